@@ -1,4 +1,4 @@
-import { isInteger, parse } from "lossless-json";
+import { isInteger, parse, stringify } from "lossless-json";
 
 /** JSON in which an integer beyond 2^53 is a bigint, so that it survives the trip to and from an App. */
 export type Json = null | boolean | number | bigint | string | Json[] | JsonObject;
@@ -24,16 +24,9 @@ export function parseJson(text: string): Json {
   return parse(text, null, { parseNumber, onDuplicateKey: ({ newValue }) => newValue }) as Json;
 }
 
-/**
- * For Apps and for storage: large integers stay numbers.
- * lossless-json's own `stringify` takes any object with the key "isLosslessNumber" for a number, and agents choose keys.
- */
+/** For Apps and for storage: large integers stay numbers. */
 export function stringifyJson(value: Json): string {
-  if (typeof value === "bigint") return value.toString();
-  if (Array.isArray(value)) return `[${value.map(stringifyJson).join(",")}]`;
-  if (!isObject(value)) return JSON.stringify(value);
-  const members = Object.entries(value).filter(([, member]) => member !== undefined);
-  return `{${members.map(([key, member]) => `${JSON.stringify(key)}:${stringifyJson(member)}`).join(",")}}`;
+  return stringify(value) as string;
 }
 
 /** For agents and browsers, which would round a large integer: those become strings. */
