@@ -1,0 +1,26 @@
+/** `{name:field}` in a path or a pattern. `field` is null for a plain `{name}`. */
+export type Param = { readonly name: string; readonly field: string | null };
+
+const PARAM = /\{([A-Za-z_][\w-]*)(?::([\w.-]+))?\}/g;
+const LITERAL_PATH = /^\/(?!\/)(?:[\w.~!$&'()*+,;=:@/-]|%[\dA-Fa-f]{2})*$/;
+const DOT_SEGMENT = /\/(?:\.|%2e){1,2}(?:\/|$)/i;
+const LONGEST_PATH = 2000;
+
+export function isPathTemplate(text: string): boolean {
+  if (text.length > LONGEST_PATH) return false;
+  const sample = fillTemplate(text, () => "x");
+  return LITERAL_PATH.test(sample) && !DOT_SEGMENT.test(sample);
+}
+
+export function paramsOf(template: string): Param[] {
+  return [...template.matchAll(PARAM)].map(([, name = "", field]) => ({ name, field: field ?? null }));
+}
+
+export function paramNames(template: string): string[] {
+  return paramsOf(template).map((param) => param.name);
+}
+
+/** One pass, so that braces within a value are never read as a parameter. */
+export function fillTemplate(template: string, valueFor: (param: Param) => string): string {
+  return template.replace(PARAM, (_whole, name: string, field?: string) => valueFor({ name, field: field ?? null }));
+}
