@@ -1,0 +1,56 @@
+import { once } from "node:events";
+import { accessSync, constants, existsSync, readdirSync, statSync } from "node:fs";
+import { type AddressInfo, createServer } from "node:net";
+import { delimiter, join, resolve } from "node:path";
+
+const TOOLS = resolve(import.meta.dirname, "../../.tools");
+const DEBIAN_POSTGRES = "/usr/lib/postgresql";
+
+/** The `gitea` executable, or null. */
+export function findGitea(): string | null {
+  return find("GITEA_BIN", ["gitea"], [join(TOOLS, "gitea/bin")]);
+}
+
+/** The `postgres` executable, or null. */
+export function findPostgres(): string | null {
+  const versions = existsSync(DEBIAN_POSTGRES) ? readdirSync(DEBIAN_POSTGRES) : [];
+  const newestFirst = versions.sort((a, b) => Number(b) - Number(a));
+  const folders = newestFirst.map((version) => join(DEBIAN_POSTGRES, version, "bin"));
+  return find("POSTGRES_BIN", ["postgres"], folders);
+}
+
+/** A Chromium or Chrome executable, or null. */
+export function findChromium(): string | null {
+  return find("CHROMIUM_BIN", ["chromium", "chromium-browser", "google-chrome"], []);
+}
+
+/** A loopback port that was free a moment ago, for a program that cannot be told to pick its own. */
+export async function freePort(): Promise<number> {
+  const server = createServer();
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), "close");
+  return port;
+}
+
+/** The variable names the executable or its folder. A wrong one throws, or tests would be left out in silence. */
+function find(variable: string, names: string[], usualFolders: string[]): string | null {
+  const within = (folder: string): string[] => names.map((name) => resolve(folder, name));
+  const setting = process.env[variable];
+  if (!setting) {
+    const path = (process.env.PATH ?? "").split(delimiter).filter(Boolean);
+    return [...path, ...usualFolders].flatMap(within).find(isExecutable) ?? null;
+  }
+  const program = [resolve(setting), ...within(setting)].find(isExecutable);
+  if (!program) throw new Error(`${variable} is ${setting}, which is neither ${names[0]} nor a folder that holds it.`);
+  return program;
+}
+
+function isExecutable(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
