@@ -1,4 +1,6 @@
 import type { Json, JsonObject } from "@/lib/platform/json";
+import type { DeclaredField, DeclaredHttp, DeclaredQuery } from "./schema";
+import type { Param } from "./template";
 
 /** In rising order of risk. */
 export const EFFECTS = ["read-only", "idempotent", "reconcilable", "non-idempotent"] as const;
@@ -6,6 +8,9 @@ export type Effect = (typeof EFFECTS)[number];
 
 export const STANDARD_OPERATIONS = ["list", "detail", "create", "update", "delete"] as const;
 export type StandardOperation = (typeof STANDARD_OPERATIONS)[number];
+
+/** The key of the Resource whose actions are an App's own tools. */
+export const TOOL_KEY = "tool";
 
 export type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
 
@@ -46,6 +51,49 @@ export interface Resource {
   readonly fields: ReadonlyMap<string, Field>;
   readonly operations: Readonly<Record<StandardOperation, Operation | Unsupported>>;
   readonly actions: ReadonlyMap<string, Operation>;
+  readonly titleKey: string | null;
+  readonly descriptionKey: string | null;
+  readonly displayField: string | null;
+  readonly urlField: string | null;
+  /** The App's `context`. */
+  readonly contextParams: readonly string[];
+  /** `idParams`, each with the field that holds its value. */
+  readonly idFields: readonly Param[];
+  /** Fields of a record, each with the pattern that it must fit. */
+  readonly parentMatch: readonly (readonly [field: string, pattern: string])[];
+  /** Its own hidden fields. */
+  readonly hidden: Hidden;
+  /** What is dropped from answers: `hidden`, and the hidden fields of other Resources that an answer may embed. */
+  readonly dropped: Hidden;
+  readonly http: Dialect;
+  readonly list: ListOptions;
+}
+
+/** Places in a JSON value, which may start at any depth: for each first key, the ways in which the place goes on. */
+export type Hidden = ReadonlyMap<string, readonly (readonly string[])[]>;
+
+/** The `http` that holds for a Resource or an operation, with its defaults filled in. */
+export type Dialect = Readonly<
+  DeclaredHttp &
+    Required<Pick<DeclaredHttp, "pagination" | "format" | "records_at" | "record_at" | "body_at" | "array_params">>
+>;
+
+export interface ListOptions {
+  /** Sent unless a filter or a sort sets the same parameter. */
+  readonly query: DeclaredQuery;
+  /** The fixed query parameters that name the parent or the context. Nothing overrides them. */
+  readonly scope: DeclaredQuery;
+  readonly filters: ReadonlyMap<string, Filter>;
+  /** By the name that a caller gives: `title`, `-title`. */
+  readonly sorts: ReadonlyMap<string, DeclaredQuery>;
+  readonly searchParam: string | null;
+}
+
+export interface Filter {
+  readonly param: string;
+  readonly description: string | null;
+  readonly schema: JsonObject;
+  readonly join: string | null;
 }
 
 export interface Field {
@@ -55,6 +103,8 @@ export interface Field {
   readonly label: string | null;
   /** The key of the Resource whose id this field holds. */
   readonly references: string | null;
+  /** The rest of what the Contract says of it. */
+  readonly declared: Readonly<DeclaredField>;
 }
 
 export interface Unsupported {
@@ -86,6 +136,29 @@ export interface Operation {
   readonly ifMatch: boolean;
   readonly idempotency: { header: string; retentionSeconds: number } | null;
   readonly markerField: string | null;
+  readonly probe: Probe | null;
+  readonly http: Dialect;
+  /** Always sent. */
+  readonly query: DeclaredQuery;
+  /** Always sent. */
+  readonly body: JsonObject;
+  readonly sets: JsonObject | null;
+  readonly replaces: boolean;
+  readonly inputIn: "query" | "body";
+  /** The path parameters that are filled from input. */
+  readonly inputParams: readonly string[];
+  /** The entries of `parentMatch` that a create, or a replacing update, sends in its body. */
+  readonly parentFields: Resource["parentMatch"];
+  /** The fields that input may not set, each with the reason. */
+  readonly reserved: ReadonlyMap<string, string>;
+}
+
+export interface Probe {
+  readonly path: string;
+  readonly query: DeclaredQuery;
+  readonly recordsAt: string;
+  readonly conclusive: boolean;
+  readonly settleSeconds: number;
 }
 
 /** Where a call points. */

@@ -1,6 +1,9 @@
 /** `{name:field}` in a path or a pattern. `field` is null for a plain `{name}`. */
 export type Param = { readonly name: string; readonly field: string | null };
 
+/** Stands for the Step's marker in a probe. */
+export const MARKER_PARAM = "marker";
+
 const PARAM = /\{([A-Za-z_][\w-]*)(?::([\w.-]+))?\}/g;
 const LITERAL_PATH = /^\/(?!\/)(?:[\w.~!$&'()*+,;=:@/-]|%[\dA-Fa-f]{2})*$/;
 const DOT_SEGMENT = /\/(?:\.|%2e){1,2}(?:\/|$)/i;

@@ -1,0 +1,135 @@
+import { invalidInput } from "@/lib/platform/errors";
+import { isObject, type Json, type JsonObject } from "@/lib/platform/json";
+import { flatten } from "./answer";
+import type { AppAnswer, Operation, Resource, Target } from "./catalog";
+import { dropHidden } from "./hidden";
+import { fieldFor, paramValue, recordId } from "./path";
+import { unknownField } from "./schema-issues";
+import { fillTemplate } from "./template";
+import { collect, textOf, unique, valueAt, valueOfField, withValue } from "./values";
+
+export { errorMessage } from "./answer";
+
+const LONGEST_LABEL = 200;
+
+/** The raw record of an answer. A write may answer `{"ok": true}`, so there only an object with an id counts. */
+export function unwrapRecord(resource: Resource, operation: Operation, answer: AppAnswer): JsonObject | null {
+  const found = valueAt(answer.body, operation.http.record_at);
+  if (!isObject(found) || Object.keys(found).length === 0) return null;
+  const record = flatten(operation.http, found);
+  if (operation.kind === "detail" || recordId(resource, record) !== null) return record;
+  return operation.kind !== "action" && resource.idParams.length === 0 ? record : null;
+}
+
+/** What a write, an action or a tool gives back. */
+export function unwrapResult(resource: Resource, operation: Operation, answer: AppAnswer): Json {
+  const record = unwrapRecord(resource, operation, answer);
+  if (record) return visibleRecord(resource, record);
+  const isLimited = operation.http.declared_only === true;
+  const show = (value: Json): Json => {
+    if (Array.isArray(value)) return value.map(show);
+    if (!isObject(value)) return value;
+    const flat = flatten(operation.http, value);
+    if (!isLimited) return flat;
+    // Records may lie at any depth of an action's answer, and each is held to its declared fields.
+    if (operation.kind !== "action" || recordId(resource, flat) !== null) return listedRecord(resource, flat);
+    return Object.fromEntries(Object.entries(flat).map(([key, member]) => [key, show(member)]));
+  };
+  return dropHidden(resource.dropped, show(valueAt(answer.body, operation.http.record_at) ?? answer.body));
+}
+
+/** Under a field's name, the App's own value comes first: `read_at` stands in only where there is none. */
+function shownValue(resource: Resource, record: JsonObject, name: string): Json | undefined {
+  if (Object.hasOwn(record, name)) return record[name];
+  const at = resource.fields.get(name)?.declared.read_at;
+  return at === undefined ? valueOfField(record, name) : valueAt(record, at);
+}
+
+function readableNames(resource: Resource): string[] {
+  return [...resource.fields.values()].filter((field) => !field.declared.write_only).map((field) => field.name);
+}
+
+/** The named fields of a record, and those that make its id. */
+function select(resource: Resource, record: JsonObject, names: readonly string[]): JsonObject {
+  let selected = collect(names, (name) => shownValue(resource, record, name));
+  for (const param of resource.idFields) {
+    const field = fieldFor(param, record);
+    const value = valueOfField(record, field);
+    if (value === undefined || valueOfField(selected, field) !== undefined) continue;
+    selected = withValue(selected, Object.hasOwn(record, field) ? [field] : field.split("."), value);
+  }
+  return selected;
+}
+
+/** A record as a list shows it. */
+export function listedRecord(resource: Resource, raw: JsonObject): JsonObject {
+  return select(resource, dropHidden(resource.dropped, raw), readableNames(resource));
+}
+
+/** A record as detail shows it. */
+export function visibleRecord(resource: Resource, raw: JsonObject): JsonObject {
+  const { detail } = resource.operations;
+  if ((detail.supported ? detail : resource).http.declared_only) return listedRecord(resource, raw);
+  const record = dropHidden(resource.dropped, raw);
+  return { ...record, ...collect(readableNames(resource), (name) => shownValue(resource, record, name)) };
+}
+
+/** Narrows a listed or visible record. Its id stays, so that it can still be acted on. */
+export function pickFields(resource: Resource, record: JsonObject, fields: string[]): JsonObject {
+  return select(resource, record, fields);
+}
+
+/**
+ * Refuses all but declared fields, in both views. Detail can hold more, but to accept any name there except a hidden
+ * one would tell a caller which names are hidden.
+ */
+export function checkFields(resource: Resource, fields: string[], view: "list" | "detail"): void {
+  const idNames = resource.idFields.map((param) => param.field?.split(".")[0] ?? "id");
+  const choices = unique([...readableNames(resource), ...idNames.filter((name) => !resource.hidden.has(name))]);
+  const hint = view === "detail" && !resource.http.declared_only ? ' Without "fields", the whole record is given.' : "";
+  const issues = fields.flatMap((name, at) =>
+    choices.includes(name) ? [] : [{ path: `/fields/${at}`, message: unknownField(name, choices) + hint }],
+  );
+  if (issues.length > 0) throw invalidInput(issues);
+}
+
+function shownText(resource: Resource, raw: JsonObject, name: string | null): string | null {
+  return name === null ? null : textOf(shownValue(resource, dropHidden(resource.dropped, raw), name)) || null;
+}
+
+export function recordLabel(resource: Resource, raw: JsonObject): string | null {
+  const label = shownText(resource, raw, resource.displayField);
+  if (label === null || label.length <= LONGEST_LABEL) return label;
+  return `${label.slice(0, LONGEST_LABEL - 1).replace(/\p{Surrogate}$/u, "")}…`;
+}
+
+/** It becomes a link in the console, so it is never `javascript:` or the like. */
+export function recordUrl(resource: Resource, raw: JsonObject): string | null {
+  const url = shownText(resource, raw, resource.urlField);
+  return url !== null && /^https?:\/\//i.test(url) && URL.canParse(url) ? url : null;
+}
+
+/** Whether `text` is the literal `pieces` in order, with anything between them. */
+function fitsPieces(text: string, [first = "", ...rest]: readonly string[]): boolean {
+  const last = rest.pop();
+  if (last === undefined) return text === first;
+  let at = first.length;
+  for (const piece of rest) {
+    const found = text.indexOf(piece, at);
+    if (found < 0) return false;
+    at = found + piece.length;
+  }
+  return text.startsWith(first) && text.endsWith(last) && at <= text.length - last.length;
+}
+
+export function belongsToParent(resource: Resource, raw: JsonObject, target: Target): boolean {
+  return resource.parentMatch.every(([field, pattern]) => {
+    const at = resource.fields.get(field)?.declared.read_at;
+    const text = textOf(at === undefined ? valueOfField(raw, field) : valueAt(raw, at));
+    // It is split before it is filled, so a * in a caller's value is only a character.
+    const pieces = pattern
+      .split("*")
+      .map((piece) => fillTemplate(piece, (param) => paramValue(resource, target, param)));
+    return text !== null && fitsPieces(text, pieces);
+  });
+}

@@ -1,0 +1,61 @@
+import { type Json, type JsonObject, own } from "@/lib/platform/json";
+import type { AppRequest, Operation, Resource, Target } from "./catalog";
+import { encodeBody, encodeQuery, fillQuery } from "./encode";
+import { propertiesOf } from "./json-schema";
+import { buildPath, paramValue } from "./path";
+import { fillTemplate } from "./template";
+import { collect, filterKeys, isIntegerText, parseInteger, withValue } from "./values";
+import { carriedOver } from "./written-values";
+
+export { writtenValues } from "./written-values";
+
+export interface RequestOptions {
+  readonly input?: JsonObject;
+  /** The raw record, which a replacing update needs. */
+  readonly current?: JsonObject;
+  readonly marker?: string;
+}
+
+/** Adds the fields by which a create names its parent. A path value is text, so the field's type says how it is sent. */
+function withParentFields(resource: Resource, operation: Operation, target: Target, values: JsonObject): JsonObject {
+  if (operation.kind !== "create") return values;
+  return operation.parentFields.reduce((result, [field, pattern]) => {
+    const text = fillTemplate(pattern, (param) => paramValue(resource, target, param));
+    const type = resource.fields.get(field)?.type;
+    const value: Json = (type === "integer" || type === "number") && isIntegerText(text) ? parseInteger(text) : text;
+    return withValue(result, resource.fields.has(field) ? [field] : field.split("."), value);
+  }, values);
+}
+
+/** The request for any operation but a list. The input has passed `checkOperationInput`. */
+export function buildRequest(
+  resource: Resource,
+  operation: Operation,
+  target: Target,
+  options: RequestOptions = {},
+): AppRequest {
+  const { method, http, inputParams, markerField } = operation;
+  const { input = {}, current = null, marker } = options;
+  const inPath = collect(inputParams, (name) => own(input, name) ?? null);
+  const path = buildPath(resource, operation.path, target, inPath);
+  const rest = filterKeys(input, (name) => !inputParams.includes(name));
+  const marked = markerField && marker !== undefined ? { [markerField]: marker } : {};
+  const fixedQuery = fillQuery(resource, operation.query, target);
+  const id = operation.takesId ? target.id : null;
+
+  if (operation.inputIn === "query") {
+    const declared = propertiesOf(operation.inputSchema);
+    const sent = { ...filterKeys(rest, (name) => declared.includes(name)), ...fixedQuery, ...marked };
+    const body = Object.keys(operation.body).length > 0 ? encodeBody(resource, http, operation.body, id) : null;
+    return { method, path, query: encodeQuery(sent, http), body };
+  }
+  const given = { ...carriedOver(resource, operation, input, current), ...rest, ...operation.body, ...marked };
+  const values = withParentFields(resource, operation, target, given);
+  const isBare = operation.kind === "delete" && Object.keys(values).length === 0;
+  return {
+    method,
+    path,
+    query: encodeQuery(fixedQuery, http),
+    body: isBare ? null : encodeBody(resource, http, values, id),
+  };
+}

@@ -1,0 +1,85 @@
+import { isObject, type Json, type JsonObject, own } from "@/lib/platform/json";
+
+export function segmentsOf(pointer: string): string[] {
+  return pointer
+    .split("/")
+    .slice(1)
+    .map((segment) => segment.replaceAll("~1", "/").replaceAll("~0", "~"));
+}
+
+/** Whether `path` is the JSON Pointer `ancestor`, or leads into what that names. */
+export function isWithin(path: string, ancestor: string): boolean {
+  return path === ancestor || path.startsWith(`${ancestor}/`);
+}
+
+function descend(value: Json | undefined, segments: readonly string[]): Json | undefined {
+  const [segment, ...rest] = segments;
+  // `"owner": null` says that there is no owner, and so no id of one: that is a value, not a gap.
+  if (segment === undefined || value === null) return value;
+  if (!Array.isArray(value)) return isObject(value) ? descend(own(value, segment), rest) : undefined;
+  if (segment !== "*") return /^\d+$/.test(segment) ? descend(value[Number(segment)], rest) : undefined;
+  const items = value.map((item) => descend(item, rest));
+  return items.every((item) => item !== undefined) ? items : undefined;
+}
+
+/** The value at a JSON Pointer, in which `*` stands for each item of a list. */
+export function valueAt(value: Json, pointer: string): Json | undefined {
+  return descend(value, segmentsOf(pointer));
+}
+
+/** The value of a field, or at a dotted path such as `owner.login`. */
+export function valueOfField(record: JsonObject, field: string): Json | undefined {
+  return Object.hasOwn(record, field) ? record[field] : descend(record, field.split("."));
+}
+
+export function nest(segments: readonly string[], value: Json): Json {
+  return segments.reduceRight<Json>((inner, segment) => ({ [segment]: inner }), value);
+}
+
+/** A copy of `object` that holds `value` at a nested place. */
+export function withValue(object: JsonObject, [segment = "", ...rest]: readonly string[], value: Json): JsonObject {
+  const inner = own(object, segment);
+  return { ...object, [segment]: rest.length === 0 ? value : withValue(isObject(inner) ? inner : {}, rest, value) };
+}
+
+export function filterKeys<Value>(
+  object: Record<string, Value>,
+  keep: (key: string) => boolean,
+): Record<string, Value> {
+  return Object.fromEntries(Object.entries(object).filter(([key]) => keep(key)));
+}
+
+/** An object of those keys that have a value. */
+export function collect(keys: Iterable<string>, valueFor: (key: string) => Json | undefined): JsonObject {
+  const entries: [string, Json][] = [];
+  for (const key of keys) {
+    const value = valueFor(key);
+    if (value !== undefined) entries.push([key, value]);
+  }
+  return Object.fromEntries(entries);
+}
+
+/** A string, number or boolean as it is spelled in a URL. Null for anything else. */
+export function textOf(value: Json | undefined): string | null {
+  return value === undefined || typeof value === "object" ? null : String(value);
+}
+
+export function parseInteger(digits: string): number | bigint {
+  return Number.isSafeInteger(Number(digits)) ? Number(digits) : BigInt(digits);
+}
+
+export function isIntegerText(text: string): boolean {
+  return /^(0|-?[1-9]\d{0,99})$/.test(text);
+}
+
+/** Equal for equal values, whatever the order of their keys. Unlike RFC 8785, it holds large integers as numbers. */
+export function canonicalText(value: Json): string {
+  if (Array.isArray(value)) return `[${value.map(canonicalText).join()}]`;
+  if (!isObject(value)) return typeof value === "string" ? JSON.stringify(value) : String(value);
+  const members = Object.entries(value).map(([key, member]) => `${JSON.stringify(key)}:${canonicalText(member)}`);
+  return `{${members.sort().join()}}`;
+}
+
+export function unique<Item>(items: Iterable<Item>): Item[] {
+  return [...new Set(items)];
+}
