@@ -41,6 +41,10 @@ export const IN_PLACE = new Set([
 /** Where a schema holds another: `["items"]`, `["allOf", "0"]`, `["properties", "title"]`. */
 export type Slot = readonly [keyword: string, name?: string];
 
+function holdingKeywords(schema: JsonObject): string[] {
+  return Object.keys(schema).filter((key) => HOLDS_ONE.has(key) || HOLDS_LIST.has(key) || HOLDS_MAP.has(key));
+}
+
 /** A copy of a schema, with each schema that it directly holds replaced. */
 export function mapSubschemas(schema: JsonObject, replace: (subschema: JsonObject, slot: Slot) => Json): JsonObject {
   const visit = (value: Json, slot: Slot): Json => (isObject(value) ? replace(value, slot) : value);
@@ -52,12 +56,22 @@ export function mapSubschemas(schema: JsonObject, replace: (subschema: JsonObjec
     }
     return HOLDS_ONE.has(keyword) ? visit(value, [keyword]) : value;
   };
-  return Object.fromEntries(Object.entries(schema).map(([keyword, value]) => [keyword, mapKeyword(keyword, value)]));
+  const copy = { ...schema };
+  for (const keyword of holdingKeywords(schema)) copy[keyword] = mapKeyword(keyword, schema[keyword] ?? null);
+  return copy;
 }
 
 export function subschemasOf(schema: JsonObject): [subschema: JsonObject, slot: Slot][] {
   const found: [JsonObject, Slot][] = [];
-  mapSubschemas(schema, (subschema, slot) => found.push([subschema, slot]));
+  for (const keyword of holdingKeywords(schema)) {
+    const value = schema[keyword];
+    if (HOLDS_ONE.has(keyword)) {
+      if (isObject(value)) found.push([value, [keyword]]);
+    } else if (HOLDS_LIST.has(keyword) ? Array.isArray(value) : isObject(value)) {
+      for (const [name, member] of Object.entries(value ?? {}))
+        if (isObject(member)) found.push([member, [keyword, name]]);
+    }
+  }
   return found;
 }
 

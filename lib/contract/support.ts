@@ -1,7 +1,6 @@
 import type { JsonObject } from "@/lib/platform/json";
 import { lackedParams, type ResourceBase } from "./build-operation";
 import type { Operation } from "./catalog";
-import { isHidden } from "./hidden";
 import { propertiesOf } from "./json-schema";
 import { paramNames } from "./template";
 
@@ -55,7 +54,7 @@ export function replaceGap(
   );
   if (writable.length === 0) return `${fault} its input schema declares no properties to carry over.`;
   // Such a field is not named: this reason is shown to agents.
-  if (writable.some((name) => isHidden(resource.hidden, name) || resource.hidden.has(name))) {
+  if (writable.some((name) => resource.hidden.has(name))) {
     return `${fault} a writable field is hidden, so it cannot be carried over.`;
   }
   const unreadable = writable.filter((name) => {

@@ -29,11 +29,21 @@ export function compilePattern(pattern: string): { test(text: string): boolean; 
   return { test: (text) => compiled.matcher(text).find(), toString: () => pattern };
 }
 
+function holdsBigint(value: Json): boolean {
+  return typeof value === "object" && value !== null
+    ? Object.values(value).some(holdsBigint)
+    : typeof value === "bigint";
+}
+
+function toFloats(value: Json): Json {
+  if (Array.isArray(value)) return value.map(toFloats);
+  if (!isObject(value)) return typeof value === "bigint" ? Number(value) : value;
+  return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, toFloats(member)]));
+}
+
 /** Ajv knows no bigints. As a float, a large integer is still an integer of about the same size. */
 export function withoutBigints(value: Json): Json {
-  if (Array.isArray(value)) return value.map(withoutBigints);
-  if (!isObject(value)) return typeof value === "bigint" ? Number(value) : value;
-  return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, withoutBigints(member)]));
+  return holdsBigint(value) ? toFloats(value) : value;
 }
 
 function prepare(schema: JsonObject): JsonObject {
