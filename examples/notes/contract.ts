@@ -1,3 +1,4 @@
+import { defineAction, defineApp, defineResource } from "countersign/kit";
 import { z } from "zod";
 import {
   digestQuery,
@@ -14,9 +15,7 @@ const API = "/api/{legalEntity:public_id}";
 const NOTES = `${API}/notes`;
 const NOTE = `${NOTES}/{note:id}`;
 
-const toSchema = (schema: z.ZodType): object => JSON.parse(JSON.stringify(z.toJSONSchema(schema, { io: "input" })));
-
-const submit = {
+const submit = defineAction({
   key: "submit",
   description: "Send a draft for review. It needs a body and at least one attendee.",
   permission: "notes.note.submit",
@@ -25,9 +24,9 @@ const submit = {
   sets: { status: "submitted" },
   effect: "reconcilable",
   if_match: true,
-};
+});
 
-const approve = {
+const approve = defineAction({
   key: "approve",
   description: "Accept a submitted note as the record of its meeting. Only a reviewer may.",
   permission: "notes.note.approve",
@@ -36,64 +35,69 @@ const approve = {
   sets: { status: "approved" },
   effect: "reconcilable",
   if_match: true,
-};
+});
 
-const reject = {
+const reject = defineAction({
   key: "reject",
   description: "Turn down a submitted note, with a reason. Only a reviewer may.",
   permission: "notes.note.approve",
   method: "POST",
   path: `${NOTE}/reject`,
-  input_schema: toSchema(rejection),
+  input: rejection,
   sets: { status: "rejected", rejection_reason: "{input.reason}" },
   effect: "reconcilable",
   if_match: true,
-};
+});
 
-const readiness = {
+const readiness = defineAction({
   key: "readiness",
   description: "What is still missing before the note can be submitted.",
   permission: "notes.note.read",
   method: "GET",
   path: `${NOTE}/readiness`,
   effect: "read-only",
-};
+});
 
-const note = {
+const note = defineResource({
   key: "note",
-  model: { name: "Note" },
+  model: "Note",
   permissions: {
     read: "notes.note.read",
     create: "notes.note.create",
     update: "notes.note.update",
     delete: "notes.note.delete",
   },
-  descriptor: {
-    title: "Note",
-    description: "What was said and decided in one meeting. A draft is submitted, then approved or rejected.",
-    display_field: "title",
-    url_field: "web_url",
-    fields: {
-      id: { type: "integer", label: "ID" },
-      title: { type: "string", label: "Title", label_key: "note.title" },
-      body: { type: "string", label: "Body", label_key: "note.body", description: "Plain text, often long." },
-      held_on: { type: "string", format: "date", label: "Held on" },
-      attendees: { type: "array", label: "Attendees", description: "Roles or teams, each as {name}." },
-      tags: { type: "array", label: "Tags", unordered: true },
-      private: { type: "boolean", label: "Private" },
-      status: { type: "string", label: "Status", enum: status.options, description: "Changed only by the actions." },
-      rejection_reason: { type: "string", nullable: true, label: "Reason for rejection" },
-      author: { type: "string", label: "Author" },
-      updated_at: { type: "string", format: "date-time", label: "Updated", volatile: true },
-      web_url: { type: "string", label: "Link" },
-      share_secret: { hidden: true },
-    },
-    mutation: { create_input_schema: toSchema(newNote), update_input_schema: toSchema(noteChanges) },
-    actions: [submit, approve, reject, readiness],
+  title: "Note",
+  description: "What was said and decided in one meeting. A draft is submitted, then approved or rejected.",
+  display_field: "title",
+  url_field: "web_url",
+  record: z.object({
+    id: z.int().meta({ title: "ID" }),
+    title: z.string().meta({ title: "Title" }),
+    body: z.string().meta({ title: "Body", description: "Plain text, often long." }),
+    held_on: z.iso.date().meta({ title: "Held on" }),
+    attendees: z.array(z.object({ name: z.string() })).meta({ title: "Attendees", description: "Roles or teams." }),
+    tags: z.array(z.string()).meta({ title: "Tags" }),
+    private: z.boolean().meta({ title: "Private" }),
+    status: status.meta({ title: "Status", description: "Changed only by the actions." }),
+    rejection_reason: z.string().nullable().meta({ title: "Reason for rejection" }),
+    author: z.string().meta({ title: "Author" }),
+    updated_at: z.iso.datetime().meta({ title: "Updated" }),
+    web_url: z.string().meta({ title: "Link" }),
+  }),
+  fields: {
+    title: { label_key: "note.title" },
+    body: { label_key: "note.body" },
+    tags: { unordered: true },
+    updated_at: { volatile: true },
+    share_secret: { hidden: true },
   },
+  create: newNote,
+  update: noteChanges,
+  actions: [submit, approve, reject, readiness],
   list: {
     filters: {
-      status: { schema: toSchema(status) },
+      status: { schema: status },
       tag: { description: "Notes that have this tag." },
     },
     sorts: {
@@ -110,27 +114,26 @@ const note = {
     update: { if_match: true },
     delete: { if_match: true },
   },
-};
+});
 
-const comment = {
+const comment = defineResource({
   key: "comment",
   parent: "note",
   parent_match: { note_id: "{note}" },
-  model: { name: "Comment" },
+  model: "Comment",
   permissions: { read: "notes.comment.read", create: "notes.comment.create" },
-  descriptor: {
-    title: "Comment",
-    description: "A remark on a note, oldest first. Once written, it cannot be changed or deleted.",
-    display_field: "body",
-    fields: {
-      id: { type: "integer", label: "ID" },
-      note_id: { type: "integer", label: "Note", references: "note" },
-      body: { type: "string", label: "Text" },
-      author: { type: "string", label: "Author" },
-      created_at: { type: "string", format: "date-time", label: "Created" },
-    },
-    mutation: { create_input_schema: toSchema(newComment) },
-  },
+  title: "Comment",
+  description: "A remark on a note, oldest first. Once written, it cannot be changed or deleted.",
+  display_field: "body",
+  record: z.object({
+    id: z.int().meta({ title: "ID" }),
+    note_id: z.int().meta({ title: "Note" }),
+    body: z.string().meta({ title: "Text" }),
+    author: z.string().meta({ title: "Author" }),
+    created_at: z.iso.datetime().meta({ title: "Created" }),
+  }),
+  fields: { note_id: { references: "note" } },
+  create: newComment,
   operations: {
     detail: { method: "GET", path: `${API}/comments/{comment:id}` },
     create: {
@@ -139,10 +142,9 @@ const comment = {
       probe: { path: `${API}/comments`, query: { client_ref: "{marker}" }, conclusive: true, settle_seconds: 60 },
     },
   },
-};
+});
 
-export const notesContract = {
-  contract: 1,
+export const notesContract = defineApp({
   key: "notes",
   name: "Notes",
   description: "Meeting notes, with comments and a review of each note.",
@@ -166,15 +168,15 @@ export const notesContract = {
   ],
   resources: [note, comment],
   tools: [
-    {
+    defineAction({
       key: "weekly_digest",
       description: "The meetings of one week, Monday to Sunday, and how many of their notes are in each status.",
       permission: "notes.digest.read",
       method: "GET",
       path: `${API}/digest`,
-      input_schema: toSchema(digestQuery),
+      input: digestQuery,
       effect: "read-only",
-    },
+    }),
   ],
   guides: [
     {
@@ -203,4 +205,4 @@ export const notesContract = {
     en: { "note.title": "Title", "note.body": "Body" },
     ko: { "note.title": "제목", "note.body": "본문" },
   },
-};
+});

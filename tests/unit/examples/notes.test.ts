@@ -1,5 +1,7 @@
 import { afterEach, beforeEach, describe, expect, test } from "vitest";
+import { notesContract } from "@/examples/notes/contract";
 import { type RunningNotes, startNotes } from "@/examples/notes/server";
+import { compiled, effectsOf } from "./contracts";
 
 const TOKEN = "test-token";
 const COMPLETE = { title: "Kickoff", body: "We start on Monday.", attendees: [{ name: "Web team" }] };
@@ -37,6 +39,33 @@ describe("with one draft by the writer", () => {
     expect((await client({ authorization: "Bearer wrong" })("GET", "/notes")).status).toBe(401);
     expect((await client({ "x-acting-user": "stranger" })("GET", "/notes")).status).toBe(403);
     expect((await client({ "x-acting-user": "" })("GET", "/notes")).status).toBe(403);
+  });
+
+  test("the Contract is served without a token, and compiles to an operation for each thing the API does", async () => {
+    const contract = compiled(await (await fetch(`${app.url}/contract.json`)).json());
+
+    expect(effectsOf(contract)).toEqual({
+      "note.list": "read-only",
+      "note.detail": "read-only",
+      "note.create": "idempotent",
+      "note.update": "reconcilable",
+      "note.delete": "reconcilable",
+      "note.submit": "reconcilable",
+      "note.approve": "reconcilable",
+      "note.reject": "reconcilable",
+      "note.readiness": "read-only",
+      "comment.list": "read-only",
+      "comment.detail": "read-only",
+      "comment.create": "reconcilable",
+      "tool.weekly_digest": "read-only",
+    });
+  });
+
+  test("the Contract describes every field of a note but its share secret", async () => {
+    const fields = compiled(notesContract).resources.get("note")?.fields.keys() ?? [];
+    const { data } = await writer("GET", "/notes/1");
+
+    expect([...fields, "share_secret"].sort()).toEqual(Object.keys(data).sort());
   });
 
   test("a note is read back with its author, status, address and share secret", async () => {
