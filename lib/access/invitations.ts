@@ -1,0 +1,95 @@
+import { z } from "zod";
+import type { Actor } from "@/lib/audit/event";
+import { recordEvent } from "@/lib/audit/record-event";
+import type { Prisma } from "@/lib/platform/database/rows";
+import { invalidInput, Problem } from "@/lib/platform/errors";
+import { parseInput } from "@/lib/platform/parse-input";
+import type { Platform } from "@/lib/platform/platform";
+import { secondsAfter } from "@/lib/platform/time";
+import { changeTenant } from "./change-tenant";
+import { beyondRights, loadMember, type MemberContext } from "./member";
+import { checkPassword, hashPassword, newPasswordSchema } from "./password";
+import { holds } from "./permissions";
+import { issuePersonalToken } from "./personal-tokens";
+import { hashToken, mintToken } from "./token";
+
+const INVITATION_SECONDS = 7 * 24 * 60 * 60;
+
+type OpenInvitation = Prisma.InvitationGetPayload<{ include: { member: { include: { tenant: true } } } }>;
+
+function spent(): Problem {
+  return new Problem("unauthenticated", "This invitation is unknown, used or expired. Ask an owner for a new one.");
+}
+
+/** A new invitation replaces the member's earlier ones. */
+export function invite(context: MemberContext, email: string): Promise<{ invitation_token: string; url: string }> {
+  return context.db.transaction(async (tx) => {
+    const invitee = await loadMember(tx, { email });
+    if (!invitee) {
+      throw invalidInput([{ path: "/email", message: 'No member has this address. Add it under "members" first.' }]);
+    }
+    // Whoever holds the link can become the member, so giving one out is a grant of the member's rights.
+    const excess = beyondRights(context.member, invitee);
+    if (excess) throw new Problem("forbidden", `${email} has ${excess}. Ask an owner to invite them.`);
+
+    const { token, hash } = mintToken("invitation");
+    const expiresAt = secondsAfter(new Date(), INVITATION_SECONDS);
+    await tx.invitation.deleteMany({ where: { memberId: invitee.id, usedAt: null } });
+    await tx.invitation.create({ data: { memberId: invitee.id, inviterId: context.member.id, hash, expiresAt } });
+    recordEvent(tx, { type: "invitation.created", actor: context.actor, data: { email } });
+    // In the fragment, the token reaches no server's log.
+    return { invitation_token: token, url: `${context.config.publicUrl}/invitation#${token}` };
+  });
+}
+
+async function findOpen({ database }: Platform, token: string): Promise<OpenInvitation> {
+  const invitation = await database.unsafe.invitation.findFirst({
+    where: { hash: hashToken(token), usedAt: null, expiresAt: { gt: new Date() }, member: { removedAt: null } },
+    include: { member: { include: { tenant: true } } },
+  });
+  if (!invitation) throw spent();
+  return invitation;
+}
+
+export async function previewInvitation(
+  platform: Platform,
+  token: string,
+): Promise<{ email: string; tenant: { slug: string; name: string }; has_account: boolean }> {
+  const { email, tenant } = (await findOpen(platform, token)).member;
+  const has_account = (await platform.database.unsafe.account.count({ where: { email } })) > 0;
+  return { email, tenant: { slug: tenant.slug, name: tenant.name }, has_account };
+}
+
+/** Joins the member to an account, and gives a personal token for that tenant alone. */
+export async function acceptInvitation(
+  platform: Platform,
+  input: { token: string; password: string; address: string; requestId: string },
+): Promise<string> {
+  const invitation = await findOpen(platform, input.token);
+  const { email } = invitation.member;
+  const existing = await platform.database.unsafe.account.findUnique({ where: { email } });
+  if (existing && !(await checkPassword(platform, { ...input, email }))) {
+    throw new Problem("unauthenticated", `${email} already has an account here. Give that account's password.`);
+  }
+  const passwordHash = existing
+    ? null
+    : await hashPassword(parseInput(z.object({ password: newPasswordSchema }), input).password);
+  const actor: Actor = { kind: "member", name: email, requestId: input.requestId };
+
+  return changeTenant(platform.database.forTenant(invitation.tenantId), async (tx) => {
+    const used = await tx.invitation.updateMany({
+      where: { id: invitation.id, usedAt: null },
+      data: { usedAt: new Date() },
+    });
+    const inviter = await loadMember(tx, { id: invitation.inviterId });
+    const invitee = await loadMember(tx, { id: invitation.memberId });
+    // The member may have been given more, or the inviter left with less, since the link was made.
+    const stands = inviter && invitee && holds(inviter, "members.manage") && !beyondRights(inviter, invitee);
+    if (used.count === 0 || !stands) throw spent();
+
+    const { id: accountId } = existing ?? (await tx.unsafeShared.account.create({ data: { email, passwordHash } }));
+    await tx.member.update({ where: { id: invitee.id }, data: { accountId } });
+    recordEvent(tx, { type: "invitation.accepted", actor });
+    return (await issuePersonalToken(tx, actor, { accountId, onlyTenantId: tx.tenantId, name: "Invitation" })).token;
+  });
+}

@@ -1,0 +1,61 @@
+import { Problem } from "@/lib/platform/errors";
+import type { Platform } from "@/lib/platform/platform";
+import { repeat } from "@/lib/platform/time";
+import { type AuditEvent, rowOf, type UnchainedRow } from "./event";
+
+const FLUSH_EVERY_MS = 250;
+
+/** Audits agents' calls in batches, outside the chain, so that a read does not wait for a commit. */
+export class CallLog {
+  readonly #platform: Platform;
+  readonly #stopTimer: () => Promise<void>;
+  #waiting: UnchainedRow[] = [];
+  #writing: Promise<void> = Promise.resolve();
+  #behind = false;
+
+  constructor(platform: Platform) {
+    this.#platform = platform;
+    const warn = (err: unknown): void => platform.log.warn({ err }, "Could not write a batch of audit events");
+    this.#stopTimer = repeat(FLUSH_EVERY_MS, () => this.flush(), warn);
+  }
+
+  /** While a batch cannot be written, calls are refused, so that none goes unaudited. */
+  async ensureWritable(): Promise<void> {
+    if (!this.#behind) return;
+    await this.flush().catch((cause) => {
+      const detail = "The gateway cannot write its audit log, so it takes no calls. Try again in a few seconds.";
+      throw new Problem("service_unavailable", detail, { cause, retryAfterSeconds: 2 });
+    });
+  }
+
+  add(tenantId: string, event: AuditEvent): void {
+    this.#waiting.push(rowOf(tenantId, event));
+  }
+
+  /** Resolves once everything added so far is stored. */
+  flush(): Promise<void> {
+    const write = (): Promise<void> => this.#write();
+    this.#writing = this.#writing.then(write, write);
+    return this.#writing;
+  }
+
+  async close(): Promise<void> {
+    await this.#stopTimer();
+    await this.flush();
+  }
+
+  async #write(): Promise<void> {
+    const data = this.#waiting;
+    if (data.length === 0) return;
+    this.#waiting = [];
+    try {
+      // A batch whose commit was not acknowledged may have been stored all the same.
+      await this.#platform.database.unsafe.auditEvent.createMany({ data, skipDuplicates: true });
+      this.#behind = false;
+    } catch (error) {
+      this.#waiting = data.concat(this.#waiting);
+      this.#behind = true;
+      throw error;
+    }
+  }
+}

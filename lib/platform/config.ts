@@ -1,0 +1,101 @@
+import { randomBytes } from "node:crypto";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { z } from "zod";
+import { DEFAULT_LIMITS, type Limits, limitVariable } from "./limits";
+import { checkInput } from "./parse-input";
+import { StartupError } from "./startup-error";
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+export interface Config {
+  /** The public origin, with no trailing slash. */
+  readonly publicUrl: string;
+  /** The port listened on. */
+  readonly port: number;
+  readonly dataDir: string;
+  readonly databaseUrl: string | null;
+  readonly secret: string | null;
+  readonly previousSecret: string | null;
+  readonly setupToken: string;
+  readonly egressAllow: readonly string[] | null;
+  /** How many reverse proxies stand in front, and so how much of X-Forwarded-For to believe. */
+  readonly proxies: number;
+  readonly logLevel: string;
+  readonly limits: Limits;
+}
+
+const secret = z.string().min(32, "Must have 32 characters or more. `openssl rand -base64 32` makes one.");
+
+const environmentSchema = z
+  .object({
+    DATABASE_URL: z
+      .string()
+      .regex(/^postgres(ql)?:\/\//, "Must start with postgres:// or postgresql://")
+      .optional(),
+    COUNTERSIGN_URL: z
+      .url({ protocol: /^https?$/, error: "Must be an address such as https://countersign.example.com", abort: true })
+      .refine((url) => new URL(url).pathname === "/", "Must have no path: the console is served from the root")
+      .optional(),
+    COUNTERSIGN_SECRET: secret.optional(),
+    COUNTERSIGN_PREVIOUS_SECRET: secret.optional(),
+    COUNTERSIGN_SETUP_TOKEN: z.string().optional(),
+    COUNTERSIGN_EGRESS_ALLOW: z.string().optional(),
+    COUNTERSIGN_PROXIES: z.coerce.number().int().min(0).default(0),
+    COUNTERSIGN_LOG_LEVEL: z.enum(["debug", "info", "warn", "error", "silent"]).default("info"),
+  })
+  .refine((env) => !env.DATABASE_URL || env.COUNTERSIGN_SECRET, {
+    path: ["COUNTERSIGN_SECRET"],
+    error: "Required with DATABASE_URL, and the same on every instance. `openssl rand -base64 32` makes one.",
+  });
+
+function readLimits(env: Environment): Limits {
+  const entries = Object.entries(DEFAULT_LIMITS).map(([name, standard]) => {
+    const value = Number(env[limitVariable(name)] || standard);
+    if (Number.isSafeInteger(value) && value > 0) return [name, value];
+    throw new StartupError(`${limitVariable(name)}: Must be a whole number above zero. The default is ${standard}.`);
+  });
+  return Object.fromEntries(entries);
+}
+
+export function listenUrl(host: string, port: number): string {
+  const reachable = host === "0.0.0.0" || host === "::" ? "127.0.0.1" : host;
+  return `http://${reachable.includes(":") ? `[${reachable}]` : reachable}:${port}`;
+}
+
+export function readConfig(env: Environment, flags: { host: string; port: number; dataDir: string }): Config {
+  // An empty variable counts as unset, as compose files and CI systems leave them.
+  const checked = checkInput(environmentSchema, Object.fromEntries(Object.entries(env).filter(([, value]) => value)));
+  if (!checked.ok) {
+    throw new StartupError(checked.issues.map(({ path, message }) => `${path.slice(1)}: ${message}`).join("\n"));
+  }
+  const set = checked.value;
+  return {
+    publicUrl: new URL(set.COUNTERSIGN_URL ?? listenUrl(flags.host, flags.port)).origin,
+    port: flags.port,
+    dataDir: resolve(flags.dataDir),
+    databaseUrl: set.DATABASE_URL ?? null,
+    secret: set.COUNTERSIGN_SECRET ?? null,
+    previousSecret: set.COUNTERSIGN_PREVIOUS_SECRET ?? null,
+    setupToken: set.COUNTERSIGN_SETUP_TOKEN ?? randomBytes(24).toString("base64url"),
+    egressAllow:
+      set.COUNTERSIGN_EGRESS_ALLOW?.split(",")
+        .map((entry) => entry.trim())
+        .filter(Boolean) ?? null,
+    proxies: set.COUNTERSIGN_PROXIES,
+    logLevel: set.COUNTERSIGN_LOG_LEVEL,
+    limits: readLimits(env),
+  };
+}
+
+/** The master secret: the configured one, or else one kept in the data folder. Call it with that folder locked. */
+export function masterSecret(config: Config): string {
+  if (config.secret) return config.secret;
+  const file = join(config.dataDir, "secret");
+  if (!existsSync(file)) writeFileSync(file, randomBytes(32).toString("base64url"), { mode: 0o600, flush: true });
+  return readFileSync(file, "utf8").trim();
+}
+
+export function isLoopbackUrl(url: string): boolean {
+  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);
+}

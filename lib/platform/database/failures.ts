@@ -1,0 +1,37 @@
+import { Problem } from "@/lib/platform/errors";
+
+type DatabaseError = Error & {
+  code?: string;
+  meta?: { driverAdapterError?: DatabaseError };
+  cause?: { originalCode?: string };
+};
+
+/** Prisma's and Node's codes, and PostgreSQL's classes, for a database that is gone, starting or full. */
+const UNREACHABLE = /^(P100[1278]|P1017|P2024|P2028|P2037|E(CONN|PIPE|TIMEDOUT|NOTFOUND|HOST|NET|AI_)|08|53|57P|25P03)/;
+/** The driver gives no code for these. */
+const LOST = /Connection terminated|not queryable|timeout exceeded when trying to connect|Query read timeout/;
+const NUL_IN_TEXT = /^(22021|22P05)/;
+
+function hasCode(error: unknown, pattern: RegExp): boolean {
+  if (!(error instanceof Error)) return false;
+  const { code, meta, cause } = error as DatabaseError;
+  return [code, cause?.originalCode, meta?.driverAdapterError?.cause?.originalCode].some((c) => pattern.test(c ?? ""));
+}
+
+export function isUniqueViolation(error: unknown): boolean {
+  return hasCode(error, /^(P2002|23505)/);
+}
+
+/** What a caller is told of any error. */
+export function asProblem(error: unknown): Problem {
+  if (error instanceof Problem) return error;
+  if (hasCode(error, UNREACHABLE) || (error instanceof Error && LOST.test(error.message))) {
+    const detail = "The gateway cannot reach its database. Try again in a few seconds.";
+    return new Problem("service_unavailable", detail, { cause: error, retryAfterSeconds: 2 });
+  }
+  if (hasCode(error, NUL_IN_TEXT)) {
+    return new Problem("invalid_input", "The request holds the character U+0000, which cannot be stored. Remove it.");
+  }
+  const detail = "The gateway had an unexpected error. Give the operator this answer's X-Request-Id header.";
+  return new Problem("internal_error", detail, { cause: error });
+}

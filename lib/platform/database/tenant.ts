@@ -1,0 +1,99 @@
+import type { Prisma, PrismaClient } from "@/lib/platform/generated/client";
+
+/** Tables that span tenants. A tenant's handle does not have them. */
+const SHARED = ["account", "browserSession", "personalToken", "throttle", "tenant"] as const;
+
+type Table = Uncapitalize<Prisma.ModelName>;
+export type SharedTables = Pick<Prisma.TransactionClient, (typeof SHARED)[number]>;
+type TenantTables = Pick<Prisma.TransactionClient, Exclude<Table, (typeof SHARED)[number]>>;
+
+/** One tenant's tables. Every query through them is limited to that tenant, and every new row is given to it. */
+export interface Tables extends TenantTables {
+  readonly tenantId: string;
+  /** The database's clock, on which all instances agree. */
+  now(): Promise<Date>;
+  /** SQL that is not limited to the tenant unless it says so. */
+  unsafeSql<Row>(sql: string, ...values: unknown[]): Promise<Row[]>;
+}
+
+export interface Tx extends Tables {
+  /** Accounts and the like, within this transaction. */
+  readonly unsafeShared: SharedTables;
+  /** Waits for any other transaction that took the same name, and keeps it until the end of this one. */
+  lock(name: string): Promise<void>;
+  /** Runs after the rest of the transaction, so that locks taken here are always taken last. */
+  beforeCommit(work: () => Promise<void>): void;
+  afterCommit(work: () => void): void;
+}
+
+export interface TenantDb extends Tables {
+  /** Inside `work`, use only `tx`: the embedded database has one connection, and the transaction holds it. */
+  transaction<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result>;
+}
+
+type Arguments = { where?: object; data?: object | object[]; create?: object };
+
+function limitTo(tenantId: string, operation: string, args: Arguments = {}): Arguments {
+  const owned = (row: object | undefined): object => ({ ...row, tenantId });
+  if (operation.startsWith("create")) {
+    return { ...args, data: Array.isArray(args.data) ? args.data.map(owned) : owned(args.data) };
+  }
+  const where = owned(args.where);
+  return operation === "upsert" ? { ...args, where, create: owned(args.create) } : { ...args, where };
+}
+
+/** A view of `client` that has the tenant's tables, and what `extras` adds. */
+function bind<Extras extends object>(
+  client: Prisma.TransactionClient,
+  tenantId: string,
+  extras: Extras,
+): Tables & Extras {
+  const unsafeSql = <Row>(sql: string, ...values: unknown[]): Promise<Row[]> => client.$queryRawUnsafe(sql, ...values);
+  const now = async (): Promise<Date> => {
+    const [row] = await unsafeSql<{ ms: number }>("SELECT extract(epoch FROM clock_timestamp())::float8 * 1000 AS ms");
+    return new Date(row?.ms ?? Number.NaN);
+  };
+  const table = (name: Table): object => {
+    const model = client[name] as unknown as Record<string, (args: Arguments) => Promise<unknown>>;
+    return new Proxy(
+      {},
+      { get: (_, operation: string) => (args?: Arguments) => model[operation]?.(limitTo(tenantId, operation, args)) },
+    );
+  };
+  return new Proxy(
+    { ...extras, tenantId, now, unsafeSql },
+    {
+      get(target, name: string) {
+        if (name in target) return Reflect.get(target, name);
+        return name in client && !SHARED.some((shared) => shared === name) ? table(name as Table) : undefined;
+      },
+    },
+  ) as Tables & Extras;
+}
+
+export function tenantDb(prisma: PrismaClient, tenantId: string): TenantDb {
+  async function transaction<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {
+    const last: (() => Promise<void>)[] = [];
+    const later: (() => void)[] = [];
+    const result = await prisma.$transaction(
+      async (client) => {
+        const value = await work(
+          bind(client, tenantId, {
+            unsafeShared: client,
+            async lock(name: string) {
+              await client.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${`${tenantId} ${name}`}, 0))`;
+            },
+            beforeCommit: (step: () => Promise<void>) => void last.push(step),
+            afterCommit: (step: () => void) => void later.push(step),
+          }),
+        );
+        for (const step of last) await step();
+        return value;
+      },
+      { maxWait: 60_000, timeout: 120_000 },
+    );
+    for (const step of later) step();
+    return result;
+  }
+  return bind(prisma, tenantId, { transaction });
+}

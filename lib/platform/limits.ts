@@ -1,0 +1,38 @@
+const KB = 1024;
+const MB = 1024 * KB;
+const DAY = 24 * 60 * 60;
+
+/** The operator changes one with `COUNTERSIGN_LIMIT_<NAME>`, such as `COUNTERSIGN_LIMIT_PLAN_STEPS`. */
+export const DEFAULT_LIMITS = {
+  request_bytes: 10 * MB,
+  request_nesting: 64,
+  dedupe_key_bytes: 4 * KB,
+  document_bytes: 32 * MB,
+  document_nesting: 128,
+  plan_steps: 1_000,
+  open_plans: 10_000,
+  page_default: 25,
+  page_records: 500,
+  mcp_result_bytes: 80 * KB,
+  answer_bytes: 16 * MB,
+  answer_default_ms: 10_000,
+  answer_longest_ms: 120_000,
+  requests_per_second: 5_000,
+  proposals_per_second: 50,
+  proposal_burst: 200,
+  connection_reads: 64,
+  connection_writes: 4,
+  review_seconds: 7 * DAY,
+  execution_seconds: DAY,
+  run_seconds: 30 * DAY,
+  repeats: 5,
+  lease_seconds: 10,
+  read_audit_seconds: 30 * DAY,
+  password_attempts: 10,
+};
+
+export type Limits = Readonly<typeof DEFAULT_LIMITS>;
+
+export function limitVariable(name: string): string {
+  return `COUNTERSIGN_LIMIT_${name.toUpperCase()}`;
+}

@@ -1,0 +1,38 @@
+import { join } from "node:path";
+import { type Config, masterSecret } from "./config";
+import { Database } from "./database/database";
+import { migrate } from "./database/migrate";
+import { openStore } from "./database/store";
+import { Jobs } from "./jobs";
+import { Keyring } from "./keyring";
+import type { Log } from "./log";
+import { PACKAGE_ROOT } from "./package-root";
+
+/** What one running server has one of, and every part may use. */
+export interface Platform {
+  readonly config: Config;
+  readonly log: Log;
+  readonly database: Database;
+  readonly keyring: Keyring;
+  readonly jobs: Jobs;
+}
+
+/** Opens the database and brings it up to date. */
+export async function openPlatform(config: Config, log: Log): Promise<{ platform: Platform; close(): Promise<void> }> {
+  const store = await openStore(config, log);
+  try {
+    const keyring = new Keyring(masterSecret(config), config.previousSecret);
+    await migrate(store.pool, join(PACKAGE_ROOT, "prisma/migrations"));
+    const jobs = await Jobs.start(store.pool, log);
+    return {
+      platform: { config, log, database: new Database(store.pool), keyring, jobs },
+      async close() {
+        await jobs.stop();
+        await store.close();
+      },
+    };
+  } catch (error) {
+    await store.close();
+    throw error;
+  }
+}

@@ -1,0 +1,29 @@
+export function secondsAfter(time: Date, seconds: number): Date {
+  return new Date(time.getTime() + seconds * 1000);
+}
+
+export function iso(time: Date): string;
+export function iso(time: Date | null): string | null;
+export function iso(time: Date | null): string | null {
+  return time?.toISOString() ?? null;
+}
+
+/** Runs `work` again `ms` after each time that it ends. The result stops it, and waits for a round in progress. */
+export function repeat(ms: number, work: () => Promise<void>, onError: (error: unknown) => void): () => Promise<void> {
+  let stopped = false;
+  let round = Promise.resolve();
+  const next = (): NodeJS.Timeout =>
+    setTimeout(() => {
+      round = work()
+        .catch(onError)
+        .then(() => {
+          if (!stopped) timer = next();
+        });
+    }, ms);
+  let timer = next();
+  return () => {
+    stopped = true;
+    clearTimeout(timer);
+    return round;
+  };
+}

@@ -1,0 +1,39 @@
+import { isObject, type Json } from "@/lib/platform/json";
+
+const MASK = "[redacted]";
+/** A shorter text turns up in ordinary data, and masking it would spoil records without keeping anything secret. */
+const SHORTEST = 4;
+/** The same for keys, where a false match would also rename a hidden field and so reveal it. */
+const SHORTEST_IN_KEYS = 12;
+
+function spellingsOf(text: string): string[] {
+  const inForm = new URLSearchParams({ "": text }).toString().slice(1);
+  return [text, encodeURIComponent(text), inForm, JSON.stringify(text).slice(1, -1)];
+}
+
+export interface Redactor {
+  text(value: string): string;
+  json(value: Json): Json;
+}
+
+/** Masks secrets that an App echoes, in each spelling in which they may have been sent. */
+export function redactor(sensitive: readonly string[]): Redactor {
+  const spellings = [...new Set(sensitive.flatMap(spellingsOf))]
+    .filter((spelling) => spelling.length >= SHORTEST)
+    .sort((a, b) => b.length - a.length);
+  const inKeys = spellings.filter((spelling) => spelling.length >= SHORTEST_IN_KEYS);
+  const mask = (value: string, secrets: string[]): string =>
+    secrets.reduce((masked, secret) => masked.replaceAll(secret, MASK), value);
+
+  function json(value: Json): Json {
+    if (typeof value === "string") return mask(value, spellings);
+    if (Array.isArray(value)) return value.map(json);
+    if (isObject(value)) return Object.fromEntries(Object.entries(value).map(([k, v]) => [mask(k, inKeys), json(v)]));
+    return typeof value !== "boolean" && value !== null && spellings.includes(String(value)) ? MASK : value;
+  }
+  return { text: (value) => mask(value, spellings), json };
+}
+
+export function isMasked(text: string): boolean {
+  return text.includes(MASK);
+}

@@ -1,0 +1,126 @@
+import { lookup } from "node:dns";
+import { isIP, type LookupFunction } from "node:net";
+import { Agent, type Dispatcher, Pool } from "undici";
+import { type EgressRules, mayReach } from "./egress";
+
+export interface WireRequest {
+  readonly origin: string;
+  /** With its query string. It is sent as it stands. */
+  readonly path: string;
+  readonly method: string;
+  readonly headers: Readonly<Record<string, string>>;
+  readonly body: string | null;
+  /** Whether it may change something at the other end. */
+  readonly write: boolean;
+  readonly timeoutMs: number;
+  readonly maxBytes: number;
+}
+
+export type WireAnswer = { status: number; headers: Record<string, string>; body: Buffer };
+export type WireFault = "blocked" | "timeout" | "too_large" | "network";
+
+/** `left` is false only when no byte of the request can have been sent. */
+export type WireResult =
+  { ok: true; answer: WireAnswer } | { ok: false; left: boolean; fault: WireFault; code: string };
+
+const BLOCKED = "EGRESS_BLOCKED";
+
+function destinationOf(origin: string | URL): { host: string; port: number } {
+  const url = new URL(origin);
+  return {
+    host: url.hostname.replace(/^\[|\]$/g, ""),
+    port: Number(url.port || (url.protocol === "https:" ? 443 : 80)),
+  };
+}
+
+function guardedLookup(rules: EgressRules, port: number): LookupFunction {
+  return (host, options, done) => {
+    lookup(host, { ...options, all: true }, (error, found) => {
+      if (error) return done(error, []);
+      const open = found.filter(({ address }) => mayReach(rules, { host, address, port }));
+      done(open.length > 0 ? null : Object.assign(new Error("The address is blocked"), { code: BLOCKED }), open);
+    });
+  };
+}
+
+/** Sends one HTTP request once: no redirect is followed and nothing is repeated. */
+export class Transport {
+  readonly #rules: EgressRules;
+  readonly #reads: Agent;
+  readonly #writes: Agent;
+
+  constructor(rules: EgressRules) {
+    const agent = (pipelining: number): Agent =>
+      new Agent({
+        factory: (origin) => {
+          const connect = { lookup: guardedLookup(rules, destinationOf(origin).port) };
+          return new Pool(origin, { pipelining, autoSelectFamily: true, connect });
+        },
+      });
+    this.#rules = rules;
+    this.#reads = agent(1);
+    // A kept-alive socket that the App has just closed would make a write look ambiguous, so each gets a fresh one.
+    this.#writes = agent(0);
+  }
+
+  send(request: WireRequest): Promise<WireResult> {
+    const { origin, path, method, headers, body, write } = request;
+    const { host, port } = destinationOf(origin);
+    // A literal address is never looked up.
+    if (isIP(host) && !mayReach(this.#rules, { host, address: host, port })) {
+      return Promise.resolve({ ok: false, left: false, fault: "blocked", code: BLOCKED });
+    }
+    return new Promise((resolve) => {
+      const dispatcher = write ? this.#writes : this.#reads;
+      dispatcher.dispatch({ origin, path, method, headers, body, idempotent: !write }, collector(request, resolve));
+    });
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.#reads.destroy(), this.#writes.destroy()]);
+  }
+}
+
+function collector(request: WireRequest, resolve: (result: WireResult) => void): Dispatcher.DispatchHandler {
+  const chunks: Buffer[] = [];
+  let head: Omit<WireAnswer, "body"> = { status: 0, headers: {} };
+  let bytes = 0;
+  let started: Dispatcher.DispatchController | null = null;
+  let over = false;
+
+  function finish(result: WireResult): void {
+    over = true;
+    clearTimeout(timer);
+    resolve(result);
+  }
+  function fail(fault: WireFault, code: string): void {
+    if (over) return;
+    finish({ ok: false, left: started !== null, fault, code });
+    started?.abort(new Error(fault));
+  }
+  const timer = setTimeout(() => fail("timeout", "ETIMEDOUT"), request.timeoutMs);
+
+  return {
+    onRequestStart(controller) {
+      // The connection came after the time ran out. The caller has been told that nothing left, so nothing may.
+      if (over) controller.abort(new Error("timeout"));
+      else started = controller;
+    },
+    onResponseStart(_controller, status, headers) {
+      const entries = Object.entries(headers).map(([name, value]) => [name, [value].flat().join(", ")]);
+      head = { status, headers: Object.fromEntries(entries) };
+    },
+    onResponseData(_controller, chunk) {
+      bytes += chunk.length;
+      if (bytes > request.maxBytes) fail("too_large", "");
+      else chunks.push(chunk);
+    },
+    onResponseEnd() {
+      finish({ ok: true, answer: { ...head, body: Buffer.concat(chunks) } });
+    },
+    onResponseError(_controller, error) {
+      const { code = error.name } = error as NodeJS.ErrnoException;
+      fail(code === BLOCKED ? "blocked" : "network", code);
+    },
+  };
+}

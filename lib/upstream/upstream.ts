@@ -1,0 +1,145 @@
+import type { AppAnswer, AppRequest } from "@/lib/contract/catalog";
+import { Problem } from "@/lib/platform/errors";
+import { VERSION } from "@/lib/platform/package-root";
+import type { Platform } from "@/lib/platform/platform";
+import { type Credential, credentialOf, NO_CREDENTIAL } from "./credential";
+import { egressRules } from "./egress";
+import { Lanes } from "./lanes";
+import { readAnswer } from "./read-answer";
+import { redactor } from "./redact";
+import { openSecret } from "./secret";
+import { Transport, type WireFault } from "./transport";
+
+/** A Connection as one caller reaches it. */
+export interface Endpoint {
+  readonly id: string;
+  readonly tenantId: string;
+  readonly name: string;
+  readonly baseUrl: string;
+  /** With their templates filled. */
+  readonly headers: Readonly<Record<string, string>>;
+  readonly reservedParams: readonly string[];
+  readonly timeoutMs: number;
+  readonly sealedSecret: string | null;
+}
+
+/** What became of one request. After `ambiguous`, the App may or may not have acted on it. */
+export type Exchange = { kind: "answered"; answer: AppAnswer } | { kind: "never_left" | "ambiguous"; problem: Problem };
+
+/** A parameter such as Gitea's `sudo` would change whom the App acts for. Servers read form bodies as queries too. */
+export function refuseReservedParams(endpoint: Endpoint, request: AppRequest): void {
+  const form = request.body?.contentType.includes("x-www-form-urlencoded") ? request.body.text : "";
+  const sent = [...request.query, ...new URLSearchParams(form)].map(([name]) => name.toLowerCase());
+  const reserved = endpoint.reservedParams.find((name) => sent.includes(name.toLowerCase()));
+  if (reserved === undefined) return;
+  throw new Problem("forbidden", `No call may send the parameter "${reserved}" to this Connection. Leave it out.`);
+}
+
+function pathOf(endpoint: Endpoint, request: AppRequest, credential: Credential): string {
+  // A next-page link repeats the credential's parameter, masked.
+  const declared = request.query.filter(([name]) => !credential.query.some(([taken]) => taken === name));
+  const query = new URLSearchParams([...declared, ...credential.query]).toString();
+  return new URL(endpoint.baseUrl).pathname.replace(/\/+$/, "") + request.path + (query ? `?${query}` : "");
+}
+
+/** The only way to an App. */
+export class Upstream {
+  readonly transport: Transport;
+  readonly #platform: Platform;
+  readonly #readLanes: Lanes;
+
+  constructor(platform: Platform) {
+    this.#platform = platform;
+    this.transport = new Transport(egressRules(platform.config));
+    this.#readLanes = new Lanes(platform.config.limits.connection_reads);
+  }
+
+  /** Gives the answer whatever its status, and throws when there is none. Waiting for a turn counts as time taken. */
+  read(endpoint: Endpoint, request: AppRequest): Promise<AppAnswer> {
+    const deadline = performance.now() + endpoint.timeoutMs;
+    return this.#readLanes.run(endpoint.id, async () => {
+      const timeoutMs = deadline - performance.now();
+      if (timeoutMs <= 0) throw this.#problemOf(endpoint, "timeout", "");
+      const exchange = await (await this.#prepare(endpoint, request, { write: false, headers: {}, timeoutMs }))();
+      if (exchange.kind !== "answered") throw exchange.problem;
+      return exchange.answer;
+    });
+  }
+
+  /** Does all that can fail before sending, so that it can come before the mark. Calling the result sends, once. */
+  prepareWrite(
+    endpoint: Endpoint,
+    request: AppRequest,
+    headers: Readonly<Record<string, string>>,
+  ): Promise<() => Promise<Exchange>> {
+    return this.#prepare(endpoint, request, { write: true, headers, timeoutMs: endpoint.timeoutMs });
+  }
+
+  async #prepare(
+    endpoint: Endpoint,
+    request: AppRequest,
+    options: { write: boolean; headers: Readonly<Record<string, string>>; timeoutMs: number },
+  ): Promise<() => Promise<Exchange>> {
+    refuseReservedParams(endpoint, request);
+    const { limits } = this.#platform.config;
+    const credential = await this.#credentialOf(endpoint);
+    const headers = {
+      accept: "application/json, application/vnd.api+json, */*;q=0.1",
+      "user-agent": `Countersign/${VERSION}`,
+      ...endpoint.headers,
+      ...options.headers,
+      ...(request.body && { "content-type": request.body.contentType }),
+      ...credential.headers,
+    };
+    return async () => {
+      const result = await this.transport.send({
+        ...options,
+        origin: new URL(endpoint.baseUrl).origin,
+        path: pathOf(endpoint, request, credential),
+        method: request.method,
+        headers,
+        body: request.body?.text ?? null,
+        maxBytes: limits.answer_bytes,
+      });
+      if (!result.ok) {
+        const problem = this.#problemOf(endpoint, result.fault, result.code);
+        return { kind: result.left ? "ambiguous" : "never_left", problem };
+      }
+      return readAnswer(result.answer, redactor(credential.sensitive), limits).then(
+        (answer) => ({ kind: "answered", answer }),
+        (error) => ({
+          kind: "ambiguous",
+          problem: this.#problemOf(endpoint, error instanceof RangeError ? "too_large" : "network", "damaged answer"),
+        }),
+      );
+    };
+  }
+
+  async #credentialOf(endpoint: Endpoint): Promise<Credential> {
+    if (endpoint.sealedSecret === null) return NO_CREDENTIAL;
+    return credentialOf(openSecret(this.#platform.keyring, endpoint, endpoint.sealedSecret));
+  }
+
+  #problemOf({ name, timeoutMs }: Endpoint, fault: WireFault, code: string): Problem {
+    const { answer_bytes, document_nesting } = this.#platform.config.limits;
+    switch (fault) {
+      case "blocked":
+        return new Problem(
+          "unavailable",
+          `Connection "${name}" points at a blocked address. The operator must list it in COUNTERSIGN_EGRESS_ALLOW.`,
+        );
+      case "timeout":
+        return new Problem(
+          "app_timeout",
+          `The App behind "${name}" did not answer in ${timeoutMs} ms. Try again later.`,
+        );
+      case "too_large":
+        return new Problem(
+          "app_error",
+          `The App's answer is past the limit of ${answer_bytes} bytes or ${document_nesting} levels. Ask for less.`,
+        );
+      case "network":
+        return new Problem("app_error", `The App behind "${name}" is down or broke off (${code}). Try again later.`);
+    }
+  }
+}
