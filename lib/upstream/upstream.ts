@@ -24,7 +24,8 @@ export interface Endpoint {
 }
 
 /** What became of one request. After `ambiguous`, the App may or may not have acted on it. */
-export type Exchange = { kind: "answered"; answer: AppAnswer } | { kind: "never_left" | "ambiguous"; problem: Problem };
+export type Exchange =
+  { kind: "answered"; answer: AppAnswer } | { kind: "never_left" | "ambiguous"; fault: WireFault; problem: Problem };
 
 /** A parameter such as Gitea's `sudo` would change whom the App acts for. Servers read form bodies as queries too. */
 export function refuseReservedParams(endpoint: Endpoint, request: AppRequest): void {
@@ -57,10 +58,15 @@ export class Upstream {
   /** Gives the answer whatever its status, and throws when there is none. Waiting for a turn counts as time taken. */
   read(endpoint: Endpoint, request: AppRequest): Promise<AppAnswer> {
     const deadline = performance.now() + endpoint.timeoutMs;
-    return this.#readLanes.run(endpoint.id, async () => {
+    const attempt = async (): Promise<Exchange> => {
       const timeoutMs = deadline - performance.now();
       if (timeoutMs <= 0) throw this.#problemOf(endpoint, "timeout", "");
-      const exchange = await (await this.#prepare(endpoint, request, { write: false, headers: {}, timeoutMs }))();
+      return (await this.#prepare(endpoint, request, { write: false, headers: {}, timeoutMs }))();
+    };
+    return this.#readLanes.run(endpoint.id, async () => {
+      const first = await attempt();
+      // A kept-alive socket may have closed just as it was used, and a read is safe to repeat.
+      const exchange = first.kind === "ambiguous" && first.fault === "network" ? await attempt() : first;
       if (exchange.kind !== "answered") throw exchange.problem;
       return exchange.answer;
     });
@@ -101,16 +107,15 @@ export class Upstream {
         body: request.body?.text ?? null,
         maxBytes: limits.answer_bytes,
       });
-      if (!result.ok) {
-        const problem = this.#problemOf(endpoint, result.fault, result.code);
-        return { kind: result.left ? "ambiguous" : "never_left", problem };
-      }
+      const failed = (left: boolean, fault: WireFault, code: string): Exchange => ({
+        kind: left ? "ambiguous" : "never_left",
+        fault,
+        problem: this.#problemOf(endpoint, fault, code),
+      });
+      if (!result.ok) return failed(result.left, result.fault, result.code);
       return readAnswer(result.answer, redactor(credential.sensitive), limits).then(
         (answer) => ({ kind: "answered", answer }),
-        (error) => ({
-          kind: "ambiguous",
-          problem: this.#problemOf(endpoint, error instanceof RangeError ? "too_large" : "network", "damaged answer"),
-        }),
+        (error) => failed(true, error instanceof RangeError ? "too_large" : "network", "damaged answer"),
       );
     };
   }

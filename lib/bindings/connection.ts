@@ -1,0 +1,75 @@
+import { z } from "zod";
+import { Problem } from "@/lib/platform/errors";
+import { isObject, type Json, type JsonObject } from "@/lib/platform/json";
+import { text } from "@/lib/platform/schemas";
+import { headerNameSchema } from "@/lib/upstream/secret";
+import type { Endpoint } from "@/lib/upstream/upstream";
+import { fillTemplate, hasOnlyKnownPlaceholders, TEMPLATE_CHOICES, type TemplateValues } from "./template";
+
+const HEADER_VALUE = /^[\t\x20-\x7e]*$/;
+
+const template = text(2_000).refine(hasOnlyKnownPlaceholders, `A placeholder must be one of ${TEMPLATE_CHOICES}.`);
+const contextValue = z.union([template.min(1), z.int(), z.bigint()], "Must be a string or a whole number.");
+
+/** The part of a Connection that has revisions. It holds no secret. */
+export const settingsSchema = z.strictObject({
+  base_url: z
+    .url({ protocol: /^https?$/, error: "Must be an address such as https://app.example.com/api", abort: true })
+    .refine((url) => {
+      const { username, password, search, hash } = new URL(url);
+      return !(username || password || search || hash);
+    }, 'Must have no user, query or fragment. A credential goes under "secret".'),
+  context: z
+    .record(
+      z.string(),
+      z.union([contextValue, z.record(z.string(), contextValue)], "Must be a value, or an object of values."),
+    )
+    .default({})
+    .describe("Values for the Contract's context parameters, and for parent parameters that this Connection fixes."),
+  headers: z
+    .record(
+      headerNameSchema.refine((name) => !/^authorization$/i.test(name), 'A credential goes under "secret".'),
+      template.regex(HEADER_VALUE, "Must be one line of ASCII."),
+    )
+    .default({}),
+  reserved_params: z.array(text(200)).default([]).describe("Query parameters that no call may send."),
+  timeout_ms: z.int().min(1).optional(),
+});
+export type Settings = z.output<typeof settingsSchema>;
+
+/** A Connection at one revision, with its present secret. */
+export interface Connection {
+  readonly id: string;
+  readonly tenantId: string;
+  readonly name: string;
+  readonly settings: Settings;
+  readonly sealedSecret: string | null;
+}
+
+export function contextFor({ settings }: Connection, values: TemplateValues): JsonObject {
+  const fill = (value: Json): Json => {
+    if (typeof value === "string") return fillTemplate(value, values);
+    return isObject(value) ? Object.fromEntries(Object.entries(value).map(([key, each]) => [key, fill(each)])) : value;
+  };
+  return fill(settings.context) as JsonObject;
+}
+
+export function endpointFor(
+  { settings, ...connection }: Connection,
+  values: TemplateValues,
+  defaultMs: number,
+): Endpoint {
+  const headers = Object.entries(settings.headers).map(([name, value]) => {
+    const filled = fillTemplate(value, values);
+    if (HEADER_VALUE.test(filled)) return [name.toLowerCase(), filled];
+    const cure = `An owner must correct the value behind ${value}.`;
+    throw new Problem("forbidden", `The Connection's header ${name} would not be one line of ASCII. ${cure}`);
+  });
+  return {
+    ...connection,
+    baseUrl: settings.base_url,
+    headers: Object.fromEntries(headers),
+    reservedParams: settings.reserved_params,
+    timeoutMs: settings.timeout_ms ?? defaultMs,
+  };
+}

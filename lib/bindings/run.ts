@@ -1,0 +1,107 @@
+import type { App } from "@/lib/contract/catalog";
+import type { TenantScope } from "@/lib/platform/database/database";
+import type { RunRow } from "@/lib/platform/database/rows";
+import type { Tables } from "@/lib/platform/database/tenant";
+import { Problem } from "@/lib/platform/errors";
+import { parseJson } from "@/lib/platform/json";
+import { callerKey } from "./caller";
+import type { Connection, Settings } from "./connection";
+import { loadApp } from "./contracts";
+import { crnOf } from "./crn";
+import type { Manifest } from "./manifest";
+import type { Pin, Pins } from "./pins";
+
+/** Why calls are refused. A pause holds a Step; anything else fails it. */
+export type Stop = {
+  readonly paused: boolean;
+  readonly code: "unavailable" | "binding_unassigned";
+  readonly detail: string;
+};
+
+/** A binding as a Run pinned it, with the state that its Connection and App have now. */
+export interface Binding {
+  readonly name: string;
+  readonly crn: string;
+  readonly connection: Connection;
+  readonly app: App;
+  readonly stop: Stop | null;
+}
+
+export interface Run {
+  readonly id: string;
+  readonly callerKey: string;
+  readonly expiresAt: Date;
+  readonly manifest: Manifest;
+  readonly pins: Pins;
+  readonly bindings: ReadonlyMap<string, Binding>;
+  /** Set for good once something that it pins has been revoked. */
+  readonly ended: Stop | null;
+}
+
+export function problemOf(stop: Stop): Problem {
+  return new Problem(stop.code, stop.detail);
+}
+
+function unavailable(detail: string, paused = false): Stop {
+  return { paused, code: "unavailable", detail };
+}
+
+async function revocationOf(db: Tables, name: string, id: string): Promise<Stop | null> {
+  const { revokedAt, scope, owner, key } = await db.assignment.findFirstOrThrow({ where: { id } });
+  if (revokedAt === null) return null;
+  const fault = `This Run has ended, because the Assignment behind "${name}" was revoked.`;
+  const renewed = await db.assignment.count({ where: { scope, owner, key, current: true, revokedAt: null } });
+  if (renewed > 0) return unavailable(`${fault} Start a new Run.`);
+  return { paused: false, code: "binding_unassigned", detail: `${fault} An owner must assign "${key}" again.` };
+}
+
+async function readBinding(
+  { db, tenant }: TenantScope,
+  run: RunRow,
+  name: string,
+  pin: Pin,
+): Promise<[Binding, Stop | null]> {
+  const row = await db.connection.findFirstOrThrow({ where: { id: pin.connectionId }, include: { app: true } });
+  const revision = await db.connectionRevision.findFirstOrThrow({
+    where: { connectionId: row.id, number: pin.revision },
+  });
+
+  let stop: Stop | null = null;
+  if (row.removedAt || row.app.removedAt || (row.customerId !== null && row.customerId !== run.customerId)) {
+    stop = unavailable(`The Connection behind "${name}" has been taken away. An owner must bind another.`);
+  } else if (row.disabled || row.app.disabled) {
+    const what = row.disabled ? `Connection "${row.name}"` : `App "${row.app.key}"`;
+    stop = unavailable(`${what} is disabled. An owner must enable it.`, true);
+  }
+  let ended = pin.assignmentId === null ? null : await revocationOf(db, name, pin.assignmentId);
+  if (pin.revision < row.originSince) {
+    ended ??= unavailable(
+      `This Run has ended, because Connection "${row.name}" moved to another origin. Start a new Run.`,
+    );
+  }
+  const settings = parseJson(revision.settings) as Settings;
+  const connection = { id: row.id, tenantId: tenant.id, name: row.name, settings, sealedSecret: row.secret };
+  const app = await loadApp(db, row.app, pin.contract);
+  return [{ name, crn: crnOf(tenant.slug, row.name), connection, app, stop }, ended];
+}
+
+export function noSuchRun(): Problem {
+  return new Problem("not_found", "There is no such Run for this token. POST /api/v1/runs admits a new one.");
+}
+
+export function loadRun(scope: TenantScope, id: string): Promise<Run> {
+  return scope.cached(`run ${id}`, async () => {
+    const row = await scope.db.run.findFirst({ where: { id }, include: { deployment: true } });
+    if (!row) throw noSuchRun();
+    const pins = row.pins as Pins;
+    const bindings = new Map<string, Binding>();
+    let ended: Stop | null = null;
+    for (const [name, pin] of Object.entries(pins).sort(([a], [b]) => a.localeCompare(b))) {
+      const [binding, end] = await readBinding(scope, row, name, pin);
+      bindings.set(name, binding);
+      ended ??= end;
+    }
+    const manifest = row.deployment.manifest as Manifest;
+    return { id, callerKey: callerKey(row), expiresAt: row.expiresAt, manifest, pins, bindings, ended };
+  });
+}

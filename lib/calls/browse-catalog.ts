@@ -1,0 +1,79 @@
+import { z } from "zod";
+import { supportedOperations } from "@/lib/contract/build-app";
+import type { App } from "@/lib/contract/catalog";
+import { type DescribeOptions, describeResource, descriptionSchema } from "@/lib/contract/describe";
+import { isAllowed, isReadable } from "./authorize";
+import type { CallContext } from "./context";
+import { cursorsFor } from "./cursor";
+import { pageSize, roomFor } from "./page-size";
+import { rank } from "./rank";
+import { type BoundResource, openBindings, readableResources, resolveResource } from "./resolve";
+import { fixedParams } from "./target";
+
+export const catalogPageSchema = z.object({
+  resources: z.array(
+    z.object({ resource: z.string(), title: z.string(), description: z.string(), operations: z.array(z.string()) }),
+  ),
+  next_cursor: z.string().nullable(),
+});
+
+export const boundDescriptionSchema = descriptionSchema.extend({ resource: z.string() });
+export type BoundDescription = z.output<typeof boundDescriptionSchema>;
+
+export function browseCatalog(
+  context: CallContext,
+  { search = "", limit, cursor }: { search?: string; limit?: number; cursor?: string },
+): z.output<typeof catalogPageSchema> {
+  const cursors = cursorsFor<number>(context, ["catalog", search]);
+  const start = cursor === undefined ? 0 : cursors.open(cursor);
+  const entries = openBindings(context)
+    .flatMap((binding) => readableResources(context, binding))
+    .map((bound) => ({ ...bound, title: bound.resource.title, description: bound.resource.description }));
+  const found = rank(entries, search);
+  const resources = found
+    .slice(start, start + pageSize(context.config.limits, limit))
+    .map(({ name, binding, resource, title, description }) => {
+      const allowed = supportedOperations(resource).filter((each) =>
+        isAllowed(context.caller, binding, resource, each),
+      );
+      return { resource: name, title, description, operations: allowed.map((operation) => operation.name) };
+    })
+    .filter(roomFor(context.resultBytes));
+  const end = start + resources.length;
+  return { resources, next_cursor: end < found.length ? cursors.seal(end) : null };
+}
+
+/** A description in which Resources have the names that calls take, and those that `isVisible` denies do not appear. */
+export function describeUnder(
+  binding: string,
+  app: App,
+  resource: BoundResource["resource"],
+  options: DescribeOptions & { isVisible(key: string): boolean },
+): BoundDescription {
+  const { parent, fields, references, ...rest } = describeResource(app, resource, options);
+  const named = (key: string | null | undefined): string | undefined =>
+    key && options.isVisible(key) ? `${binding}.${key}` : undefined;
+  return {
+    resource: `${binding}.${resource.key}`,
+    ...rest,
+    parent: parent && { ...parent, resource: named(parent.resource) ?? null },
+    fields: fields.map((field) => ({ ...field, references: named(field.references) })),
+    references: references.flatMap(({ field, resource: key }) => {
+      const name = named(key);
+      return name ? [{ field, resource: name }] : [];
+    }),
+  };
+}
+
+export function describe(context: CallContext, args: { resource: string; locale?: string }): BoundDescription {
+  const { binding, resource } = resolveResource(context, args.resource);
+  return describeUnder(binding.name, binding.app, resource, {
+    locale: args.locale,
+    fixedParams: fixedParams(binding),
+    allowed: (operation) => isAllowed(context.caller, binding, resource, operation),
+    isVisible(key) {
+      const other = binding.app.resources.get(key);
+      return other !== undefined && isReadable(context.caller, binding, other);
+    },
+  });
+}

@@ -1,0 +1,63 @@
+import { listQuery } from "@/lib/contract/list";
+import { type Position, readPage } from "@/lib/contract/paging";
+import { recordId } from "@/lib/contract/path";
+import { checkFields, listedRecord, pickFields } from "@/lib/contract/record";
+import type { JsonObject } from "@/lib/platform/json";
+import { AppReader } from "./app-reader";
+import type { CallContext } from "./context";
+import { cursorsFor } from "./cursor";
+import { pageSize, roomFor } from "./page-size";
+import { resolveOperation } from "./resolve";
+import { type Address, isWithinConnection, targetOf } from "./target";
+
+export interface QueryArguments extends Pick<Address, "parent"> {
+  resource: string;
+  filter?: JsonObject;
+  sort?: string;
+  search?: string;
+  fields?: string[];
+  limit?: number;
+  cursor?: string;
+}
+
+export type RecordPage = { records: JsonObject[]; next_cursor: string | null; total?: number };
+
+export async function queryRecords(context: CallContext, args: QueryArguments): Promise<RecordPage> {
+  const bound = resolveOperation(context, args.resource, "list");
+  const { binding, resource, operation } = bound;
+  const target = targetOf(context.caller, bound, args);
+  const query = listQuery(resource, args);
+  const limit = pageSize(context.config.limits, args.limit);
+  if (args.fields) checkFields(resource, args.fields, "list");
+  const cursors = cursorsFor<Position>(context, [
+    context.run.pins[binding.name],
+    operation.name,
+    target,
+    query.toSorted(),
+  ]);
+  const position = args.cursor === undefined ? null : cursors.open(args.cursor);
+
+  const show = (raw: JsonObject): JsonObject => {
+    const record = listedRecord(resource, raw);
+    return args.fields?.length ? pickFields(resource, record, args.fields) : record;
+  };
+  const reader = new AppReader(context, binding, context.caller);
+  const hasRoom = roomFor(context.resultBytes);
+  await reader.reachParent(resource, target);
+  const { records, next, total } = await readPage(resource, target, {
+    query,
+    limit,
+    position,
+    baseUrl: reader.endpoint.baseUrl,
+    fetch: (request) => reader.fetch(resource, operation, request),
+    fits: Number.isFinite(context.resultBytes) ? (raw) => hasRoom(show(raw)) : undefined,
+  });
+  const within = records.filter((raw) =>
+    isWithinConnection(binding, resource, { ...target, id: recordId(resource, raw) }),
+  );
+  return {
+    records: within.map(show),
+    next_cursor: next && cursors.seal(next),
+    total: within.length === records.length ? total : undefined,
+  };
+}
