@@ -1,0 +1,65 @@
+import { z } from "zod";
+import { loadMember, type Member, type MemberContext } from "@/lib/access/member";
+import { loadRun, type Run } from "@/lib/bindings/run";
+import { Verdict } from "@/lib/platform/database/rows";
+import { Problem } from "@/lib/platform/errors";
+import { text } from "@/lib/platform/schemas";
+import { type LockedPlan, loadSteps, lockPlan, type Plan } from "./plan";
+import { type Assessment, assess, barToVoting, loadApprovers } from "./requirements";
+import { loadRules } from "./rule";
+import { type Docket, docketOf } from "./rulings";
+import { applyRules, closePlan, isOverdue, recordDecision } from "./transitions";
+import { findVisiblePlan } from "./visibility";
+
+export const commentSchema = text(5_000)
+  .nullish()
+  .transform((comment) => comment?.trim() || undefined);
+
+export const decisionSchema = z.strictObject({
+  verdict: z.enum(Verdict),
+  hash: z.string().describe("The Plan's hash, as it was shown."),
+  comment: commentSchema,
+});
+
+/** Refuses unless the Plan is still in review, is as the member saw it, and is one that they may vote on now. */
+export async function openForReview(
+  locked: LockedPlan,
+  run: Run,
+  reviewer: Member,
+  hash: string,
+): Promise<{ docket: Docket; assessment: Assessment }> {
+  const { tx, plan } = locked;
+  const steps = await loadSteps(tx, plan.id);
+  const docket = docketOf(plan, run, steps);
+  const assessment = assess(docket, await loadRules(tx), steps);
+  const member = await loadMember(tx, { id: reviewer.id });
+  const bar = member ? barToVoting(member, docket, assessment) : "You are no longer a member of this tenant.";
+  if (bar) throw new Problem("forbidden", bar);
+  if (plan.approval !== "awaiting" || isOverdue(locked)) {
+    const state = plan.approval === "awaiting" ? "expired" : plan.approval;
+    throw new Problem("already_decided", `This Plan is already ${state}. Load it again to see how it stands.`);
+  }
+  if (plan.hash !== hash) {
+    throw new Problem(
+      "plan_changed",
+      "This Plan is not the one that you saw. Load it again, and review it as it is now.",
+    );
+  }
+  return { docket, assessment };
+}
+
+export async function decide(context: MemberContext, id: string, vote: z.output<typeof decisionSchema>): Promise<Plan> {
+  const { member, actor } = context;
+  const run = await loadRun(context, (await findVisiblePlan(context, id)).runId);
+  const { plan } = await context.db.transaction(async (tx) => {
+    const locked = await lockPlan(tx, id);
+    const review = await openForReview(locked, run, member, vote.hash);
+    if (await tx.decision.count({ where: { planId: id, revision: locked.plan.revision, memberId: member.id } })) {
+      throw new Problem("already_decided", "You have voted on this Plan. It waits for someone else's approval.");
+    }
+    await recordDecision(locked, actor, { memberId: member.id, verdict: vote.verdict, comment: vote.comment });
+    if (vote.verdict === "reject") return closePlan(locked, "rejected", actor);
+    return applyRules(context, locked, { ...review, approvers: await loadApprovers(tx, locked.plan), actor });
+  });
+  return plan;
+}

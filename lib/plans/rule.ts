@@ -1,0 +1,55 @@
+import { z } from "zod";
+import { loadMembers, type Member } from "@/lib/access/member";
+import type { Tables } from "@/lib/platform/database/tenant";
+import { nameSchema, text } from "@/lib/platform/schemas";
+import { conditionFault } from "./condition";
+
+const patterns = z.array(text(500).min(1)).min(1, "Give at least one pattern, or leave the key out.");
+
+export const ruleSchema = z
+  .strictObject({
+    name: nameSchema,
+    connections: patterns.optional().describe("CRNs, in which * matches any characters. Left out: all."),
+    operations: patterns.optional().describe("Full names such as note.update. Left out: all."),
+    when: text(4_000)
+      .superRefine((source, check) => {
+        const fault = conditionFault(source);
+        if (fault) check.addIssue(fault);
+      })
+      .optional()
+      .describe("A CEL condition over input, record, principal, customer, agent and plan."),
+    outcome: z.enum(["approve", "review", "reject"]),
+    approvals: z.int().min(1).max(20).optional(),
+    approvers: z.strictObject({ roles: z.array(nameSchema).min(1) }).optional(),
+    exclude_principal: z.boolean().optional(),
+    expires_after_seconds: z
+      .int()
+      .min(1)
+      .max(365 * 24 * 60 * 60)
+      .optional(),
+  })
+  .refine((rule) => rule.outcome !== "approve" || rule.connections, {
+    path: ["connections"],
+    error: "A rule that approves by itself must name its Connections.",
+  })
+  .refine((rule) => rule.outcome === "review" || !(rule.approvals || rule.approvers || rule.exclude_principal), {
+    path: ["outcome"],
+    error: '"approvals", "approvers" and "exclude_principal" go only with the outcome "review".',
+  });
+export type RuleDefinition = z.output<typeof ruleSchema>;
+
+export interface Rule extends RuleDefinition {
+  readonly authorId: string;
+  /** With the rights that they have now. Undefined once they have been removed. */
+  readonly author: Member | undefined;
+}
+
+export async function loadRules(db: Tables): Promise<Rule[]> {
+  const rows = await db.rule.findMany({ orderBy: { position: "asc" } });
+  const authors = rows.length > 0 ? await loadMembers(db, { id: { in: rows.map((row) => row.authorId) } }) : [];
+  return rows.map(({ definition, authorId }) => ({
+    ...(definition as RuleDefinition),
+    authorId,
+    author: authors.find((member) => member.id === authorId),
+  }));
+}

@@ -1,0 +1,123 @@
+import { z } from "zod";
+import { EFFECTS } from "@/lib/contract/catalog";
+import { Approval, OnError, PlanOrigin, PlanStatus, StepKind, StepStatus, Verdict } from "@/lib/platform/database/rows";
+import { jsonObjectSchema, jsonSchema, timeSchema } from "@/lib/platform/schemas";
+
+const optionalText = z.string().nullable();
+
+export const changeSchema = z.object({
+  field: z.string(),
+  before: jsonSchema.optional().describe("Absent where the old value cannot be read."),
+  after: jsonSchema.optional().describe("Absent where the record is deleted."),
+});
+
+export const stepViewSchema = z.object({
+  index: z.number(),
+  resource: z.string(),
+  operation: z.string(),
+  id: optionalText,
+  parent: jsonObjectSchema,
+  target_label: optionalText,
+  reason: optionalText,
+  input: jsonObjectSchema.nullable(),
+  status: z.enum(StepStatus),
+  changes: z.array(changeSchema),
+  result: jsonSchema,
+  error: z.object({ code: z.string(), detail: z.string() }).nullable().describe("On an open Step: why it waits."),
+  mismatches: z.array(z.object({ field: z.string(), expected: jsonSchema, actual: jsonSchema })),
+  drift: z.array(changeSchema).optional().describe("On a stale Step: what was approved as before, and what is there."),
+  edited: z.boolean(),
+  comment: optionalText,
+  values_hidden: z.literal(true).optional().describe("The reader lacks the Resource's read permission."),
+});
+export type StepView = z.output<typeof stepViewSchema>;
+
+export const planSummarySchema = z.object({
+  id: z.string(),
+  hash: z.string(),
+  status: z.enum(PlanStatus),
+  approval: z.enum(Approval),
+  agent: z.string(),
+  principal: z.string(),
+  customer: optionalText,
+  reason: optionalText.describe("The agent's claim. Nothing checks it."),
+  on_error: z.enum(OnError),
+  review_url: z.string(),
+  created_at: timeSchema,
+  expires_at: timeSchema,
+  ended_at: timeSchema.nullable(),
+  next: z.string().describe("What the agent should do now."),
+  counts: z.partialRecord(z.enum(StepStatus), z.number()),
+});
+export type PlanSummary = z.output<typeof planSummarySchema>;
+
+const decisionViewSchema = z.object({
+  verdict: z.enum(Verdict),
+  comment: optionalText,
+  by: z.string().describe("The member who voted, or who wrote the rule."),
+  rule: optionalText,
+  at: timeSchema,
+});
+export type DecisionView = z.output<typeof decisionViewSchema>;
+
+/** A Plan as its agent sees it. */
+export const planViewSchema = planSummarySchema.extend({
+  deduplicated: z.literal(true).optional().describe("This Plan already existed, and no new one was made."),
+  decisions: z.array(decisionViewSchema),
+  steps: z.array(stepViewSchema),
+  next_cursor: optionalText.optional().describe("Where not all Steps are shown: give it to plan_status."),
+});
+export type PlanView = z.output<typeof planViewSchema>;
+
+/** A row of the queue. */
+export const queuedPlanSchema = planSummarySchema.extend({
+  title: z.string(),
+  apps: z.array(z.string()),
+  totals: z.record(z.enum(StepKind), z.number()).describe("Of the Steps that are not excluded."),
+  origin: z.enum(PlanOrigin),
+});
+export type QueuedPlan = z.output<typeof queuedPlanSchema>;
+
+export const reviewStepSchema = stepViewSchema.extend({
+  kind: z.enum(StepKind),
+  record_url: optionalText,
+  depends_on: z.array(z.number()),
+  rule: optionalText,
+  request: z.object({ method: z.string(), path: z.string(), body: optionalText }).nullable(),
+  settled_by: optionalText,
+  ended_at: timeSchema.nullable(),
+});
+export type ReviewStep = z.output<typeof reviewStepSchema>;
+
+/** A Plan as a member sees it. */
+export const reviewSchema = queuedPlanSchema.extend({
+  run_id: z.string(),
+  source_plan_id: optionalText,
+  decisions: z.array(decisionViewSchema),
+  steps: z.array(reviewStepSchema),
+  operations: z
+    .record(
+      z.string(),
+      z.object({
+        app: z.string(),
+        connection: z.string(),
+        resource_title: z.string(),
+        description: z.string(),
+        effect: z.enum(EFFECTS).nullable(),
+        labels: z.record(z.string(), z.string()),
+        input_schema: jsonObjectSchema.nullable(),
+      }),
+    )
+    .describe('What Steps have in common, by "<resource> <operation>".'),
+  requirements: z.array(
+    z.object({
+      rule: optionalText,
+      approvals: z.number(),
+      received: z.number(),
+      roles: z.array(z.string()).nullable(),
+      exclude_principal: z.boolean(),
+    }),
+  ),
+  viewer: z.object({ may_vote: z.boolean(), why_not: optionalText, may_cancel: z.boolean() }),
+});
+export type Review = z.output<typeof reviewSchema>;
