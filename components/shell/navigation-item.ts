@@ -1,0 +1,17 @@
+import type { LucideIcon } from "lucide-react";
+import type { Permission } from "@/lib/access/permissions";
+
+export const SECTIONS = ["Review", "Connect", "Govern"] as const;
+
+export type PlanCounts = { awaiting: number; running: number; attention: number };
+
+export type NavigationItem = {
+  section: (typeof SECTIONS)[number];
+  label: string;
+  /** Under the tenant's base path. */
+  path: string;
+  icon: LucideIcon;
+  /** Listed for members who hold it, or any one of several. */
+  permission?: Permission | readonly Permission[];
+  count?: keyof PlanCounts;
+};

@@ -1,0 +1,14 @@
+import { useTenant } from "@/components/api/tenant";
+import { useApi } from "@/components/api/use-api";
+import { NAVIGATION } from "./navigation";
+import type { NavigationItem, PlanCounts } from "./navigation-item";
+
+/** The pages that this member may open. */
+export function useNavigation(): NavigationItem[] {
+  const { can } = useTenant();
+  return NAVIGATION.filter(({ permission }) => !permission || [permission].flat().some(can));
+}
+
+export function usePlanCounts(): PlanCounts | undefined {
+  return useApi<PlanCounts>(`${useTenant().api}/plans/counts`, { refetchInterval: 5000 }).data;
+}

@@ -1,0 +1,30 @@
+export function formatNumber(value: number): string {
+  return value.toLocaleString("en");
+}
+
+/** "1 Step", "1,000 Steps". */
+export function plural(count: number, one: string, many: string = `${one}s`): string {
+  return `${formatNumber(count)} ${count === 1 ? one : many}`;
+}
+
+/** A key as words: "due_date" and "dueDate" give "Due date". */
+export function humanize(key: string): string {
+  const words = key.replace(/([a-z\d])([A-Z])/g, "$1 $2").replace(/[_-]+/g, " ");
+  return words.charAt(0).toUpperCase() + words.slice(1).toLowerCase();
+}
+
+/** A length of time in its largest unit: "40 s", "12 min", "5 h", "7 d". */
+export function formatDuration(milliseconds: number): string {
+  const seconds = Math.round(Math.abs(milliseconds) / 1000);
+  if (seconds < 60) return `${seconds} s`;
+  const minutes = Math.round(seconds / 60);
+  if (minutes < 60) return `${minutes} min`;
+  const hours = Math.round(minutes / 60);
+  return hours < 48 ? `${hours} h` : `${Math.round(hours / 24)} d`;
+}
+
+const dateTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
+
+export function formatTime(time: string): string {
+  return dateTime.format(new Date(time));
+}

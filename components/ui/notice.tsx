@@ -1,0 +1,40 @@
+import { CircleAlert, CircleCheck, Info, TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import { TONES, type Tone } from "./badge";
+import { cn } from "./cn";
+
+const ICONS = { neutral: Info, accent: Info, success: CircleCheck, warning: TriangleAlert, danger: CircleAlert };
+
+type Props = {
+  tone?: Tone;
+  title?: ReactNode;
+  action?: ReactNode;
+  role?: "alert" | "status";
+  className?: string;
+  children?: ReactNode;
+};
+
+/** Something that the reader should know, in the flow of a page or a form. */
+export function Notice({ tone = "neutral", title, action, role, className, children }: Props): ReactNode {
+  const Icon = ICONS[tone];
+  return (
+    <div role={role} className={cn("flex flex-wrap items-start gap-2 rounded-md px-3 py-2", TONES[tone], className)}>
+      <Icon className="mt-0.5 size-4 shrink-0" />
+      <div className="wrap-anywhere min-w-0 flex-1 basis-48">
+        {title && <p className="font-medium">{title}</p>}
+        {children && <div className="text-ink">{children}</div>}
+      </div>
+      {action && <div className="self-center">{action}</div>}
+    </div>
+  );
+}
+
+/** Why a form was refused. Nothing while there is no error. */
+export function FormError({ error }: { error: Error | null }): ReactNode {
+  if (!error) return null;
+  return (
+    <Notice tone="danger" role="alert">
+      {error.message}
+    </Notice>
+  );
+}

@@ -1,0 +1,25 @@
+/** @type {import("next").NextConfig} */
+const config = {
+  distDir: process.env.NEXT_DIST_DIR ?? ".next",
+  // `npx tsc` checks the whole project, the console included.
+  typescript: { ignoreBuildErrors: true },
+  agentRules: false,
+  devIndicators: false,
+  poweredByHeader: false,
+  images: { unoptimized: true },
+  allowedDevOrigins: ["127.0.0.1"],
+  turbopack: { root: import.meta.dirname },
+  headers: async () => [
+    {
+      source: "/:path*",
+      headers: [
+        { key: "X-Content-Type-Options", value: "nosniff" },
+        { key: "X-Frame-Options", value: "DENY" },
+        { key: "Referrer-Policy", value: "no-referrer" },
+        { key: "Cross-Origin-Opener-Policy", value: "same-origin" },
+      ],
+    },
+  ],
+};
+
+export default config;
