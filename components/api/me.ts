@@ -6,7 +6,7 @@ export type Membership = {
   name: string;
   roles: string[];
   permissions: string[];
-  customers: string[] | null;
+  customers: string[];
 };
 export type Me = { email: string; operator: boolean; tenants: Membership[] };
 

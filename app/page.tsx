@@ -1,0 +1,9 @@
+import { redirect } from "next/navigation";
+import type { ReactNode } from "react";
+import { FirstTenant } from "@/components/sign-in/first-tenant";
+import { isSignedIn } from "@/components/sign-in/is-signed-in";
+
+export default async function StartPage(): Promise<ReactNode> {
+  if (!(await isSignedIn())) redirect("/sign-in");
+  return <FirstTenant />;
+}
