@@ -8,6 +8,8 @@ import type { Upstream } from "@/lib/upstream/upstream";
 export interface Services extends Platform {
   readonly upstream: Upstream;
   readonly callLog: CallLog;
+  /** Aborts when the server begins to shut down. */
+  readonly stopping: AbortSignal;
 }
 
 /** A request with an agent token. */

@@ -1,12 +1,26 @@
 import { changeTenant } from "@/lib/access/change-tenant";
-import type { MemberContext } from "@/lib/access/member";
+import type { Member, MemberContext } from "@/lib/access/member";
 import type { Actor } from "@/lib/audit/event";
 import { recordEvent } from "@/lib/audit/record-event";
 import { tokensWithinReach } from "@/lib/bindings/agent-tokens";
+import { loadRun } from "@/lib/bindings/run";
 import type { TenantDb } from "@/lib/platform/database/tenant";
 import { Problem } from "@/lib/platform/errors";
-import { lockPlan, OPEN, type Plan, WITH_CALLER } from "./plan";
+import { loadSteps, lockPlan, OPEN, type Plan, WITH_CALLER } from "./plan";
+import { type Docket, docketOf, mayDecide } from "./rulings";
 import { closePlan } from "./transitions";
+import { findVisiblePlan } from "./visibility";
+
+export function mayCancel(member: Member, docket: Docket): boolean {
+  return member.id === docket.plan.principalId || mayDecide(member, docket);
+}
+
+export async function cancelAsMember(context: MemberContext, id: string): Promise<Plan> {
+  const plan = await findVisiblePlan(context, id);
+  const docket = docketOf(plan, await loadRun(context, plan.runId), await loadSteps(context.db, id));
+  if (mayCancel(context.member, docket)) return cancelPlan(context.db, id, context.actor);
+  throw new Problem("forbidden", "Only a Plan's principal, and those who may decide it, can cancel it.");
+}
 
 /** Skips the Steps that have no mark, even after approval. Cancelling twice is no error. */
 export function cancelPlan(db: TenantDb, id: string, actor: Actor): Promise<Plan> {

@@ -58,24 +58,26 @@ export function checkItems(context: CallContext, items: readonly Item[], locate:
   throw faults.find((fault) => fault.code !== "invalid_input") ?? invalidInput(faults.flatMap((fault) => fault.issues));
 }
 
-/** Reads the records and makes the Steps. */
+/** Reads the records and makes the Steps: all of them, or those that are `wanted`. */
 export async function draftSteps(
   context: CallContext,
   planId: string,
   items: readonly CheckedItem[],
   locate: Locate,
+  wanted: (index: number) => boolean = () => true,
 ): Promise<Draft[]> {
   const drafter = new Drafter(context, planId);
   const fail = (index: number, error: unknown): never => {
     drafter.abandon();
     throw located(asFault(error), locate(index));
   };
+  const entries = [...items.entries()].filter(([index]) => wanted(index));
   const records = await Promise.all(
-    items.map((item, index) => drafter.read(item).catch((error) => fail(index, error))),
+    entries.map(([index, item]) => drafter.read(item).catch((error) => fail(index, error))),
   );
-  return items.map((item, index) => {
+  return entries.map(([index, item], at) => {
     try {
-      return drafter.draft(item, index, records[index] ?? null);
+      return drafter.draft(item, index, records[at] ?? null);
     } catch (error) {
       return fail(index, error);
     }

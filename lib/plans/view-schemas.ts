@@ -28,6 +28,7 @@ export const stepViewSchema = z.object({
   drift: z.array(changeSchema).optional().describe("On a stale Step: what was approved as before, and what is there."),
   edited: z.boolean(),
   comment: optionalText,
+  left_out: z.string().optional().describe("Why its values are not in this result."),
   values_hidden: z.literal(true).optional().describe("The reader lacks the Resource's read permission."),
 });
 export type StepView = z.output<typeof stepViewSchema>;

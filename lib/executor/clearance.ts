@@ -1,0 +1,72 @@
+import { agentStop } from "@/lib/bindings/admit";
+import { loadCaller } from "@/lib/bindings/caller";
+import { contextFor } from "@/lib/bindings/connection";
+import { loadRun, problemOf, type Stop } from "@/lib/bindings/run";
+import { AppReader } from "@/lib/calls/app-reader";
+import { authorize } from "@/lib/calls/authorize";
+import { type BoundOperation, operationOf } from "@/lib/calls/resolve";
+import { enforceToolLimits } from "@/lib/calls/tool-limits";
+import { canonicalText } from "@/lib/contract/values";
+import type { Reads } from "@/lib/plans/condition";
+import { isMet, loadApprovers, requirementOf } from "@/lib/plans/requirements";
+import { loadRules } from "@/lib/plans/rule";
+import { docketOf, rulingFor } from "@/lib/plans/rulings";
+import { resourceOfStep, type StepContent } from "@/lib/plans/step";
+import { Problem } from "@/lib/platform/errors";
+import type { Turn } from "./turn";
+
+/** A Step that may be sent now. */
+export interface Cleared extends BoundOperation {
+  readonly reader: AppReader;
+  /** The fields of the record that the rules read, which join the stale check. */
+  readonly ruleReads: Reads;
+}
+
+/** Something is disabled. The Step waits for it, until the deadline. */
+export class Paused extends Problem {}
+
+function obey(stop: Stop | null): void {
+  if (stop) throw stop.paused ? new Paused(stop.code, stop.detail) : problemOf(stop);
+}
+
+function lost(detail: string): Problem {
+  return new Problem("forbidden", detail);
+}
+
+/**
+ * Authorizes a Step again, as things stand now: approval adds no authority, and a pin keeps none alive. A token that
+ * has merely expired still counts, because an approved Plan runs whether or not its agent returns.
+ */
+export async function clear(turn: Turn, content: StepContent): Promise<Cleared> {
+  const { db, plan, step } = turn;
+  const { revoked } = await turn.cached(`token ${plan.tokenId}`, async () => ({
+    revoked: (await db.agentToken.count({ where: { id: plan.tokenId, revokedAt: { not: null } } })) > 0,
+  }));
+  if (revoked) throw lost("The token that proposed this Plan has been revoked.");
+  const caller = await loadCaller(turn, plan);
+  const run = await loadRun(turn, plan.runId);
+  const { key, ...bound } = resourceOfStep(run, step);
+  const { binding, resource } = bound;
+  obey(run.ended);
+  const operation = operationOf(resource, key);
+  enforceToolLimits({ caller, run, tool: plan.tool }, binding, operation);
+  authorize(caller, binding, resource, operation);
+  if (canonicalText(contextFor(binding.connection, caller)) !== canonicalText(content.context)) {
+    throw lost("The trusted context of this caller has changed since the proposal. Propose it again.");
+  }
+
+  const docket = docketOf(plan, run, turn.outline);
+  const ruling = rulingFor(docket, await turn.cached("rules", () => loadRules(db)), step);
+  if (ruling.rule?.outcome === "reject") throw lost(`The rule "${ruling.rule.name}" now rejects this Step.`);
+  const requirement = requirementOf(plan, ruling);
+  // Votes end at approval, so only a change of configuration can change who stands behind them.
+  if (
+    requirement &&
+    !isMet(requirement, await turn.cached(`approvers ${plan.id}`, () => loadApprovers(db, plan)), docket)
+  ) {
+    throw lost("The approval no longer stands: the rules, or an approver's rights, have changed. Propose it again.");
+  }
+  obey(binding.stop);
+  obey(agentStop(caller));
+  return { ...bound, operation, reader: new AppReader(turn, binding, caller), ruleReads: ruling.reads };
+}

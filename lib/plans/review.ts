@@ -1,0 +1,94 @@
+import type { Member, MemberContext } from "@/lib/access/member";
+import { loadRun, type Run } from "@/lib/bindings/run";
+import { isStandard } from "@/lib/calls/resolve";
+import type { AppRequest } from "@/lib/contract/catalog";
+import { dropHidden } from "@/lib/contract/hidden";
+import type { StepRow } from "@/lib/platform/database/rows";
+import { stringifyJson } from "@/lib/platform/json";
+import { iso } from "@/lib/platform/time";
+import { mayCancel } from "./cancel";
+import { loadSteps, type Plan } from "./plan";
+import { queuedPlanOf } from "./queue";
+import { type Assessment, assess, barToVoting, loadApprovers, votesFor } from "./requirements";
+import { loadRules } from "./rule";
+import { docketOf } from "./rulings";
+import { contentOf, resourceOfStep } from "./step";
+import { decisionsOf, stepViewOf } from "./view";
+import type { Review, ReviewStep } from "./view-schemas";
+
+export function requestViewOf({ method, path, query, body }: AppRequest): NonNullable<ReviewStep["request"]> {
+  return { method, path: query.length > 0 ? `${path}?${new URLSearchParams(query)}` : path, body: body?.text ?? null };
+}
+
+function reviewStepOf(member: Member, run: Run, step: StepRow, { rulings }: Assessment): ReviewStep {
+  const content = contentOf(step);
+  const view = stepViewOf(member, run, step, content);
+  // The body is stored as it is sent, so a field that has been hidden since cannot be cut out of it.
+  const { hidden } = resourceOfStep(run, step).resource;
+  const isWhole =
+    !view.values_hidden && stringifyJson(dropHidden(hidden, content.written)) === stringifyJson(content.written);
+  return {
+    ...view,
+    kind: step.kind,
+    record_url: view.values_hidden ? null : step.recordUrl,
+    depends_on: step.dependsOn,
+    rule: rulings.get(step.index)?.rule?.name ?? null,
+    request: isWhole ? requestViewOf(content.request) : null,
+    settled_by: step.settledBy,
+    ended_at: iso(step.endedAt),
+  };
+}
+
+function operationsOf(run: Run, steps: readonly StepRow[]): Review["operations"] {
+  const distinct = new Map(steps.map((step) => [`${step.binding} ${step.operation}`, step]));
+  const entries = [...distinct.values()].map((step) => {
+    const { name, binding, resource, key } = resourceOfStep(run, step);
+    const found = isStandard(key) ? resource.operations[key] : resource.actions.get(key);
+    const operation = found?.supported ? found : null;
+    const labels = [...resource.fields.values()].flatMap(({ name: field, label }) => (label ? [[field, label]] : []));
+    const shared: Review["operations"][string] = {
+      app: binding.app.name,
+      connection: binding.connection.name,
+      resource_title: resource.title,
+      description: operation?.description ?? "",
+      effect: operation?.effect ?? null,
+      labels: Object.fromEntries(labels),
+      input_schema: operation?.inputSchema ?? null,
+    };
+    return [`${name} ${step.operation}`, shared];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** A Plan for a member who may see it. */
+export async function reviewOf(context: MemberContext, plan: Plan): Promise<Review> {
+  const { db, member } = context;
+  const run = await loadRun(context, plan.runId);
+  const steps = await loadSteps(db, plan.id);
+  const docket = docketOf(plan, run, steps);
+  const assessment = assess(docket, await loadRules(db), steps);
+  const approvers = await loadApprovers(db, plan);
+  const hasVoted = approvers.some(({ id }) => id === member.id);
+  const bar = barToVoting(member, docket, assessment) ?? (hasVoted ? "You have approved this Plan." : null);
+  const isAwaiting = plan.approval === "awaiting";
+  return {
+    ...queuedPlanOf(context, plan, run, steps, steps[0]),
+    run_id: plan.runId,
+    source_plan_id: plan.sourcePlanId,
+    decisions: await decisionsOf(db, member, plan),
+    steps: steps.map((step) => reviewStepOf(member, run, step, assessment)),
+    operations: operationsOf(run, steps),
+    requirements: assessment.requirements.map((requirement) => ({
+      rule: requirement.rule?.name ?? null,
+      approvals: requirement.approvals,
+      received: votesFor(requirement, approvers, docket),
+      roles: requirement.rule?.approvers?.roles ?? null,
+      exclude_principal: requirement.rule?.exclude_principal ?? false,
+    })),
+    viewer: {
+      may_vote: isAwaiting && bar === null,
+      why_not: isAwaiting ? bar : null,
+      may_cancel: plan.endedAt === null && plan.approval !== "cancelled" && mayCancel(member, docket),
+    },
+  };
+}
