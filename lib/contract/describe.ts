@@ -80,7 +80,7 @@ export interface DescribeOptions {
 type Translate = (key: string | null | undefined, text: string | null | undefined) => string | undefined;
 
 /** Tries the locale, its language, the text as written, and then English. */
-function translator(app: App, locale = ""): Translate {
+export function translator(app: App, locale = ""): Translate {
   const normal = (tag: string): string => tag.toLowerCase().replaceAll("_", "-");
   const textsOf = (tag: string) => Object.entries(app.translations).find(([each]) => normal(each) === tag)?.[1] ?? {};
   const wanted = { ...textsOf(normal(locale).split("-")[0] ?? ""), ...textsOf(normal(locale)) };

@@ -1,17 +1,19 @@
-import type { Member, MemberContext } from "@/lib/access/member";
+import { loadMembers, type Member, type MemberContext } from "@/lib/access/member";
 import { loadRun, type Run } from "@/lib/bindings/run";
 import { isStandard } from "@/lib/calls/resolve";
 import type { AppRequest } from "@/lib/contract/catalog";
+import { translator } from "@/lib/contract/describe";
 import { dropHidden } from "@/lib/contract/hidden";
 import type { StepRow } from "@/lib/platform/database/rows";
 import { stringifyJson } from "@/lib/platform/json";
 import { iso } from "@/lib/platform/time";
 import { mayCancel } from "./cancel";
 import { loadSteps, type Plan } from "./plan";
+import { stampOf } from "./progress";
 import { queuedPlanOf } from "./queue";
-import { type Assessment, assess, barToVoting, loadApprovers, votesFor } from "./requirements";
+import { type Assessment, assess, barToVoting, countsToward, loadApprovers, votesFor } from "./requirements";
 import { loadRules } from "./rule";
-import { docketOf } from "./rulings";
+import { docketOf, mayDecide } from "./rulings";
 import { contentOf, resourceOfStep } from "./step";
 import { decisionsOf, stepViewOf } from "./view";
 import type { Review, ReviewStep } from "./view-schemas";
@@ -39,17 +41,20 @@ function reviewStepOf(member: Member, run: Run, step: StepRow, { rulings }: Asse
   };
 }
 
-function operationsOf(run: Run, steps: readonly StepRow[]): Review["operations"] {
+function operationsOf(run: Run, steps: readonly StepRow[], locale: string | undefined): Review["operations"] {
   const distinct = new Map(steps.map((step) => [`${step.binding} ${step.operation}`, step]));
   const entries = [...distinct.values()].map((step) => {
     const { name, binding, resource, key } = resourceOfStep(run, step);
     const found = isStandard(key) ? resource.operations[key] : resource.actions.get(key);
     const operation = found?.supported ? found : null;
-    const labels = [...resource.fields.values()].flatMap(({ name: field, label }) => (label ? [[field, label]] : []));
+    const translate = translator(binding.app, locale);
+    const labels = [...resource.fields.values()]
+      .map((field) => [field.name, translate(field.declared.label_key, field.label)])
+      .filter(([, label]) => label);
     const shared: Review["operations"][string] = {
       app: binding.app.name,
       connection: binding.connection.name,
-      resource_title: resource.title,
+      resource_title: translate(resource.titleKey, resource.title) ?? resource.key,
       description: operation?.description ?? "",
       effect: operation?.effect ?? null,
       labels: Object.fromEntries(labels),
@@ -60,9 +65,11 @@ function operationsOf(run: Run, steps: readonly StepRow[]): Review["operations"]
   return Object.fromEntries(entries);
 }
 
-/** A Plan for a member who may see it. */
-export async function reviewOf(context: MemberContext, plan: Plan): Promise<Review> {
+/** A Plan for a member who may see it, with labels in `locale` where its Contracts have them. */
+export async function reviewOf(context: MemberContext, plan: Plan, locale?: string): Promise<Review> {
   const { db, member } = context;
+  // Taken first: a change during the reads below then shows as a new stamp, and is fetched.
+  const stamp = await stampOf(context, plan);
   const run = await loadRun(context, plan.runId);
   const steps = await loadSteps(db, plan.id);
   const docket = docketOf(plan, run, steps);
@@ -71,24 +78,30 @@ export async function reviewOf(context: MemberContext, plan: Plan): Promise<Revi
   const hasVoted = approvers.some(({ id }) => id === member.id);
   const bar = barToVoting(member, docket, assessment) ?? (hasVoted ? "You have approved this Plan." : null);
   const isAwaiting = plan.approval === "awaiting";
+  // Someone who has never accepted an invitation cannot sign in to vote.
+  const undecided = { accountId: { not: null }, id: { notIn: approvers.map(({ id }) => id) } };
+  const candidates = isAwaiting ? await loadMembers(db, undecided) : [];
   return {
     ...queuedPlanOf(context, plan, run, steps, steps[0]),
+    stamp,
     run_id: plan.runId,
     source_plan_id: plan.sourcePlanId,
     decisions: await decisionsOf(db, member, plan),
     steps: steps.map((step) => reviewStepOf(member, run, step, assessment)),
-    operations: operationsOf(run, steps),
+    operations: operationsOf(run, steps, locale),
     requirements: assessment.requirements.map((requirement) => ({
       rule: requirement.rule?.name ?? null,
       approvals: requirement.approvals,
       received: votesFor(requirement, approvers, docket),
       roles: requirement.rule?.approvers?.roles ?? null,
       exclude_principal: requirement.rule?.exclude_principal ?? false,
+      deciders: candidates.filter((other) => countsToward(requirement, other, docket)).map(({ email }) => email),
     })),
     viewer: {
       may_vote: isAwaiting && bar === null,
       why_not: isAwaiting ? bar : null,
       may_cancel: plan.endedAt === null && plan.approval !== "cancelled" && mayCancel(member, docket),
+      may_follow_up: mayDecide(member, docket),
     },
   };
 }

@@ -92,6 +92,7 @@ export type ReviewStep = z.output<typeof reviewStepSchema>;
 
 /** A Plan as a member sees it. */
 export const reviewSchema = queuedPlanSchema.extend({
+  stamp: z.string().describe("While the Plan's progress has this stamp, only the statuses of its Steps have changed."),
   run_id: z.string(),
   source_plan_id: optionalText,
   decisions: z.array(decisionViewSchema),
@@ -117,8 +118,38 @@ export const reviewSchema = queuedPlanSchema.extend({
       received: z.number(),
       roles: z.array(z.string()).nullable(),
       exclude_principal: z.boolean(),
+      deciders: z.array(z.string()).describe("The members whose approval would still count."),
     }),
   ),
-  viewer: z.object({ may_vote: z.boolean(), why_not: optionalText, may_cancel: z.boolean() }),
+  viewer: z.object({
+    may_vote: z.boolean(),
+    why_not: optionalText,
+    may_cancel: z.boolean(),
+    may_follow_up: z.boolean(),
+  }),
 });
 export type Review = z.output<typeof reviewSchema>;
+
+/** The little that changes while a Plan runs. */
+export const progressSchema = z.object({
+  stamp: z.string(),
+  counts: planSummarySchema.shape.counts,
+  statuses: z.array(z.enum(StepStatus)).describe("By Step index."),
+});
+export type Progress = z.output<typeof progressSchema>;
+
+/** What a reviewer should know about a Step's record as it is now. */
+export const stepWarningSchema = z.object({
+  index: z.number(),
+  drift: z.array(changeSchema).describe("The compared fields that have changed since the proposal."),
+  gone: z.boolean(),
+  unchecked: optionalText.describe("Why the record could not be read."),
+  other_plans: z.array(z.object({ id: z.string(), agent: z.string() })).describe("Open Plans on the same record."),
+});
+export type StepWarning = z.output<typeof stepWarningSchema>;
+
+export const referencedNamesSchema = z.object({
+  index: z.number(),
+  names: z.record(z.string(), z.record(z.string(), z.string())).describe("By field, then by id."),
+});
+export type ReferencedNames = z.output<typeof referencedNamesSchema>;

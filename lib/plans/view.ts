@@ -62,7 +62,7 @@ export async function decisionsOf(db: Tables, reader: Member, plan: Plan): Promi
 }
 
 /** A field may have been hidden since it was stored. */
-function stillVisible<Line extends Change | Mismatch>(resource: Resource, lines: readonly Line[]): Line[] {
+export function stillVisible<Line extends Change | Mismatch>(resource: Resource, lines: readonly Line[]): Line[] {
   const shown = (field: string, value: Json): Json | undefined =>
     own(dropHidden(resource.dropped, { [field]: value }), field);
   return lines

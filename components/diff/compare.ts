@@ -1,0 +1,38 @@
+import { diffArrays, diffWordsWithSpace } from "diff";
+import type { Json } from "@/lib/platform/json";
+
+export type Piece<Value> = { side: "same" | "removed" | "added"; value: Value };
+
+/** Past this, two values are shown whole. Comparing them would freeze the page, and help nobody. */
+const EFFORT = { maxEditLength: 1000 };
+
+function sideOf(part: { added: boolean; removed: boolean }): Piece<unknown>["side"] {
+  return part.added ? "added" : part.removed ? "removed" : "same";
+}
+
+export function sameJson(a: unknown, b: unknown): boolean {
+  return JSON.stringify(a) === JSON.stringify(b);
+}
+
+export function compareWords(before: string, after: string): Piece<string>[] {
+  const parts = diffWordsWithSpace(before, after, EFFORT);
+  if (parts) return parts.map((part) => ({ side: sideOf(part), value: part.value }));
+  return [
+    { side: "removed", value: before },
+    { side: "added", value: after },
+  ];
+}
+
+export function compareLists(before: Json[], after: Json[]): Piece<Json>[] {
+  const parts = diffArrays(before, after, { ...EFFORT, comparator: sameJson }) ?? [
+    { added: false, removed: true, value: before },
+    { added: true, removed: false, value: after },
+  ];
+  return parts.flatMap((part) => part.value.map((value) => ({ side: sideOf(part), value })));
+}
+
+/** Both sides as lists, where they can be read so. Apps give null for an empty list. */
+export function asLists(before: Json | undefined, after: Json | undefined): [Json[], Json[]] | null {
+  if (Array.isArray(after) && (before === null || Array.isArray(before))) return [before ?? [], after];
+  return null;
+}

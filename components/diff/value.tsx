@@ -1,0 +1,78 @@
+import type { ReactNode } from "react";
+import { formatNumber, formatTime } from "@/components/ui/format";
+import { VisibleText } from "@/components/ui/visible-text";
+import { isObject, type Json, own } from "@/lib/platform/json";
+
+/** The names of the records that a field refers to, by id. */
+export type Names = Readonly<Record<string, string>>;
+
+const INSTANT = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/;
+const BRIEF_LENGTH = 280;
+
+export function isInstant(text: string): boolean {
+  return INSTANT.test(text) && !Number.isNaN(Date.parse(text));
+}
+
+/** Words of the console's own among values, set apart so that no value can pass for them. */
+export function Aside({ children }: { children: ReactNode }): ReactNode {
+  return <span className="font-normal text-muted italic">{children}</span>;
+}
+
+/** A `brief` text is cut, and says by how much. */
+export function Text({ text, brief }: { text: string; brief?: boolean }): ReactNode {
+  if (!brief || text.length <= BRIEF_LENGTH) return <VisibleText text={text} />;
+  return (
+    <>
+      <VisibleText text={text.slice(0, BRIEF_LENGTH)} />
+      <Aside>… {formatNumber(text.length - BRIEF_LENGTH)} more characters</Aside>
+    </>
+  );
+}
+
+export function Value({ value, names = {}, brief }: { value: Json; names?: Names; brief?: boolean }): ReactNode {
+  if (value === null) return <Aside>none</Aside>;
+  if (value === "") return <Aside>empty</Aside>;
+  if (typeof value === "boolean") return value ? "Yes" : "No";
+  if (Array.isArray(value)) {
+    if (value.length === 0) return <Aside>no items</Aside>;
+    return value.map((item, at) => (
+      // biome-ignore lint/suspicious/noArrayIndexKey: items may repeat
+      <span key={at}>
+        {at > 0 && <Aside>, </Aside>}
+        <Value value={item} names={names} brief={brief} />
+      </span>
+    ));
+  }
+  if (isObject(value)) {
+    if (typeof value.$step === "number")
+      return (
+        <Aside>
+          the result of Step {value.$step + 1}, at <VisibleText text={String(value.path)} />
+        </Aside>
+      );
+    return (
+      <span className="font-mono text-xs">
+        <Text text={JSON.stringify(value, null, brief ? 0 : 2)} brief={brief} />
+      </span>
+    );
+  }
+  const text = String(value);
+  const name = own(names, text);
+  if (name !== undefined) {
+    // Two records may have one name, so the id stays in sight.
+    return (
+      <>
+        <Text text={name} brief />{" "}
+        <span className="text-muted text-xs">
+          #<VisibleText text={text} />
+        </span>
+      </>
+    );
+  }
+  if (!isInstant(text)) return <Text text={text} brief={brief} />;
+  return (
+    <time dateTime={text} title={text}>
+      {formatTime(text)}
+    </time>
+  );
+}

@@ -1,0 +1,35 @@
+import type { Line } from "@/components/diff/change-list";
+import { humanize } from "@/components/ui/format";
+import type { Review, ReviewStep } from "@/lib/plans/view-schemas";
+import { own } from "@/lib/platform/json";
+
+export type OperationView = Review["operations"][string];
+
+export function operationOf(operations: Review["operations"], step: ReviewStep): OperationView | undefined {
+  return own(operations, `${step.resource} ${step.operation}`);
+}
+
+/** "Update note", "Issue: set labels". */
+export function operationName(step: ReviewStep, operation: OperationView | undefined): string {
+  const [resource = "", key = ""] = step.operation.split(".");
+  const title = operation?.resource_title ?? humanize(resource);
+  return step.kind === "action" ? `${title}: ${humanize(key).toLowerCase()}` : `${humanize(key)} ${title}`;
+}
+
+export function recordName(step: ReviewStep): string {
+  if (step.target_label) return step.target_label;
+  if (step.id !== null) return `#${step.id}`;
+  return step.kind === "create" ? "New record" : `Step ${step.index + 1}`;
+}
+
+/** All that a Step writes: its changes, and whatever else its input sends. */
+export function linesOf(step: ReviewStep): Line[] {
+  const changes = step.changes.map((change): Line => {
+    if (step.kind === "create") return { field: change.field, after: change.after };
+    return change.before === undefined ? { ...change, note: "before unknown" } : change;
+  });
+  const others = Object.entries(step.input ?? {}).filter(
+    ([field]) => !changes.some((change) => change.field === field),
+  );
+  return [...changes, ...others.map(([field, after]) => ({ field, after }))];
+}

@@ -1,0 +1,64 @@
+import type { ReactNode } from "react";
+import { ChangeList } from "@/components/diff/change-list";
+import { Aside } from "@/components/diff/value";
+import { Claim } from "@/components/plans/claim";
+import { KIND_ORDER, KindSymbol } from "@/components/plans/kinds";
+import { StepWarnings } from "@/components/plans/step-warnings";
+import { linesOf, operationName, operationOf, recordName } from "@/components/plans/step-words";
+import { useStepNotes } from "@/components/plans/use-step-notes";
+import { plural } from "@/components/ui/format";
+import { VisibleText } from "@/components/ui/visible-text";
+import type { Review, ReviewStep } from "@/lib/plans/view-schemas";
+
+const PREVIEWED_STEPS = 5;
+
+function includedSteps(plan: Review): ReviewStep[] {
+  const steps = plan.steps.filter((step) => step.status !== "excluded");
+  return steps.sort((a, b) => KIND_ORDER.indexOf(a.kind) - KIND_ORDER.indexOf(b.kind));
+}
+
+/** Only a Plan that the preview shows whole can be approved from the queue. */
+export function fitsPreview(plan: Review): boolean {
+  return includedSteps(plan).length <= PREVIEWED_STEPS;
+}
+
+export function PlanPreview({ plan }: { plan: Review }): ReactNode {
+  return (
+    <div className="flex flex-col gap-3">
+      {plan.reason && <Claim reason={plan.reason} />}
+      {fitsPreview(plan) ? (
+        <PreviewedSteps plan={plan} />
+      ) : (
+        <p className="text-muted">
+          {plural(includedSteps(plan).length, "Step")} are too many to show here. Open the Plan to review them.
+        </p>
+      )}
+    </div>
+  );
+}
+
+function PreviewedSteps({ plan }: { plan: Review }): ReactNode {
+  const notes = useStepNotes(plan);
+  return includedSteps(plan).map((step) => {
+    const operation = operationOf(plan.operations, step);
+    const words = { labels: operation?.labels, names: notes.names.get(step.index) };
+    const warning = notes.warnings.get(step.index);
+    return (
+      <div key={step.index} className="flex flex-col gap-2 rounded-md border bg-surface p-3">
+        <p className="flex items-center gap-2">
+          <KindSymbol kind={step.kind} />
+          <span className="wrap-anywhere">
+            <span className="text-muted">{operationName(step, operation)} · </span>
+            <VisibleText text={recordName(step)} />
+          </span>
+        </p>
+        {step.values_hidden ? (
+          <Aside>You may not read these values.</Aside>
+        ) : (
+          <ChangeList changes={linesOf(step)} {...words} />
+        )}
+        {warning && <StepWarnings warning={warning} {...words} />}
+      </div>
+    );
+  });
+}

@@ -1,0 +1,73 @@
+"use client";
+
+import { SearchX } from "lucide-react";
+import type { ReactNode } from "react";
+import { useTenant } from "@/components/api/tenant";
+import { usePages } from "@/components/api/use-pages";
+import { useUrlFilters } from "@/components/api/use-url-filters";
+import { usePlanCounts } from "@/components/shell/use-navigation";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Page, PageHeader } from "@/components/ui/page-header";
+import { QueryState } from "@/components/ui/query-state";
+import { Tab, TabList, TabPanel, Tabs } from "@/components/ui/tabs";
+import type { QueuedPlan } from "@/lib/plans/view-schemas";
+import { own } from "@/lib/platform/json";
+import { QueueFilters } from "./queue-filters";
+import { QueueList } from "./queue-list";
+import { NO_FILTERS, OUTCOMES, VIEWS, viewOf } from "./views";
+
+export function QueuePage(): ReactNode {
+  const tenant = useTenant();
+  const counts = usePlanCounts();
+  const [{ view: viewKey, ...filters }, change] = useUrlFilters({ view: "awaiting", ...NO_FILTERS });
+  const view = viewOf(viewKey);
+  const { outcome, ...narrowing } = filters;
+  const query = { ...view.query, ...own(OUTCOMES, outcome), ...narrowing };
+  const pages = usePages<QueuedPlan>(`${tenant.api}/plans`, "plans", query, { refetchInterval: 3000 });
+
+  const empty = Object.values(filters).some(Boolean) ? (
+    <EmptyState
+      icon={SearchX}
+      title="No Plan matches"
+      action={<Button onClick={() => change(NO_FILTERS)}>Clear filters</Button>}
+    >
+      Try other words, or look under another tab.
+    </EmptyState>
+  ) : (
+    <EmptyState title={view.empty[0]}>{view.empty[1]}</EmptyState>
+  );
+
+  return (
+    <Page>
+      <PageHeader title="Queue" description="Writes that agents propose. Nothing is sent until it is approved." />
+      <Tabs value={view.key} onValueChange={(key) => change({ view: key, outcome: "" })}>
+        <TabList aria-label="Plans">
+          {VIEWS.map((each) => (
+            <Tab key={each.key} value={each.key} count={"count" in each ? counts?.[each.count] : undefined}>
+              {each.label}
+            </Tab>
+          ))}
+        </TabList>
+        <TabPanel value={view.key} className="flex flex-col gap-3">
+          <QueueFilters
+            filters={filters}
+            plans={pages.data ?? []}
+            withOutcome={view.key === "ended"}
+            onChange={change}
+          />
+          <QueryState query={pages}>
+            {(plans) =>
+              plans.length === 0 ? (
+                <Card>{empty}</Card>
+              ) : (
+                <QueueList key={JSON.stringify(query)} plans={plans} pages={pages} />
+              )
+            }
+          </QueryState>
+        </TabPanel>
+      </Tabs>
+    </Page>
+  );
+}

@@ -1,0 +1,71 @@
+import { CircleCheck, CircleDashed, CircleX } from "lucide-react";
+import type { ReactNode } from "react";
+import { plural } from "@/components/ui/format";
+import { RelativeTime } from "@/components/ui/relative-time";
+import { VisibleText } from "@/components/ui/visible-text";
+import type { DecisionView, Review } from "@/lib/plans/view-schemas";
+
+const NAMED_DECIDERS = 4;
+
+function Line({ icon, children }: { icon: ReactNode; children: ReactNode }): ReactNode {
+  return (
+    <li className="flex gap-2 [&>svg]:mt-0.5 [&>svg]:size-4 [&>svg]:shrink-0">
+      {icon}
+      <div className="wrap-anywhere min-w-0">{children}</div>
+    </li>
+  );
+}
+
+function Requirement({ requirement }: { requirement: Review["requirements"][number] }): ReactNode {
+  const { rule, approvals, received, roles, exclude_principal, deciders } = requirement;
+  const met = received >= approvals;
+  const more = deciders.length > NAMED_DECIDERS ? ` and ${plural(deciders.length - NAMED_DECIDERS, "other")}` : "";
+  return (
+    <Line icon={met ? <CircleCheck className="text-success" /> : <CircleDashed className="text-muted" />}>
+      {rule ? `The rule “${rule}” needs` : "Needs"} {plural(approvals, "approval")}
+      {roles && ` from the role ${roles.join(" or ")}`}
+      {exclude_principal && ", not counting the principal"}
+      {received > 0 && `, and has ${received}`}.{" "}
+      {!met && deciders.length > 0 && (
+        <span className="text-muted">
+          Can still decide: {deciders.slice(0, NAMED_DECIDERS).join(", ")}
+          {more}.
+        </span>
+      )}
+      {deciders.length < approvals - received && (
+        <span className="text-warning"> Too few members can decide it. An owner must give someone the rights.</span>
+      )}
+    </Line>
+  );
+}
+
+function Decision({ decision: { verdict, by, rule, at, comment } }: { decision: DecisionView }): ReactNode {
+  const approved = verdict === "approve";
+  return (
+    <Line icon={approved ? <CircleCheck className="text-success" /> : <CircleX className="text-danger" />}>
+      <span className="font-medium">{rule ? `The rule “${rule}”, by ${by},` : by}</span>{" "}
+      {approved ? "approved" : "rejected"} this <RelativeTime time={at} className="text-muted" />
+      {comment && (
+        <p className="mt-1 w-fit whitespace-pre-wrap rounded-md bg-subtle px-2.5 py-1.5">
+          <VisibleText text={comment} />
+        </p>
+      )}
+    </Line>
+  );
+}
+
+/** The votes so far, and those that the rules still ask for. */
+export function Approvals({ plan }: { plan: Review }): ReactNode {
+  const requirements = plan.approval === "awaiting" ? plan.requirements : [];
+  if (requirements.length + plan.decisions.length === 0) return null;
+  return (
+    <ul aria-label="Decisions" className="flex flex-col gap-2 px-4 py-2.5">
+      {plan.decisions.map((decision) => (
+        <Decision key={`${decision.by} ${decision.rule}`} decision={decision} />
+      ))}
+      {requirements.map((requirement) => (
+        <Requirement key={requirement.rule} requirement={requirement} />
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,58 @@
+import type { ReactNode } from "react";
+import { ChangeList } from "@/components/diff/change-list";
+import { KindSymbol } from "@/components/plans/kinds";
+import { operationName, operationOf } from "@/components/plans/step-words";
+import type { StepNotes } from "@/components/plans/use-step-notes";
+import { Checkbox } from "@/components/ui/field";
+import { formatNumber, plural } from "@/components/ui/format";
+import type { Review } from "@/lib/plans/view-schemas";
+import { Disclosure } from "./disclosure";
+import type { Group } from "./groups";
+import type { Reviewing } from "./use-reviewing";
+
+type Props = {
+  plan: Review;
+  group: Group;
+  notes: StepNotes;
+  reviewing: Reviewing;
+  open: boolean;
+  onToggle: () => void;
+  onExclude?: () => void;
+};
+
+/** Heads the Steps of one operation, and says once what they all do. */
+export function GroupRow({ plan, group, notes, reviewing, open, onToggle, onExclude }: Props): ReactNode {
+  const { first, steps, shared } = group;
+  const operation = operationOf(plan.operations, first);
+  const name = operationName(first, operation);
+  const records = plural(steps.length, "record");
+  const leftOut = steps.filter((step) => reviewing.leftOut.has(step.index)).length;
+  return (
+    <div className="flex items-start gap-2 bg-subtle py-2 pr-2 pl-4">
+      {onExclude && (
+        <Checkbox
+          aria-label={`Include ${name}, ${records}`}
+          checked={leftOut < steps.length}
+          ref={(box) => {
+            if (box) box.indeterminate = leftOut > 0 && leftOut < steps.length;
+          }}
+          onChange={onExclude}
+        />
+      )}
+      <div className="flex min-w-0 flex-1 flex-wrap items-start gap-x-4 gap-y-1 py-0.5">
+        <h2 className="flex items-center gap-2 font-semibold">
+          <KindSymbol kind={first.kind} />
+          {name}
+        </h2>
+        {shared && (
+          <ChangeList brief changes={shared} labels={operation?.labels} names={notes.names.get(first.index)} />
+        )}
+        <span className="text-muted">
+          {records}
+          {leftOut > 0 && `, ${formatNumber(leftOut)} left out`}
+        </span>
+      </div>
+      <Disclosure label={`Steps of ${name}, ${records}`} open={open} onToggle={onToggle} />
+    </div>
+  );
+}

@@ -1,0 +1,85 @@
+import { Braces, ExternalLink, Pencil } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { ChangeList } from "@/components/diff/change-list";
+import { sameJson } from "@/components/diff/compare";
+import { Aside } from "@/components/diff/value";
+import { Claim } from "@/components/plans/claim";
+import { StepWarnings } from "@/components/plans/step-warnings";
+import { linesOf, operationOf } from "@/components/plans/step-words";
+import type { StepNotes } from "@/components/plans/use-step-notes";
+import { Button, buttonClass } from "@/components/ui/button";
+import { CodeBlock } from "@/components/ui/code-block";
+import { plural } from "@/components/ui/format";
+import { visible } from "@/components/ui/visible-text";
+import type { Review, ReviewStep } from "@/lib/plans/view-schemas";
+import { StepResult } from "./step-result";
+
+type Props = { plan: Review; step: ReviewStep; notes: StepNotes; onEdit?: (step: ReviewStep) => void };
+
+function placeOf({ parent }: ReviewStep): string[] {
+  return Object.entries(parent).map(([name, value]) =>
+    typeof value === "string" ? `${name} ${visible(value)}` : `a new ${name}`,
+  );
+}
+
+export function StepDetails({ plan, step, notes, onEdit }: Props): ReactNode {
+  const [showsRequest, setShowsRequest] = useState(false);
+  const operation = operationOf(plan.operations, step);
+  const words = { labels: operation?.labels, names: notes.names.get(step.index) };
+  const warning = notes.warnings.get(step.index);
+  const lines = linesOf(step);
+  const changed = lines.filter((line) => !sameJson(line.before, line.after));
+  const unchanged = lines.filter((line) => !changed.includes(line));
+  const { request } = step;
+  const remarks = [
+    ...placeOf(step),
+    ...(step.depends_on.length > 0 ? [`after Step ${step.depends_on.map((index) => index + 1).join(", ")}`] : []),
+    ...(step.rule ? [`rule “${step.rule}”`] : []),
+  ];
+
+  return (
+    <div className="flex flex-col gap-3 pt-1">
+      {step.kind === "action" && operation?.description && <p>{operation.description}</p>}
+      {step.values_hidden && <Aside>Its values are shown only with the Resource's read permission.</Aside>}
+      <ChangeList changes={changed} {...words} />
+      {unchanged.length > 0 && (
+        <details>
+          <summary className="mb-1 w-fit text-muted">{plural(unchanged.length, "field")} sent unchanged</summary>
+          <ChangeList changes={unchanged} {...words} />
+        </details>
+      )}
+      {step.reason && step.reason !== plan.reason && <Claim reason={step.reason} />}
+      {warning && <StepWarnings warning={warning} {...words} />}
+      <StepResult plan={plan} step={step} {...words} />
+      <div className="-ml-2 flex flex-wrap items-center gap-x-1">
+        {onEdit && (
+          <Button variant="ghost" size="sm" onClick={() => onEdit(step)}>
+            <Pencil />
+            Edit
+          </Button>
+        )}
+        {step.record_url && (
+          <a
+            href={step.record_url}
+            target="_blank"
+            rel="noreferrer"
+            className={buttonClass({ variant: "ghost", size: "sm" })}
+          >
+            <ExternalLink />
+            Open in {operation?.app}
+          </a>
+        )}
+        {request && (
+          <Button variant="ghost" size="sm" aria-expanded={showsRequest} onClick={() => setShowsRequest(!showsRequest)}>
+            <Braces />
+            Raw request
+          </Button>
+        )}
+        <span className="wrap-anywhere px-2 text-muted text-xs">{remarks.join(" · ")}</span>
+      </div>
+      {request && showsRequest && (
+        <CodeBlock code={`${request.method} ${request.path}${request.body ? `\n\n${request.body}` : ""}`} />
+      )}
+    </div>
+  );
+}

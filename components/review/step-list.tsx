@@ -1,0 +1,159 @@
+import { defaultRangeExtractor, useWindowVirtualizer } from "@tanstack/react-virtual";
+import { type ReactNode, useLayoutEffect, useRef, useState } from "react";
+import { flushSync } from "react-dom";
+import { operationOf } from "@/components/plans/step-words";
+import type { StepNotes } from "@/components/plans/use-step-notes";
+import { cn } from "@/components/ui/cn";
+import { useKeys } from "@/components/ui/use-keys";
+import type { Review, ReviewStep } from "@/lib/plans/view-schemas";
+import { EditStep, isEditable } from "./edit-step";
+import { GroupRow } from "./group-row";
+import type { Group } from "./groups";
+import { StepRow } from "./step-row";
+import type { Reviewing } from "./use-reviewing";
+
+/** Up to this many Steps are shown open. More make a table, of which only the rows in sight exist. */
+const OPEN_STEPS = 5;
+/** Keeps the cursor's row clear of the decision bar. */
+const BAR_HEIGHT = 140;
+
+export function isBatch(plan: Review): boolean {
+  return plan.steps.length > OPEN_STEPS;
+}
+
+type Row = { key: string; group: Group; step?: ReviewStep };
+
+type Props = { plan: Review; groups: readonly Group[]; reviewing: Reviewing; notes: StepNotes };
+
+export function StepList({ plan, groups, reviewing, notes }: Props): ReactNode {
+  const list = useRef<HTMLUListElement>(null);
+  const [top, setTop] = useState(0);
+  const [cursor, setCursor] = useState<string | null>(null);
+  const [toggled, setToggled] = useState<ReadonlySet<string>>(new Set());
+  const [editing, setEditing] = useState<ReviewStep | null>(null);
+
+  const batch = isBatch(plan);
+  const rows = groups.flatMap((group): Row[] => {
+    const steps = group.steps.map((step) => ({ key: String(step.index), group, step }));
+    if (!batch) return steps;
+    return [{ key: group.key, group }, ...(toggled.has(group.key) ? [] : steps)];
+  });
+  const at = rows.findIndex((row) => row.key === cursor);
+  const current = rows[at] ?? (plan.steps.length === 1 ? rows[0] : undefined);
+
+  // What stands above the list changes height as warnings and votes arrive.
+  useLayoutEffect(() => setTop(Math.round((list.current?.getBoundingClientRect().top ?? 0) + window.scrollY)));
+  const virtualizer = useWindowVirtualizer({
+    count: rows.length,
+    estimateSize: () => 41,
+    getItemKey: (index) => rows[index]?.key ?? index,
+    overscan: 15,
+    scrollMargin: top,
+    useFlushSync: false,
+    // The cursor's row stays, because it may hold the focus or a comment that is being typed.
+    rangeExtractor: (range) =>
+      [...new Set([...defaultRangeExtractor(range), ...(at < 0 ? [] : [at])])].sort((a, b) => a - b),
+  });
+
+  function elementOf(index: number): HTMLElement | null | undefined {
+    return list.current?.querySelector<HTMLElement>(`[data-index="${index}"]`);
+  }
+
+  function move(by: 1 | -1): void {
+    const index = at < 0 ? (virtualizer.range?.startIndex ?? 0) : at + by;
+    const row = rows[index];
+    if (!row) return;
+    flushSync(() => setCursor(row.key));
+    elementOf(index)?.focus({ preventScroll: true });
+    elementOf(index)?.scrollIntoView({ block: "nearest" });
+  }
+
+  function toggle(key: string): void {
+    setToggled((old) => new Set(old.has(key) ? [...old].filter((other) => other !== key) : [...old, key]));
+  }
+
+  function toggleExclusion({ group, step }: Row): void {
+    const indexes = (step ? [step] : group.steps).map(({ index }) => index);
+    reviewing.exclude(indexes, !indexes.every((index) => reviewing.leftOut.has(index)));
+  }
+
+  function sayWhy(step: ReviewStep): void {
+    flushSync(() => reviewing.exclude([step.index], true));
+    elementOf(at)?.querySelector<HTMLElement>("input[type=text]")?.focus();
+  }
+
+  const mayExclude = reviewing.mayEdit && plan.steps.length > 1;
+  const mayEdit = (step: ReviewStep): boolean =>
+    reviewing.mayEdit && isEditable(step, operationOf(plan.operations, step));
+  const step = current?.step;
+  useKeys({
+    j: () => move(1),
+    k: () => move(-1),
+    o: current && (() => toggle(current.key)),
+    Enter: rows[at] && (() => toggle(cursor ?? "")),
+    x: current && mayExclude ? () => toggleExclusion(current) : undefined,
+    c: step && mayExclude ? () => sayWhy(step) : undefined,
+    e: step && mayEdit(step) ? () => setEditing(step) : undefined,
+  });
+
+  const items = virtualizer.getVirtualItems();
+  return (
+    <>
+      <ul
+        ref={list}
+        className="-mt-px [overflow-anchor:none]"
+        style={{ paddingBottom: virtualizer.getTotalSize() + top - (items.at(-1)?.end ?? top) }}
+      >
+        {items.map(({ index, start }, position) => {
+          const row = rows[index];
+          if (!row) return null;
+          const shared = {
+            plan,
+            notes,
+            reviewing,
+            onToggle: () => toggle(row.key),
+            onExclude: mayExclude ? () => toggleExclusion(row) : undefined,
+          };
+          return (
+            <li
+              key={row.key}
+              ref={virtualizer.measureElement}
+              data-index={index}
+              tabIndex={-1}
+              aria-posinset={index + 1}
+              aria-setsize={rows.length}
+              onFocus={() => setCursor(row.key)}
+              className={cn(
+                "relative scroll-mt-16 border-t outline-none",
+                index === at &&
+                  rows.length > 1 &&
+                  "after:pointer-events-none after:absolute after:inset-0 after:border-accent after:border-l-2 after:bg-accent/5",
+              )}
+              style={{ marginTop: start - (items[position - 1]?.end ?? top), scrollMarginBottom: BAR_HEIGHT }}
+            >
+              {row.step ? (
+                <StepRow
+                  {...shared}
+                  step={row.step}
+                  grouped={batch}
+                  open={batch === toggled.has(row.key)}
+                  onEdit={mayEdit(row.step) ? setEditing : undefined}
+                />
+              ) : (
+                <GroupRow {...shared} group={row.group} open={!toggled.has(row.key)} />
+              )}
+            </li>
+          );
+        })}
+      </ul>
+      {editing && (
+        <EditStep
+          step={editing}
+          operation={operationOf(plan.operations, editing)}
+          reviewing={reviewing}
+          onClose={() => setEditing(null)}
+        />
+      )}
+    </>
+  );
+}

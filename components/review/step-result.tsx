@@ -1,0 +1,67 @@
+import { useMutation } from "@tanstack/react-query";
+import type { ComponentProps, ReactNode } from "react";
+import { ChangeList } from "@/components/diff/change-list";
+import { usePlanCommand } from "@/components/plans/use-review";
+import { Button } from "@/components/ui/button";
+import { FormError, Notice } from "@/components/ui/notice";
+import { VisibleText } from "@/components/ui/visible-text";
+import type { Review, ReviewStep } from "@/lib/plans/view-schemas";
+
+type Props = { plan: Review; step: ReviewStep };
+
+/** What went otherwise than planned when a Step ran. */
+export function StepResult({
+  plan,
+  step,
+  ...words
+}: Props & Pick<ComponentProps<typeof ChangeList>, "labels" | "names">): ReactNode {
+  const { status, error, drift = [], mismatches, settled_by } = step;
+  return (
+    <>
+      {drift.length > 0 ? (
+        <Notice tone="warning" title="Not sent, because the record had changed since the proposal:">
+          <ChangeList changes={drift} {...words} />
+        </Notice>
+      ) : (
+        error &&
+        status !== "skipped" && (
+          <Notice tone={status === "failed" ? "danger" : "warning"}>
+            <VisibleText text={error.detail} />
+          </Notice>
+        )
+      )}
+      {mismatches.length > 0 && (
+        <Notice tone="warning" title="What was approved, and what the App holds instead:">
+          <ChangeList
+            changes={mismatches.map(({ field, expected, actual }) => ({ field, before: expected, after: actual }))}
+            {...words}
+          />
+        </Notice>
+      )}
+      {status === "skipped" && error && plan.approval === "approved" && <p className="text-muted">{error.detail}</p>}
+      {status === "unknown" && plan.viewer.may_follow_up && <Settle plan={plan} step={step} />}
+      {settled_by && <p className="text-muted">Settled by {settled_by}.</p>}
+    </>
+  );
+}
+
+function Settle({ plan, step }: Props): ReactNode {
+  const command = usePlanCommand();
+  const settle = useMutation({
+    mutationFn: (outcome: "applied" | "not_applied") => command(plan.id, `steps/${step.index}/settle`, { outcome }),
+  });
+  return (
+    <>
+      <div className="flex flex-wrap items-center gap-2">
+        Look in the App, then say what you found:
+        <Button size="sm" disabled={settle.isPending} onClick={() => settle.mutate("applied")}>
+          It was applied
+        </Button>
+        <Button size="sm" disabled={settle.isPending} onClick={() => settle.mutate("not_applied")}>
+          It was not applied
+        </Button>
+      </div>
+      <FormError error={settle.error} />
+    </>
+  );
+}

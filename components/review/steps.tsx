@@ -1,0 +1,132 @@
+import { type ReactNode, useMemo, useState } from "react";
+import { linesOf, recordName } from "@/components/plans/step-words";
+import type { StepNotes } from "@/components/plans/use-step-notes";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Select } from "@/components/ui/field";
+import { formatNumber, plural } from "@/components/ui/format";
+import { KeyHints } from "@/components/ui/key-hints";
+import { Notice } from "@/components/ui/notice";
+import { SearchInput } from "@/components/ui/search-input";
+import type { Review, ReviewStep } from "@/lib/plans/view-schemas";
+import { groupSteps } from "./groups";
+import { isBatch, StepList } from "./step-list";
+import type { Reviewing } from "./use-reviewing";
+
+const READING_KEYS = { "j k": "move", o: "details" };
+const EDITING_KEYS = { x: "leave out", c: "say why", e: "edit" };
+
+function textOf(step: ReviewStep, notes: StepNotes): string {
+  const values = linesOf(step).map(({ before, after }) => [before, after]);
+  return JSON.stringify([
+    recordName(step),
+    step.id,
+    step.operation,
+    step.reason,
+    values,
+    notes.names.get(step.index),
+  ]).toLowerCase();
+}
+
+function isTroubled({ status, error, mismatches }: ReviewStep): boolean {
+  return (
+    ["failed", "stale", "unknown"].includes(status) || mismatches.length > 0 || (status === "pending" && error !== null)
+  );
+}
+
+type Props = { plan: Review; reviewing: Reviewing; notes: StepNotes };
+
+/** The Steps of a Plan, and for a batch the means to narrow them. */
+export function Steps({ plan, reviewing, notes }: Props): ReactNode {
+  const [search, setSearch] = useState("");
+  const [only, setOnly] = useState("");
+  const allGroups = useMemo(() => groupSteps(plan.steps), [plan.steps]);
+
+  const subsets = [
+    {
+      key: "attention",
+      label: "With a warning",
+      has: (step: ReviewStep) => notes.warnings.has(step.index) || isTroubled(step),
+    },
+    { key: "left-out", label: "Left out", has: (step: ReviewStep) => reviewing.leftOut.has(step.index) },
+    { key: "edited", label: "Edited", has: (step: ReviewStep) => step.edited },
+  ];
+  const subset = subsets.find(({ key }) => key === only);
+  const wanted = search.trim().toLowerCase();
+  const isShown = (step: ReviewStep): boolean =>
+    (subset?.has(step) ?? true) && (!wanted || textOf(step, notes).includes(wanted));
+  const groups = allGroups
+    .map((group) => ({ ...group, steps: group.steps.filter(isShown) }))
+    .filter((group) => group.steps.length > 0);
+  const shown = groups.reduce((sum, group) => sum + group.steps.length, 0);
+
+  return (
+    <section aria-label="Steps" className="flex flex-col gap-3">
+      {notes.checkError && (
+        <Notice title="The records could not be checked for changes">{notes.checkError.message}</Notice>
+      )}
+      {isBatch(plan) && (
+        <>
+          <WarningSummary notes={notes} onShow={() => setOnly("attention")} />
+          <div className="flex flex-wrap items-center gap-2">
+            <SearchInput label="Search Steps" className="max-sm:flex-1 sm:w-64" value={search} onChange={setSearch} />
+            <Select
+              aria-label="Steps to show"
+              className="max-sm:w-36"
+              value={only}
+              onChange={(event) => setOnly(event.target.value)}
+            >
+              <option value="">All Steps</option>
+              {subsets.map(({ key, label, has }) => (
+                <option key={key} value={key}>
+                  {label} ({formatNumber(plan.steps.filter(has).length)})
+                </option>
+              ))}
+            </Select>
+            <p role="status" className="text-muted text-xs sm:ml-auto">
+              {shown < plan.steps.length
+                ? `Showing ${formatNumber(shown)} of ${plural(plan.steps.length, "Step")}${reviewing.mayEdit ? ". A decision covers them all." : ""}`
+                : notes.checking
+                  ? "Checking the records for changes…"
+                  : "Steps run in the order of their numbers."}
+            </p>
+          </div>
+        </>
+      )}
+      {plan.steps.length > 1 && (
+        <KeyHints hints={reviewing.mayEdit ? { ...READING_KEYS, ...EDITING_KEYS, m: "comment" } : READING_KEYS} />
+      )}
+      <Card>
+        {shown === 0 && <EmptyState title="No Step matches">Try other words, or show all Steps.</EmptyState>}
+        <StepList plan={plan} groups={groups} reviewing={reviewing} notes={notes} />
+      </Card>
+    </section>
+  );
+}
+
+function WarningSummary({ notes, onShow }: { notes: StepNotes; onShow: () => void }): ReactNode {
+  const warnings = [...notes.warnings.values()];
+  const counts = {
+    "whose record has changed since the proposal": warnings.filter(({ drift, gone }) => drift.length > 0 || gone)
+      .length,
+    "whose record another open Plan touches": warnings.filter(({ other_plans }) => other_plans.length > 0).length,
+    "whose record could not be checked": warnings.filter(({ unchecked }) => unchecked).length,
+  };
+  const parts = Object.entries(counts).flatMap(([words, count]) =>
+    count > 0 ? `${plural(count, "Step")} ${words}.` : [],
+  );
+  if (parts.length === 0) return null;
+  return (
+    <Notice
+      tone="warning"
+      role="status"
+      title={parts.join(" ")}
+      action={
+        <Button size="sm" className="-my-1" onClick={onShow}>
+          Show them
+        </Button>
+      }
+    />
+  );
+}

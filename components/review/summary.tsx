@@ -1,0 +1,62 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { useTenant } from "@/components/api/tenant";
+import { Claim } from "@/components/plans/claim";
+import { Totals } from "@/components/plans/kinds";
+import { TimeLeft } from "@/components/plans/status";
+import { Card } from "@/components/ui/card";
+import { formatNumber } from "@/components/ui/format";
+import { RelativeTime } from "@/components/ui/relative-time";
+import type { Review } from "@/lib/plans/view-schemas";
+import { Approvals } from "./approvals";
+
+function Item({ name, children }: { name: string; children: ReactNode }): ReactNode {
+  return (
+    <div className="min-w-0">
+      <dt className="text-muted text-xs">{name}</dt>
+      <dd className="wrap-anywhere">{children}</dd>
+    </div>
+  );
+}
+
+/** Totals first, then who asks, for whom and where. */
+export function Summary({ plan }: { plan: Review }): ReactNode {
+  const { base } = useTenant();
+  const places = new Set(Object.values(plan.operations).map(({ app, connection }) => `${app} (${connection})`));
+  return (
+    <Card className="divide-y">
+      <div className="flex flex-wrap items-center gap-x-5 gap-y-1 bg-subtle px-4 py-2.5">
+        <Totals totals={plan.totals} />
+        {plan.counts.excluded ? (
+          <span className="text-muted">{formatNumber(plan.counts.excluded)} left out</span>
+        ) : null}
+        <span className="ml-auto text-muted">
+          {plan.approval === "awaiting" && <TimeLeft until={plan.expires_at} />}
+        </span>
+      </div>
+      <div className="flex flex-col gap-3 px-4 py-3">
+        <dl className="flex flex-wrap gap-x-8 gap-y-2 lg:gap-x-12">
+          <Item name="Agent">{plan.agent}</Item>
+          <Item name="Acting for">{plan.principal}</Item>
+          {plan.customer && <Item name="Customer">{plan.customer}</Item>}
+          <Item name="In">{[...places].join(", ")}</Item>
+          <Item name="Proposed">
+            <RelativeTime time={plan.created_at} />
+          </Item>
+          {plan.steps.length > 1 && (
+            <Item name="If a Step fails">{plan.on_error === "stop" ? "The rest are skipped" : "The others go on"}</Item>
+          )}
+          {plan.source_plan_id && (
+            <Item name={plan.origin === "undo" ? "Undoes" : "Proposes again"}>
+              <Link href={`${base}/plans/${plan.source_plan_id}`} className="link">
+                An earlier Plan
+              </Link>
+            </Item>
+          )}
+        </dl>
+        {plan.reason && <Claim reason={plan.reason} />}
+      </div>
+      <Approvals plan={plan} />
+    </Card>
+  );
+}
