@@ -1,7 +1,7 @@
+import { useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
-import { withQuery } from "@/components/api/client";
+import { api } from "@/components/api/client";
 import { useTenant } from "@/components/api/tenant";
-import { useApi } from "@/components/api/use-api";
 import type { ReferencedNames, Review, StepWarning } from "@/lib/plans/view-schemas";
 
 /** What is looked up in the App after the Plan is shown, by Step index. */
@@ -16,12 +16,16 @@ export function useStepNotes(plan: Review): StepNotes {
   const path = `${useTenant().api}/plans/${plan.id}`;
   const awaiting = plan.approval === "awaiting";
   // Each of these reads the App, so they are not polled.
-  const check = useApi<{ warnings: StepWarning[] }>(withQuery(`${path}/warnings`, { hash: plan.hash }), {
+  const check = useQuery({
+    queryKey: [`${path}/warnings`, plan.hash],
+    queryFn: () => api<{ warnings: StepWarning[] }>("GET", `${path}/warnings`),
     enabled: awaiting,
     gcTime: 0,
     staleTime: 30_000,
   });
-  const lookup = useApi<{ steps: ReferencedNames[] }>(withQuery(`${path}/names`, { hash: plan.hash }), {
+  const lookup = useQuery({
+    queryKey: [`${path}/names`, plan.hash],
+    queryFn: () => api<{ steps: ReferencedNames[] }>("GET", `${path}/names`),
     staleTime: 300_000,
   });
   const found = awaiting ? check.data : undefined;
