@@ -63,10 +63,10 @@ function Cancel({ plan }: { plan: Review }): ReactNode {
 }
 
 type LeftOut = { index: number; reason: string };
-type Answer = { plan: Review; not_undone?: LeftOut[]; not_proposed?: LeftOut[] };
+type Answer = { plan: Review; not_undone?: LeftOut[]; left_out?: LeftOut[] };
 
 function leftOutOf(answer: Answer | undefined): LeftOut[] {
-  return answer?.not_undone ?? answer?.not_proposed ?? [];
+  return answer?.not_undone ?? answer?.left_out ?? [];
 }
 
 /** Makes a new Plan and opens it, after saying which Steps it could not take. */

@@ -65,7 +65,7 @@ export function describeUnder(
   };
 }
 
-export function describe(context: CallContext, args: { resource: string; locale?: string }): BoundDescription {
+export function describeForCaller(context: CallContext, args: { resource: string; locale?: string }): BoundDescription {
   const { binding, resource } = resolveResource(context, args.resource);
   return describeUnder(binding.name, binding.app, resource, {
     locale: args.locale,

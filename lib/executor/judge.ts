@@ -125,7 +125,7 @@ function repeatFrom({ turn, work, first, last, evidence }: Case): Date | string 
   const slack = turn.config.limits.lease_seconds + work.reader.endpoint.timeoutMs / 1000;
   const latest = ambiguousOf(turn.attempts).at(-1) ?? last;
   const settled = secondsAfter(latest.endedAt ?? secondsAfter(latest.startedAt, slack), probe?.settleSeconds ?? 0);
-  return settled > afterPause ? settled : afterPause;
+  return new Date(Math.max(settled.getTime(), afterPause.getTime()));
 }
 
 /** A repeat must not overwrite what someone else has written since. The Step's own values are no such change. */

@@ -126,6 +126,6 @@ export function succeeded(work: Work, first: AttemptRow, evidence: Evidence, sig
     result,
     record,
     mismatches: mismatchesOf(work, sight),
-    observed: filterKeys(after, hasChanged),
+    observed: operation.kind === "create" ? after : filterKeys(after, hasChanged),
   };
 }

@@ -5,6 +5,7 @@ export const ERROR_STATUS = {
   forbidden: 403,
   effect_ceiling_exceeded: 403,
   not_found: 404,
+  method_not_allowed: 405,
   dedupe_conflict: 409,
   plan_changed: 409,
   already_decided: 409,

@@ -12,7 +12,7 @@ type NodeFs = { stream_ops: { fsync?: (stream: { nfd?: number }) => number } };
 
 /** PGlite's file system has no fsync of its own, so a power cut could lose what was acknowledged. */
 function enableFsync(pglite: PGlite): void {
-  const { NODEFS } = pglite.Module.FS.filesystems as { NODEFS: NodeFs };
+  const { NODEFS } = pglite.Module as unknown as { NODEFS: NodeFs };
   NODEFS.stream_ops.fsync = ({ nfd }) => {
     // Folders are opened without a descriptor.
     if (nfd !== undefined) fsyncSync(nfd);

@@ -1,0 +1,19 @@
+import { agentRoutes } from "@/lib/gateway/routes";
+import type { Route } from "@/lib/http/route";
+import { auditRoutes } from "./routes/audit";
+import { configurationRoutes } from "./routes/configuration";
+import { invitationRoutes } from "./routes/invitations";
+import { planRoutes } from "./routes/plans";
+import { serverRoutes } from "./routes/server";
+import { tokenRoutes } from "./routes/tokens";
+
+/** Every route of the server. The agents' come first, because they are tried in order and called most. */
+export const ROUTES: readonly Route[] = [
+  ...agentRoutes,
+  ...auditRoutes,
+  ...configurationRoutes,
+  ...invitationRoutes,
+  ...planRoutes,
+  ...serverRoutes,
+  ...tokenRoutes,
+];

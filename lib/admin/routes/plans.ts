@@ -1,0 +1,158 @@
+import { z } from "zod";
+import type { MemberContext } from "@/lib/access/member";
+import type { HttpRequest } from "@/lib/http/message";
+import { noInput, type Route, route, TENANT } from "@/lib/http/route";
+import { cancelAsMember } from "@/lib/plans/cancel";
+import { decide, decisionSchema } from "@/lib/plans/decide";
+import { repropose, undo } from "@/lib/plans/follow-up";
+import type { Plan } from "@/lib/plans/plan";
+import { progressOf } from "@/lib/plans/progress";
+import { countQueue, listQueue, queueQuerySchema } from "@/lib/plans/queue";
+import { referencedNamesOf } from "@/lib/plans/referenced-names";
+import { reviewOf } from "@/lib/plans/review";
+import { revise, revisionSchema } from "@/lib/plans/revise";
+import { settle, settlementSchema } from "@/lib/plans/settle";
+import {
+  progressSchema,
+  queuedPlanSchema,
+  type Review,
+  referencedNamesSchema,
+  reviewSchema,
+  stepWarningSchema,
+} from "@/lib/plans/view-schemas";
+import { findVisiblePlan } from "@/lib/plans/visibility";
+import { warningsOf } from "@/lib/plans/warnings";
+
+const answerSchema = z.object({ plan: reviewSchema });
+const leftOutSchema = z.array(z.object({ index: z.number(), reason: z.string() }));
+
+/** Labels come in the first language that the browser asks for. */
+async function answer(context: MemberContext, request: HttpRequest, plan: Plan): Promise<{ plan: Review }> {
+  return { plan: await reviewOf(context, plan, request.headers["accept-language"]?.match(/[\w-]+/)?.[0]) };
+}
+
+export const planRoutes: Route[] = [
+  route({
+    method: "GET",
+    path: `${TENANT}/plans`,
+    summary: "List the Plans that you may see, newest first",
+    permission: "member",
+    input: queueQuerySchema,
+    output: z.object({ plans: z.array(queuedPlanSchema), next_cursor: z.string().nullable() }),
+    handle: listQueue,
+  }),
+  route({
+    method: "GET",
+    path: `${TENANT}/plans/counts`,
+    summary: "Count the Plans that wait or run, and the Steps that need attention",
+    permission: "member",
+    input: noInput,
+    output: z.object({ awaiting: z.number(), running: z.number(), attention: z.number() }),
+    handle: countQueue,
+  }),
+  route({
+    method: "GET",
+    path: `${TENANT}/plans/{id}`,
+    summary: "Read a Plan with all of its Steps",
+    permission: "member",
+    input: noInput,
+    output: answerSchema,
+    handle: async (context, _, { params, request }) =>
+      answer(context, request, await findVisiblePlan(context, params.id)),
+  }),
+  route({
+    method: "GET",
+    path: `${TENANT}/plans/{id}/progress`,
+    summary: "Read the status of each Step, and whether anything else has changed",
+    permission: "member",
+    input: noInput,
+    output: progressSchema,
+    handle: async (context, _, { params }) => progressOf(context, await findVisiblePlan(context, params.id)),
+  }),
+  route({
+    method: "GET",
+    path: `${TENANT}/plans/{id}/warnings`,
+    summary: "Find the Steps whose record has changed, or is in another open Plan",
+    permission: "member",
+    input: noInput,
+    output: z.object({ warnings: z.array(stepWarningSchema) }),
+    handle: async (context, _, { params }) => ({
+      warnings: await warningsOf(context, await findVisiblePlan(context, params.id)),
+    }),
+  }),
+  route({
+    method: "GET",
+    path: `${TENANT}/plans/{id}/names`,
+    summary: "Look up the names of the records that a Plan's changes refer to",
+    permission: "member",
+    input: noInput,
+    output: z.object({ steps: z.array(referencedNamesSchema) }),
+    handle: async (context, _, { params }) => ({
+      steps: await referencedNamesOf(context, await findVisiblePlan(context, params.id)),
+    }),
+  }),
+  route({
+    method: "POST",
+    path: `${TENANT}/plans/{id}/decision`,
+    summary: "Approve or reject a Plan, naming the hash that you saw",
+    permission: "approvals.decide",
+    input: decisionSchema,
+    output: answerSchema,
+    handle: async (context, vote, { params, request }) =>
+      answer(context, request, await decide(context, params.id, vote)),
+  }),
+  route({
+    method: "POST",
+    path: `${TENANT}/plans/{id}/revise`,
+    summary: "Exclude or edit Steps. The Plan gets a new hash, and earlier votes are cleared",
+    permission: "approvals.decide",
+    input: revisionSchema,
+    output: answerSchema,
+    handle: async (context, revision, { params, request }) =>
+      answer(context, request, await revise(context, params.id, revision)),
+  }),
+  route({
+    method: "POST",
+    path: `${TENANT}/plans/{id}/cancel`,
+    summary: "Cancel a Plan, as its principal or as one who may decide it",
+    permission: "member",
+    input: noInput,
+    output: answerSchema,
+    handle: async (context, _, { params, request }) =>
+      answer(context, request, await cancelAsMember(context, params.id)),
+  }),
+  route({
+    method: "POST",
+    path: `${TENANT}/plans/{id}/repropose`,
+    summary: "Make a new Plan of the Steps that wrote nothing",
+    permission: "approvals.decide",
+    input: noInput,
+    output: answerSchema.extend({ left_out: leftOutSchema }),
+    async handle(context, _, { params, request }) {
+      const { plan, leftOut } = await repropose(context, params.id);
+      return { ...(await answer(context, request, plan)), left_out: leftOut };
+    },
+  }),
+  route({
+    method: "POST",
+    path: `${TENANT}/plans/{id}/undo`,
+    summary: "Make a new Plan that reverses the Steps that succeeded",
+    permission: "approvals.decide",
+    input: noInput,
+    output: answerSchema.extend({ not_undone: leftOutSchema }),
+    async handle(context, _, { params, request }) {
+      const { plan, leftOut } = await undo(context, params.id);
+      return { ...(await answer(context, request, plan)), not_undone: leftOut };
+    },
+  }),
+  route({
+    method: "POST",
+    path: `${TENANT}/plans/{id}/steps/{index}/settle`,
+    summary: "Record whether an unknown Step was applied",
+    permission: "approvals.decide",
+    input: settlementSchema,
+    output: answerSchema,
+    handle: async (context, found, { params, request }) =>
+      answer(context, request, await settle(context, params.id, Number(params.index), found)),
+  }),
+];

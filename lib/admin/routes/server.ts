@@ -1,0 +1,68 @@
+import { z } from "zod";
+import { enterTenant, tenantsOf } from "@/lib/access/person";
+import { createTenant, newTenantSchema, setUp, setupSchema } from "@/lib/access/tenants";
+import { noInput, type Route, route } from "@/lib/http/route";
+import { VERSION } from "@/lib/platform/package-root";
+
+const names = z.array(z.string()).readonly();
+
+const meSchema = z.object({
+  email: z.string(),
+  operator: z.boolean(),
+  tenants: z.array(
+    z.object({ slug: z.string(), name: z.string(), roles: names, permissions: names, customers: names }),
+  ),
+});
+export type Me = z.output<typeof meSchema>;
+
+export const serverRoutes: Route[] = [
+  route({
+    method: "GET",
+    path: "/api/health",
+    summary: "Whether the server is ready and reaches its database",
+    permission: "public",
+    input: z.object({}),
+    output: z.object({ status: z.literal("ok"), version: z.string() }),
+    async handle({ database }) {
+      await database.unsafe.$queryRaw`SELECT 1`;
+      return { status: "ok" as const, version: VERSION };
+    },
+  }),
+  route({
+    method: "POST",
+    path: "/api/v1/setup",
+    summary: "Make the operator and the first tenant, once",
+    permission: "public",
+    input: setupSchema,
+    output: z.object({ token: z.string() }),
+    handle: async (context, input, { request }) => ({ token: await setUp(context, input, request.id) }),
+  }),
+  route({
+    method: "GET",
+    path: "/api/v1/me",
+    summary: "Who is signed in, and their rights in each of their tenants",
+    permission: "person",
+    input: noInput,
+    output: meSchema,
+    async handle(context) {
+      const { person } = context;
+      const tenants = (await tenantsOf(context, person)).map(async ({ slug, name }) => {
+        const { member } = await enterTenant(context, person, slug);
+        return { ...member, slug, name };
+      });
+      return { email: person.email, operator: person.operator, tenants: await Promise.all(tenants) };
+    },
+  }),
+  route({
+    method: "POST",
+    path: "/api/v1/tenants",
+    summary: "Create a tenant, owned by the operator",
+    permission: "operator",
+    input: newTenantSchema,
+    output: newTenantSchema,
+    async handle(context, tenant) {
+      await createTenant(context, context.person, context.actor, tenant);
+      return tenant;
+    },
+  }),
+];

@@ -1,0 +1,102 @@
+import { matches } from "@/lib/access/pattern";
+import { loadApp } from "@/lib/bindings/contracts";
+import { connectionNameIn, crnOf } from "@/lib/bindings/crn";
+import type { DeclaredBinding, Manifest } from "@/lib/bindings/manifest";
+import { supportedOperations } from "@/lib/contract/build-app";
+import { adviseChoices, quote } from "@/lib/platform/choices";
+import type { AppRow } from "@/lib/platform/database/rows";
+import { pointer } from "@/lib/platform/errors";
+import { type Applying, indexBy, isSame, lookUp, noteChange, noteFault, noteRemoval } from "./applying";
+import type { Located } from "./schema";
+
+async function appOf(applying: Applying, path: string, binding: DeclaredBinding): Promise<AppRow | undefined> {
+  const { tx, slug } = applying;
+  const apps = indexBy(await tx.app.findMany({ where: { removedAt: null } }), (row) => row.key);
+  if (binding.crn === undefined) return lookUp(applying, `${path}/app`, "App", apps, binding.app ?? "");
+  const name = connectionNameIn(binding.crn, slug);
+  if (name === null)
+    return noteFault(applying, `${path}/crn`, `Must be a CRN of this tenant: ${crnOf(slug, "<name>")}.`);
+  const connection = await tx.connection.findFirst({ where: { name, removedAt: null }, include: { app: true } });
+  if (!connection) {
+    const all = await tx.connection.findMany({ where: { removedAt: null }, select: { name: true } });
+    return lookUp(applying, `${path}/crn`, "Connection", new Map(all.map((row) => [row.name, undefined])), name);
+  }
+  if ((binding.app ?? connection.app.key) === connection.app.key) return connection.app;
+  return noteFault(
+    applying,
+    `${path}/app`,
+    `That Connection belongs to the App "${connection.app.key}". Leave "app" out.`,
+  );
+}
+
+async function checkTools(
+  applying: Applying,
+  path: string,
+  { tools }: Manifest,
+  apps: Map<string, AppRow | undefined>,
+): Promise<void> {
+  for (const [at, { name, needs }] of tools.entries()) {
+    if (tools.findIndex((other) => other.name === name) < at)
+      noteFault(applying, `${path}/tools/${at}/name`, "An earlier Tool has this name.");
+    for (const [needAt, { binding, ops }] of needs.entries()) {
+      const needPath = `${path}/tools/${at}/needs/${needAt}`;
+      const row = lookUp(applying, `${needPath}/binding`, "binding", apps, binding);
+      if (!row) continue;
+      const names = [...(await loadApp(applying.tx, row)).resources.values()]
+        .flatMap(supportedOperations)
+        .map((each) => each.name);
+      for (const [opAt, op] of ops.entries()) {
+        if (names.some((each) => matches(op, each))) continue;
+        noteFault(
+          applying,
+          `${needPath}/ops/${opAt}`,
+          `The App has no operation ${quote(op)}. ${adviseChoices(op, names)}`,
+        );
+      }
+    }
+  }
+}
+
+/** Applying an agent deploys it against the present revisions of its Contracts. */
+export async function applyAgents(applying: Applying, entries: readonly Located<"agents">[]): Promise<void> {
+  const { tx, now, member } = applying;
+  const include = { deployments: { orderBy: { number: "desc" }, take: 1 } } as const;
+  const rows = indexBy(await tx.agent.findMany({ include }), (row) => row.name);
+  const policies = indexBy(await tx.policy.findMany(), (row) => row.name);
+  for (const { removed, entry, path } of entries) {
+    const row = rows.get(entry.name);
+    const isLive = row !== undefined && row.removedAt === null;
+    if (removed) {
+      if (!isLive) continue;
+      await tx.agentToken.updateMany({ where: { agentId: row.id, revokedAt: null }, data: { revokedAt: now } });
+      await tx.agent.update({ where: { id: row.id }, data: { removedAt: now } });
+      noteRemoval(applying, "agent", row.name);
+      continue;
+    }
+    const { name, disabled, ...manifest } = entry;
+    const deployed = row?.deployments[0];
+    const isUnchanged = isLive && isSame(deployed?.manifest, manifest);
+    // An unchanged manifest may name what has been removed since. That must not stand in the way of disabling it.
+    const checking = isUnchanged ? { ...applying, issues: [] } : applying;
+    for (const [at, policy] of manifest.policies.entries())
+      lookUp(checking, `${path}/policies/${at}`, "Policy", policies, policy);
+    const apps = new Map<string, AppRow | undefined>();
+    for (const [binding, declared] of Object.entries(manifest.bindings)) {
+      apps.set(binding, await appOf(checking, path + pointer("bindings", binding), declared));
+    }
+    await checkTools(checking, path, manifest, apps);
+
+    const pinned = [...apps.values()].flatMap((app) => (app ? [[app.key, app.revision]] : []));
+    const contracts = { ...(isUnchanged && (deployed?.contracts as object)), ...Object.fromEntries(pinned) };
+    const isDeployed = isUnchanged && isSame(deployed?.contracts, contracts);
+    if (isDeployed && row.disabled === disabled) continue;
+    const deployment = (row?.deployment ?? 0) + (isDeployed ? 0 : 1);
+    const data = { name, deployment, disabled, removedAt: null };
+    const { id: agentId } = await (row ? tx.agent.update({ where: { id: row.id }, data }) : tx.agent.create({ data }));
+    if (!isDeployed)
+      await tx.deployment.create({
+        data: { agentId, number: deployment, manifest, contracts, createdBy: member.email },
+      });
+    noteChange(applying, "agent", name, isLive, { deployment, disabled });
+  }
+}

@@ -1,0 +1,154 @@
+import { v7 as uuidv7 } from "uuid";
+import type { Settings } from "@/lib/bindings/connection";
+import { loadApp } from "@/lib/bindings/contracts";
+import { supportedOperations } from "@/lib/contract/build-app";
+import type { App } from "@/lib/contract/catalog";
+import { adviseChoices } from "@/lib/platform/choices";
+import type { ConnectionRow, Prisma } from "@/lib/platform/database/rows";
+import { pointer } from "@/lib/platform/errors";
+import { isObject, parseJson, stringifyJson } from "@/lib/platform/json";
+import { isSameSecret, type Secret, sealSecret } from "@/lib/upstream/secret";
+import { type Applying, indexBy, isSame, lookUp, noteChange, noteFault, noteRemoval } from "./applying";
+import type { Located } from "./schema";
+
+/** A Connection's row, with the settings of its present revision. */
+type Stored = { row: ConnectionRow; settings: Settings };
+type SecretColumns = Pick<ConnectionRow, "secret" | "secretType" | "secretSetAt" | "grant" | "needsAuthorization">;
+
+const NO_SECRET: SecretColumns = {
+  secret: null,
+  secretType: null,
+  secretSetAt: null,
+  grant: null,
+  needsAuthorization: false,
+};
+
+/** The row stays, so that its name is never reused. Its credentials do not. */
+export async function removeConnections(applying: Applying, rows: readonly ConnectionRow[]): Promise<void> {
+  const where = { id: { in: rows.map((row) => row.id) } };
+  await applying.tx.connection.updateMany({ where, data: { ...NO_SECRET, removedAt: applying.now } });
+  for (const { name } of rows) noteRemoval(applying, "connection", name);
+}
+
+/** A misspelt key would leave a Connection less confined than its author believes. */
+function checkSettings(applying: Applying, path: string, app: App, { context, timeout_ms = 0 }: Settings): void {
+  const longest = applying.config.limits.answer_longest_ms;
+  if (timeout_ms > longest) noteFault(applying, `${path}/timeout_ms`, `Must be at most ${longest}.`);
+  for (const name of app.context.filter((each) => !Object.hasOwn(context, each))) {
+    noteFault(
+      applying,
+      path + pointer("context", name),
+      `Missing. The App "${app.key}" needs this from each Connection.`,
+    );
+  }
+  for (const [name, value] of Object.entries(context).filter(([each]) => !app.context.includes(each))) {
+    const at = path + pointer("context", name);
+    const parents = [...app.resources.values()]
+      .flatMap(supportedOperations)
+      .flatMap((operation) => operation.parentParams);
+    if (!parents.includes(name)) {
+      noteFault(
+        applying,
+        at,
+        `No context or parent parameter has this name. ${adviseChoices(name, [...new Set([...app.context, ...parents])])}`,
+      );
+    } else if (isObject(value)) noteFault(applying, at, "A parent parameter takes one value, not an object.");
+  }
+}
+
+function hasMoved(stored: Stored | undefined, settings: Settings): boolean {
+  return stored !== undefined && new URL(stored.settings.base_url).origin !== new URL(settings.base_url).origin;
+}
+
+/** Undefined where the stored secret stays. */
+function secretColumns(
+  { keyring, now }: Applying,
+  owner: { id: string; baseUrl: string },
+  sealed: string | null,
+  secret: Secret | null | undefined,
+): SecretColumns | undefined {
+  if (secret === undefined || (secret === null && sealed === null)) return undefined;
+  if (secret === null) return NO_SECRET;
+  if (sealed !== null && isSameSecret(keyring, owner, sealed, secret)) return undefined;
+  return { ...NO_SECRET, secret: sealSecret(keyring, owner, secret), secretType: secret.type, secretSetAt: now };
+}
+
+async function loadStored({ tx }: Applying, names: string[]): Promise<Map<string, Stored>> {
+  const include = { revisions: { orderBy: { number: "desc" }, take: 1 } } as const;
+  const rows = await tx.connection.findMany({ where: { name: { in: names } }, include });
+  return new Map(
+    rows.map((row) => [row.name, { row, settings: parseJson(row.revisions[0]?.settings ?? "") as Settings }]),
+  );
+}
+
+export async function applyConnections(applying: Applying, entries: readonly Located<"connections">[]): Promise<void> {
+  const { tx, member } = applying;
+  const known = await loadStored(
+    applying,
+    entries.map(({ entry }) => entry.name),
+  );
+  const apps = indexBy(await tx.app.findMany({ where: { removedAt: null } }), (row) => row.key);
+  const customers = indexBy(await tx.customer.findMany({ where: { removedAt: null } }), (row) => row.key);
+  const created: Prisma.ConnectionCreateManyInput[] = [];
+  const revisions: Prisma.ConnectionRevisionCreateManyInput[] = [];
+
+  for (const { removed, entry, path } of entries) {
+    const stored = known.get(entry.name);
+    const row = stored?.row;
+    if (removed) {
+      if (row?.removedAt === null) await removeConnections(applying, [row]);
+      continue;
+    }
+    const { name, app: appKey, customer, secret, disabled, ...settings } = entry;
+    const app = lookUp(applying, `${path}/app`, "App", apps, appKey);
+    const customerId = (customer && lookUp(applying, `${path}/customer`, "customer", customers, customer)?.id) || null;
+    if (!app) continue;
+    const isRevised = !stored || !isSame(stored.settings, settings);
+    // Unchanged settings pass as they are, so that a Connection can always be disabled or given a new secret.
+    if (isRevised) checkSettings(applying, path, await loadApp(tx, app), settings);
+    if (row?.removedAt)
+      noteFault(
+        applying,
+        `${path}/name`,
+        "A removed Connection had this name, and names are never reused. Choose another.",
+      );
+    else if (row && row.appId !== app.id)
+      noteFault(applying, `${path}/app`, "A Connection's App cannot change. Make a new Connection.");
+    else if (row?.secret && secret === undefined && hasMoved(stored, settings)) {
+      noteFault(
+        applying,
+        `${path}/secret`,
+        "Missing. A secret is tied to its origin, so a new origin needs it given again.",
+      );
+    }
+
+    const id = row?.id ?? uuidv7();
+    const credential = secretColumns(applying, { id, baseUrl: settings.base_url }, row?.secret ?? null, secret);
+    if (row && !isRevised && !credential && row.disabled === disabled && row.customerId === customerId) continue;
+    const revision = (row?.revision ?? 0) + (isRevised ? 1 : 0);
+    const data = {
+      ...credential,
+      revision,
+      disabled,
+      customerId,
+      originSince: hasMoved(stored, settings) ? revision : undefined,
+    };
+    if (row) await tx.connection.update({ where: { id }, data });
+    else created.push({ ...data, id, name, appId: app.id });
+    if (isRevised)
+      revisions.push({
+        connectionId: id,
+        number: revision,
+        settings: stringifyJson(settings),
+        createdBy: member.email,
+      });
+    noteChange(applying, "connection", name, row !== undefined, {
+      revision,
+      disabled,
+      customer: customer ?? null,
+      secret_changed: credential !== undefined,
+    });
+  }
+  await tx.connection.createMany({ data: created });
+  await tx.connectionRevision.createMany({ data: revisions });
+}

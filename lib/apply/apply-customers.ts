@@ -1,0 +1,38 @@
+import type { CustomerRow, Prisma } from "@/lib/platform/database/rows";
+import { removeConnections } from "./apply-connections";
+import { type Applying, indexBy, isSame, noteChange, noteRemoval } from "./applying";
+import type { Located } from "./schema";
+
+/** Members who are limited to this customer stay limited: an empty list would mean all customers. */
+async function removeCustomer(applying: Applying, { id, key }: CustomerRow): Promise<void> {
+  const { tx, now } = applying;
+  await removeConnections(applying, await tx.connection.findMany({ where: { customerId: id, removedAt: null } }));
+  await tx.assignment.updateMany({
+    where: { scope: "customer", owner: key, revokedAt: null },
+    data: { revokedAt: now },
+  });
+  await tx.agentToken.updateMany({ where: { customerId: id, revokedAt: null }, data: { revokedAt: now } });
+  await tx.customer.update({ where: { id }, data: { removedAt: now, attributes: {} } });
+  noteRemoval(applying, "customer", key);
+}
+
+export async function applyCustomers(applying: Applying, entries: readonly Located<"customers">[]): Promise<void> {
+  const { tx } = applying;
+  const where = { key: { in: entries.map(({ entry }) => entry.key) } };
+  const rows = indexBy(await tx.customer.findMany({ where }), (row) => row.key);
+  const created: Prisma.CustomerCreateManyInput[] = [];
+  for (const { removed, entry } of entries) {
+    const row = rows.get(entry.key);
+    const isLive = row !== undefined && row.removedAt === null;
+    if (removed) {
+      if (isLive) await removeCustomer(applying, row);
+      continue;
+    }
+    const { key, name = key, attributes } = entry;
+    if (isLive && isSame([row.name, row.attributes], [name, attributes])) continue;
+    if (row) await tx.customer.update({ where: { id: row.id }, data: { name, attributes, removedAt: null } });
+    else created.push({ key, name, attributes });
+    noteChange(applying, "customer", key, isLive, { name, attributes });
+  }
+  await tx.customer.createMany({ data: created });
+}

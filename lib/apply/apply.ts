@@ -1,0 +1,110 @@
+import { changeTenant } from "@/lib/access/change-tenant";
+import { loadMember, type Member, type MemberContext, requirePermission } from "@/lib/access/member";
+import { holds } from "@/lib/access/permissions";
+import { recordEvent } from "@/lib/audit/record-event";
+import type { Tx } from "@/lib/platform/database/tenant";
+import { invalidInput, Problem } from "@/lib/platform/errors";
+import type { JsonObject } from "@/lib/platform/json";
+import { applyAgents } from "./apply-agents";
+import { applyApps } from "./apply-apps";
+import { applyAssignments } from "./apply-assignments";
+import { applyConnections } from "./apply-connections";
+import { applyCustomers } from "./apply-customers";
+import { applyMembers, applyRoles } from "./apply-people";
+import { applyPolicies } from "./apply-policies";
+import { applyRules } from "./apply-rules";
+import type { Applying, ConfigChange } from "./applying";
+import { checkConfiguration } from "./check-configuration";
+import type { Configuration } from "./schema";
+
+/** Thrown to roll a dry run back. It has done all that a real run does, so it finds the same faults. */
+class DryRun extends Error {
+  readonly changes: ConfigChange[];
+
+  constructor(changes: ConfigChange[]) {
+    super();
+    this.changes = changes;
+  }
+}
+
+function requireRights(member: Member, sections: readonly string[]): void {
+  for (const section of sections)
+    requirePermission(member, section === "members" || section === "roles" ? "members.manage" : "config.apply");
+  if (!holds(member, "members.manage")) requirePermission(member, "config.apply");
+}
+
+/** Each section comes after those that it can refer to. */
+async function applySections(applying: Applying, configuration: Configuration): Promise<void> {
+  const { apps, customers, connections, roles, members, policies, agents, assignments, rules } = configuration;
+  if (apps) await applyApps(applying, apps);
+  if (customers) await applyCustomers(applying, customers);
+  if (connections) await applyConnections(applying, connections);
+  if (roles) await applyRoles(applying, roles);
+  if (members) await applyMembers(applying, members);
+  if (policies) await applyPolicies(applying, policies);
+  if (agents) await applyAgents(applying, agents);
+  if (assignments) await applyAssignments(applying, assignments);
+  if (rules) await applyRules(applying, rules);
+}
+
+export function validConfiguration(document: unknown): Configuration {
+  const checked = checkConfiguration(document);
+  if (!checked.ok) throw invalidInput(checked.issues);
+  return checked.value;
+}
+
+/** For a change that is part of a larger one. `tx` must come from `changeTenant`. */
+export async function applyWithin(
+  tx: Tx,
+  context: MemberContext,
+  configuration: Configuration,
+): Promise<ConfigChange[]> {
+  const { keyring, config, tenant, actor } = context;
+  // Read again under the tenant's lock: two members must not each use a right that the other is taking away.
+  const member = await loadMember(tx, { id: context.member.id });
+  if (!member) throw new Problem("forbidden", "You are no longer a member of this tenant.");
+  requireRights(member, Object.keys(configuration));
+
+  const applying: Applying = {
+    tx,
+    keyring,
+    config,
+    slug: tenant.slug,
+    member,
+    now: new Date(),
+    changes: [],
+    issues: [],
+  };
+  await applySections(applying, configuration);
+  if (applying.issues.length > 0) throw invalidInput(applying.issues);
+  for (const { kind, name, action, detail } of applying.changes) {
+    const about = { [kind]: name } as Partial<Record<string, string>>;
+    const { agent, customer, connection } = about;
+    recordEvent(tx, {
+      type: "config.changed",
+      actor,
+      agent,
+      customer,
+      connection,
+      outcome: action,
+      data: { ...detail, kind, name },
+    });
+  }
+  return applying.changes;
+}
+
+/** Applies a configuration, all of it or none. */
+export async function apply(context: MemberContext, document: JsonObject, dryRun = false): Promise<ConfigChange[]> {
+  requireRights(context.member, Object.keys(document));
+  const configuration = validConfiguration(document);
+  try {
+    return await changeTenant(context.db, async (tx) => {
+      const changes = await applyWithin(tx, context, configuration);
+      if (dryRun) throw new DryRun(changes);
+      return changes;
+    });
+  } catch (error) {
+    if (error instanceof DryRun) return error.changes;
+    throw error;
+  }
+}

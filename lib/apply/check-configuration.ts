@@ -1,0 +1,81 @@
+import { z } from "zod";
+import { compileContract } from "@/lib/contract/compile";
+import { type Issue, pointer, under } from "@/lib/platform/errors";
+import { isObject } from "@/lib/platform/json";
+import { type Checked, checkInput } from "@/lib/platform/parse-input";
+import { type Configuration, identitySchema, NAMED_SECTIONS, type NamedSection, WHOLE_SECTIONS } from "./schema";
+
+const SECTION_NAMES = [...Object.keys(NAMED_SECTIONS), ...Object.keys(WHOLE_SECTIONS)];
+
+/** YAML gives null for a section whose entries are all commented out. */
+const outlineSchema = z.strictObject(
+  Object.fromEntries(SECTION_NAMES.map((name) => [name, z.array(z.unknown()).nullish()])),
+);
+const flagSchema = z.looseObject({ removed: z.boolean().default(false) });
+
+function checkEntry(
+  section: NamedSection,
+  value: unknown,
+): Checked<{ removed: boolean; entry: Record<string, unknown> }> {
+  const flagged = checkInput(flagSchema, value);
+  if (!flagged.ok) return flagged;
+  const { removed, ...rest } = flagged.value;
+  if (section === "apps" && !removed) {
+    const compiled = compileContract(rest);
+    return compiled.ok
+      ? { ok: true, value: { removed, entry: { ...compiled.value.contract, disabled: rest.disabled } } }
+      : compiled;
+  }
+  const checked = checkInput(removed ? identitySchema(section) : NAMED_SECTIONS[section].entry, rest);
+  return checked.ok ? { ok: true, value: { removed, entry: checked.value } } : checked;
+}
+
+function repeats(section: string, names: readonly (string | null)[]): Issue[] {
+  const firsts = new Map<string | null, number>();
+  return names.flatMap((name, index) => {
+    const first = firsts.get(name) ?? index;
+    firsts.set(name, first);
+    const message = `Has the same name as ${pointer(section, first)}. Keep one of the two.`;
+    return name === null || first === index ? [] : [{ path: pointer(section, index), message }];
+  });
+}
+
+/** Every fault that can be found without a server. How entries refer to one another is checked as they are applied. */
+export function checkConfiguration(document: unknown): Checked<Configuration> {
+  const outline = checkInput(outlineSchema, document);
+  const issues: Issue[] = outline.ok ? [] : outline.issues;
+  const configuration: Record<string, unknown> = {};
+  const listOf = (section: string): unknown[] | null => {
+    const list = isObject(document) ? document[section] : null;
+    return Array.isArray(list) ? list : null;
+  };
+
+  for (const section of Object.keys(NAMED_SECTIONS) as NamedSection[]) {
+    const results = listOf(section)?.map((value) => checkEntry(section, value));
+    if (!results) continue;
+    const names = results.map((result) =>
+      result.ok ? NAMED_SECTIONS[section].key.map((key) => result.value.entry[key] ?? "").join(" ") : null,
+    );
+    issues.push(
+      ...results.flatMap((result, index) => (result.ok ? [] : under(pointer(section, index), result.issues))),
+      ...repeats(section, names),
+    );
+    configuration[section] = results.flatMap((result, index) =>
+      result.ok ? [{ ...result.value, path: pointer(section, index) }] : [],
+    );
+  }
+  for (const [section, schema] of Object.entries(WHOLE_SECTIONS)) {
+    const list = listOf(section);
+    const checked = list && checkInput(schema, list);
+    if (checked?.ok) configuration[section] = checked.value;
+    else if (checked) issues.push(...under(pointer(section), checked.issues));
+  }
+  const { rules = [] } = configuration as Configuration;
+  issues.push(
+    ...repeats(
+      "rules",
+      rules.map((rule) => rule.name),
+    ),
+  );
+  return issues.length > 0 ? { ok: false, issues } : { ok: true, value: configuration as Configuration };
+}

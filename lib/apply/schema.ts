@@ -1,0 +1,103 @@
+import { z } from "zod";
+import { attributesSchema } from "@/lib/access/member";
+import { statementSchema } from "@/lib/access/policy";
+import { settingsSchema } from "@/lib/bindings/connection";
+import { manifestSchema } from "@/lib/bindings/manifest";
+import { contractSchema } from "@/lib/contract/schema";
+import { ruleSchema } from "@/lib/plans/rule";
+import { Scope } from "@/lib/platform/database/rows";
+import { emailSchema, nameSchema, text } from "@/lib/platform/schemas";
+import { secretSchema } from "@/lib/upstream/secret";
+
+const disabled = z.boolean().default(false);
+const permission = z
+  .string()
+  .regex(/^[\w*.:-]{1,200}$/, 'Must be a permission such as "notes.note.read" or "notes.*".');
+
+/** The sections whose entries each replace the one of their name. `key` lists the keys that make that name. */
+export const NAMED_SECTIONS = {
+  apps: { key: ["key"], entry: contractSchema },
+  customers: {
+    key: ["key"],
+    entry: z.strictObject({ key: nameSchema, name: text(200).optional(), attributes: attributesSchema.default({}) }),
+  },
+  connections: {
+    key: ["name"],
+    entry: settingsSchema.extend({
+      name: nameSchema,
+      app: z.string(),
+      customer: nameSchema.nullish().describe("No other customer's Run can be admitted to it."),
+      secret: secretSchema.nullish().describe("Left out: the stored one is kept. Null: there is none."),
+      disabled,
+    }),
+  },
+  roles: { key: ["name"], entry: z.strictObject({ name: nameSchema, permissions: z.array(permission) }) },
+  members: {
+    key: ["email"],
+    entry: z.strictObject({
+      email: emailSchema,
+      roles: z.array(nameSchema).default([]),
+      customers: z.array(nameSchema).default([]).describe("Limits the member to these customers' work."),
+      attributes: attributesSchema.default({}),
+    }),
+  },
+  policies: { key: ["name"], entry: z.strictObject({ name: nameSchema, statements: z.array(statementSchema) }) },
+  agents: { key: ["name"], entry: manifestSchema.extend({ name: nameSchema, disabled }) },
+  assignments: {
+    key: ["key", "scope", "owner"],
+    entry: z.strictObject({
+      key: nameSchema,
+      scope: z.enum(Scope),
+      owner: text(254).nullish().describe("A customer's key or a member's email. None for the tenant."),
+      crn: text(300).optional(),
+      revoked: z.boolean().default(false),
+    }),
+  },
+} as const;
+
+/** The sections that are replaced as a whole. */
+export const WHOLE_SECTIONS = { rules: z.array(ruleSchema) } as const;
+
+export type NamedSection = keyof typeof NAMED_SECTIONS;
+export type WholeSection = keyof typeof WHOLE_SECTIONS;
+export type Section = NamedSection | WholeSection;
+
+export type EntryOf<Name extends NamedSection> = z.output<(typeof NAMED_SECTIONS)[Name]["entry"]>;
+type KeyOf<Name extends NamedSection> = (typeof NAMED_SECTIONS)[Name]["key"][number] & keyof EntryOf<Name>;
+
+/** An entry and its place in the document. A removal has only its name. */
+export type Located<Name extends NamedSection> = { path: string } & (
+  | { removed: false; entry: EntryOf<Name> }
+  | { removed: true; entry: Pick<EntryOf<Name>, KeyOf<Name>> }
+);
+
+export type Configuration = { [Name in NamedSection]?: Located<Name>[] } & {
+  [Name in WholeSection]?: z.output<(typeof WHOLE_SECTIONS)[Name]>;
+};
+
+/** What names an entry, which is all that a removal needs. */
+export function identitySchema(section: NamedSection): z.ZodObject {
+  const { key, entry } = NAMED_SECTIONS[section];
+  const shape: z.ZodRawShape = entry.shape;
+  return z.object(Object.fromEntries(key.map((name) => [name, shape[name]])));
+}
+
+function publishedEntry(section: NamedSection): z.ZodType {
+  const kept = (NAMED_SECTIONS[section].entry as z.ZodObject).extend({ removed: z.literal(false).optional() });
+  return z.union([
+    kept,
+    identitySchema(section)
+      .extend({ removed: z.literal(true) })
+      .loose(),
+  ]);
+}
+
+/** For editors and API documents. `checkConfiguration` checks the same, with better messages than a union gives. */
+export const configurationSchema = z
+  .strictObject({
+    ...Object.fromEntries(
+      Object.keys(NAMED_SECTIONS).map((name) => [name, z.array(publishedEntry(name as NamedSection))]),
+    ),
+    ...WHOLE_SECTIONS,
+  })
+  .partial();

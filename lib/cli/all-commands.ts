@@ -1,0 +1,6 @@
+import type { Command } from "commander";
+import { applyCommand } from "./commands/apply";
+import { serveCommand } from "./commands/serve";
+
+/** In the order of `--help`. */
+export const COMMANDS: readonly Command[] = [serveCommand, applyCommand];

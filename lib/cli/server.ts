@@ -1,0 +1,100 @@
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type RequestListener, type Server, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import { ROUTES } from "@/lib/admin/all-routes";
+import type { Services } from "@/lib/calls/context";
+import type { Reach } from "@/lib/executor/fault-points";
+import { problemReply } from "@/lib/http/message";
+import { requestFrom, sendReply } from "@/lib/http/node-server";
+import { router } from "@/lib/http/router";
+import { type Environment, listenUrl, readConfig } from "@/lib/platform/config";
+import { Problem } from "@/lib/platform/errors";
+import { StartupError } from "@/lib/platform/startup-error";
+import { type Pages, startPages } from "./console";
+import { type RunningServices, startServices } from "./services";
+
+export interface ServerOptions {
+  readonly host: string;
+  /** 0 for any free one. */
+  readonly port: number;
+  readonly dataDir: string;
+  readonly env: Environment;
+  /** "none" serves the API alone. */
+  readonly console: "built" | "dev" | "none";
+  readonly reach?: Reach;
+}
+
+export interface RunningServer {
+  /** The address listened on. */
+  readonly url: string;
+  readonly services: Services;
+  close(): Promise<void>;
+}
+
+const REQUEST_GRACE_MS = 15_000;
+
+function notReady(_: IncomingMessage, response: ServerResponse): void {
+  const problem = new Problem("service_unavailable", "The server is starting. Try again in a few seconds.", {
+    retryAfterSeconds: 2,
+  });
+  void sendReply(response, "", problemReply(problem));
+}
+
+/** The API is served ahead of Next, which would cost several times what a call does. Next gets the pages and sign-in. */
+function listenerFor(services: Services, pages: Pages | null): RequestListener {
+  const api = router(services, ROUTES);
+  async function serve(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
+    if (pages && !/^\/(api\/(?!auth\/)|\.well-known\/)/.test(incoming.url ?? ""))
+      return pages.handle(incoming, response);
+    const request = requestFrom(incoming, services.config.proxies);
+    const reply = await api(request);
+    if (services.stopping.aborted) response.setHeader("connection", "close");
+    await sendReply(response, request.id, reply);
+  }
+  return (incoming, response) => {
+    serve(incoming, response).catch((err) => {
+      services.log.error({ err }, "A request could not be answered");
+      response.destroy();
+    });
+  };
+}
+
+async function listen(server: Server, host: string, port: number): Promise<number> {
+  try {
+    await once(server.listen(port, host), "listening");
+    return (server.address() as AddressInfo).port;
+  } catch (error) {
+    throw new StartupError(
+      `Cannot listen on ${host}:${port} (${(error as NodeJS.ErrnoException).code}). Choose another --port or --host.`,
+    );
+  }
+}
+
+export async function startServer(options: ServerOptions): Promise<RunningServer> {
+  let listener: RequestListener = notReady;
+  // Longer than a proxy's usual minute, so that the proxy is the one to close an idle connection.
+  const server = createServer({ keepAliveTimeout: 65_000 }, (incoming, response) => listener(incoming, response));
+  const port = await listen(server, options.host, options.port);
+  let running: RunningServices | undefined;
+  let pages: Pages | null = null;
+
+  async function close(): Promise<void> {
+    const closed = new Promise((resolve) => server.close(resolve));
+    await Promise.all([running?.drain(), Promise.race([closed, sleep(REQUEST_GRACE_MS, null, { ref: false })])]);
+    server.closeAllConnections();
+    await pages?.close();
+    await running?.close();
+  }
+
+  try {
+    running = await startServices(readConfig(options.env, { ...options, port }), options.reach);
+    if (options.console !== "none")
+      pages = await startPages(running.services, server, { dev: options.console === "dev", host: options.host });
+    listener = listenerFor(running.services, pages);
+    return { url: listenUrl(options.host, port), services: running.services, close };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}

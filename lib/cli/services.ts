@@ -1,0 +1,63 @@
+import { CallLog } from "@/lib/audit/call-log";
+import type { Services } from "@/lib/calls/context";
+import { Executor } from "@/lib/executor/executor";
+import type { Reach } from "@/lib/executor/fault-points";
+import type { Config } from "@/lib/platform/config";
+import { createLog } from "@/lib/platform/log";
+import { openPlatform, type Platform } from "@/lib/platform/platform";
+import { StartupError } from "@/lib/platform/startup-error";
+import { Upstream } from "@/lib/upstream/upstream";
+
+export interface RunningServices {
+  readonly services: Services;
+  /** Takes up no more work, and lets the Steps in flight finish. */
+  drain(): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** An instance with the wrong secret would fail every call, and store new secrets that the others cannot open. */
+async function requireMatchingSecret({ database, keyring }: Platform): Promise<void> {
+  const NOT = keyring.prefixes.map((prefix) => ({ secret: { startsWith: prefix } }));
+  const locked = await database.unsafe.connection.count({ where: { secret: { not: null }, NOT } });
+  if (locked === 0) return;
+  throw new StartupError(
+    `The secrets of ${locked} Connection(s) were encrypted under another master secret. ` +
+      "The operator must set COUNTERSIGN_SECRET to that one, or give it as COUNTERSIGN_PREVIOUS_SECRET.",
+  );
+}
+
+/** Everything of a server but its HTTP listener. */
+export async function startServices(config: Config, reach: Reach = () => {}): Promise<RunningServices> {
+  const { platform, close: closePlatform } = await openPlatform(config, createLog(config.logLevel));
+  try {
+    await requireMatchingSecret(platform);
+    const stopper = new AbortController();
+    const services: Services = {
+      ...platform,
+      upstream: new Upstream(platform),
+      callLog: new CallLog(platform),
+      stopping: stopper.signal,
+    };
+    const executor = new Executor({ ...services, reach });
+    await executor.start();
+    const drain = (): Promise<void> => {
+      stopper.abort();
+      return executor.stop();
+    };
+    return {
+      services,
+      drain,
+      async close() {
+        await drain();
+        await services.callLog
+          .close()
+          .catch((err) => platform.log.error({ err }, "The last audit events of calls could not be written"));
+        await services.upstream.transport.close();
+        await closePlatform();
+      },
+    };
+  } catch (error) {
+    await closePlatform();
+    throw error;
+  }
+}

@@ -1,0 +1,80 @@
+import { parseWithin } from "@/lib/http/read-json";
+import { Problem } from "@/lib/platform/errors";
+import { isObject, type Json, type JsonObject, own } from "@/lib/platform/json";
+
+/** The part of JSON Schema that the tools' arguments use. */
+export interface Shape {
+  type?: string;
+  enum?: string[];
+  required?: string[];
+  properties?: Record<string, Shape>;
+  additionalProperties?: Shape | boolean;
+  items?: Shape;
+  anyOf?: Shape[];
+}
+
+function parsed(text: string, nesting: number): Json {
+  try {
+    return parseWithin(text, nesting);
+  } catch (error) {
+    if (error instanceof Problem) throw error;
+    return text;
+  }
+}
+
+function loosenObject(value: JsonObject, shape: Shape, nesting: number): JsonObject {
+  const { properties, additionalProperties: others, required = [] } = shape;
+  const entries = Object.entries(value).flatMap(([key, member]) => {
+    const inner = properties ? own(properties, key) : others;
+    if (typeof inner !== "object") return [[key, member]];
+    const isOmitted =
+      member === null || (member === "" && properties !== undefined && key !== "id" && !required.includes(key));
+    return isOmitted ? [] : [[key, loosen(member, inner, nesting)]];
+  });
+  const result: JsonObject = Object.fromEntries(entries);
+  // Catalogs and Plans spell an operation "note.update", and models copy that.
+  const prefix = typeof result.resource === "string" ? `${result.resource.split(".").at(-1)}.` : null;
+  if (
+    properties?.operation?.enum &&
+    prefix &&
+    typeof result.operation === "string" &&
+    result.operation.startsWith(prefix)
+  ) {
+    result.operation = result.operation.slice(prefix.length);
+  }
+  return result;
+}
+
+/**
+ * Reads arguments as models really send them, where the meaning is plain: an object as a JSON string, a number as a
+ * string, a numeric id, null for an omitted option. It stops at objects of open shape, so it never changes an `input`.
+ */
+export function loosen(value: Json, shape: Shape, nesting: number): Json {
+  const { type } = shape.anyOf?.[0] ?? shape;
+  if (typeof value === "string" && (type === "object" || type === "array") && /^\s*[[{]/.test(value)) {
+    const inner = parsed(value, nesting);
+    return typeof inner === "string" ? value : loosen(inner, shape, nesting);
+  }
+  switch (type) {
+    case "string":
+      if (typeof value === "string") return shape.enum?.find((choice) => choice === value.toLowerCase()) ?? value;
+      return typeof value === "bigint" || Number.isSafeInteger(value) ? String(value) : value;
+    case "integer":
+      return typeof value === "string" && /^\s*-?\d{1,15}\s*$/.test(value) ? Number(value) : value;
+    case "boolean":
+      return value === "true" || value === "false" ? value === "true" : value;
+    case "array": {
+      const list =
+        typeof value === "string" && shape.items?.type === "string"
+          ? value.split(",").map((part) => part.trim())
+          : value;
+      return Array.isArray(list) ? list.map((item) => loosen(item, shape.items ?? {}, nesting)) : value;
+    }
+    case "object":
+      return isObject(value) && (shape.properties || shape.additionalProperties)
+        ? loosenObject(value, shape, nesting)
+        : value;
+    default:
+      return value;
+  }
+}

@@ -1,0 +1,59 @@
+import { z } from "zod";
+import { enterRun } from "@/lib/bindings/admit";
+import type { AgentContext, CallContext, Subject } from "@/lib/calls/context";
+import type { Json } from "@/lib/platform/json";
+import { parseInput } from "@/lib/platform/parse-input";
+import { loosen, type Shape } from "./loosen";
+
+/** One call of a tool, not yet admitted into a Run. */
+export interface ToolContext extends AgentContext {
+  /** The Run that the request names, if any. */
+  readonly runId: string | undefined;
+  readonly resultBytes: number;
+  readonly subject: Subject;
+}
+
+interface Declaration<In extends z.ZodObject, Out extends z.ZodType<object, object>> {
+  readonly name: string;
+  readonly title: string;
+  /** All that a model will know of it. */
+  readonly description: string;
+  readonly readOnly: boolean;
+  readonly input: In;
+  readonly output: Out;
+  run(context: ToolContext, args: z.output<In>): Promise<z.input<Out>>;
+}
+
+export interface Tool<Args = unknown> extends Omit<Declaration<z.ZodObject, z.ZodType<object, object>>, "run"> {
+  readonly inputSchema: Shape & { type: "object" };
+  parse(context: AgentContext, args: Json): Args;
+  call(context: ToolContext, args: Json): Promise<object>;
+}
+
+/** Without what some clients refuse, and without bounds that only restate what a safe integer is. */
+function portableSchema(input: z.ZodObject): Tool["inputSchema"] {
+  const { $schema: _, ...schema } = z.toJSONSchema(input, {
+    io: "input",
+    override({ jsonSchema }) {
+      delete jsonSchema.propertyNames;
+      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+    },
+  });
+  return schema as Tool["inputSchema"];
+}
+
+export function defineTool<In extends z.ZodObject, Out extends z.ZodType<object, object>>({
+  run,
+  ...declared
+}: Declaration<In, Out>): Tool<z.output<In>> {
+  const inputSchema = portableSchema(declared.input);
+  const parse = ({ config }: AgentContext, args: Json): z.output<In> =>
+    parseInput(declared.input, loosen(args, inputSchema, config.limits.request_nesting));
+  return { ...declared, inputSchema, parse, call: (context, args) => run(context, parse(context, args)) };
+}
+
+export async function inRun(context: ToolContext, tool: string | null = null): Promise<CallContext> {
+  const run = await enterRun(context, context.runId);
+  context.subject.runId = run.id;
+  return { ...context, run, tool };
+}

@@ -1,0 +1,125 @@
+import { z } from "zod";
+import { type MemberContext, requirePermission } from "@/lib/access/member";
+import type { Permission } from "@/lib/access/permissions";
+import { enterTenant, type Person } from "@/lib/access/person";
+import type { Actor } from "@/lib/audit/event";
+import type { AgentContext, Services } from "@/lib/calls/context";
+import { Problem } from "@/lib/platform/errors";
+import { parseInput } from "@/lib/platform/parse-input";
+import { authenticateAgent, authenticatePerson } from "./authenticate";
+import { type HttpReply, type HttpRequest, jsonReply } from "./message";
+import { readJson } from "./read-json";
+
+export const TENANT = "/api/v1/tenants/{slug}";
+
+/** Who may use a route. "member" is any member of the tenant in its path; a permission narrows that. */
+export type Access = "public" | "agent" | "person" | "operator" | "member" | Permission;
+
+type PersonContext = Services & { readonly person: Person; readonly actor: Actor };
+
+type ContextFor<Who extends Access> = Who extends "public"
+  ? Services
+  : Who extends "agent"
+    ? AgentContext
+    : Who extends "person" | "operator"
+      ? PersonContext
+      : PersonContext & MemberContext;
+
+type ParamsOf<Path extends string> = Path extends `${string}{${infer Name}}${infer Rest}`
+  ? Name | ParamsOf<Rest>
+  : never;
+
+/** A route answers JSON that fits a schema, "nothing" (204), or a "reply" that it builds itself. */
+type Output = z.ZodType | "nothing" | "reply";
+type ResultFor<Out extends Output> = Out extends z.ZodType ? z.input<Out> : Out extends "reply" ? HttpReply : unknown;
+
+export const noInput = z.strictObject({});
+
+interface Declaration<
+  Who extends Access,
+  Path extends string,
+  In extends z.ZodType,
+  Query extends z.ZodType,
+  Out extends Output,
+> {
+  readonly method: "GET" | "POST" | "DELETE";
+  readonly path: Path;
+  readonly summary: string;
+  readonly permission: Who;
+  /** The body of a POST, and the query of any other. */
+  readonly input: In;
+  /** The query of a POST. */
+  readonly query?: Query;
+  readonly output: Out;
+  /** Whether the body is held to the limits of a document, which are wider than those of a request. */
+  readonly takesDocument?: boolean;
+  handle(
+    context: ContextFor<Who>,
+    input: z.output<In>,
+    more: { params: Record<ParamsOf<Path>, string>; query: z.output<Query>; request: HttpRequest },
+  ): Promise<ResultFor<Out>> | ResultFor<Out>;
+}
+
+export interface Route extends Omit<Declaration<Access, string, z.ZodType, z.ZodType, Output>, "handle"> {
+  serve(services: Services, request: HttpRequest, params: Record<string, string>): Promise<HttpReply>;
+}
+
+/** What an anonymous client may make the server read. */
+const PUBLIC_BODY_BYTES = 64 * 1024;
+
+async function admit(who: Access, services: Services, request: HttpRequest, slug = ""): Promise<ContextFor<Access>> {
+  if (who === "public") return services;
+  if (who === "agent") return authenticateAgent(services, request);
+  const person = await authenticatePerson(services, request);
+  const context: PersonContext = {
+    ...services,
+    person,
+    actor: { kind: "member", name: person.email, requestId: request.id },
+  };
+  if (who === "operator" && !person.operator)
+    throw new Problem("forbidden", "Only the operator of this server can do this.");
+  if (who === "person" || who === "operator") return context;
+  const entered = await enterTenant(services, person, slug);
+  if (who !== "member") requirePermission(entered.member, who);
+  return { ...context, ...entered };
+}
+
+function bodyLimits(
+  { config: { limits } }: Services,
+  route: Pick<Route, "permission" | "takesDocument">,
+): { bytes: number; nesting: number } {
+  if (route.takesDocument) return { bytes: limits.document_bytes, nesting: limits.document_nesting };
+  return {
+    bytes: route.permission === "public" ? PUBLIC_BODY_BYTES : limits.request_bytes,
+    nesting: limits.request_nesting,
+  };
+}
+
+/** The one way to make a route. Who may use it is settled before its body is read. */
+export function route<
+  Who extends Access,
+  Path extends string,
+  In extends z.ZodType,
+  Out extends Output,
+  Query extends z.ZodType = typeof noInput,
+>({ handle, ...declared }: Declaration<Who, Path, In, Query, Out>): Route {
+  const output: Output = declared.output;
+  return {
+    ...declared,
+    async serve(services, request, params) {
+      const context = (await admit(declared.permission, services, request, params.slug)) as ContextFor<Who>;
+      const inUrl = Object.fromEntries(request.query);
+      const isPost = declared.method === "POST";
+      // A misspelt "dry_run" must not be passed over, so a POST's query is strict too.
+      const query = parseInput(declared.query ?? noInput, isPost ? inUrl : {}) as z.output<Query>;
+      const input = parseInput(
+        declared.input,
+        isPost ? await readJson(request, bodyLimits(services, declared)) : inUrl,
+      );
+      const result = await handle(context, input, { params, query, request });
+      if (output === "reply") return result as HttpReply;
+      // Parsing drops every key that the schema does not name.
+      return output === "nothing" ? { status: 204, headers: {}, body: null } : jsonReply(output.parse(result));
+    },
+  };
+}
