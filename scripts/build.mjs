@@ -1,5 +1,5 @@
 // Builds the command and the published modules into dist/, and the console into .next/.
-import { rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 import { runBin, runScript } from "./run.mjs";
 
@@ -12,6 +12,10 @@ const shared = {
   logLevel: "warning",
 };
 
+const published = Object.values(JSON.parse(readFileSync("package.json", "utf8")).exports)
+  .filter((entry) => entry.types)
+  .map((entry) => entry.default.replace(/^\.\/dist(.*)\.js$/, "lib$1.ts"));
+
 runScript("generate.mjs");
 rmSync("dist", { recursive: true, force: true });
 await build({
@@ -21,6 +25,6 @@ await build({
   splitting: true,
   chunkNames: "server/[name]-[hash]",
 });
-await build({ ...shared, entryPoints: ["lib/*/index.ts"], outdir: "dist", outbase: "lib" });
+await build({ ...shared, entryPoints: published, outdir: "dist", outbase: "lib" });
 runBin("typescript", "tsc", "--project", "tsconfig.published.json");
-runBin("next", "next", "build");
+if (!process.argv.includes("--without-console")) runBin("next", "next", "build");

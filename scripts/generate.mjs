@@ -5,7 +5,7 @@ import { createRequire } from "node:module";
 
 const prisma = createRequire(import.meta.url).resolve("prisma/build/index.js");
 
-execFileSync(process.execPath, [prisma, "generate", "--no-hints"], {
+execFileSync(process.execPath, [prisma, "generate", "--schema=prisma", "--no-hints"], {
   stdio: "inherit",
   env: { ...process.env, PRISMA_SCHEMA_ENGINE_BINARY: process.execPath, CHECKPOINT_DISABLE: "1" },
 });

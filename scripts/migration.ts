@@ -1,13 +1,13 @@
-// `migration <name>` writes the SQL that takes prisma/migrations to prisma/schema.prisma.
+// `migration <name>` writes the SQL that takes prisma/migrations to the schema.
 // Without a name, it fails if there is any. It uses the WebAssembly schema engine, which needs no download.
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { PGlite } from "@electric-sql/pglite";
 import { bindMigrationAwareSqlAdapterFactory } from "@prisma/driver-adapter-utils";
 import type { SchemaEngine } from "@prisma/schema-engine-wasm";
 import { PrismaPGlite } from "pglite-prisma-adapter";
 import { readMigrations } from "@/lib/platform/database/migrate";
 
-const SCHEMA = "prisma/schema.prisma";
+const SCHEMA = ["prisma/schema.prisma", ...readdirSync("prisma/models").map((name) => `prisma/models/${name}`)];
 
 async function loadEngine(): Promise<typeof SchemaEngine> {
   const url = import.meta.resolve("@prisma/schema-engine-wasm/schema_engine_bg");
@@ -22,7 +22,7 @@ async function loadEngine(): Promise<typeof SchemaEngine> {
 async function missingSql(): Promise<string | null> {
   const pglite = await PGlite.create();
   for (const { sql } of readMigrations("prisma/migrations")) await pglite.exec(sql);
-  const files = [{ path: SCHEMA, content: readFileSync(SCHEMA, "utf8") }];
+  const files = SCHEMA.map((path) => ({ path, content: readFileSync(path, "utf8") }));
   const adapter = bindMigrationAwareSqlAdapterFactory(new PrismaPGlite(pglite));
   const engine = await (await loadEngine()).new(
     { datamodels: files.map((f) => [f.path, f.content]) },

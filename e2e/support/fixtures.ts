@@ -1,0 +1,49 @@
+import { test as base, expect } from "@playwright/test";
+import { type ServerProcess, serve } from "@/tests/support/command";
+import { type Gitea, startGitea } from "@/tests/support/gitea";
+import { connectNotes, type Notes } from "@/tests/support/notes";
+import { emptyStorage } from "@/tests/support/storage";
+import { setUp, Tenant } from "@/tests/support/tenant";
+
+type Gateway = ServerProcess & { operatorToken: string };
+
+/** Tests share the built server and a Gitea, and each has a tenant and a notes App of its own. */
+export const test = base.extend<{ tenant: Tenant; notes: Notes }, { gateway: Gateway; gitea: Gitea }>({
+  gateway: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+    async ({}, use) => {
+      const storage = await emptyStorage();
+      const server = await serve(storage);
+      await use({ ...server, operatorToken: await setUp(server.url) });
+      await server.stop();
+      storage.remove();
+    },
+    { scope: "worker", timeout: 120_000 },
+  ],
+  gitea: [
+    // biome-ignore lint/correctness/noEmptyPattern: as above
+    async ({}, use) => {
+      const gitea = await startGitea();
+      await use(gitea);
+      await gitea.stop();
+    },
+    { scope: "worker", timeout: 120_000 },
+  ],
+  baseURL: ({ gateway }, use) => use(gateway.url),
+  tenant: async ({ gateway }, use) => use(await Tenant.create(gateway.url, gateway.operatorToken)),
+  async notes({ tenant }, use) {
+    const notes = await connectNotes(tenant);
+    await use(notes);
+    await notes.close();
+  },
+  // No page may throw, or break the content security policy.
+  async page({ page }, use) {
+    const faults: string[] = [];
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("console", (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()));
+    await use(page);
+    expect(faults).toEqual([]);
+  },
+});
+
+export { expect };

@@ -1,0 +1,31 @@
+import { cpSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createDatabase } from "./postgres";
+import { SETUP_TOKEN } from "./tenant";
+
+export const MASTER_SECRET = "the-master-secret-of-tests-which-is-long";
+
+/** Where a server keeps its data. Give the same one to a second server to restart, or to add an instance. */
+export interface Storage {
+  dataDir: string;
+  env: Record<string, string>;
+  remove(): void;
+}
+
+export const onPostgres: boolean = process.env.TEST_DATABASE === "postgres";
+
+/** An empty database, of the kind that this run of the suite is for. */
+export async function emptyStorage(): Promise<Storage> {
+  const dataDir = mkdtempSync(join(tmpdir(), "countersign-test-"));
+  const env: Record<string, string> = {
+    COUNTERSIGN_SECRET: MASTER_SECRET,
+    COUNTERSIGN_SETUP_TOKEN: SETUP_TOKEN,
+    COUNTERSIGN_LOG_LEVEL: process.env.COUNTERSIGN_LOG_LEVEL ?? "silent",
+  };
+  const { TEST_POSTGRES_URL = "", TEST_BLANK_DATABASE } = process.env;
+  if (onPostgres) env.DATABASE_URL = await createDatabase(TEST_POSTGRES_URL);
+  // Copying a blank database saves the seconds that making one takes.
+  else if (TEST_BLANK_DATABASE) cpSync(TEST_BLANK_DATABASE, join(dataDir, "database"), { recursive: true });
+  return { dataDir, env, remove: () => rmSync(dataDir, { recursive: true, force: true }) };
+}
