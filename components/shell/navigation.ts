@@ -4,4 +4,38 @@ import type { NavigationItem } from "./navigation-item";
 /** The sidebar and the command palette, in order. */
 export const NAVIGATION: readonly NavigationItem[] = [
   { section: "Review", label: "Queue", path: "/plans", icon: icons.Inbox, count: "awaiting" },
+  { section: "Review", label: "Needs attention", path: "/attention", icon: icons.TriangleAlert, count: "attention" },
+  {
+    section: "Review",
+    label: "Overview",
+    path: "/overview",
+    icon: icons.ChartColumn,
+    permission: ["plans.read", "approvals.decide", "audit.read"],
+  },
+  { section: "Connect", label: "Catalog", path: "/catalog", icon: icons.Library, permission: "catalog.read" },
+  {
+    section: "Connect",
+    label: "Playground",
+    path: "/playground",
+    icon: icons.SquareTerminal,
+    permission: "catalog.read",
+  },
+  { section: "Connect", label: "Connections", path: "/connections", icon: icons.Plug, permission: "config.apply" },
+  { section: "Connect", label: "Agents", path: "/agents", icon: icons.Bot },
+  { section: "Connect", label: "Bindings", path: "/bindings", icon: icons.Link2, permission: "config.apply" },
+  { section: "Connect", label: "Runs", path: "/runs", icon: icons.Activity, permission: "audit.read" },
+  { section: "Govern", label: "Rules", path: "/rules", icon: icons.Scale, permission: "config.apply" },
+  { section: "Govern", label: "Policies", path: "/policies", icon: icons.ShieldCheck, permission: "config.apply" },
+  { section: "Govern", label: "Members", path: "/members", icon: icons.Users, permission: "members.manage" },
+  { section: "Govern", label: "Customers", path: "/customers", icon: icons.Building2, permission: "config.apply" },
+  { section: "Govern", label: "Notifications", path: "/notifications", icon: icons.Bell, permission: "config.apply" },
+  { section: "Govern", label: "Audit log", path: "/audit", icon: icons.ScrollText, permission: "audit.read" },
+  {
+    section: "Govern",
+    label: "Configuration",
+    path: "/configuration",
+    icon: icons.FileCog,
+    permission: "config.apply",
+  },
+  { section: "Govern", label: "Tokens", path: "/tokens", icon: icons.KeyRound },
 ];
