@@ -1,0 +1,40 @@
+import type { ReactNode } from "react";
+import type { FaultAt } from "@/components/forms/faults";
+import { Field, Input, Select } from "@/components/ui/field";
+import { CREDENTIAL_KINDS, type CredentialDraft, type CredentialKind } from "./credential";
+
+type Props = { value: CredentialDraft; onChange: (value: CredentialDraft) => void; faultAt: FaultAt };
+
+/** How the gateway signs in to an App. `secretOf` turns the value into a Connection's `secret`. */
+export function CredentialFields({ value, onChange, faultAt }: Props): ReactNode {
+  return (
+    <>
+      <Field label="Authentication">
+        <Select
+          value={value.kind}
+          onChange={(event) => onChange({ ...value, kind: event.target.value as CredentialKind })}
+        >
+          {Object.entries(CREDENTIAL_KINDS).map(([kind, { label }]) => (
+            <option key={kind} value={kind}>
+              {label}
+            </option>
+          ))}
+        </Select>
+      </Field>
+      {CREDENTIAL_KINDS[value.kind].parts.map(({ key, label, hint, placeholder, secret, optional }) => (
+        <Field key={key} label={label} hint={hint} error={faultAt(key)}>
+          <Input
+            type={secret ? "password" : "text"}
+            // Otherwise a browser fills in the member's own password for the console.
+            autoComplete={secret ? "new-password" : "off"}
+            spellCheck={false}
+            required={!optional}
+            placeholder={placeholder}
+            value={value.parts[key] ?? ""}
+            onChange={(event) => onChange({ ...value, parts: { ...value.parts, [key]: event.target.value } })}
+          />
+        </Field>
+      ))}
+    </>
+  );
+}
