@@ -1,4 +1,4 @@
-import { Search } from "lucide-react";
+import { BookOpen, Search } from "lucide-react";
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
@@ -9,6 +9,9 @@ import { AccountMenu } from "./account-menu";
 import { SECTIONS } from "./navigation-item";
 import { TenantSwitcher } from "./tenant-switcher";
 import { useNavigation, usePlanCounts } from "./use-navigation";
+
+const ENTRY =
+  "flex h-7.5 items-center gap-2 rounded-md px-2 font-medium text-muted hover:bg-hover hover:text-ink focus-visible:-outline-offset-2 aria-[current]:bg-hover aria-[current]:text-ink max-md:h-10";
 
 export function Sidebar({ onSearch, onNavigate }: { onSearch: () => void; onNavigate?: () => void }): ReactNode {
   const { base } = useTenant();
@@ -43,7 +46,7 @@ export function Sidebar({ onSearch, onNavigate }: { onSearch: () => void; onNavi
                   href={base + path}
                   onClick={onNavigate}
                   aria-current={here.startsWith(`${base}${path}/`) ? "page" : undefined}
-                  className="flex h-7.5 items-center gap-2 rounded-md px-2 font-medium text-muted hover:bg-hover hover:text-ink focus-visible:-outline-offset-2 aria-[current]:bg-hover aria-[current]:text-ink max-md:h-10"
+                  className={ENTRY}
                 >
                   <Icon className="size-4" strokeWidth={1.75} />
                   {label}
@@ -54,6 +57,10 @@ export function Sidebar({ onSearch, onNavigate }: { onSearch: () => void; onNavi
               ))}
           </div>
         ))}
+        <Link href="/reference" className={ENTRY}>
+          <BookOpen className="size-4" strokeWidth={1.75} />
+          API reference
+        </Link>
       </nav>
       <AccountMenu />
     </div>

@@ -4,11 +4,12 @@ import { auditRoutes } from "./routes/audit";
 import { configurationRoutes } from "./routes/configuration";
 import { invitationRoutes } from "./routes/invitations";
 import { planRoutes } from "./routes/plans";
+import { withReference } from "./routes/reference";
 import { serverRoutes } from "./routes/server";
 import { tokenRoutes } from "./routes/tokens";
 
 /** Every route of the server. The agents' come first, because they are tried in order and called most. */
-export const ROUTES: readonly Route[] = [
+export const ROUTES: readonly Route[] = withReference([
   ...agentRoutes,
   ...auditRoutes,
   ...configurationRoutes,
@@ -16,4 +17,4 @@ export const ROUTES: readonly Route[] = [
   ...planRoutes,
   ...serverRoutes,
   ...tokenRoutes,
-];
+]);

@@ -15,6 +15,11 @@ export const GATEWAY: Actor = { kind: "gateway", name: "countersign" };
 export type EventType =
   | "call"
   | "config.changed"
+  | "connect_link.created"
+  | "connect_link.revoked"
+  | "connect_link.used"
+  | "connection.needs_authorization"
+  | "connection.tested"
   | "invitation.accepted"
   | "invitation.created"
   | "member.signed_in"
