@@ -1,0 +1,142 @@
+import { z } from "zod";
+import { configChangeSchema } from "@/lib/apply/applying";
+import { loadApp } from "@/lib/bindings/contracts";
+import { appSummarySchema, appViewSchema, findApp, listApps, showApp } from "@/lib/catalog/apps";
+import { deployAgents, newRevisionSchema, saveRevision, setDisabled } from "@/lib/catalog/change-app";
+import { checkContract, contractCheckSchema, contractSourceSchema } from "@/lib/catalog/check-contract";
+import { FILE_SCHEMAS } from "@/lib/catalog/file-schemas";
+import { playgroundSchema, showPlayground } from "@/lib/catalog/playground";
+import {
+  catalogEntrySchema,
+  catalogQuerySchema,
+  resourceViewSchema,
+  searchCatalog,
+  showResource,
+} from "@/lib/catalog/resources";
+import { listRevisions, revisionSchema, revisionViewSchema, showRevision } from "@/lib/catalog/revisions";
+import { noInput, type Route, route, TENANT } from "@/lib/http/route";
+import { jsonObjectSchema, pageQuery, text } from "@/lib/platform/schemas";
+
+const next_cursor = z.string().nullable();
+const changesSchema = z.object({ changes: z.array(configChangeSchema) });
+
+const schemaRoutes = Object.entries(FILE_SCHEMAS).map(([name, build]) => {
+  let schema: ReturnType<typeof build> | undefined;
+  return route({
+    method: "GET",
+    path: `/api/v1/schemas/${name}`,
+    summary: `The JSON Schema of a ${name.replace(".json", "")} file, for editors`,
+    permission: "public",
+    input: noInput,
+    output: jsonObjectSchema,
+    handle: () => (schema ??= build()),
+  });
+});
+
+export const catalogRoutes: Route[] = [
+  ...schemaRoutes,
+  route({
+    method: "GET",
+    path: `${TENANT}/catalog`,
+    summary: "Search the Resources of all Apps",
+    permission: "catalog.read",
+    input: catalogQuerySchema,
+    output: z.object({ resources: z.array(catalogEntrySchema), next_cursor }),
+    handle: ({ db }, query) => searchCatalog(db, query),
+  }),
+  route({
+    method: "GET",
+    path: `${TENANT}/apps`,
+    summary: "List Apps",
+    permission: "catalog.read",
+    input: z.strictObject(pageQuery),
+    output: z.object({ apps: z.array(appSummarySchema), next_cursor }),
+    handle: ({ db }, query) => listApps(db, query),
+  }),
+  route({
+    method: "GET",
+    path: `${TENANT}/apps/{key}`,
+    summary: "Read an App: its tools, guides, left-out Resources and the agents that use it",
+    permission: "catalog.read",
+    input: noInput,
+    output: z.object({ app: appViewSchema }),
+    handle: async (context, _, { params }) => ({ app: await showApp(context, params.key) }),
+  }),
+  route({
+    method: "GET",
+    path: `${TENANT}/apps/{key}/resources/{resource}`,
+    summary: "Read a Resource: its routes and permissions, and what data_describe says of it",
+    permission: "catalog.read",
+    input: z.strictObject({ locale: text(100).optional() }),
+    output: resourceViewSchema,
+    handle: async ({ db }, { locale }, { params }) =>
+      showResource(await loadApp(db, await findApp(db, params.key)), params.resource, locale),
+  }),
+  route({
+    method: "GET",
+    path: `${TENANT}/apps/{key}/revisions`,
+    summary: "List an App's revisions, newest first",
+    permission: "catalog.read",
+    input: z.strictObject(pageQuery),
+    output: z.object({ revisions: z.array(revisionSchema), next_cursor }),
+    handle: async ({ db }, query, { params }) => listRevisions(db, await findApp(db, params.key), query),
+  }),
+  route({
+    method: "GET",
+    path: `${TENANT}/apps/{key}/revisions/{hash}`,
+    summary: "Read a revision's Contract, and how it differs from another",
+    permission: "catalog.read",
+    input: z.strictObject({ against: text(100).optional() }),
+    output: revisionViewSchema,
+    handle: async ({ db }, { against }, { params }) =>
+      showRevision(db, await findApp(db, params.key), params.hash, against),
+  }),
+  route({
+    method: "POST",
+    path: `${TENANT}/contracts/check`,
+    summary: "Check a Contract, given as text or by its URL, and compare it with the revision in use. Changes nothing",
+    permission: "config.apply",
+    input: contractSourceSchema,
+    output: contractCheckSchema,
+    handle: checkContract,
+  }),
+  route({
+    method: "POST",
+    path: `${TENANT}/apps`,
+    summary: "Save a checked Contract as a new App, or as an App's new revision",
+    permission: "config.apply",
+    takesDocument: true,
+    input: newRevisionSchema,
+    output: changesSchema,
+    handle: async (context, input) => ({ changes: await saveRevision(context, input) }),
+  }),
+  route({
+    method: "POST",
+    path: `${TENANT}/apps/{key}/state`,
+    summary: "Disable an App, which pauses all calls to it, or enable it",
+    permission: "config.apply",
+    input: z.strictObject({ disabled: z.boolean() }),
+    output: changesSchema,
+    handle: async (context, { disabled }, { params }) => ({
+      changes: await setDisabled(context, params.key, disabled),
+    }),
+  }),
+  route({
+    method: "POST",
+    path: `${TENANT}/apps/{key}/deploy`,
+    summary: "Deploy the agents that use an App against the present revisions of their Contracts",
+    permission: "config.apply",
+    input: noInput,
+    output: changesSchema,
+    handle: async (context, _, { params }) => ({ changes: await deployAgents(context, params.key) }),
+  }),
+  route({
+    method: "GET",
+    path: `${TENANT}/playground`,
+    summary: "The tools, and the agents, principals and customers that you may try them as",
+    permission: "catalog.read",
+    input: noInput,
+    output: playgroundSchema,
+    handle: showPlayground,
+  }),
+];

@@ -1,0 +1,89 @@
+import { z } from "zod";
+import type { MemberContext } from "@/lib/access/member";
+import { holds } from "@/lib/access/permissions";
+import { loadApp } from "@/lib/bindings/contracts";
+import type { ContractPins } from "@/lib/bindings/manifest";
+import { type App, TOOL_KEY } from "@/lib/contract/catalog";
+import { quote } from "@/lib/platform/choices";
+import type { AppRow } from "@/lib/platform/database/rows";
+import type { Tables } from "@/lib/platform/database/tenant";
+import { Problem } from "@/lib/platform/errors";
+import { pageOf } from "@/lib/platform/schemas";
+import { operationView, operationViewSchema } from "./resources";
+
+export const appSummarySchema = z.object({
+  key: z.string(),
+  name: z.string(),
+  description: z.string(),
+  revision: z.string().describe("The hash of the revision in use."),
+  disabled: z.boolean(),
+  resource_count: z.int(),
+  left_out: z.array(z.object({ key: z.string(), reason: z.string() })).readonly(),
+});
+export type AppSummary = z.output<typeof appSummarySchema>;
+
+export const appViewSchema = appSummarySchema.extend({
+  source_url: z.string().nullable().describe("Where it serves its Contract. Given only with config.apply."),
+  tools: z.array(operationViewSchema),
+  guides: z
+    .array(
+      z.object({
+        key: z.string(),
+        title: z.string(),
+        summary: z.string(),
+        steps: z.array(z.object({ text: z.string(), work_action: z.string().optional() })).readonly(),
+      }),
+    )
+    .readonly(),
+  agents: z
+    .array(z.object({ name: z.string(), revision: z.string() }))
+    .describe("Each with the revision that it pins."),
+});
+export type AppView = z.output<typeof appViewSchema>;
+
+export async function findApp(db: Tables, key: string): Promise<AppRow> {
+  const row = await db.app.findFirst({ where: { key, removedAt: null } });
+  if (row) return row;
+  throw new Problem("not_found", `There is no App ${quote(key)}. The catalog lists those that there are.`);
+}
+
+/** The agents whose present Deployment uses an App. */
+export async function agentsUsing(db: Tables, key: string) {
+  const include = { deployments: { orderBy: { number: "desc" }, take: 1 } } as const;
+  const agents = await db.agent.findMany({ where: { removedAt: null }, include, orderBy: { name: "asc" } });
+  return agents.flatMap(({ name, disabled, deployments }) =>
+    deployments.flatMap(({ contracts, manifest }) =>
+      Object.entries(contracts as ContractPins).flatMap(([app, revision]) =>
+        app === key ? [{ name, disabled, manifest, revision }] : [],
+      ),
+    ),
+  );
+}
+
+function summaryOf({ key, revision, disabled }: AppRow, { name, description, resources, leftOut }: App): AppSummary {
+  const count = resources.size - (resources.has(TOOL_KEY) ? 1 : 0);
+  return { key, name, description, revision, disabled, resource_count: count, left_out: leftOut };
+}
+
+export async function listApps(
+  db: Tables,
+  { limit, cursor }: { limit: number; cursor?: string },
+): Promise<{ apps: AppSummary[]; next_cursor: string | null }> {
+  const where = { removedAt: null, key: { gt: cursor } };
+  const found = await db.app.findMany({ where, orderBy: { key: "asc" }, take: limit + 1 });
+  const { rows, next_cursor } = pageOf(found, limit, (row) => row.key);
+  return { apps: await Promise.all(rows.map(async (row) => summaryOf(row, await loadApp(db, row)))), next_cursor };
+}
+
+export async function showApp({ db, member }: MemberContext, key: string): Promise<AppView> {
+  const row = await findApp(db, key);
+  const app = await loadApp(db, row);
+  return {
+    ...summaryOf(row, app),
+    // Its query may hold a key.
+    source_url: holds(member, "config.apply") ? row.sourceUrl : null,
+    tools: [...(app.resources.get(TOOL_KEY)?.actions.values() ?? [])].map(operationView),
+    guides: app.guides,
+    agents: await agentsUsing(db, key),
+  };
+}

@@ -1,0 +1,60 @@
+import { checkConfiguration } from "@/lib/apply/check-configuration";
+import type { App } from "@/lib/contract/catalog";
+import { compileContract, loadContract } from "@/lib/contract/compile";
+import { supportOf } from "@/lib/contract/support-report";
+import { isObject, type Json } from "@/lib/platform/json";
+import type { Checked } from "@/lib/platform/parse-input";
+import { CommandError } from "./exit";
+import { withSecretsFromEnv } from "./secrets-from-env";
+import { readSourceFile } from "./source-file";
+
+/** No configuration has one of these at its top, so a Contract is known for one even when it lacks "contract". */
+const CONTRACT_KEYS = ["contract", "key", "resources"];
+
+function appsOfConfiguration(document: Json): Checked<App[]> {
+  // A check needs no secret, so it can run where the variables are not set.
+  const checked = checkConfiguration(withSecretsFromEnv(document, () => "placeholder").document);
+  if (!checked.ok) return checked;
+  return { ok: true, value: (checked.value.apps ?? []).flatMap((app) => (app.removed ? [] : loadContract(app.entry))) };
+}
+
+function appOfContract(document: Json): Checked<App[]> {
+  const compiled = compileContract(document);
+  return compiled.ok ? { ok: true, value: [compiled.value.app] } : compiled;
+}
+
+function describeSupport(app: App): string[] {
+  const { resources, left_out } = supportOf(app);
+  return [
+    `${app.name} (${app.key})`,
+    ...resources.flatMap(({ key, supported, unsupported }) => [
+      `  ${key}: ${supported.join(", ") || "no operation"}`,
+      ...unsupported.map((operation) => `    no ${operation.key}: ${operation.reason}`),
+    ]),
+    ...left_out.map(({ key, reason }) => `  ${key} is left out: ${reason}`),
+    "",
+  ];
+}
+
+/** The report on a sound file. A faulty one ends the command, with every fault. */
+export function checkFile(file: string): string {
+  const { value, report } = readSourceFile(file);
+  if (!isObject(value)) {
+    throw new CommandError(
+      `${file}: This is neither a Contract, which has "contract: 1", nor a configuration, which has sections such as "apps".`,
+    );
+  }
+  if (value.openapi ?? value.swagger) {
+    throw new CommandError(`${file}: This is an OpenAPI document. Make a Contract of it with \`countersign import\`.`);
+  }
+  const isContract = CONTRACT_KEYS.some((key) => Object.hasOwn(value, key));
+  const checked = isContract ? appOfContract(value) : appsOfConfiguration(value);
+  if (!checked.ok) {
+    const { length } = checked.issues;
+    throw new CommandError(`${report(checked.issues)}\n${length} ${length === 1 ? "fault" : "faults"}.`);
+  }
+  const verdict = isContract
+    ? "The Contract has no faults."
+    : "The configuration has no faults. `countersign apply --dry-run` also checks the names that its entries refer to.";
+  return [...checked.value.flatMap(describeSupport), verdict].join("\n");
+}
