@@ -23,6 +23,8 @@ export type EventType =
   | "invitation.accepted"
   | "invitation.created"
   | "member.signed_in"
+  | "password.changed"
+  | "password.reset_requested"
   | "plan.approved"
   | "plan.cancelled"
   | "plan.decided"

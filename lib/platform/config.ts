@@ -21,6 +21,10 @@ export interface Config {
   readonly egressAllow: readonly string[] | null;
   /** How many reverse proxies stand in front, and so how much of X-Forwarded-For to believe. */
   readonly proxies: number;
+  readonly smtpUrl: string | null;
+  readonly mailFrom: string | null;
+  /** Whether an MCP client may name itself by the address of a document, which the server then fetches. */
+  readonly clientDocuments: boolean;
   readonly logLevel: string;
   readonly limits: Limits;
 }
@@ -42,6 +46,11 @@ const environmentSchema = z
     COUNTERSIGN_SETUP_TOKEN: z.string().optional(),
     COUNTERSIGN_EGRESS_ALLOW: z.string().optional(),
     COUNTERSIGN_PROXIES: z.coerce.number().int().min(0).default(0),
+    SMTP_URL: z
+      .url({ protocol: /^smtps?$/, error: "Must be an address such as smtp://user:password@mail.example.com:587" })
+      .optional(),
+    COUNTERSIGN_MAIL_FROM: z.string().optional(),
+    COUNTERSIGN_CLIENT_DOCUMENTS: z.stringbool("Must be true or false.").default(true),
     COUNTERSIGN_LOG_LEVEL: z.enum(["debug", "info", "warn", "error", "silent"]).default("info"),
   })
   .refine((env) => !env.DATABASE_URL || env.COUNTERSIGN_SECRET, {
@@ -83,6 +92,9 @@ export function readConfig(env: Environment, flags: { host: string; port: number
         .map((entry) => entry.trim())
         .filter(Boolean) ?? null,
     proxies: set.COUNTERSIGN_PROXIES,
+    smtpUrl: set.SMTP_URL ?? null,
+    mailFrom: set.COUNTERSIGN_MAIL_FROM ?? null,
+    clientDocuments: set.COUNTERSIGN_CLIENT_DOCUMENTS,
     logLevel: set.COUNTERSIGN_LOG_LEVEL,
     limits: readLimits(env),
   };
