@@ -1,7 +1,15 @@
 import type { Tx } from "@/lib/platform/database/tenant";
 import { type AuditEvent, linkHash, rowOf } from "./event";
 
+type Follower = (tx: Tx, events: readonly AuditEvent[]) => Promise<void>;
+
 const pending = new WeakMap<Tx, AuditEvent[]>();
+const followers = new Set<Follower>();
+
+/** Lets a layer above this one write something of its own in each transaction that records events. */
+export function followEvents(follower: Follower): void {
+  followers.add(follower);
+}
 
 async function appendToChain(tx: Tx, events: readonly AuditEvent[]): Promise<void> {
   const where = { tenantId: tx.tenantId };
@@ -23,5 +31,8 @@ export function recordEvent(tx: Tx, event: AuditEvent): void {
   const events = pending.get(tx) ?? [];
   if (events.push(event) > 1) return;
   pending.set(tx, events);
-  tx.beforeCommit(() => appendToChain(tx, events));
+  tx.beforeCommit(async () => {
+    for (const follow of followers) await follow(tx, events);
+    await appendToChain(tx, events);
+  });
 }

@@ -35,6 +35,7 @@ export async function recordEnding(
       status,
       holding: null,
       endedAt: now,
+      attention: status === "unknown" || status === "stale" || (ending.mismatches ?? []).length > 0,
       error: error ? encode(error) : null,
       result: encode(ending.result),
       mismatches: encode(ending.mismatches),

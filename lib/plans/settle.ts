@@ -32,7 +32,7 @@ export async function settle(
         : { status: "failed" as const, error: encode(NOT_APPLIED) };
     const { count } = await tx.step.updateMany({
       where: { planId: id, index, status: "unknown" },
-      data: { ...found, comment, settledBy: context.member.email },
+      data: { ...found, attention: false, comment, settledBy: context.member.email },
     });
     if (count === 0)
       throw new Problem(
