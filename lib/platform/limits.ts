@@ -6,6 +6,8 @@ const DAY = 24 * 60 * 60;
 export const DEFAULT_LIMITS = {
   request_bytes: 10 * MB,
   request_nesting: 64,
+  request_seconds: 60,
+  tenant_upload_bytes: 64 * MB,
   dedupe_key_bytes: 4 * KB,
   document_bytes: 32 * MB,
   document_nesting: 128,
@@ -22,6 +24,7 @@ export const DEFAULT_LIMITS = {
   proposal_burst: 200,
   connection_reads: 64,
   connection_writes: 4,
+  tenant_steps: 32,
   review_seconds: 7 * DAY,
   execution_seconds: DAY,
   run_seconds: 30 * DAY,
@@ -29,6 +32,11 @@ export const DEFAULT_LIMITS = {
   lease_seconds: 10,
   read_audit_seconds: 30 * DAY,
   password_attempts: 10,
+  oauth_access_seconds: 3_600,
+  oauth_idle_seconds: 30 * DAY,
+  oauth_reuse_seconds: 30,
+  mail_quiet_seconds: 10,
+  notice_retry_seconds: 5,
 };
 
 export type Limits = Readonly<typeof DEFAULT_LIMITS>;
