@@ -1,6 +1,7 @@
 import { agentRoutes } from "@/lib/gateway/routes";
 import type { Route } from "@/lib/http/route";
 import { auditRoutes } from "./routes/audit";
+import { catalogRoutes } from "./routes/catalog";
 import { configurationRoutes } from "./routes/configuration";
 import { invitationRoutes } from "./routes/invitations";
 import { planRoutes } from "./routes/plans";
@@ -17,4 +18,5 @@ export const ROUTES: readonly Route[] = withReference([
   ...planRoutes,
   ...serverRoutes,
   ...tokenRoutes,
+  ...catalogRoutes,
 ]);

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import { applyCommand } from "./commands/apply";
+import { checkCommand } from "./commands/check";
 import { serveCommand } from "./commands/serve";
 
 /** In the order of `--help`. */
-export const COMMANDS: readonly Command[] = [serveCommand, applyCommand];
+export const COMMANDS: readonly Command[] = [serveCommand, applyCommand, checkCommand];
