@@ -5,28 +5,21 @@ import { supportedOperations } from "@/lib/contract/build-app";
 import type { App } from "@/lib/contract/catalog";
 import { adviseChoices } from "@/lib/platform/choices";
 import type { ConnectionRow, Prisma } from "@/lib/platform/database/rows";
+import type { Tables } from "@/lib/platform/database/tenant";
 import { pointer } from "@/lib/platform/errors";
 import { isObject, parseJson, stringifyJson } from "@/lib/platform/json";
-import { isSameSecret, type Secret, sealSecret } from "@/lib/upstream/secret";
+import { NO_SECRET, secretColumns } from "@/lib/upstream/secret-columns";
 import { type Applying, indexBy, isSame, lookUp, noteChange, noteFault, noteRemoval } from "./applying";
 import type { Located } from "./schema";
 
 /** A Connection's row, with the settings of its present revision. */
 type Stored = { row: ConnectionRow; settings: Settings };
-type SecretColumns = Pick<ConnectionRow, "secret" | "secretType" | "secretSetAt" | "grant" | "needsAuthorization">;
-
-const NO_SECRET: SecretColumns = {
-  secret: null,
-  secretType: null,
-  secretSetAt: null,
-  grant: null,
-  needsAuthorization: false,
-};
 
 /** The row stays, so that its name is never reused. Its credentials do not. */
 export async function removeConnections(applying: Applying, rows: readonly ConnectionRow[]): Promise<void> {
   const where = { id: { in: rows.map((row) => row.id) } };
   await applying.tx.connection.updateMany({ where, data: { ...NO_SECRET, removedAt: applying.now } });
+  await applying.tx.connectLink.deleteMany({ where: { connection: { in: rows.map((row) => row.name) } } });
   for (const { name } of rows) noteRemoval(applying, "connection", name);
 }
 
@@ -60,22 +53,9 @@ function hasMoved(stored: Stored | undefined, settings: Settings): boolean {
   return stored !== undefined && new URL(stored.settings.base_url).origin !== new URL(settings.base_url).origin;
 }
 
-/** Undefined where the stored secret stays. */
-function secretColumns(
-  { keyring, now }: Applying,
-  owner: { id: string; baseUrl: string },
-  sealed: string | null,
-  secret: Secret | null | undefined,
-): SecretColumns | undefined {
-  if (secret === undefined || (secret === null && sealed === null)) return undefined;
-  if (secret === null) return NO_SECRET;
-  if (sealed !== null && isSameSecret(keyring, owner, sealed, secret)) return undefined;
-  return { ...NO_SECRET, secret: sealSecret(keyring, owner, secret), secretType: secret.type, secretSetAt: now };
-}
-
-async function loadStored({ tx }: Applying, names: string[]): Promise<Map<string, Stored>> {
+async function loadStored(db: Tables, names: string[]): Promise<Map<string, Stored>> {
   const include = { revisions: { orderBy: { number: "desc" }, take: 1 } } as const;
-  const rows = await tx.connection.findMany({ where: { name: { in: names } }, include });
+  const rows = await db.connection.findMany({ where: { name: { in: names } }, include });
   return new Map(
     rows.map((row) => [row.name, { row, settings: parseJson(row.revisions[0]?.settings ?? "") as Settings }]),
   );
@@ -84,7 +64,7 @@ async function loadStored({ tx }: Applying, names: string[]): Promise<Map<string
 export async function applyConnections(applying: Applying, entries: readonly Located<"connections">[]): Promise<void> {
   const { tx, member } = applying;
   const known = await loadStored(
-    applying,
+    tx,
     entries.map(({ entry }) => entry.name),
   );
   const apps = indexBy(await tx.app.findMany({ where: { removedAt: null } }), (row) => row.key);
@@ -123,7 +103,7 @@ export async function applyConnections(applying: Applying, entries: readonly Loc
     }
 
     const id = row?.id ?? uuidv7();
-    const credential = secretColumns(applying, { id, baseUrl: settings.base_url }, row?.secret ?? null, secret);
+    const credential = secretColumns(applying, { id, baseUrl: settings.base_url }, row, secret);
     if (row && !isRevised && !credential && row.disabled === disabled && row.customerId === customerId) continue;
     const revision = (row?.revision ?? 0) + (isRevised ? 1 : 0);
     const data = {
@@ -135,6 +115,9 @@ export async function applyConnections(applying: Applying, entries: readonly Loc
     };
     if (row) await tx.connection.update({ where: { id }, data });
     else created.push({ ...data, id, name, appId: app.id });
+    // An older link would undo this change, or take a credential to an address that its page did not show.
+    if (row && (credential || hasMoved(stored, settings)))
+      await tx.connectLink.deleteMany({ where: { connection: name } });
     if (isRevised)
       revisions.push({
         connectionId: id,

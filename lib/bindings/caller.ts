@@ -34,10 +34,9 @@ function gone(what: string): Problem {
   return new Problem("unauthenticated", `The token's ${what} has been removed. Ask an owner for a new token.`);
 }
 
-async function readCustomer(db: Tables, id: string): Promise<Customer> {
-  const row = await db.customer.findFirst({ where: { id, removedAt: null } });
-  if (!row) throw gone("customer");
-  return { id, key: row.key, name: row.name, attributes: row.attributes as Attributes };
+export async function findCustomer(db: Tables, where: { id: string } | { key: string }): Promise<Customer | null> {
+  const row = await db.customer.findFirst({ where: { ...where, removedAt: null } });
+  return row && { id: row.id, key: row.key, name: row.name, attributes: row.attributes as Attributes };
 }
 
 async function readCaller(db: Tables, ids: CallerIds): Promise<Caller> {
@@ -45,7 +44,8 @@ async function readCaller(db: Tables, ids: CallerIds): Promise<Caller> {
   if (!agent) throw gone("agent");
   const principal = await loadMember(db, { id: ids.principalId });
   if (!principal) throw gone("principal");
-  const customer = ids.customerId === null ? null : await readCustomer(db, ids.customerId);
+  const customer = ids.customerId === null ? null : await findCustomer(db, { id: ids.customerId });
+  if (ids.customerId !== null && !customer) throw gone("customer");
   if (!servesCustomer(principal, customer?.key ?? null)) {
     const limit = `${principal.email} may act only for ${principal.customers.join(", ")}`;
     throw new Problem("forbidden", `${limit}. Ask an owner for a token that is tied to such a customer.`);

@@ -55,9 +55,9 @@ async function revocationOf(db: Tables, name: string, id: string): Promise<Stop 
   return { paused: false, code: "binding_unassigned", detail: `${fault} An owner must assign "${key}" again.` };
 }
 
-async function readBinding(
+export async function readBinding(
   { db, tenant }: TenantScope,
-  run: RunRow,
+  run: Pick<RunRow, "customerId">,
   name: string,
   pin: Pin,
 ): Promise<[Binding, Stop | null]> {

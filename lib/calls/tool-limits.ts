@@ -6,7 +6,7 @@ import { EFFECTS, type Operation } from "@/lib/contract/catalog";
 import { adviseChoices } from "@/lib/platform/choices";
 import { Problem } from "@/lib/platform/errors";
 
-type Limited = { readonly caller: Caller; readonly run: Run; readonly tool: string | null };
+type Limited = { readonly caller: Caller; readonly run: Pick<Run, "manifest">; readonly tool: string | null };
 
 function enforce(manifest: Manifest, name: string | null, binding: Binding, operation: Operation): void {
   const tool = manifest.tools.find((each) => each.name === name);

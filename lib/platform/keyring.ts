@@ -1,8 +1,10 @@
-import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from "node:crypto";
+import { createCipheriv, createDecipheriv, createHash, hkdfSync, randomBytes } from "node:crypto";
 
 /** Each purpose has a key of its own, so that nothing sealed for one opens as another. */
-export type Purpose = "credential" | "cursor" | "session";
+const PURPOSES = ["credential", "cursor", "oauth", "session", "sign-in"] as const;
+export type Purpose = (typeof PURPOSES)[number];
 
+const PLACE_BYTES = 16;
 const IV_BYTES = 12;
 const TAG_BYTES = 16;
 
@@ -23,7 +25,14 @@ class MasterKey {
   }
 }
 
-/** AES-256-GCM under keys derived from the master secret. A ciphertext is `v1.<key id>.<base64url>`. */
+function placeOf(boundTo: string): Buffer {
+  return createHash("sha256").update(boundTo).digest().subarray(0, PLACE_BYTES);
+}
+
+/**
+ * AES-256-GCM under keys derived from the master secret. A ciphertext is `v1.<key id>.<base64url>`, of a digest of
+ * what it is bound to, the IV, the text and the tag. The digest lets it move to a new key without its owner's help.
+ */
 export class Keyring {
   readonly #current: MasterKey;
   readonly #all: readonly MasterKey[];
@@ -43,25 +52,45 @@ export class Keyring {
     return this.#current.derive(purpose).toString("base64url");
   }
 
-  /** `boundTo` is not stored, and the ciphertext opens only with the same text. */
+  /** The ciphertext opens only with the same `boundTo`. */
   seal(purpose: Purpose, text: string, boundTo: string): string {
-    const iv = randomBytes(IV_BYTES);
-    const cipher = createCipheriv("aes-256-gcm", this.#current.derive(purpose), iv).setAAD(Buffer.from(boundTo));
-    const bytes = Buffer.concat([iv, cipher.update(text), cipher.final(), cipher.getAuthTag()]);
-    return `v1.${this.#current.id}.${bytes.toString("base64url")}`;
+    return this.#encrypt(purpose, text, placeOf(boundTo));
   }
 
   /** Null when the text was sealed under another key, bound to something else, or altered. */
   open(purpose: Purpose, sealed: string, boundTo: string): string | null {
+    const opened = this.#decrypt(purpose, sealed);
+    return opened?.place.equals(placeOf(boundTo)) ? opened.text : null;
+  }
+
+  /** The same text, purpose and binding under the current key. Null when it does not open. */
+  reseal(sealed: string): string | null {
+    for (const purpose of PURPOSES) {
+      const opened = this.#decrypt(purpose, sealed);
+      if (opened) return this.#encrypt(purpose, opened.text, opened.place);
+    }
+    return null;
+  }
+
+  #encrypt(purpose: Purpose, text: string, place: Buffer): string {
+    const iv = randomBytes(IV_BYTES);
+    const cipher = createCipheriv("aes-256-gcm", this.#current.derive(purpose), iv).setAAD(place);
+    const bytes = Buffer.concat([place, iv, cipher.update(text), cipher.final(), cipher.getAuthTag()]);
+    return `v1.${this.#current.id}.${bytes.toString("base64url")}`;
+  }
+
+  #decrypt(purpose: Purpose, sealed: string): { text: string; place: Buffer } | null {
     const [version, keyId, encoded = ""] = sealed.split(".");
     const key = this.#all.find(({ id }) => id === keyId);
     if (version !== "v1" || !key) return null;
     const bytes = Buffer.from(encoded, "base64url");
+    const place = bytes.subarray(0, PLACE_BYTES);
+    const iv = bytes.subarray(PLACE_BYTES, PLACE_BYTES + IV_BYTES);
     try {
-      const iv = bytes.subarray(0, IV_BYTES);
       const decipher = createDecipheriv("aes-256-gcm", key.derive(purpose), iv, { authTagLength: TAG_BYTES });
-      decipher.setAAD(Buffer.from(boundTo)).setAuthTag(bytes.subarray(-TAG_BYTES));
-      return Buffer.concat([decipher.update(bytes.subarray(IV_BYTES, -TAG_BYTES)), decipher.final()]).toString();
+      decipher.setAAD(place).setAuthTag(bytes.subarray(-TAG_BYTES));
+      const encrypted = bytes.subarray(PLACE_BYTES + IV_BYTES, -TAG_BYTES);
+      return { text: Buffer.concat([decipher.update(encrypted), decipher.final()]).toString(), place };
     } catch {
       return null;
     }

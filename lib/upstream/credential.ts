@@ -1,4 +1,4 @@
-import type { Secret } from "./secret";
+import type { StaticSecret } from "./secret";
 
 /** How a secret goes on the wire. */
 export interface Credential {
@@ -6,11 +6,13 @@ export interface Credential {
   readonly query: readonly [name: string, value: string][];
   /** The texts that must not come back. */
   readonly sensitive: readonly string[];
+  /** Hears that the App refused it, and tells whether another can be had. */
+  refused?(): boolean;
 }
 
 export const NO_CREDENTIAL: Credential = { headers: {}, query: [], sensitive: [] };
 
-export function credentialOf(secret: Secret): Credential {
+export function credentialOf(secret: StaticSecret): Credential {
   switch (secret.type) {
     case "bearer":
       return { headers: { authorization: `Bearer ${secret.token}` }, query: [], sensitive: [secret.token] };

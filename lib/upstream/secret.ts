@@ -1,6 +1,4 @@
 import { z } from "zod";
-import { Problem } from "@/lib/platform/errors";
-import type { Keyring } from "@/lib/platform/keyring";
 
 /** Headers that frame the request, or that the gateway sets. */
 const OWN_HEADERS =
@@ -12,50 +10,76 @@ export const headerNameSchema = z
   .refine((name) => !OWN_HEADERS.test(name), "The gateway sets this header itself. Remove it.");
 
 const token = z
-  .string({ error: 'Give the token. "token_env" is read by `countersign apply`, not by the API.' })
+  .string({ error: 'Missing. Give it as text. Only `countersign apply` reads keys such as "token_env".' })
   .trim()
   .regex(/^[\x20-\x7e]{1,8192}$/, "Must be one line of printable ASCII, and not empty.");
 
-export const secretSchema = z.discriminatedUnion(
-  "type",
-  [
-    z.strictObject({ type: z.literal("bearer"), token }),
-    z.strictObject({
-      type: z.literal("header"),
-      name: headerNameSchema,
-      prefix: z
-        .string()
-        .regex(/^[\x20-\x7e]{0,100}$/)
-        .optional()
-        .describe('Sent before the token, such as "token ".'),
-      token,
-    }),
-    z.strictObject({ type: z.literal("query"), name: z.string().min(1).max(200), token }),
-    z.strictObject({ type: z.literal("basic"), username: z.string().max(2_000), password: z.string().max(2_000) }),
-  ],
-  { error: 'Give a "type": bearer, header, query or basic.' },
-);
+const loginPart = z.string().max(2_000);
+
+/** Over plain HTTP too, since an App on a private network may have nothing else. */
+const endpointUrl = z
+  .url({ protocol: /^https?$/, error: "Must be an address such as https://app.example.com/oauth/token", abort: true })
+  .max(2_000)
+  .refine((url) => {
+    const { username, password, hash } = new URL(url);
+    return !(username || password || hash);
+  }, "Must have no user or fragment.");
+
+const bearer = z.strictObject({ type: z.literal("bearer"), token });
+const header = z.strictObject({
+  type: z.literal("header"),
+  name: headerNameSchema,
+  prefix: z
+    .string()
+    .regex(/^[\x20-\x7e]{0,100}$/)
+    .optional()
+    .describe('Sent before the token, such as "token ".'),
+  token,
+});
+const query = z.strictObject({ type: z.literal("query"), name: z.string().min(1).max(200), token });
+const basic = z.strictObject({ type: z.literal("basic"), username: loginPart, password: loginPart });
+const oauth2 = z.strictObject({
+  type: z.literal("oauth2"),
+  token_url: endpointUrl,
+  authorization_url: endpointUrl.optional().describe("Where a person authorizes the Connection, by a connect link."),
+  client_id: token,
+  client_secret: token.optional(),
+  client_auth: z.enum(["basic", "body"]).optional().describe("How the client's secret is sent. Left out: basic."),
+  scope: token.optional().describe("Scopes, with spaces between them."),
+  refresh_token: token.optional().describe("With neither this nor authorization_url, the grant is client credentials."),
+});
+
+const TYPES = { error: 'Give a "type": bearer, header, query, basic or oauth2.' };
+
+export const secretSchema = z
+  .discriminatedUnion("type", [bearer, header, query, basic, oauth2], TYPES)
+  .refine((secret) => secret.type !== "oauth2" || secret.client_secret || !isClientCredentials(secret), {
+    path: ["client_secret"],
+    error: 'Missing. Give it for client credentials, or give "refresh_token" or "authorization_url".',
+  });
 export type Secret = z.output<typeof secretSchema>;
+export type OAuthSecret = z.output<typeof oauth2>;
+export type StaticSecret = Exclude<Secret, OAuthSecret>;
 
-/** A secret opens only for the Connection and the origin that it was given for. */
-type Owner = { id: string; baseUrl: string };
+/** A secret without the values that a person gives through a connect link. */
+export const secretFormSchema = z
+  .discriminatedUnion(
+    "type",
+    [
+      bearer.omit({ token: true }),
+      header.omit({ token: true }),
+      query.omit({ token: true }),
+      basic.pick({ type: true }),
+      oauth2.omit({ refresh_token: true }).partial({ client_id: true }),
+    ],
+    TYPES,
+  )
+  .refine((form) => form.type !== "oauth2" || !form.authorization_url || form.client_id, {
+    path: ["client_id"],
+    error: "Missing. Give the id under which the gateway is registered with the App.",
+  });
+export type SecretForm = z.output<typeof secretFormSchema>;
 
-function binding({ id, baseUrl }: Owner): string {
-  return `${id} ${new URL(baseUrl).origin}`;
-}
-
-export function sealSecret(keyring: Keyring, owner: Owner, secret: Secret): string {
-  return keyring.seal("credential", JSON.stringify(secret), binding(owner));
-}
-
-export function openSecret(keyring: Keyring, owner: Owner, sealed: string): Secret {
-  const text = keyring.open("credential", sealed, binding(owner));
-  if (text !== null) return JSON.parse(text);
-  const cure =
-    "The operator must restore the COUNTERSIGN_SECRET that it was stored under, or an owner must set it again.";
-  throw new Problem("unavailable", `The Connection's secret cannot be decrypted. ${cure}`);
-}
-
-export function isSameSecret(keyring: Keyring, owner: Owner, sealed: string, secret: Secret): boolean {
-  return keyring.open("credential", sealed, binding(owner)) === JSON.stringify(secret);
+export function isClientCredentials(secret: OAuthSecret): boolean {
+  return secret.refresh_token === undefined && secret.authorization_url === undefined;
 }

@@ -4,10 +4,11 @@ import { VERSION } from "@/lib/platform/package-root";
 import type { Platform } from "@/lib/platform/platform";
 import { type Credential, credentialOf, NO_CREDENTIAL } from "./credential";
 import { egressRules } from "./egress";
+import { Grants } from "./grants";
 import { Lanes } from "./lanes";
 import { readAnswer } from "./read-answer";
 import { redactor } from "./redact";
-import { openSecret } from "./secret";
+import { openSecret } from "./sealed-secret";
 import { Transport, type WireFault } from "./transport";
 
 /** A Connection as one caller reaches it. */
@@ -25,7 +26,8 @@ export interface Endpoint {
 
 /** What became of one request. After `ambiguous`, the App may or may not have acted on it. */
 export type Exchange =
-  { kind: "answered"; answer: AppAnswer } | { kind: "never_left" | "ambiguous"; fault: WireFault; problem: Problem };
+  | { kind: "answered"; answer: AppAnswer; hasNewCredential?: boolean }
+  | { kind: "never_left" | "ambiguous"; fault: WireFault; problem: Problem };
 
 /** A parameter such as Gitea's `sudo` would change whom the App acts for. Servers read form bodies as queries too. */
 export function refuseReservedParams(endpoint: Endpoint, request: AppRequest): void {
@@ -43,15 +45,23 @@ function pathOf(endpoint: Endpoint, request: AppRequest, credential: Credential)
   return new URL(endpoint.baseUrl).pathname.replace(/\/+$/, "") + request.path + (query ? `?${query}` : "");
 }
 
+/** A kept-alive socket may have closed just as it was used, or an access token have been withdrawn before its time. */
+function isWorthRepeating(read: Exchange): boolean {
+  if (read.kind === "answered") return read.hasNewCredential === true;
+  return read.kind === "ambiguous" && read.fault === "network";
+}
+
 /** The only way to an App. */
 export class Upstream {
   readonly transport: Transport;
+  readonly grants: Grants;
   readonly #platform: Platform;
   readonly #readLanes: Lanes;
 
   constructor(platform: Platform) {
     this.#platform = platform;
     this.transport = new Transport(egressRules(platform.config));
+    this.grants = new Grants(platform, this.transport);
     this.#readLanes = new Lanes(platform.config.limits.connection_reads);
   }
 
@@ -65,8 +75,7 @@ export class Upstream {
     };
     return this.#readLanes.run(endpoint.id, async () => {
       const first = await attempt();
-      // A kept-alive socket may have closed just as it was used, and a read is safe to repeat.
-      const exchange = first.kind === "ambiguous" && first.fault === "network" ? await attempt() : first;
+      const exchange = isWorthRepeating(first) ? await attempt() : first;
       if (exchange.kind !== "answered") throw exchange.problem;
       return exchange.answer;
     });
@@ -113,8 +122,9 @@ export class Upstream {
         problem: this.#problemOf(endpoint, fault, code),
       });
       if (!result.ok) return failed(result.left, result.fault, result.code);
+      const hasNewCredential = result.answer.status === 401 && credential.refused?.();
       return readAnswer(result.answer, redactor(credential.sensitive), limits).then(
-        (answer) => ({ kind: "answered", answer }),
+        (answer) => ({ kind: "answered", answer, hasNewCredential }),
         (error) => failed(true, error instanceof RangeError ? "too_large" : "network", "damaged answer"),
       );
     };
@@ -122,7 +132,8 @@ export class Upstream {
 
   async #credentialOf(endpoint: Endpoint): Promise<Credential> {
     if (endpoint.sealedSecret === null) return NO_CREDENTIAL;
-    return credentialOf(openSecret(this.#platform.keyring, endpoint, endpoint.sealedSecret));
+    const secret = openSecret(this.#platform.keyring, endpoint, endpoint.sealedSecret);
+    return secret.type === "oauth2" ? this.grants.credentialFor(endpoint) : credentialOf(secret);
   }
 
   #problemOf({ name, timeoutMs }: Endpoint, fault: WireFault, code: string): Problem {

@@ -1,0 +1,87 @@
+import { z } from "zod";
+import { loadMember, type MemberContext, servesCustomer } from "@/lib/access/member";
+import { recordEvent } from "@/lib/audit/record-event";
+import { type Customer, findCustomer } from "@/lib/bindings/caller";
+import type { Settings } from "@/lib/bindings/connection";
+import { loadApp } from "@/lib/bindings/contracts";
+import { findConnection } from "@/lib/bindings/find-connection";
+import { invalidInput, Problem } from "@/lib/platform/errors";
+import { emailSchema, nameSchema, text } from "@/lib/platform/schemas";
+import { sealSecret } from "@/lib/upstream/sealed-secret";
+import { type Secret, secretSchema } from "@/lib/upstream/secret";
+import type { Services } from "./context";
+import { trialRead } from "./trial-read";
+
+export const testRequestSchema = z.strictObject({
+  principal: emailSchema.nullish().describe("The member to read as. Left out: you."),
+  customer: nameSchema.nullish().describe("Left out: the customer that the Connection is tied to, if any."),
+  resource: text(200).nullish().describe("The key of the Resource to list. Left out: the first that needs no parent."),
+  parent: z.record(z.string(), z.string()).optional(),
+  secret: secretSchema
+    .refine(({ type }) => type !== "oauth2", "An OAuth secret cannot be tried without storing it. Apply it, then test.")
+    .optional()
+    .describe("Tried in place of the stored one, and not kept."),
+});
+
+export const connectionTestSchema = z.object({
+  ok: z.boolean(),
+  detail: z.string().describe("What happened and, if it failed, who must do what. It holds no record's values."),
+  operation: z.string().nullable().describe("The operation that was called."),
+  ms: z.number(),
+});
+export type ConnectionTest = z.output<typeof connectionTestSchema>;
+
+type Context = Services & MemberContext;
+
+async function customerFor(
+  { db, member }: Context,
+  named: string | null,
+  tied: string | null,
+): Promise<Customer | null> {
+  const key = named ?? tied;
+  const refuse = (message: string): Problem => invalidInput([{ path: "/customer", message }]);
+  if (tied !== null && key !== tied) throw refuse(`This Connection is tied to the customer ${tied}. Leave it out.`);
+  if (!servesCustomer(member, key)) {
+    throw new Problem("forbidden", `You may act only for ${member.customers.join(", ")}. Name one as "customer".`);
+  }
+  const customer = key === null ? null : await findCustomer(db, { key });
+  if (key !== null && !customer) throw refuse("No customer has this key.");
+  return customer;
+}
+
+function sealedFor({ keyring }: Context, id: string, settings: Settings, candidate: Secret): string {
+  return sealSecret(keyring, { id, baseUrl: settings.base_url }, candidate);
+}
+
+/** Makes one real read through a Connection, as an agent of this principal and customer would. */
+export async function testConnection(
+  context: Context,
+  name: string,
+  request: z.output<typeof testRequestSchema>,
+): Promise<ConnectionTest> {
+  const { db, member, actor, upstream } = context;
+  const { row, settings } = await findConnection(db, member, name);
+  const customer = await customerFor(context, request.customer ?? null, row.customer?.key ?? null);
+  const principal = await loadMember(db, { email: request.principal ?? member.email });
+  if (!principal) throw invalidInput([{ path: "/principal", message: "No member has this address." }]);
+
+  const started = performance.now();
+  const sealedSecret = request.secret ? sealedFor(context, row.id, settings, request.secret) : row.secret;
+  const connection = { id: row.id, tenantId: row.tenantId, name, settings, sealedSecret };
+  if (row.needsAuthorization && !request.secret) {
+    // If the grant is still dead, the read below says so.
+    await upstream.grants.revive({ ...connection, baseUrl: settings.base_url }).catch(() => {});
+  }
+  const trial = await trialRead(
+    context,
+    { connection, app: await loadApp(db, row.app) },
+    { principal, customer },
+    request,
+  );
+  const about = { connection: name, principal: principal.email, customer: customer?.key };
+  await db.transaction(async (tx) => {
+    const operation = trial.operation ?? undefined;
+    recordEvent(tx, { type: "connection.tested", actor, ...about, operation, outcome: trial.ok ? "ok" : "failed" });
+  });
+  return { ...trial, ms: Math.round(performance.now() - started) };
+}

@@ -1,0 +1,84 @@
+import type { Binding } from "@/lib/bindings/run";
+import type { TemplateValues } from "@/lib/bindings/template";
+import type { Operation, Resource } from "@/lib/contract/catalog";
+import { listQuery } from "@/lib/contract/list";
+import { readPage } from "@/lib/contract/paging";
+import { buildRequest } from "@/lib/contract/request";
+import { adviseChoices, quote } from "@/lib/platform/choices";
+import { invalidInput, Problem } from "@/lib/platform/errors";
+import { AppReader, isSuccess, refusalOf } from "./app-reader";
+import type { Services } from "./context";
+import { type Address, fixedParams, targetOf } from "./target";
+
+/** `status` is that of the App's last answer. */
+export type Trial = { ok: boolean; detail: string; operation: string | null; status: number | null };
+
+type Choice = Pick<Address, "parent"> & { resource?: string | null };
+type Read = { resource: Resource; operation: Operation };
+
+/** The lists, and after them the read-only actions that take neither an id nor input. */
+function readsOf({ app }: Binding): Read[] {
+  const resources = [...app.resources.values()];
+  const lists = resources.flatMap((resource) =>
+    resource.operations.list.supported ? [{ resource, operation: resource.operations.list }] : [],
+  );
+  const actions = resources.flatMap((resource) =>
+    [...resource.actions.values()]
+      .filter(({ effect, takesId, inputSchema }) => effect === "read-only" && !takesId && !inputSchema?.required)
+      .map((operation) => ({ resource, operation })),
+  );
+  return [...lists, ...actions];
+}
+
+function choose(binding: Binding, choice: Choice): Read | undefined {
+  const reads = readsOf(binding);
+  const filled = [...fixedParams(binding), ...Object.keys(choice.parent ?? {})];
+  if (!choice.resource)
+    return reads.find(({ operation }) => operation.parentParams.every((name) => filled.includes(name)));
+  const named = reads.find(({ resource }) => resource.key === choice.resource);
+  if (named) return named;
+  const advice = adviseChoices(choice.resource, [...new Set(reads.map(({ resource }) => resource.key))]);
+  throw invalidInput([
+    { path: "/resource", message: `No Resource ${quote(choice.resource)} can be listed. ${advice}` },
+  ]);
+}
+
+/** Reads the least that shows whether a Connection works. What it reads goes nowhere, so no Policy is asked. */
+export async function trialRead(
+  services: Services,
+  { connection, app }: Pick<Binding, "connection" | "app">,
+  values: TemplateValues,
+  choice: Choice = {},
+): Promise<Trial> {
+  const binding: Binding = { name: connection.name, crn: "", connection, app, stop: null };
+  const read = choose(binding, choice);
+  if (!read) {
+    const detail = `${app.name} has no list that can be read without a parent. Name a "resource" and its "parent".`;
+    return { ok: false, detail, operation: null, status: null };
+  }
+  const { resource, operation } = read;
+  let status: number | null = null;
+  try {
+    const target = targetOf(values, { name: resource.key, binding, ...read }, choice);
+    const { endpoint } = new AppReader(services, binding, values);
+    const fetch: Parameters<typeof readPage>[2]["fetch"] = async (request) => {
+      const answer = await services.upstream.read(endpoint, request);
+      status = answer.status;
+      if (isSuccess(answer)) return answer;
+      if (status !== 404 && status >= 400) throw refusalOf(resource, operation, answer);
+      const cure = "An owner must check the Connection's address and context, and what this user may see.";
+      throw new Problem("app_error", `The App answered ${status} at ${request.path}. ${cure}`);
+    };
+    let found = "";
+    if (operation.kind === "list") {
+      const options = { query: listQuery(resource, {}), limit: 1, position: null, baseUrl: endpoint.baseUrl, fetch };
+      const { records, total } = await readPage(resource, target, options);
+      found =
+        records.length === 0 ? ", with no records" : `, with ${total === 1 ? "1 record" : `${total ?? "its"} records`}`;
+    } else await fetch(buildRequest(resource, operation, target, { input: {} }));
+    return { ok: true, detail: `${app.name} answered ${operation.name}${found}.`, operation: operation.name, status };
+  } catch (error) {
+    if (!(error instanceof Problem) || error.code === "invalid_input") throw error;
+    return { ok: false, detail: error.message, operation: operation.name, status };
+  }
+}
