@@ -5,6 +5,8 @@ import {
   personalTokenViewSchema,
   revokePersonalToken,
 } from "@/lib/access/personal-tokens";
+import { agentTokenQuerySchema, agentTokenViewSchema, listAgentTokens } from "@/lib/admin/views/agent-tokens";
+import { nextCursor } from "@/lib/admin/views/listing";
 import { issueAgentToken, lifetimeSchema, newAgentTokenSchema } from "@/lib/bindings/agent-tokens";
 import { noInput, type Route, route, TENANT } from "@/lib/http/route";
 import { revokeAgentToken } from "@/lib/plans/cancel";
@@ -15,6 +17,15 @@ import { secondsAfter } from "@/lib/platform/time";
 const issuedSchema = z.object({ id: z.string(), token: z.string().describe("Shown once. Only its hash is stored.") });
 
 export const tokenRoutes: Route[] = [
+  route({
+    method: "GET",
+    path: `${TENANT}/tokens`,
+    summary: "List agent tokens: your own, and with tokens.issue_for_others or config.apply, everyone's",
+    permission: "member",
+    input: agentTokenQuerySchema,
+    output: z.object({ tokens: z.array(agentTokenViewSchema), next_cursor: nextCursor }),
+    handle: listAgentTokens,
+  }),
   route({
     method: "POST",
     path: `${TENANT}/agents/{agent}/tokens`,

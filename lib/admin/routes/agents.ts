@@ -1,0 +1,50 @@
+import { z } from "zod";
+import {
+  agentViewSchema,
+  deploymentViewSchema,
+  listAgents,
+  listDeployments,
+  showAgent,
+} from "@/lib/admin/views/agents";
+import { nextCursor, numberedQuery, searchQuery } from "@/lib/admin/views/listing";
+import { listPolicies, policyViewSchema } from "@/lib/admin/views/policies";
+import { noInput, type Route, route, TENANT } from "@/lib/http/route";
+
+export const deploymentRoutes: Route[] = [
+  route({
+    method: "GET",
+    path: `${TENANT}/agents`,
+    summary: "List agents by name. Their manifests need config.apply",
+    permission: "member",
+    input: z.strictObject(searchQuery),
+    output: z.object({ agents: z.array(agentViewSchema), next_cursor: nextCursor }),
+    handle: listAgents,
+  }),
+  route({
+    method: "GET",
+    path: `${TENANT}/agents/{agent}`,
+    summary: "Show an agent. Its manifest needs config.apply",
+    permission: "member",
+    input: noInput,
+    output: z.object({ agent: agentViewSchema }),
+    handle: async (context, _, { params }) => ({ agent: await showAgent(context, params.agent) }),
+  }),
+  route({
+    method: "GET",
+    path: `${TENANT}/agents/{agent}/deployments`,
+    summary: "List an agent's Deployments, newest first",
+    permission: "config.apply",
+    input: z.strictObject(numberedQuery),
+    output: z.object({ deployments: z.array(deploymentViewSchema), next_cursor: nextCursor }),
+    handle: ({ db }, query, { params }) => listDeployments(db, params.agent, query),
+  }),
+  route({
+    method: "GET",
+    path: `${TENANT}/policies`,
+    summary: "List Policies by name, with the agents that use them",
+    permission: "config.apply",
+    input: z.strictObject(searchQuery),
+    output: z.object({ policies: z.array(policyViewSchema), next_cursor: nextCursor }),
+    handle: ({ db }, query) => listPolicies(db, query),
+  }),
+];

@@ -1,0 +1,57 @@
+import { z } from "zod";
+import type { MemberContext } from "@/lib/access/member";
+import { tokensWithinReach } from "@/lib/bindings/agent-tokens";
+import { WITH_CALLER } from "@/lib/plans/plan";
+import { emailSchema, nameSchema, pageOf, timeSchema } from "@/lib/platform/schemas";
+import { iso } from "@/lib/platform/time";
+import { callersLike, searchQuery } from "./listing";
+
+export const agentTokenQuerySchema = z.strictObject({
+  agent: nameSchema.optional(),
+  principal: emailSchema.optional(),
+  ...searchQuery,
+});
+
+export const agentTokenViewSchema = z.object({
+  id: z.string(),
+  agent: z.string(),
+  principal: z.string(),
+  customer: z.string().nullable(),
+  created_by: z.string(),
+  created_at: timeSchema,
+  expires_at: timeSchema.nullable(),
+  last_used_at: timeSchema.nullable().describe("To the minute."),
+});
+export type AgentTokenView = z.output<typeof agentTokenViewSchema>;
+
+/** Newest first, without those that were revoked. */
+export async function listAgentTokens(
+  { db, member }: MemberContext,
+  { agent, principal, search, limit, cursor }: z.output<typeof agentTokenQuerySchema>,
+): Promise<{ tokens: AgentTokenView[]; next_cursor: string | null }> {
+  const found = await db.agentToken.findMany({
+    where: {
+      ...tokensWithinReach(member),
+      revokedAt: null,
+      id: { lt: cursor },
+      agent: { name: agent },
+      principal: { email: principal },
+      OR: callersLike(search),
+    },
+    include: WITH_CALLER,
+    orderBy: { id: "desc" },
+    take: limit + 1,
+  });
+  const { rows, next_cursor } = pageOf(found, limit, (row) => row.id);
+  const tokens = rows.map((row) => ({
+    id: row.id,
+    agent: row.agent.name,
+    principal: row.principal.email,
+    customer: row.customer?.key ?? null,
+    created_by: row.createdBy,
+    created_at: iso(row.createdAt),
+    expires_at: iso(row.expiresAt),
+    last_used_at: iso(row.lastUsedAt),
+  }));
+  return { tokens, next_cursor };
+}

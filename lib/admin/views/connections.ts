@@ -1,0 +1,101 @@
+import { z } from "zod";
+import { loadDeployed } from "@/lib/apply/deployed";
+import { type Settings, settingsSchema } from "@/lib/bindings/connection";
+import { crnOf } from "@/lib/bindings/crn";
+import type { TenantScope } from "@/lib/platform/database/database";
+import type { Prisma } from "@/lib/platform/database/rows";
+import { Problem } from "@/lib/platform/errors";
+import { parseJson } from "@/lib/platform/json";
+import { jsonObjectSchema, nameSchema, pageOf, timeSchema } from "@/lib/platform/schemas";
+import { iso } from "@/lib/platform/time";
+import { containing, names, searchQuery } from "./listing";
+
+export const connectionQuerySchema = z.strictObject({
+  app: nameSchema.optional(),
+  customer: nameSchema.optional(),
+  ...searchQuery,
+});
+
+export const connectionViewSchema = z.object({
+  name: z.string(),
+  crn: z.string(),
+  app: z.string(),
+  customer: z.string().nullable(),
+  base_url: z.string(),
+  secret_type: z.string().nullable().describe("Null where it has no secret. The secret itself is never given."),
+  secret_set_at: timeSchema.nullable(),
+  needs_authorization: z.boolean(),
+  disabled: z.boolean(),
+});
+export type ConnectionView = z.output<typeof connectionViewSchema>;
+
+export const connectionDetailSchema = connectionViewSchema.extend({
+  settings: settingsSchema,
+  revisions: z
+    .array(z.object({ number: z.int(), settings: jsonObjectSchema, created_by: z.string(), created_at: timeSchema }))
+    .describe("The newest 20, newest first."),
+  agents: names.describe("The agents that have a fixed binding to it."),
+  assignments: z.int().describe("How many Assignments lead to it."),
+});
+export type ConnectionDetail = z.output<typeof connectionDetailSchema>;
+
+function withRevisions(take: number) {
+  return { app: true, customer: true, revisions: { orderBy: { number: "desc" }, take } } as const;
+}
+type Row = Prisma.ConnectionGetPayload<{ include: ReturnType<typeof withRevisions> }>;
+
+function viewOf(slug: string, row: Row): ConnectionView & { settings: Settings } {
+  const settings = parseJson(row.revisions[0]?.settings ?? "") as Settings;
+  return {
+    name: row.name,
+    crn: crnOf(slug, row.name),
+    app: row.app.key,
+    customer: row.customer?.key ?? null,
+    base_url: settings.base_url,
+    secret_type: row.secretType,
+    secret_set_at: iso(row.secretSetAt),
+    needs_authorization: row.needsAuthorization,
+    disabled: row.disabled,
+    settings,
+  };
+}
+
+export async function listConnections(
+  { db, tenant }: TenantScope,
+  { app, customer, search, limit, cursor }: z.output<typeof connectionQuerySchema>,
+): Promise<{ connections: ConnectionView[]; next_cursor: string | null }> {
+  const found = await db.connection.findMany({
+    where: {
+      removedAt: null,
+      name: { gt: cursor },
+      app: app ? { key: app } : undefined,
+      customer: customer ? { key: customer } : undefined,
+      OR: search ? [{ name: containing(search) }, { customer: { name: containing(search) } }] : undefined,
+    },
+    include: withRevisions(1),
+    orderBy: { name: "asc" },
+    take: limit + 1,
+  });
+  const { rows, next_cursor } = pageOf(found, limit, (row) => row.name);
+  return { connections: rows.map((row) => viewOf(tenant.slug, row)), next_cursor };
+}
+
+export async function showConnection({ db, tenant }: TenantScope, name: string): Promise<ConnectionDetail> {
+  const row = await db.connection.findFirst({ where: { name, removedAt: null }, include: withRevisions(20) });
+  if (!row) throw new Problem("not_found", "There is no Connection of this name. It may have been removed.");
+  const view = viewOf(tenant.slug, row);
+  const bound = (await loadDeployed(db)).filter(({ manifest }) =>
+    Object.values(manifest.bindings).some(({ crn }) => crn === view.crn),
+  );
+  return {
+    ...view,
+    revisions: row.revisions.map(({ number, settings, createdBy, createdAt }) => ({
+      number,
+      settings: parseJson(settings) as Settings,
+      created_by: createdBy,
+      created_at: iso(createdAt),
+    })),
+    agents: bound.map((agent) => agent.name),
+    assignments: await db.assignment.count({ where: { connectionId: row.id, current: true, revokedAt: null } }),
+  };
+}

@@ -1,0 +1,32 @@
+import { z } from "zod";
+import { type Statement, statementSchema } from "@/lib/access/policy";
+import { loadDeployed } from "@/lib/apply/deployed";
+import type { Tables } from "@/lib/platform/database/tenant";
+import { pageOf } from "@/lib/platform/schemas";
+import { containing, names, type SearchQuery } from "./listing";
+
+export const policyViewSchema = z.object({
+  name: z.string(),
+  statements: z.array(statementSchema),
+  agents: names.describe("The agents whose manifest names it."),
+});
+export type PolicyView = z.output<typeof policyViewSchema>;
+
+export async function listPolicies(
+  db: Tables,
+  { search, limit, cursor }: SearchQuery,
+): Promise<{ policies: PolicyView[]; next_cursor: string | null }> {
+  const found = await db.policy.findMany({
+    where: { name: { ...containing(search), gt: cursor } },
+    orderBy: { name: "asc" },
+    take: limit + 1,
+  });
+  const agents = await loadDeployed(db);
+  const { rows, next_cursor } = pageOf(found, limit, (row) => row.name);
+  const policies = rows.map(({ name, statements }) => ({
+    name,
+    statements: statements as Statement[],
+    agents: agents.filter(({ manifest }) => manifest.policies.includes(name)).map((agent) => agent.name),
+  }));
+  return { policies, next_cursor };
+}
