@@ -1,0 +1,90 @@
+import { serve } from "@/tests/support/command";
+import { emptyStorage } from "@/tests/support/storage";
+import { OWNER, PASSWORD, Tenant } from "@/tests/support/tenant";
+import { expectAccessible, openAs } from "./support/browser";
+import { expect, test } from "./support/fixtures";
+
+test("the link that a new server prints sets it up, once", async ({ page }) => {
+  const storage = await emptyStorage();
+  const server = await serve({ dataDir: storage.dataDir, env: {} });
+  try {
+    const link = /http\S+\/setup#\S+/.exec(server.output())[0];
+    await page.goto(link);
+    await page.getByLabel("Email").fill(OWNER);
+    await page.getByLabel("Password").fill(PASSWORD);
+    await page.getByLabel(/name/i).fill("Acme Works");
+    await expectAccessible(page);
+    await page.getByRole("button", { name: "Set up" }).click();
+
+    await expect(page.getByRole("button", { name: "Acme Works: switch tenant" })).toBeVisible();
+    await page.context().clearCookies();
+    await page.goto(link);
+    await expect(page.getByRole("button", { name: "Sign in", exact: true })).toBeVisible();
+  } finally {
+    await server.stop();
+    storage.remove();
+  }
+});
+
+test("an invited member joins by the link, and signing out ends the cookie for good", async ({ page, tenant }) => {
+  const email = `invited-${tenant.slug}@example.com`;
+  await tenant.apply({ members: [{ email, roles: ["approver"] }] });
+  await page.goto((await tenant.owner.post("/invitations", { email })).url);
+  await page.getByLabel("Password").fill(PASSWORD);
+  await expectAccessible(page);
+  await page.getByRole("button", { name: "Join" }).click();
+
+  await page.getByRole("button", { name: `${email}: account` }).click();
+  const cookies = await page.context().cookies();
+  await page.getByRole("menuitem", { name: "Sign out" }).click();
+  await page.waitForURL(/sign-in/);
+
+  await page.context().addCookies(cookies);
+  expect((await page.request.get("/api/v1/me")).status()).toBe(401);
+});
+
+test("wrong passwords keep what was typed, and are limited", async ({ page }) => {
+  await page.goto("/sign-in");
+  await page.getByLabel("Email").fill("nobody@example.com");
+  await page.getByLabel("Password").fill("not the password");
+  const attempt = async () => {
+    const answered = page.waitForResponse(/\/api\/auth\/callback/);
+    await page.getByRole("button", { name: "Sign in", exact: true }).click();
+    await answered;
+  };
+
+  for (let count = 0; count < 10; count++) await attempt();
+  await expect(page.getByText("The email address or the password is wrong.")).toBeVisible();
+  await expectAccessible(page);
+  await attempt();
+
+  await expect(page.getByText("Too many wrong passwords.")).toBeVisible();
+  await expect(page.getByLabel("Email")).toHaveValue("nobody@example.com");
+});
+
+test("a cookie decides nothing for a page of another origin", async ({ page, gateway, tenant, notes }) => {
+  const plan = await notes.proposeUpdate(1, { title: "A new title" });
+  await openAs(page, plan.review_url);
+  const approve = async (headers) => {
+    const data = { verdict: "approve", hash: plan.hash };
+    return (await page.request.post(`${tenant.owner.base}/plans/${plan.id}/decision`, { data, headers })).status();
+  };
+
+  expect(await approve({ origin: "https://elsewhere.example" })).toBe(403);
+  expect(await approve({ origin: notes.app.url })).toBe(403);
+  expect(await approve({})).toBe(403);
+  expect(await approve({ origin: gateway.url })).toBe(200);
+});
+
+test("the switcher moves between tenants, each with its own queue", async ({ page, gateway, tenant, notes }) => {
+  const other = await Tenant.create(gateway.url, gateway.operatorToken);
+  const { steps } = await notes.proposeUpdate(1, { title: "A new title" });
+  await openAs(page, `/t/${tenant.slug}/plans`);
+  await expect(page.getByText(steps[0].target_label).first()).toBeVisible();
+
+  await page.getByRole("button", { name: /switch tenant/ }).click();
+  await page.getByRole("menuitemradio", { name: `Tenant ${other.slug}` }).click();
+
+  await expect(page.getByRole("button", { name: `Tenant ${other.slug}: switch tenant` })).toBeVisible();
+  await expect(page.getByText(steps[0].target_label)).toHaveCount(0);
+});
