@@ -5,6 +5,7 @@ import { z } from "zod";
 import { DEFAULT_LIMITS, type Limits, limitVariable } from "./limits";
 import { checkInput } from "./parse-input";
 import { StartupError } from "./startup-error";
+import type { TraceSettings } from "./tracing";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -26,10 +27,14 @@ export interface Config {
   /** Whether an MCP client may name itself by the address of a document, which the server then fetches. */
   readonly clientDocuments: boolean;
   readonly logLevel: string;
+  readonly metricsToken: string | null;
+  readonly traces: TraceSettings | null;
   readonly limits: Limits;
 }
 
 const secret = z.string().min(32, "Must have 32 characters or more. `openssl rand -base64 32` makes one.");
+
+const collector = z.url({ protocol: /^https?$/, error: "Must be an address such as http://localhost:4318" });
 
 const environmentSchema = z
   .object({
@@ -51,6 +56,10 @@ const environmentSchema = z
       .optional(),
     COUNTERSIGN_MAIL_FROM: z.string().optional(),
     COUNTERSIGN_CLIENT_DOCUMENTS: z.stringbool("Must be true or false.").default(true),
+    COUNTERSIGN_METRICS_TOKEN: z.string().trim().optional(),
+    OTEL_EXPORTER_OTLP_ENDPOINT: collector.transform((url) => `${url.replace(/\/$/, "")}/v1/traces`).optional(),
+    OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: collector.optional(),
+    OTEL_TRACES_SAMPLER_ARG: z.coerce.number().min(0).max(1).default(1),
     COUNTERSIGN_LOG_LEVEL: z.enum(["debug", "info", "warn", "error", "silent"]).default("info"),
   })
   .refine((env) => !env.DATABASE_URL || env.COUNTERSIGN_SECRET, {
@@ -60,7 +69,8 @@ const environmentSchema = z
 
 function readLimits(env: Environment): Limits {
   const entries = Object.entries(DEFAULT_LIMITS).map(([name, standard]) => {
-    const value = Number(env[limitVariable(name)] || standard);
+    if (!env[limitVariable(name)]) return [name, standard];
+    const value = Number(env[limitVariable(name)]);
     if (Number.isSafeInteger(value) && value > 0) return [name, value];
     throw new StartupError(`${limitVariable(name)}: Must be a whole number above zero. The default is ${standard}.`);
   });
@@ -79,6 +89,7 @@ export function readConfig(env: Environment, flags: { host: string; port: number
     throw new StartupError(checked.issues.map(({ path, message }) => `${path.slice(1)}: ${message}`).join("\n"));
   }
   const set = checked.value;
+  const tracesUrl = set.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT ?? set.OTEL_EXPORTER_OTLP_ENDPOINT;
   return {
     publicUrl: new URL(set.COUNTERSIGN_URL ?? listenUrl(flags.host, flags.port)).origin,
     port: flags.port,
@@ -96,6 +107,8 @@ export function readConfig(env: Environment, flags: { host: string; port: number
     mailFrom: set.COUNTERSIGN_MAIL_FROM ?? null,
     clientDocuments: set.COUNTERSIGN_CLIENT_DOCUMENTS,
     logLevel: set.COUNTERSIGN_LOG_LEVEL,
+    metricsToken: set.COUNTERSIGN_METRICS_TOKEN || null,
+    traces: tracesUrl ? { url: tracesUrl, ratio: set.OTEL_TRACES_SAMPLER_ARG } : null,
     limits: readLimits(env),
   };
 }

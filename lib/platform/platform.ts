@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { type Allowances, allowancesFor } from "./allowances";
 import { type Config, masterSecret } from "./config";
 import { Database } from "./database/database";
 import { migrate } from "./database/migrate";
@@ -6,7 +7,9 @@ import { openStore } from "./database/store";
 import { Jobs } from "./jobs";
 import { Keyring } from "./keyring";
 import type { Log } from "./log";
+import { Metrics } from "./metrics";
 import { PACKAGE_ROOT } from "./package-root";
+import { startTracing, type Tracing } from "./tracing";
 
 /** What one running server has one of, and every part may use. */
 export interface Platform {
@@ -15,6 +18,9 @@ export interface Platform {
   readonly database: Database;
   readonly keyring: Keyring;
   readonly jobs: Jobs;
+  readonly allowances: Allowances;
+  readonly metrics: Metrics;
+  readonly tracing: Tracing;
 }
 
 /** Opens the database and brings it up to date. */
@@ -23,11 +29,22 @@ export async function openPlatform(config: Config, log: Log): Promise<{ platform
   try {
     const keyring = new Keyring(masterSecret(config), config.previousSecret);
     await migrate(store.pool, join(PACKAGE_ROOT, "prisma/migrations"));
+    const tracing = await startTracing(config.traces);
     const jobs = await Jobs.start(store.pool, log);
     return {
-      platform: { config, log, database: new Database(store.pool), keyring, jobs },
+      platform: {
+        config,
+        log,
+        database: new Database(store.pool),
+        keyring,
+        jobs,
+        allowances: allowancesFor(config.limits),
+        metrics: new Metrics(),
+        tracing,
+      },
       async close() {
         await jobs.stop();
+        await tracing.close();
         await store.close();
       },
     };
