@@ -2,7 +2,15 @@ import { randomBytes } from "node:crypto";
 import { sha256 } from "@/lib/platform/hash";
 
 /** A prefix tells people and secret scanners what a token is. */
-const PREFIXES = { personal: "cs_user_", agent: "cs_agent_", invitation: "cs_invite_" } as const;
+export const PREFIXES = {
+  personal: "cs_user_",
+  agent: "cs_agent_",
+  invitation: "cs_invite_",
+  reset: "cs_reset_",
+  code: "cs_code_",
+  access: "cs_access_",
+  refresh: "cs_refresh_",
+} as const;
 export type TokenKind = keyof typeof PREFIXES;
 
 const NOTE_USE_EVERY_MS = 60_000;

@@ -1,5 +1,6 @@
 import { parse as parseCookies } from "cookie";
 import { decode } from "next-auth/jwt";
+import { MCP_PATH, openAccessToken } from "@/lib/access/access-token";
 import { findSession } from "@/lib/access/browser-sessions";
 import type { Person } from "@/lib/access/person";
 import { findPersonalToken } from "@/lib/access/personal-tokens";
@@ -8,7 +9,7 @@ import { findAgentToken } from "@/lib/bindings/agent-tokens";
 import type { AgentContext, Services } from "@/lib/calls/context";
 import { Problem } from "@/lib/platform/errors";
 import type { HttpRequest } from "./message";
-import { requireOwnOrigin } from "./origin";
+import { originOf, requireOwnOrigin } from "./origin";
 
 export function sessionCookieName(publicUrl: string): string {
   return publicUrl.startsWith("https:") ? "__Host-countersign.session" : "countersign.session";
@@ -38,7 +39,7 @@ export async function authenticatePerson(services: Services, request: HttpReques
     );
   }
   const token = bearerOf(request);
-  if (isKind(token, "agent"))
+  if (isKind(token, "agent") || isKind(token, "access"))
     refuse("An agent token cannot use this route. It needs a person's sign-in or personal token.");
   return (
     (await findPersonalToken(services, token)) ??
@@ -46,10 +47,32 @@ export async function authenticatePerson(services: Services, request: HttpReques
   );
 }
 
-export async function authenticateAgent(services: Services, request: HttpRequest): Promise<AgentContext> {
+function isForMcp({ path }: HttpRequest): boolean {
+  return path === MCP_PATH || path === `${MCP_PATH}/`;
+}
+
+/** What a 401 adds so that an MCP client can find where to sign in. */
+export function challengeFor(request: HttpRequest, publicUrl: string): Record<string, string> {
+  if (!isForMcp(request)) return {};
+  const metadata = `${originOf(request, publicUrl)}/.well-known/oauth-protected-resource${MCP_PATH}`;
+  const error = request.headers.authorization === undefined ? "" : ', error="invalid_token"';
+  return { "www-authenticate": `Bearer resource_metadata="${metadata}"${error}` };
+}
+
+/** An access token stands in for the agent token of its grant. */
+function agentTokenIn(services: Services, request: HttpRequest): string {
   const token = bearerOf(request);
-  if (!isKind(token, "agent"))
+  if (isKind(token, "agent")) return token;
+  if (!isKind(token, "access"))
     refuse('This route needs "Authorization: Bearer <agent token>". A member can issue one in the console.');
+  if (!isForMcp(request)) refuse(`An OAuth access token works only at ${MCP_PATH}. Use an agent token here.`);
+  const opened = openAccessToken(services, token);
+  if (opened && opened.expiresAt > Date.now()) return opened.grantId;
+  refuse("This access token is unknown or has expired. Refresh it, or sign in again.");
+}
+
+export async function authenticateAgent(services: Services, request: HttpRequest): Promise<AgentContext> {
+  const token = agentTokenIn(services, request);
   const found =
     (await findAgentToken(services, token)) ??
     refuse("This agent token is unknown, expired or revoked. Ask an owner for a new one.");

@@ -14,6 +14,12 @@ function isOwnOrigin(origin: string, publicUrl: string): boolean {
   );
 }
 
+/** The server's origin as the client spelt it. OAuth clients refuse metadata that names any other. */
+export function originOf({ headers }: HttpRequest, publicUrl: string): string {
+  const asked = `${new URL(publicUrl).protocol}//${headers.host}`;
+  return isOwnOrigin(asked, publicUrl) ? new URL(asked).origin : publicUrl;
+}
+
 function foreign(publicUrl: string): Problem {
   const cure = `Open the console at ${publicUrl}, or have the operator set COUNTERSIGN_URL to the address in use.`;
   return new Problem("forbidden", `This request did not come from the console's own origin. ${cure}`);

@@ -1,0 +1,16 @@
+import type { Metadata } from "next";
+import { redirect } from "next/navigation";
+import type { ReactNode } from "react";
+import { withQuery } from "@/components/api/client";
+import { ConsentPage } from "@/components/consent/consent-page";
+import { isSignedIn } from "@/components/sign-in/is-signed-in";
+
+export const metadata: Metadata = { title: "Connect a client" };
+
+type Props = { searchParams: Promise<Record<string, string | string[]>> };
+
+export default async function AuthorizePage({ searchParams }: Props): Promise<ReactNode> {
+  const request = Object.fromEntries(Object.entries(await searchParams).map(([name, value]) => [name, String(value)]));
+  if (!(await isSignedIn())) redirect(withQuery("/sign-in", { next: withQuery("/authorize", request) }));
+  return <ConsentPage request={request} />;
+}

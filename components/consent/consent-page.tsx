@@ -1,0 +1,57 @@
+"use client";
+
+import { useMutation } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { ApiError, api, withQuery } from "@/components/api/client";
+import { useApi } from "@/components/api/use-api";
+import { StandalonePage } from "@/components/shell/standalone-page";
+import { Fact, Facts } from "@/components/ui/facts";
+import { VisibleText, visible } from "@/components/ui/visible-text";
+import type { Consent } from "@/lib/gateway/oauth/consent";
+import { type Choice, ConsentForm } from "./consent-form";
+
+function reasonOf(error: Error): string {
+  const [issue] = error instanceof ApiError ? error.issues : [];
+  return issue ? `The client sent a faulty ${issue.path.slice(1)}. ${issue.message}` : error.message;
+}
+
+/** Where an MCP client sends its user. `request` is the query that it sent them with. */
+export function ConsentPage({ request }: { request: Record<string, string> }): ReactNode {
+  const { data: consent, error } = useApi<Consent>(withQuery("/api/v1/consent", request));
+  const allow = useMutation({
+    mutationFn: ({ slug, ...choice }: Choice) =>
+      api<{ url: string }>("POST", `/api/v1/tenants/${slug}/consent`, { request, ...choice }),
+    onSuccess: ({ url }) => location.assign(url),
+  });
+  if (!consent && !error) return <StandalonePage title="Checking the request…" />;
+  if (!consent) return <StandalonePage title="This client cannot connect" description={error && reasonOf(error)} />;
+
+  const { client, destination } = consent;
+  // A program's own scheme opens that program, and leaves this page where it is.
+  if (allow.isSuccess)
+    return (
+      <StandalonePage title="Allowed" description={`Go back to ${visible(client.name)}. You can close this page.`} />
+    );
+  return (
+    <StandalonePage title="Connect a client" description="Allow this only if you just asked this client to connect.">
+      <Facts className="rounded-md bg-subtle p-3">
+        <Fact name="Client">
+          <span className="wrap-anywhere font-medium">
+            <VisibleText text={client.name} />
+          </span>
+          <span className="block text-muted text-xs">
+            {client.host ? `Published by ${client.host}` : "It chose this name itself"}
+          </span>
+        </Fact>
+        <Fact name="Access goes to">
+          <span className="wrap-anywhere font-medium">{destination.name}</span>
+          <span className="block text-muted text-xs">
+            {destination.kind === "site" ? "A website" : "A program on this computer"}
+          </span>
+        </Fact>
+        <Fact name="Acting for">{consent.email}</Fact>
+      </Facts>
+      <ConsentForm consent={consent} busy={allow.isPending} error={allow.error} onAllow={allow.mutate} />
+    </StandalonePage>
+  );
+}

@@ -1,0 +1,37 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import type { Page } from "@playwright/test";
+import { connectByOAuth, memoryProvider } from "@/tests/support/oauth";
+import { openAs } from "./browser";
+
+interface Options {
+  agent: string;
+  /** The tenant's slug, where the member has several. */
+  tenant?: string;
+  /** Who signs in on the way. Left out, the page is signed in already. */
+  email?: string;
+  clientName?: string;
+  /** Runs on the consent page, before Allow is pressed. */
+  beforeAllowing?: () => Promise<void>;
+}
+
+/** Gives the official MCP client only the server's address, and consents in the browser, which it leaves on a blank page. */
+export async function signInMcp(page: Page, url: string, options: Options) {
+  const listener = createServer((_, response) => response.end("Signed in."));
+  await once(listener.listen(0, "127.0.0.1"), "listening");
+  const callback = `http://127.0.0.1:${(listener.address() as AddressInfo).port}/callback`;
+  try {
+    return await connectByOAuth(url, memoryProvider(callback, options.clientName), async ({ href }) => {
+      await (options.email ? openAs(page, href, options.email) : page.goto(href));
+      if (options.tenant) await page.getByLabel("Tenant").selectOption(options.tenant);
+      await page.getByLabel("Agent").selectOption(options.agent);
+      await options.beforeAllowing?.();
+      await page.getByRole("button", { name: "Allow" }).click();
+      await page.waitForURL(`${callback}?**`);
+      return page.url();
+    });
+  } finally {
+    listener.close().closeAllConnections();
+  }
+}
