@@ -3,6 +3,7 @@ import { sha256 } from "@/lib/platform/hash";
 
 /** A prefix tells people and secret scanners what a token is. */
 export const PREFIXES = {
+  connect: "cs_connect_",
   personal: "cs_user_",
   agent: "cs_agent_",
   invitation: "cs_invite_",
