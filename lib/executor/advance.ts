@@ -1,71 +1,38 @@
-import { findDrift } from "@/lib/contract/diff";
-import { isUniqueViolation } from "@/lib/platform/database/failures";
+import { contentOf } from "@/lib/plans/step";
+import { asProblem, isUnreachable } from "@/lib/platform/database/failures";
 import { Problem } from "@/lib/platform/errors";
-import { Paused } from "./clearance";
-import { evidenceIn, judge } from "./judge";
+import { clear, Paused } from "./clearance";
+import { firstSend } from "./first-send";
+import { judge } from "./judge";
+import { LeaseLost } from "./lease";
 import { backOff, type Ending, errorOf, failed, isPassing, type Move, unknown } from "./move";
-import { lookAtRecord } from "./read-back";
-import { markAndSend } from "./send";
-import { ambiguousOf, isPastDeadline, type Turn } from "./turn";
-import { expectedOf, type Work, workOf } from "./work";
+import { acceptedOf, ambiguousOf, evidenceIn, isPastDeadline, type Turn } from "./turn";
+import { workOf } from "./work";
 
-const RECORD_BUSY_SECONDS = 0.1;
 const PAUSED_SECONDS = 2;
 
 function skipped(detail: string): Ending {
   return { kind: "end", status: "skipped", error: { code: "skipped", detail } };
 }
 
-function stale(what: string, drift: Ending["drift"]): Ending {
-  const detail = `${what} after the proposal, so nothing was sent. Read it again, and propose anew what is still wanted.`;
-  return { kind: "end", status: "stale", drift, error: { code: "stale", detail } };
-}
-
-/** One Step at a time holds a record, across Plans and instances. False if another has it. */
-async function holdRecord({ lease, step }: Turn, { recordKey }: Work): Promise<boolean> {
-  if (recordKey === null || step.holding === recordKey) return true;
-  const where = { planId: step.planId, index: step.index, status: "pending" as const };
-  try {
-    await lease.transaction(({ tx }) => tx.step.updateMany({ where, data: { holding: recordKey } }));
-    return true;
-  } catch (error) {
-    if (isUniqueViolation(error)) return false;
-    throw error;
-  }
-}
-
-/** Hold the record, check that it is as approved, mark, send, and judge the answer. */
-async function send(turn: Turn, work: Work): Promise<Move> {
-  const { plan, step } = turn;
-  if (!(await holdRecord(turn, work))) {
-    return {
-      kind: "wait",
-      seconds: RECORD_BUSY_SECONDS * (1 + Math.random() * Math.min(step.waits + 1, 10)),
-      why: null,
-      counts: true,
-    };
-  }
-  await turn.reach("record_held", plan.id);
-
-  const sight = await lookAtRecord(work, work.target);
-  if (sight.kind === "error") throw sight.problem;
-  if (sight.kind === "absent") return stale("The record was deleted, or put out of reach,", []);
-  const current = sight.kind === "record" ? sight.record : null;
-  const drift = current ? findDrift(work.resource, await expectedOf(turn, work, current.raw), current.raw) : [];
-  if (drift.length > 0) return stale(`The record changed (${drift.map(({ field }) => field).join(", ")})`, drift);
-  await turn.reach("stale_checked", plan.id);
-
-  const attempt = await markAndSend(turn, work, current);
-  if (!attempt) return { kind: "again" };
-  return judge({ ...turn, step: { ...step, status: "running" }, attempts: [...turn.attempts, attempt] }, work);
-}
-
-/** A marked Step that may no longer reach its App ends by what is already known. */
-function withoutTheApp(turn: Turn, problem: Problem): Move {
-  const accepted = turn.attempts.findLast(({ outcome }) => outcome === "accepted");
+/** A Step that can go no further ends by what is already known. */
+async function giveUp({ db, plan, step, attempts: before }: Turn, problem: Problem): Promise<Ending> {
+  // Read again: the fault may have come after this very turn's mark, and then "failed" would be a false promise.
+  const where = { planId: plan.id, stepIndex: step.index };
+  const attempts = await db.attempt.findMany({ where, orderBy: { number: "asc" } });
+  const accepted = acceptedOf(attempts);
   if (accepted) return { kind: "end", status: "succeeded", result: evidenceIn(accepted).result };
-  const hasLeft = ambiguousOf(turn.attempts).length > 0 || turn.attempts.at(-1)?.outcome === "refused";
-  return hasLeft ? unknown(`The App may no longer be asked: ${problem.message}`) : failed(errorOf(problem));
+  const isMarked = step.status === "running" || attempts.length > before.length;
+  const hasLeft = ambiguousOf(attempts).length > 0 || (isMarked && attempts.at(-1)?.outcome === "refused");
+  return hasLeft ? unknown(`The App can no longer be asked: ${problem.message}`) : failed(errorOf(problem));
+}
+
+/** A fault of the gateway's own must not keep a Plan open for ever. */
+function afterBug(turn: Turn, err: unknown): Promise<Move> | Move {
+  const { log, plan, step, config } = turn;
+  log.error({ err, plan_id: plan.id, step: step.index }, "A Step met an unexpected error");
+  const problem = new Problem(asProblem(err).code, "The gateway had an unexpected error. Its log names this Plan.");
+  return step.waits < config.limits.repeats ? backOff(step.waits, errorOf(problem)) : giveUp(turn, problem);
 }
 
 /** Takes a Step as far as it can go now. */
@@ -77,20 +44,16 @@ export async function advance(turn: Turn): Promise<Move> {
 
   let isCleared = false;
   try {
-    const work = await workOf(turn);
+    const content = contentOf(step);
+    const work = await workOf(turn, content, await clear(turn, content));
     isCleared = true;
-    return await (isMarked ? judge(turn, work) : send(turn, work));
+    return await (isMarked ? judge(turn, work) : firstSend(turn, work));
   } catch (error) {
-    if (!(error instanceof Problem)) throw error;
-    if (!isPastDeadline(turn)) {
-      if (error instanceof Paused) return { kind: "wait", seconds: PAUSED_SECONDS, why: errorOf(error), counts: false };
-      if (isCleared && isPassing(error)) return backOff(step.waits, errorOf(error), error.retryAfterSeconds);
-    }
-    // Read again: the fault may have come after this very turn's mark, and then "failed" would be a false promise.
-    const where = { planId: plan.id, stepIndex: step.index };
-    const attempts = await turn.db.attempt.findMany({ where, orderBy: { number: "asc" } });
-    return isMarked || attempts.length > turn.attempts.length
-      ? withoutTheApp({ ...turn, attempts }, error)
-      : failed(errorOf(error));
+    if (error instanceof LeaseLost || isUnreachable(error)) throw error;
+    if (!(error instanceof Problem)) return afterBug(turn, error);
+    if (isPastDeadline(turn)) return giveUp(turn, error);
+    if (error instanceof Paused) return { kind: "wait", seconds: PAUSED_SECONDS, why: errorOf(error), counts: false };
+    const mayPass = isCleared && isPassing(error);
+    return mayPass ? backOff(step.waits, errorOf(error), error.retryAfterSeconds) : giveUp(turn, error);
   }
 }

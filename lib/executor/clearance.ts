@@ -55,7 +55,7 @@ export async function clear(turn: Turn, content: StepContent): Promise<Cleared> 
     throw lost("The trusted context of this caller has changed since the proposal. Propose it again.");
   }
 
-  const docket = docketOf(plan, run, turn.outline);
+  const docket = await turn.cached(`docket ${plan.id}`, async () => docketOf(plan, run, turn.outline));
   const ruling = rulingFor(docket, await turn.cached("rules", () => loadRules(db)), step);
   if (ruling.rule?.outcome === "reject") throw lost(`The rule "${ruling.rule.name}" now rejects this Step.`);
   const requirement = requirementOf(plan, ruling);

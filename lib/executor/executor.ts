@@ -16,6 +16,8 @@ export class Executor {
   readonly #services: ExecutorServices;
   readonly #writeLanes: Lanes;
   readonly #running = new Map<Lease, Promise<void>>();
+  /** Since when the database has answered, by this process's clock. Null while it does not. */
+  #reachableSince: number | null = Number.NEGATIVE_INFINITY;
   #stopSweeping = (): Promise<void> => Promise.resolve();
   #stopRenewing = (): Promise<void> => Promise.resolve();
 
@@ -26,8 +28,10 @@ export class Executor {
 
   async start(): Promise<void> {
     const { jobs, config, log } = this.#services;
-    const warn = (err: unknown): void =>
+    const warn = (err: unknown): void => {
+      this.#reachableSince = null;
       log.warn({ err }, "The executor could not reach the database, and will try again");
+    };
     const renew = (): Promise<void> => Lease.renew(this.#services, [...this.#running.keys()]);
     this.#stopRenewing = repeat((config.limits.lease_seconds * 1000) / 4, renew, warn);
     this.#stopSweeping = repeat(SWEEP_EVERY_MS, () => this.#sweep(), warn);
@@ -44,6 +48,7 @@ export class Executor {
   /** Resolves once the Plan is claimed. It then runs beside the others, so that a slow App holds up no job. */
   async #takeUp(tenantId: string, planId: string): Promise<void> {
     const { log, stopping } = this.#services;
+    await this.#services.reach("plan_approved", planId);
     const lease = stopping.aborted ? null : await Lease.claim(this.#services, tenantId, planId);
     if (!lease) return;
     const run = runPlan(this.#services, this.#writeLanes, lease)
@@ -60,12 +65,16 @@ export class Executor {
     this.#running.set(lease, run);
   }
 
-  /** Takes up Plans whose job, worker or wait is over, and expires those that nobody decided. */
+  /** Takes up Plans whose job, worker or wait is over, with tenants taking turns, and expires those that nobody decided. */
   async #sweep(): Promise<void> {
-    const { database } = this.#services;
+    const { database, config } = this.#services;
+    // After an outage every lease looks lost. Its holder, who may have an answer to store, gets time to renew it.
+    const mayTakeOver = performance.now() - (this.#reachableSince ?? Infinity) > config.limits.lease_seconds * 500;
     type Found = { tenantId: string; id: string }[];
     const due = await database.unsafe.$queryRaw<Found>`
-      SELECT "tenantId", "id" FROM "Plan" WHERE "dueAt" <= now() ORDER BY "dueAt" LIMIT ${SWEEP_BATCH}`;
+      SELECT "tenantId", "id" FROM "Plan" WHERE "dueAt" <= now() AND (${mayTakeOver} OR "leaseToken" IS NULL)
+      ORDER BY row_number() OVER (PARTITION BY "tenantId" ORDER BY "dueAt"), "dueAt" LIMIT ${SWEEP_BATCH}`;
+    this.#reachableSince ??= performance.now();
     for (const { tenantId, id } of due) await this.#takeUp(tenantId, id);
 
     const overdue = await database.unsafe.$queryRaw<Found>`

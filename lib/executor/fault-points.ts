@@ -1,5 +1,6 @@
-/** The moments of a Step at which tests stop a server, in the order in which they come. */
+/** The moments between a proposal and its record at which tests stop a server, in the order in which they come. */
 export const FAULT_POINTS = [
+  "plan_approved",
   "plan_claimed",
   "record_held",
   "stale_checked",

@@ -1,25 +1,34 @@
 import { randomUUID } from "node:crypto";
-import { type LockedPlan, lockPlan } from "@/lib/plans/plan";
-import type { TenantDb } from "@/lib/platform/database/tenant";
+import type { LockedPlan, Plan } from "@/lib/plans/plan";
+import type { Tables, TenantDb } from "@/lib/platform/database/tenant";
 import type { Platform } from "@/lib/platform/platform";
 
 /** Another worker has the Plan now, or it has ended. Whoever meets this must do nothing more to it. */
 export class LeaseLost extends Error {}
+
+/** All that can change around a Plan while a worker holds it. `version` is that of the tenant's configuration. */
+export type Standing = Pick<Plan, "approval" | "status"> & { version: number; now: Date };
+
+const STANDING = `"approval", "status", clock_timestamp() AS "now",
+  (SELECT "version" FROM "Tenant" WHERE "Tenant"."id" = "Plan"."tenantId") AS "version"`;
+const HELD = `"tenantId" = $1 AND "id" = $2 AND "leaseToken" = $3`;
 
 /** One worker's hold on one Plan. It lasts while the Plan's row carries its token. */
 export class Lease {
   readonly token: string = randomUUID();
   readonly planId: string;
   readonly db: TenantDb;
+  readonly #seconds: number;
 
-  private constructor(db: TenantDb, planId: string) {
+  private constructor(db: TenantDb, planId: string, seconds: number) {
     this.db = db;
     this.planId = planId;
+    this.#seconds = seconds;
   }
 
   /** Null unless the Plan is due: one that is held, waiting or over is not. */
   static async claim({ database, config }: Platform, tenantId: string, planId: string): Promise<Lease | null> {
-    const lease = new Lease(database.forTenant(tenantId), planId);
+    const lease = new Lease(database.forTenant(tenantId), planId, config.limits.lease_seconds);
     const claimed = await lease.db.unsafeSql(
       // Stored times are rounded to the millisecond, so one that was "now" may lie just ahead.
       `UPDATE "Plan" SET "leaseToken" = $3, "dueAt" = clock_timestamp() + make_interval(secs => $4)
@@ -27,7 +36,7 @@ export class Lease {
       tenantId,
       planId,
       lease.token,
-      config.limits.lease_seconds,
+      lease.#seconds,
     );
     return claimed.length > 0 ? lease : null;
   }
@@ -43,12 +52,28 @@ export class Lease {
         FOR NO KEY UPDATE SKIP LOCKED)`;
   }
 
-  /** The only way for a worker to change a Plan or its Steps. */
-  transaction<Result>(work: (locked: LockedPlan) => Promise<Result>): Promise<Result> {
+  standing(): Promise<Standing> {
+    return this.#whileHeld(this.db, `SELECT ${STANDING} FROM "Plan" WHERE ${HELD}`);
+  }
+
+  /** Makes the Plan due at once, for any worker. */
+  async release(): Promise<void> {
+    const release = `UPDATE "Plan" SET "leaseToken" = NULL, "dueAt" = now() WHERE ${HELD} RETURNING "id"`;
+    await this.#whileHeld(this.db, release);
+  }
+
+  /** The only way for a worker to move a Plan or its Steps. One statement locks the row, checks the lease and renews it. */
+  transaction<Result>(plan: Plan, work: (locked: LockedPlan, version: number) => Promise<Result>): Promise<Result> {
+    const renew = `UPDATE "Plan" SET "dueAt" = clock_timestamp() + make_interval(secs => $4) WHERE ${HELD} RETURNING ${STANDING}`;
     return this.db.transaction(async (tx) => {
-      const locked = await lockPlan(tx, this.planId);
-      if (locked.plan.leaseToken !== this.token) throw new LeaseLost();
-      return work(locked);
+      const { now, version, ...live } = await this.#whileHeld<Standing>(tx, renew, this.#seconds);
+      return work({ tx, plan: { ...plan, ...live }, now }, version);
     });
+  }
+
+  async #whileHeld<Row>(db: Tables, sql: string, ...more: unknown[]): Promise<Row> {
+    const [row] = await db.unsafeSql<Row>(sql, db.tenantId, this.planId, this.token, ...more);
+    if (!row) throw new LeaseLost();
+    return row;
   }
 }

@@ -1,7 +1,10 @@
 import type { Change, Mismatch } from "@/lib/contract/catalog";
 import type { StepError } from "@/lib/plans/step";
 import type { Problem } from "@/lib/platform/errors";
-import type { Json, JsonObject } from "@/lib/platform/json";
+import type { Json } from "@/lib/platform/json";
+
+/** A field that changed while a Step ran. It is the Step's own if the Step wrote it, and otherwise a side effect. */
+export type Observation = { record: string; field: string; value: Json; isOwn: boolean };
 
 export type Ending = {
   kind: "end";
@@ -10,7 +13,7 @@ export type Ending = {
   result?: Json;
   mismatches?: Mismatch[];
   drift?: Change[];
-  observed?: JsonObject;
+  observed?: Observation[];
   /** The record, where the proposal could not name it. */
   record?: { id: string; key: string; label: string | null; url: string | null };
 };
@@ -21,11 +24,9 @@ export type Wait = { kind: "wait"; seconds: number; why: StepError | null; count
 /** What a look at a Step comes to. After "again", the rows have moved on and it needs a fresh look. */
 export type Move = Ending | Wait | { kind: "again" };
 
-const FIRST_BACKOFF_SECONDS = 0.5;
-const LONGEST_BACKOFF_SECONDS = 10;
-
+/** Doubles from half a second, and from 8 grows by one: a short outage is noticed soon, and a long one costs little. */
 export function backoffSeconds(times: number): number {
-  return Math.min(LONGEST_BACKOFF_SECONDS, FIRST_BACKOFF_SECONDS * 2 ** times);
+  return Math.min(0.5 * 2 ** times, 4 + times);
 }
 
 export function errorOf(problem: Problem): StepError {
@@ -34,6 +35,10 @@ export function errorOf(problem: Problem): StepError {
 
 export function failed(error: StepError): Ending {
   return { kind: "end", status: "failed", error };
+}
+
+export function stale(detail: string, drift: Change[]): Ending {
+  return { kind: "end", status: "stale", drift, error: { code: "stale", detail } };
 }
 
 export function unknown(cause: string, more: Partial<Ending> = {}): Ending {

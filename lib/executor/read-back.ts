@@ -1,62 +1,17 @@
-import type { RawRecord } from "@/lib/calls/app-reader";
-import type { Mismatch, Target } from "@/lib/contract/catalog";
+import type { Mismatch } from "@/lib/contract/catalog";
 import { findMismatches, readableFields, readField, sameValue } from "@/lib/contract/diff";
 import { recordId } from "@/lib/contract/path";
-import { buildProbe, findMarked } from "@/lib/contract/probe";
 import { recordLabel, recordUrl, visibleRecord } from "@/lib/contract/record";
-import { filterKeys } from "@/lib/contract/values";
-import { decode, type Evidence, recordKeyOf, snapshotOf } from "@/lib/plans/step";
+import { decode, type Evidence, recordKeyOf } from "@/lib/plans/step";
 import type { AttemptRow } from "@/lib/platform/database/rows";
-import { Problem } from "@/lib/platform/errors";
 import { isObject, type JsonObject, own } from "@/lib/platform/json";
+import { probeOf, type Sight } from "./look";
 import type { Ending } from "./move";
+import { ownChanges } from "./observe";
 import { type Work, writtenOf } from "./work";
 
-/** What a read of the App showed. */
-export type Sight =
-  | { kind: "record"; record: RawRecord }
-  | { kind: "absent" }
-  /** The Contract gives no way to look. */
-  | { kind: "blind" }
-  | { kind: "error"; problem: Problem };
-
-async function look(read: () => Promise<Sight>): Promise<Sight> {
-  try {
-    return await read();
-  } catch (error) {
-    if (!(error instanceof Problem)) throw error;
-    return error.code === "not_found" ? { kind: "absent" } : { kind: "error", problem: error };
-  }
-}
-
-export function lookAtRecord({ reader, resource }: Work, target: Target): Promise<Sight> {
-  return look(async () => {
-    const record = target.id === null ? null : await reader.record(resource, target);
-    return record ? { kind: "record", record } : { kind: "blind" };
-  });
-}
-
-export function probeOf({ resource, operation, target, marker }: Work): ReturnType<typeof buildProbe> {
-  return buildProbe(resource, operation, target, marker);
-}
-
-export function lookForMarker(work: Work): Promise<Sight> {
-  const { reader, resource, operation, marker } = work;
-  const probe = probeOf(work);
-  if (!probe) return Promise.resolve({ kind: "blind" });
-  return look(async () => {
-    const answer = await reader.fetch(resource, operation, probe.request).catch((error) => {
-      // A 404 means "no such marker" only where the marker is part of the path. Elsewhere the probe itself is broken.
-      const isBroken = error instanceof Problem && error.code === "not_found" && !probe.request.path.includes(marker);
-      throw isBroken ? new Problem("app_rejected", "The App answered the probe with 404.") : error;
-    });
-    const raw = findMarked(resource, operation, answer, marker);
-    return raw ? { kind: "record", record: { raw, etag: null } } : { kind: "absent" };
-  });
-}
-
-function beforeOf(attempt: AttemptRow | undefined): JsonObject {
-  return decode<JsonObject>(attempt?.before ?? null) ?? {};
+function beforeOf(attempt: AttemptRow): JsonObject {
+  return decode<JsonObject>(attempt.before) ?? {};
 }
 
 /** The written fields that did not hold their approved value before the attempt, and do now. */
@@ -76,8 +31,9 @@ export function appeared(work: Work, attempt: AttemptRow, raw: JsonObject): stri
     .map(([field]) => field);
 }
 
-/** Whether the record shows that the Step was applied. Values that were there anyway prove nothing of unreadable ones. */
+/** Whether the App shows that the Step was applied. Values that were there anyway prove nothing of unreadable ones. */
 export function showsApplied(work: Work, attempt: AttemptRow, sight: Sight): boolean {
+  if (probeOf(work)) return sight.kind === "record";
   if (work.operation.kind === "delete") return sight.kind === "absent";
   if (sight.kind !== "record") return false;
   const { raw } = sight.record;
@@ -102,10 +58,6 @@ export function mismatchesOf(work: Work, sight: Sight): Mismatch[] | undefined {
 export function succeeded(work: Work, first: AttemptRow, evidence: Evidence, sight: Sight): Ending {
   const { resource, operation, target } = work;
   const raw = sight.kind === "record" ? sight.record.raw : null;
-  const before = beforeOf(first);
-  const after = raw ? snapshotOf(resource, raw) : writtenOf(work);
-  const hasChanged = (field: string): boolean =>
-    !sameValue(resource, field, own(before, field) ?? null, after[field] ?? null);
   const wantsRecord = operation.kind === "create" || operation.kind === "update" || evidence.status === undefined;
   const result =
     raw && wantsRecord && evidence.recordId === undefined ? visibleRecord(resource, raw) : (evidence.result ?? null);
@@ -126,6 +78,6 @@ export function succeeded(work: Work, first: AttemptRow, evidence: Evidence, sig
     result,
     record,
     mismatches: mismatchesOf(work, sight),
-    observed: operation.kind === "create" ? after : filterKeys(after, hasChanged),
+    observed: record && ownChanges(work, record.key, beforeOf(first), raw),
   };
 }

@@ -25,6 +25,7 @@ export async function recordEnding(
   locked: LockedPlan,
   step: StepRow & { connection: { name: string } },
   ending: Ending,
+  isLast: boolean,
 ): Promise<boolean> {
   const { tx, plan, now } = locked;
   const { status, record, error } = ending;
@@ -56,6 +57,7 @@ export async function recordEnding(
     const data = { index: step.index, error: error?.code ?? null, mismatches: ending.mismatches?.length ?? 0 };
     recordEvent(tx, { ...aboutPlan(plan, GATEWAY), ...about, type: "step.ended", outcome: status, data });
   }
+  if (status === "succeeded" && !isLast) return false;
   if (status === "skipped") await skipSteps(locked, error?.detail ?? "");
   else if (status !== "succeeded" && plan.onError === "stop")
     await skipSteps(locked, "An earlier Step did not succeed.");
@@ -63,8 +65,11 @@ export async function recordEnding(
   return (await concludePlan(locked)).plan.endedAt !== null;
 }
 
-/** Gives up the lease until the wait is over. A marked Step keeps its record, since its write may still land. */
-export async function recordWait(locked: LockedPlan, step: StepRow, wait: Wait): Promise<void> {
+/**
+ * Gives up the lease until the wait is over, and gives its seconds. A marked Step keeps its record, since its write
+ * may still land.
+ */
+export async function recordWait(locked: LockedPlan, step: StepRow, wait: Wait): Promise<number> {
   const { tx, plan, now } = locked;
   const where = { planId: plan.id, index: step.index };
   await tx.step.updateMany({
@@ -78,8 +83,7 @@ export async function recordWait(locked: LockedPlan, step: StepRow, wait: Wait):
   await tx.step.updateMany({ where: { ...where, status: "pending" }, data: { holding: null } });
   const untilDeadline = plan.deadline ? Math.max(0.1, (plan.deadline.getTime() - now.getTime()) / 1000) : wait.seconds;
   const isDropped = plan.approval === "cancelled" && wait.unmark;
-  await updatePlan(locked, {
-    leaseToken: null,
-    dueAt: secondsAfter(now, isDropped ? 0 : Math.min(wait.seconds, untilDeadline)),
-  });
+  const seconds = isDropped ? 0 : Math.min(wait.seconds, untilDeadline);
+  await updatePlan(locked, { leaseToken: null, dueAt: secondsAfter(now, seconds) });
+  return seconds;
 }

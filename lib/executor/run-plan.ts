@@ -1,65 +1,96 @@
-import { findPlan, OPEN, updatePlan } from "@/lib/plans/plan";
+import { findPlan, OPEN, type Plan } from "@/lib/plans/plan";
 import { concludePlan } from "@/lib/plans/transitions";
+import type { TenantScope } from "@/lib/platform/database/database";
 import type { Lanes } from "@/lib/upstream/lanes";
 import { advance } from "./advance";
 import type { Lease } from "./lease";
 import { recordEnding, recordWait } from "./record-move";
 import type { ExecutorServices, Outline } from "./turn";
 
-/** What a worker does after one Step's turn: go on, or leave the Plan, for good or for some seconds. */
-type Next = "go on" | { waitSeconds: number | null };
+/** After a Step's turn, a worker goes on at an index, or leaves the Plan, for good or for some seconds. */
+type Next = { index: number } | { waitSeconds: number | null };
 
-async function takeTurn(
-  services: ExecutorServices,
-  lease: Lease,
-  outline: readonly Outline[],
-  index: number,
-): Promise<Next> {
-  const { db, planId } = lease;
-  if (services.stopping.aborted) {
-    await lease.transaction((locked) => updatePlan(locked, { leaseToken: null, dueAt: locked.now }));
-    return { waitSeconds: null };
+const LEAVE: Next = { waitSeconds: null };
+
+/** One worker's way through one Plan. */
+class PlanRun {
+  readonly #services: ExecutorServices;
+  readonly #lease: Lease;
+  readonly #outline: readonly Outline[];
+  #scope: TenantScope | null = null;
+
+  constructor(services: ExecutorServices, lease: Lease, outline: readonly Outline[]) {
+    this.#services = services;
+    this.#lease = lease;
+    this.#outline = outline;
   }
-  const now = await db.now();
-  const scope = await services.database.freshScope(db.tenantId);
-  const plan = await findPlan(db, { id: planId });
-  if (plan.leaseToken !== lease.token) return { waitSeconds: null };
-  const include = { attempts: { orderBy: { number: "asc" } }, connection: { select: { name: true } } } as const;
-  const step = await db.step.findFirst({ where: { planId, index, status: { in: [...OPEN] } }, include });
-  if (!step) return "go on";
 
-  const move = await advance({ ...services, ...scope, lease, plan, outline, step, attempts: step.attempts, now });
-  switch (move.kind) {
-    case "again":
-      return "go on";
-    case "wait":
-      await lease.transaction((locked) => recordWait(locked, step, move));
-      return { waitSeconds: move.seconds };
-    case "end": {
-      const hasEnded = await lease.transaction((locked) => recordEnding(locked, step, move));
-      await services.reach("step_ended", planId);
-      return hasEnded ? { waitSeconds: null } : "go on";
+  async takeTurn(index: number): Promise<Next> {
+    const lease = this.#lease;
+    const { db, planId } = lease;
+    if (this.#services.stopping.aborted) return lease.release().then(() => LEAVE);
+    const { scope, plan, now } = await this.#refresh();
+    const step = await db.step.findFirst({
+      where: { planId, index: { gte: index }, status: { in: [...OPEN] } },
+      include: { attempts: { orderBy: { number: "asc" } }, connection: { select: { name: true } } },
+      orderBy: { index: "asc" },
+    });
+    if (!step) return lease.transaction(plan, concludePlan).then(() => LEAVE);
+    if (step.index > index) return { index: step.index };
+
+    const outline = this.#outline;
+    const move = await advance({
+      ...this.#services,
+      ...scope,
+      lease,
+      plan,
+      outline,
+      step,
+      attempts: step.attempts,
+      now,
+    });
+    if (move.kind === "again") return { index };
+    if (move.kind === "wait") {
+      return { waitSeconds: await lease.transaction(plan, (locked) => recordWait(locked, step, move)) };
     }
+    const isLast = index === outline.length - 1;
+    const hasEnded = await lease.transaction(plan, (locked) => recordEnding(locked, step, move, isLast));
+    await this.#services.reach("step_ended", planId);
+    return hasEnded ? LEAVE : { index: index + 1 };
+  }
+
+  /** One query, unless the tenant's configuration has changed. The rest of an approved Plan's row is fixed. */
+  async #refresh(): Promise<{ scope: TenantScope; plan: Plan; now: Date }> {
+    const { db, planId } = this.#lease;
+    const { version, now, ...live } = await this.#lease.standing();
+    if (this.#scope?.tenant.version !== version) this.#scope = await this.#services.database.freshScope(db.tenantId);
+    const plan = await this.#scope.cached(`approved plan ${planId}`, () => findPlan(db, { id: planId }));
+    return { scope: this.#scope, plan: { ...plan, ...live }, now };
   }
 }
 
 /** Runs a Plan's Steps in order. Gives the seconds after which it wants another look, if it does. */
 export async function runPlan(services: ExecutorServices, writeLanes: Lanes, lease: Lease): Promise<number | null> {
-  const { db, planId } = lease;
-  await services.reach("plan_claimed", planId);
-  const outline = await db.step.findMany({
-    where: { planId },
-    select: { binding: true, operation: true, kind: true, status: true },
+  await services.reach("plan_claimed", lease.planId);
+  const outline = await lease.db.step.findMany({
+    where: { planId: lease.planId },
+    select: {
+      index: true,
+      binding: true,
+      connectionId: true,
+      operation: true,
+      kind: true,
+      status: true,
+      recordKey: true,
+    },
+    orderBy: { index: "asc" },
   });
-  for (;;) {
-    const step = await db.step.findFirst({
-      where: { planId, status: { in: [...OPEN] } },
-      orderBy: { index: "asc" },
-      select: { index: true, connectionId: true },
-    });
-    if (!step) return lease.transaction(concludePlan).then(() => null);
+  const run = new PlanRun(services, lease, outline);
+  let next: Next = { index: outline.find(({ status }) => status === "pending" || status === "running")?.index ?? 0 };
+  while ("index" in next) {
+    const index: number = next.index;
     // The turn begins only once the Connection has room, so that nothing read for it grows old in a queue.
-    const next = await writeLanes.run(step.connectionId, () => takeTurn(services, lease, outline, step.index));
-    if (next !== "go on") return next.waitSeconds;
+    next = await writeLanes.run(outline[index]?.connectionId ?? "", () => run.takeTurn(index));
   }
+  return next.waitSeconds;
 }

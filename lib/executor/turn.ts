@@ -1,5 +1,6 @@
 import type { Services } from "@/lib/calls/context";
 import type { Plan } from "@/lib/plans/plan";
+import { decode, type Evidence } from "@/lib/plans/step";
 import type { TenantScope } from "@/lib/platform/database/database";
 import type { AttemptRow, StepRow } from "@/lib/platform/database/rows";
 import type { Reach } from "./fault-points";
@@ -9,15 +10,22 @@ export interface ExecutorServices extends Services {
   readonly reach: Reach;
 }
 
-export type Outline = Pick<StepRow, "binding" | "operation" | "kind" | "status">;
+export type Outline = Pick<
+  StepRow,
+  "index" | "binding" | "connectionId" | "operation" | "kind" | "status" | "recordKey"
+>;
 
-/** One look at one Step, with everything read afresh for it. */
-export interface Turn extends ExecutorServices, TenantScope {
-  readonly lease: Lease;
+/** A Step, and what it takes to read its App. */
+export interface StepContext extends Services, TenantScope {
   readonly plan: Plan;
+  readonly step: StepRow;
+}
+
+/** One worker's look at one Step, with everything read afresh for it. */
+export interface Turn extends StepContext, ExecutorServices {
+  readonly lease: Lease;
   /** All of the Plan's Steps. Edits end at approval, so this is read once. */
   readonly outline: readonly Outline[];
-  readonly step: StepRow;
   /** Oldest first. */
   readonly attempts: readonly AttemptRow[];
   /** The database's time when the turn began. */
@@ -27,6 +35,15 @@ export interface Turn extends ExecutorServices, TenantScope {
 /** The attempts that may have reached the App without it saying what it did. */
 export function ambiguousOf(attempts: readonly AttemptRow[]): AttemptRow[] {
   return attempts.filter(({ outcome }) => outcome === null || outcome === "ambiguous");
+}
+
+/** A worker that lost its lease may have stored a success after the next one began, so it need not be the last. */
+export function acceptedOf(attempts: readonly AttemptRow[]): AttemptRow | undefined {
+  return attempts.findLast(({ outcome }) => outcome === "accepted");
+}
+
+export function evidenceIn(attempt: AttemptRow): Evidence {
+  return decode<Evidence>(attempt.answer) ?? {};
 }
 
 export function isPastDeadline({ plan, now }: Turn): boolean {

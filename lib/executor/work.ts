@@ -1,16 +1,15 @@
 import { validInput } from "@/lib/calls/validate";
 import type { AppRequest, Target } from "@/lib/contract/catalog";
-import { type Baseline, takeBaseline } from "@/lib/contract/diff";
 import { propertiesOf } from "@/lib/contract/json-schema";
 import { buildRequest, writtenValues } from "@/lib/contract/request";
 import { filterKeys, textOf } from "@/lib/contract/values";
 import type { StepRef } from "@/lib/plans/item";
-import { contentOf, decode, markerOf, recordKeyOf, type StepContent } from "@/lib/plans/step";
+import { decode, markerOf, recordKeyOf, type StepContent } from "@/lib/plans/step";
 import { findRefs, isStepRef, replaceRefs, valueOfRef } from "@/lib/plans/step-refs";
 import { Problem } from "@/lib/platform/errors";
 import type { Json, JsonObject } from "@/lib/platform/json";
-import { type Cleared, clear } from "./clearance";
-import type { Turn } from "./turn";
+import type { Cleared } from "./clearance";
+import type { StepContext } from "./turn";
 
 /** A cleared Step, with the results of earlier Steps in place of its references. */
 export interface Work extends Cleared {
@@ -28,10 +27,7 @@ function noValue(ref: StepRef): never {
   throw new Problem("invalid_input", detail);
 }
 
-export async function workOf(turn: Turn): Promise<Work> {
-  const { db, plan, step } = turn;
-  const content = contentOf(step);
-  const cleared = await clear(turn, content);
+export async function workOf({ db, plan, step }: StepContext, content: StepContent, cleared: Cleared): Promise<Work> {
   const refs = findRefs([content.id, content.parent, content.input, content.written]);
   const index = { in: refs.map(({ ref }) => ref.$step) };
   const sources = refs.length > 0 ? await db.step.findMany({ where: { planId: plan.id, index } }) : [];
@@ -77,27 +73,4 @@ export function requestOf(work: Work, current: JsonObject | null): AppRequest {
 export function writtenOf(work: Work): JsonObject {
   if (!work.usesResults) return work.content.written;
   return writtenValues(work.resource, { ...work.operation, replaces: false }, work.input, null);
-}
-
-/** What the record must hold for the Step to be sent: what was approved, as the Plan's own Steps have changed it. */
-export async function expectedOf({ db, plan, step }: Turn, work: Work, current: JsonObject): Promise<Baseline> {
-  const seen = decode<JsonObject>(step.record) ?? {};
-  const { ruleReads, resource } = work;
-  const isRead = (name: string): boolean =>
-    ruleReads === true ? !resource.fields.get(name)?.declared.volatile : ruleReads.includes(name);
-  const absent = ruleReads === true || step.record === null ? [] : ruleReads.map((name) => [name, null]);
-  const approved =
-    step.record === null
-      ? takeBaseline(resource, work.operation, work.input, current)
-      : decode<Baseline>(step.baseline);
-  const expected: Baseline = { ...Object.fromEntries(absent), ...filterKeys(seen, isRead), ...approved };
-  if (step.dependsOn.length === 0) return expected;
-
-  const earlier = await db.step.findMany({
-    where: { planId: plan.id, connectionId: step.connectionId, recordKey: work.recordKey, index: { lt: step.index } },
-    select: { observed: true },
-    orderBy: { index: "asc" },
-  });
-  const changed = earlier.flatMap(({ observed }) => Object.entries(decode<JsonObject>(observed) ?? {}));
-  return { ...expected, ...Object.fromEntries(changed.filter(([name]) => Object.hasOwn(expected, name))) };
 }

@@ -30,8 +30,14 @@ export async function findPlan(db: Tables, where: Prisma.PlanWhereInput): Promis
 
 /** Votes, edits, cancellation, expiry and marks all begin here, which is what keeps them from crossing. */
 export async function lockPlan(tx: Tx, id: string): Promise<LockedPlan> {
-  await tx.unsafeSql('SELECT 1 FROM "Plan" WHERE "tenantId" = $1 AND "id" = $2 FOR NO KEY UPDATE', tx.tenantId, id);
-  return { tx, plan: await findPlan(tx, { id }), now: await tx.now() };
+  const [row] = await tx.unsafeSql<{ now: Date }>(
+    // The clock is read outside the subquery, and so after any wait for the lock.
+    `SELECT clock_timestamp() AS "now" FROM (SELECT FROM "Plan" WHERE "tenantId" = $1 AND "id" = $2 FOR NO KEY UPDATE) AS locked`,
+    tx.tenantId,
+    id,
+  );
+  if (!row) throw noSuchPlan();
+  return { tx, plan: await findPlan(tx, { id }), now: row.now };
 }
 
 export async function updatePlan(locked: LockedPlan, data: Prisma.PlanUncheckedUpdateManyInput): Promise<LockedPlan> {

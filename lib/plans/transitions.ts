@@ -41,7 +41,7 @@ export async function concludePlan(locked: LockedPlan): Promise<LockedPlan> {
   const status = endStatusOf(counts);
   const wasDropped = plan.approval === "expired" || plan.approval === "cancelled";
   const sent = { planId: plan.id, OR: [{ outcome: null }, { outcome: { not: "never_left" as const } }] };
-  const freesKey = wasDropped && (await tx.attempt.count({ where: sent })) === 0;
+  const freesKey = wasDropped && status === "failed" && (await tx.attempt.count({ where: sent })) === 0;
   recordEvent(tx, { ...aboutPlan(plan, GATEWAY), type: "plan.ended", outcome: status, data: counts });
   return updatePlan(locked, {
     status,

@@ -10,11 +10,14 @@ interface Queues {
 
 export type Job<Queue extends keyof Queues> = Queues[Queue] & { tenantId: string };
 
+/** It may be given the same job more than once. */
+type Handler<Queue extends keyof Queues> = (job: Job<Queue>) => Promise<void>;
+
 const QUEUES: readonly (keyof Queues)[] = ["plan"];
 
 export class Jobs {
   readonly #boss: PgBoss;
-  readonly #workers = new Map<string, string>();
+  readonly #handlers: { [Queue in keyof Queues]?: Handler<Queue> } = {};
 
   private constructor(boss: PgBoss) {
     this.#boss = boss;
@@ -33,25 +36,22 @@ export class Jobs {
     return new Jobs(boss);
   }
 
-  /** The job commits with `tx` or not at all. This instance's worker is woken at once; others poll. */
+  /** The job commits with `tx` or not at all. This instance handles it at once, and the stored job is for a crash. */
   async enqueue<Queue extends keyof Queues>(tx: Tx, queue: Queue, data: Queues[Queue]): Promise<void> {
     const db: PgBoss.Db = { executeSql: async (sql, values) => ({ rows: await tx.unsafeSql(sql, ...values) }) };
-    await this.#boss.send(queue, { ...data, tenantId: tx.tenantId }, { db });
-    tx.afterCommit(() => {
-      const worker = this.#workers.get(queue);
-      if (worker) this.#boss.notifyWorker(worker);
+    const job = { ...data, tenantId: tx.tenantId };
+    await this.#boss.send(queue, job, { db });
+    tx.afterCommit(() => void this.#handlers[queue]?.(job).catch(() => {}));
+  }
+
+  async work<Queue extends keyof Queues>(queue: Queue, handle: Handler<Queue>): Promise<void> {
+    Object.assign(this.#handlers, { [queue]: handle });
+    await this.#boss.work<Job<Queue>>(queue, { batchSize: 200, pollingIntervalSeconds: 1 }, async (jobs) => {
+      for (const job of jobs) await handle(job.data);
     });
   }
 
-  async work<Queue extends keyof Queues>(queue: Queue, handle: (job: Job<Queue>) => Promise<void>): Promise<void> {
-    const worker = await this.#boss.work<Job<Queue>>(queue, { batchSize: 50, pollingIntervalSeconds: 1 }, (jobs) =>
-      Promise.all(jobs.map((job) => handle(job.data))),
-    );
-    this.#workers.set(queue, worker);
-  }
-
-  async stop(): Promise<void> {
-    this.#workers.clear();
-    await this.#boss.stop({ timeout: 5_000 });
+  stop(): Promise<void> {
+    return this.#boss.stop({ timeout: 5_000 });
   }
 }

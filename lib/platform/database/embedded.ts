@@ -29,7 +29,9 @@ async function startPglite(folder: string): Promise<PGlite> {
     renameSync(draft, folder);
   }
   const durable = PGlite.defaultStartParams.filter((param) => param !== "-F");
-  const pglite = await PGlite.create(folder, { startParams: [...durable, "-c", "wal_sync_method=fsync"] });
+  // Prisma's driver takes every time for UTC, and PGlite would use the machine's zone.
+  const settings = ["-c", "wal_sync_method=fsync", "-c", "timezone=UTC"];
+  const pglite = await PGlite.create(folder, { startParams: [...durable, ...settings] });
   enableFsync(pglite);
   return pglite;
 }

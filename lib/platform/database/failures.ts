@@ -22,10 +22,14 @@ export function isUniqueViolation(error: unknown): boolean {
   return hasCode(error, /^(P2002|23505)/);
 }
 
+export function isUnreachable(error: unknown): boolean {
+  return hasCode(error, UNREACHABLE) || (error instanceof Error && LOST.test(error.message));
+}
+
 /** What a caller is told of any error. */
 export function asProblem(error: unknown): Problem {
   if (error instanceof Problem) return error;
-  if (hasCode(error, UNREACHABLE) || (error instanceof Error && LOST.test(error.message))) {
+  if (isUnreachable(error)) {
     const detail = "The gateway cannot reach its database. Try again in a few seconds.";
     return new Problem("service_unavailable", detail, { cause: error, retryAfterSeconds: 2 });
   }

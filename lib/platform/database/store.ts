@@ -17,6 +17,8 @@ async function openPostgres(url: string): Promise<Store> {
     // A database that stops answering must give an error, not a hang.
     query_timeout: 60_000,
     keepAlive: true,
+    // Prisma's driver takes every time for UTC, so in any other zone leases and deadlines would be off by hours.
+    onConnect: (client) => client.query("SET TIME ZONE 'UTC'"),
     // Frees the locks of an instance that froze, or lost its network, inside a transaction.
     idle_in_transaction_session_timeout: 15_000,
   });
