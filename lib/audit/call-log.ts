@@ -4,6 +4,12 @@ import { repeat } from "@/lib/platform/time";
 import { type AuditEvent, rowOf, type UnchainedRow } from "./event";
 
 const FLUSH_EVERY_MS = 250;
+/** Past this many unwritten events, calls wait for the database to catch up. */
+const MOST_WAITING = 10_000;
+
+// A batch whose commit was not acknowledged may have been stored all the same.
+const INSERT = `INSERT INTO "AuditEvent" SELECT * FROM json_populate_recordset(NULL::"AuditEvent", $1)
+  ON CONFLICT ("tenantId", "id") DO NOTHING`;
 
 /** Audits agents' calls in batches, outside the chain, so that a read does not wait for a commit. */
 export class CallLog {
@@ -21,7 +27,7 @@ export class CallLog {
 
   /** While a batch cannot be written, calls are refused, so that none goes unaudited. */
   async ensureWritable(): Promise<void> {
-    if (!this.#behind) return;
+    if (!this.#behind && this.#waiting.length < MOST_WAITING) return;
     await this.flush().catch((cause) => {
       const detail = "The gateway cannot write its audit log, so it takes no calls. Try again in a few seconds.";
       throw new Problem("service_unavailable", detail, { cause, retryAfterSeconds: 2 });
@@ -45,15 +51,14 @@ export class CallLog {
   }
 
   async #write(): Promise<void> {
-    const data = this.#waiting;
-    if (data.length === 0) return;
+    const rows = this.#waiting;
+    if (rows.length === 0) return;
     this.#waiting = [];
     try {
-      // A batch whose commit was not acknowledged may have been stored all the same.
-      await this.#platform.database.unsafe.auditEvent.createMany({ data, skipDuplicates: true });
+      await this.#platform.database.unsafeSql(INSERT, JSON.stringify(rows));
       this.#behind = false;
     } catch (error) {
-      this.#waiting = data.concat(this.#waiting);
+      this.#waiting = rows.concat(this.#waiting);
       this.#behind = true;
       throw error;
     }

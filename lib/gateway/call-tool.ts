@@ -26,42 +26,55 @@ export const TOOLS: readonly Tool[] = [
   appNavigationRead,
 ];
 
-export type CallOptions = { runId?: string | undefined; resultBytes?: number };
+const BY_NAME = new Map(TOOLS.map((tool) => [tool.name, tool]));
 
-/** Runs an agent's call and audits it, whether it is answered or refused. */
-export async function audited<Result>(
+export type CallOptions = {
+  runId?: string | undefined;
+  resultBytes?: number;
+  /** The agent's own span, where the message names one apart from its HTTP request. */
+  traceparent?: string | undefined;
+};
+
+/** Runs an agent's call, and audits, counts and traces it, whether it is answered or refused. */
+export function audited<Result>(
   context: AgentContext,
   name: string,
-  { runId, resultBytes = Number.POSITIVE_INFINITY }: CallOptions,
+  { runId, resultBytes = Number.POSITIVE_INFINITY, traceparent }: CallOptions,
   work: (context: ToolContext) => Promise<Result>,
 ): Promise<Result> {
-  const { callLog, tenant, caller, actor } = context;
-  await callLog.ensureWritable();
-  const subject: Subject = {};
-  const started = performance.now();
-  let outcome = "ok";
-  try {
-    return await work({ ...context, runId, resultBytes, subject });
-  } catch (error) {
-    outcome = asProblem(error).code;
-    throw error;
-  } finally {
-    const data = { tool: name, ms: Math.round(performance.now() - started) };
-    callLog.add(tenant.id, { type: "call", actor, ...namesOf(caller), ...subject, outcome, data });
-  }
+  const { callLog, metrics, tracing, tenant, caller, actor } = context;
+  return tracing.span(`call ${name}`, { parent: traceparent }, async (span) => {
+    await callLog.ensureWritable();
+    const subject: Subject = {};
+    const started = performance.now();
+    let outcome = "ok";
+    try {
+      return await work({ ...context, runId, resultBytes, subject });
+    } catch (error) {
+      outcome = asProblem(error).code;
+      throw error;
+    } finally {
+      const ms = performance.now() - started;
+      const data = { tool: name, ms: Math.round(ms) };
+      callLog.add(tenant.id, { type: "call", actor, ...namesOf(caller), ...subject, outcome, data });
+      metrics.calls.observe({ tool: name, outcome }, ms / 1000);
+      span.set({
+        "countersign.request_id": actor.requestId,
+        "countersign.tenant": tenant.slug,
+        "countersign.agent": caller.agent.name,
+        "countersign.run_id": subject.runId,
+        "countersign.plan_id": subject.planId,
+        "countersign.operation": subject.operation,
+      });
+    }
+  });
 }
 
 /** Where MCP and HTTP meet. A name may be spelt with dots: `data.mutate_batch`. */
 export function callTool(context: AgentContext, name: string, args: Json, options: CallOptions): Promise<object> {
-  const tool = TOOLS.find((each) => each.name === name.replaceAll(".", "_"));
-  return audited(context, tool?.name ?? "unknown", options, async (call) => {
+  const tool = BY_NAME.get(name.replaceAll(".", "_"));
+  return audited(context, tool?.name ?? "unknown", options, (call) => {
     if (tool) return tool.call(call, args);
-    throw new Problem(
-      "not_found",
-      `There is no tool ${quote(name)}. ${adviseChoices(
-        name,
-        TOOLS.map((each) => each.name),
-      )}`,
-    );
+    throw new Problem("not_found", `There is no tool ${quote(name)}. ${adviseChoices(name, [...BY_NAME.keys()])}`);
   });
 }

@@ -1,6 +1,7 @@
 import type { IncomingHttpHeaders } from "node:http";
 import type { Problem } from "@/lib/platform/errors";
 import { stringifyForClient } from "@/lib/platform/json";
+import type { Upload } from "./upload";
 
 /** A request as handlers see it. They know nothing of the server that received it. */
 export interface HttpRequest {
@@ -11,8 +12,8 @@ export interface HttpRequest {
   readonly headers: IncomingHttpHeaders;
   /** The client's IP address. */
   readonly address: string;
-  /** Reads the body, and refuses it as soon as it passes `maxBytes`. */
-  bytes(maxBytes: number): Promise<Buffer>;
+  /** Reads the body, and refuses it as soon as it passes `maxBytes`, or `upload` has no room. */
+  bytes(maxBytes: number, upload?: Upload): Promise<Buffer>;
 }
 
 export interface HttpReply {

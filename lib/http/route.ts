@@ -5,10 +5,13 @@ import { enterTenant, type Person } from "@/lib/access/person";
 import type { Actor } from "@/lib/audit/event";
 import type { AgentContext, Services } from "@/lib/calls/context";
 import { Problem } from "@/lib/platform/errors";
+import type { JsonLimits } from "@/lib/platform/json-text";
+import type { Limits } from "@/lib/platform/limits";
 import { parseInput } from "@/lib/platform/parse-input";
 import { authenticateAgent, authenticatePerson } from "./authenticate";
 import { type HttpReply, type HttpRequest, jsonReply } from "./message";
 import { readJson } from "./read-json";
+import { SMALL_BODY_BYTES, Upload } from "./upload";
 
 export const TENANT = "/api/v1/tenants/{slug}";
 
@@ -64,13 +67,15 @@ export interface Route extends Omit<Declaration<Access, string, z.ZodType, z.Zod
   serve(services: Services, request: HttpRequest, params: Record<string, string>): Promise<HttpReply>;
 }
 
-/** What an anonymous client may make the server read. */
-const PUBLIC_BODY_BYTES = 64 * 1024;
-
 async function admit(who: Access, services: Services, request: HttpRequest, slug = ""): Promise<ContextFor<Access>> {
   if (who === "public") return services;
-  if (who === "agent") return authenticateAgent(services, request);
+  if (who === "agent") {
+    const agent = await authenticateAgent(services, request);
+    services.allowances.requests.take(agent.tokenId);
+    return agent;
+  }
   const person = await authenticatePerson(services, request);
+  services.allowances.requests.take(person.email);
   const context: PersonContext = {
     ...services,
     person,
@@ -85,14 +90,13 @@ async function admit(who: Access, services: Services, request: HttpRequest, slug
 }
 
 function bodyLimits(
-  { config: { limits } }: Services,
+  limits: Limits,
   route: Pick<Route, "permission" | "takesDocument">,
-): { bytes: number; nesting: number } {
-  if (route.takesDocument) return { bytes: limits.document_bytes, nesting: limits.document_nesting };
-  return {
-    bytes: route.permission === "public" ? PUBLIC_BODY_BYTES : limits.request_bytes,
-    nesting: limits.request_nesting,
-  };
+): JsonLimits & { bytes: number } {
+  if (route.takesDocument)
+    return { bytes: limits.document_bytes, nesting: limits.document_nesting, values: limits.document_values };
+  const bytes = route.permission === "public" ? SMALL_BODY_BYTES : limits.request_bytes;
+  return { bytes, nesting: limits.request_nesting, values: limits.request_values };
 }
 
 /** The one way to make a route. Who may use it is settled before its body is read. */
@@ -112,14 +116,20 @@ export function route<
       const isPost = declared.method === "POST";
       // A misspelt "dry_run" must not be passed over, so a POST's query is strict too.
       const query = parseInput(declared.query ?? noInput, isPost ? inUrl : {}) as z.output<Query>;
-      const input = parseInput(
-        declared.input,
-        isPost ? await readJson(request, bodyLimits(services, declared)) : inUrl,
+      const limits = bodyLimits(services.config.limits, declared);
+      const upload = new Upload(
+        services.allowances.uploads,
+        "tenant" in context ? (context as AgentContext).tenant.id : "",
       );
-      const result = await handle(context, input, { params, query, request });
-      if (output === "reply") return result as HttpReply;
-      // Parsing drops every key that the schema does not name.
-      return output === "nothing" ? { status: 204, headers: {}, body: null } : jsonReply(output.parse(result));
+      try {
+        const given = isPost ? readJson(await request.bytes(limits.bytes, upload), limits) : inUrl;
+        const result = await handle(context, parseInput(declared.input, given), { params, query, request });
+        if (output === "reply") return result as HttpReply;
+        // Parsing drops every key that the schema does not name.
+        return output === "nothing" ? { status: 204, headers: {}, body: null } : jsonReply(output.parse(result));
+      } finally {
+        upload.end();
+      }
     },
   };
 }

@@ -1,16 +1,16 @@
 /** How many bytes each key may hold in memory at once. */
 export class ByteBudget {
-  readonly #most: number;
+  readonly most: number;
   readonly #held = new Map<string, number>();
 
   constructor(most: number) {
-    this.#most = most;
+    this.most = most;
   }
 
   /** False, and nothing is taken, when the key has no room for it. */
   take(key: string, bytes: number): boolean {
     const held = (this.#held.get(key) ?? 0) + bytes;
-    if (held > this.#most) return false;
+    if (held > this.most) return false;
     this.#held.set(key, held);
     return true;
   }

@@ -1,4 +1,5 @@
-import { isInteger, parse, stringify } from "lossless-json";
+import { parse, stringify } from "lossless-json";
+import { excessOf, quoteLongIntegers } from "./json-text";
 
 /** JSON in which an integer beyond 2^53 is a bigint, so that it survives the trip to and from an App. */
 export type Json = null | boolean | number | bigint | string | Json[] | JsonObject;
@@ -13,15 +14,38 @@ export function own<Value>(object: Readonly<Record<string, Value>>, key: string)
   return Object.hasOwn(object, key) ? object[key] : undefined;
 }
 
-function parseNumber(text: string): number | bigint {
-  const value = Number(text);
-  if (!Number.isFinite(value)) throw new SyntaxError("A number is too large to hold");
-  return isInteger(text) && !Number.isSafeInteger(value) ? BigInt(text) : value;
+/** No other number can be rounded to another integer, or to infinity. */
+const MAY_HOLD_LARGE_NUMBER = /\d{16}|\d[eE]\+?\d{3}/;
+const LOCATE_FAULTS_BELOW = 256 * 1024;
+
+function parseRounding(text: string): Json {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    // This parser always names the position, but takes 30 bytes of memory for each character of a string.
+    if (text.length < LOCATE_FAULTS_BELOW) parse(text, null, { onDuplicateKey: () => undefined });
+    throw error;
+  }
 }
 
-/** Throws a SyntaxError that names the position of the fault. */
+/** `quoted` is the same JSON with its long integers as strings. */
+function restoreIntegers(value: Json, quoted: Json | undefined): Json {
+  if (typeof value === "number") {
+    if (!Number.isFinite(value)) throw new SyntaxError("A number is too large to hold");
+    return typeof quoted === "string" && !Number.isSafeInteger(value) ? BigInt(quoted) : value;
+  }
+  if (typeof value !== "object" || value === null) return value;
+  const members = value as JsonObject;
+  for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
+    members[key] = restoreIntegers(members[key] as Json, (quoted as JsonObject)[key]);
+  }
+  return value;
+}
+
+/** Throws a SyntaxError, which names the position of the fault where it can. */
 export function parseJson(text: string): Json {
-  return parse(text, null, { parseNumber, onDuplicateKey: ({ newValue }) => newValue }) as Json;
+  const value = parseRounding(text);
+  return MAY_HOLD_LARGE_NUMBER.test(text) ? restoreIntegers(value, JSON.parse(quoteLongIntegers(text))) : value;
 }
 
 /** For Apps and for storage: large integers stay numbers. */
@@ -34,18 +58,6 @@ export function stringifyForClient(value: unknown): string {
   return JSON.stringify(value, (_key, member) => (typeof member === "bigint" ? member.toString() : member));
 }
 
-/** Whether JSON text nests deeper than `limit`. It reads the text because parsing it could exhaust the stack. */
-export function nestsDeeperThan(text: string, limit: number): boolean {
-  let depth = 0;
-  let inString = false;
-  for (let at = 0; at < text.length; at++) {
-    const char = text[at];
-    if (inString) {
-      if (char === "\\") at++;
-      else if (char === '"') inString = false;
-    } else if (char === '"') inString = true;
-    else if (char === "}" || char === "]") depth--;
-    else if ((char === "{" || char === "[") && ++depth > limit) return true;
-  }
-  return false;
+export function nestsDeeperThan(text: string, nesting: number): boolean {
+  return excessOf(text, { nesting, values: Number.POSITIVE_INFINITY }) !== null;
 }

@@ -1,4 +1,4 @@
-import { Counter, Histogram, Registry } from "prom-client";
+import { Counter, collectDefaultMetrics, Histogram, Registry } from "prom-client";
 
 const SECONDS = [0.001, 0.005, 0.025, 0.1, 0.25, 1, 2.5, 10, 30];
 
@@ -28,4 +28,9 @@ export class Metrics {
     buckets: SECONDS,
     registers: [this.registry],
   });
+
+  /** Watching the process costs a little all the time, so it is done only where somebody will ask. */
+  constructor({ ofProcess } = { ofProcess: false }) {
+    if (ofProcess) collectDefaultMetrics({ register: this.registry });
+  }
 }

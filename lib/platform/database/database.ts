@@ -2,6 +2,7 @@ import { PrismaPg } from "@prisma/adapter-pg";
 import { LRUCache } from "lru-cache";
 import type { Pool } from "pg";
 import { PrismaClient, type Tenant } from "@/lib/platform/generated/client";
+import { Batch } from "./batch";
 import { type TenantDb, tenantDb } from "./tenant";
 
 /** A tenant's handle, with the tenant as it stood when the request, or the Step, began. */
@@ -18,9 +19,12 @@ export interface TenantScope {
 export class Database {
   /** All tenants at once: only for finding out which tenant a request or a job belongs to. */
   readonly unsafe: PrismaClient;
-  readonly #cache = new LRUCache<string, object>({ max: 20_000, ttl: 60_000 });
+  readonly #pool: Pool;
+  readonly #cache = new LRUCache<string, Promise<object>>({ max: 20_000, ttl: 60_000, ttlResolution: 100 });
+  readonly #batches = new Map<string, Batch<{ key: string }>>();
 
   constructor(pool: Pool) {
+    this.#pool = pool;
     this.unsafe = new PrismaClient({ adapter: new PrismaPg(pool), errorFormat: "minimal" });
   }
 
@@ -30,21 +34,40 @@ export class Database {
 
   /** `tenant` must have been read after the request arrived, or a revocation could be missed. */
   scopeOf(tenant: Tenant): TenantScope {
-    return {
-      tenant,
-      db: this.forTenant(tenant.id),
-      cached: async <Value extends object>(name: string, load: () => Promise<Value>) => {
-        const key = `${tenant.id} ${tenant.version} ${name}`;
-        const known = this.#cache.get(key) as Value | undefined;
-        if (known) return known;
-        const value = await load();
-        this.#cache.set(key, value);
-        return value;
-      },
-    };
+    const prefix = `${tenant.id} ${tenant.version} `;
+    return { tenant, db: this.forTenant(tenant.id), cached: (name, load) => this.#cached(prefix + name, load) };
+  }
+
+  /** Like `scopeOf`, from the version alone. */
+  scopeAt(tenantId: string, version: number): Promise<TenantScope> {
+    return this.#cached(`${tenantId} ${version}`, async () =>
+      this.scopeOf(await this.unsafe.tenant.findUniqueOrThrow({ where: { id: tenantId } })),
+    );
   }
 
   async freshScope(tenantId: string): Promise<TenantScope> {
     return this.scopeOf(await this.unsafe.tenant.findUniqueOrThrow({ where: { id: tenantId } }));
+  }
+
+  /** SQL over all tenants, past Prisma, which would cost more than the rest of a read. */
+  async unsafeSql<Row extends object>(sql: string, ...values: unknown[]): Promise<Row[]> {
+    return (await this.#pool.query<Row>(sql, values)).rows;
+  }
+
+  /** The row for one key. `sql` takes a list of keys as `$1`, so that requests which arrive together share a query. */
+  unsafeLookUp<Row extends { key: string }>(sql: string, key: string): Promise<Row | undefined> {
+    const batch = this.#batches.get(sql) ?? new Batch((keys) => this.unsafeSql(sql, keys));
+    this.#batches.set(sql, batch);
+    return batch.find(key) as Promise<Row | undefined>;
+  }
+
+  /** Those who ask at once share one load. A failure is not kept. */
+  #cached<Value extends object>(key: string, load: () => Promise<Value>): Promise<Value> {
+    const known = this.#cache.get(key) as Promise<Value> | undefined;
+    if (known) return known;
+    const loading = load();
+    this.#cache.set(key, loading);
+    loading.catch(() => this.#cache.delete(key));
+    return loading;
   }
 }
