@@ -16,13 +16,14 @@ apps:
     # No write declares `idempotency` or `if_match`: Gitea accepts both headers and honours neither.
     resources:
       - key: repository
+        ignore_case: true
         model: { name: Repository }
         permissions: { read: gitea.repository.read }
         descriptor:
           title: Repository
           description: >-
             A project's code and its issue tracker. Its id is its full_name, such as acme/website. Issues, labels and
-            milestones take the two halves as the parent's owner and repo, spelled exactly as they are here.
+            milestones take the two halves as the parent's owner and repo.
           display_field: full_name
           url_field: html_url
           fields:
@@ -179,12 +180,14 @@ apps:
             label_names:
               param: labels
               join: ","
-              description: Issues with all of these labels. Gitea ignores a name that it does not know, so list labels first.
+              description: Issues with all of these labels.
+              verify: { field: label_names, all: true } # Gitea passes over a name that it does not know
               schema: { type: array, minItems: 1, items: { type: string, pattern: "^[^,]+$" } }
             milestone_titles:
               param: milestones
               join: ","
-              description: Issues in any of these milestones. Gitea ignores a title that it does not know.
+              description: Issues in any of these milestones.
+              verify: { field: milestone_title }
               schema: { type: array, minItems: 1, items: { type: string, pattern: "^[^,]+$" } }
             author: { param: created_by, description: A login., schema: &login { type: string, minLength: 1 } }
             assigned_to: { param: assigned_by, description: A login., schema: *login }

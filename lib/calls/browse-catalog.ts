@@ -26,13 +26,12 @@ export function browseCatalog(
 ): z.output<typeof catalogPageSchema> {
   const cursors = cursorsFor<number>(context, ["catalog", search]);
   const start = cursor === undefined ? 0 : cursors.open(cursor);
-  const entries = openBindings(context)
-    .flatMap((binding) => readableResources(context, binding))
-    .map((bound) => ({ ...bound, title: bound.resource.title, description: bound.resource.description }));
+  const entries = openBindings(context).flatMap((binding) => readableResources(context, binding));
   const found = rank(entries, search);
   const resources = found
     .slice(start, start + pageSize(context.config.limits, limit))
-    .map(({ name, binding, resource, title, description }) => {
+    .map(({ name, binding, resource }) => {
+      const { title, description } = resource;
       const allowed = supportedOperations(resource).filter((each) =>
         isAllowed(context.caller, binding, resource, each),
       );

@@ -1,3 +1,4 @@
+import { requireFiltered } from "@/lib/contract/filter-check";
 import { listQuery } from "@/lib/contract/list";
 import { type Position, readPage } from "@/lib/contract/paging";
 import { recordId } from "@/lib/contract/path";
@@ -55,6 +56,7 @@ export async function queryRecords(context: CallContext, args: QueryArguments): 
   const within = records.filter((raw) =>
     isWithinConnection(binding, resource, { ...target, id: recordId(resource, raw) }),
   );
+  requireFiltered(resource, args.filter ?? {}, within);
   return {
     records: within.map(show),
     next_cursor: next && cursors.seal(next),

@@ -1,4 +1,5 @@
 import { type Binding, problemOf } from "@/lib/bindings/run";
+import { supportedOperations } from "@/lib/contract/build-app";
 import { type Operation, type Resource, STANDARD_OPERATIONS, type StandardOperation } from "@/lib/contract/catalog";
 import { adviseChoices, quote } from "@/lib/platform/choices";
 import { Problem } from "@/lib/platform/errors";
@@ -52,7 +53,9 @@ export function operationOf(resource: Resource, key: string): Operation {
   const operation = isStandard(key) ? resource.operations[key] : resource.actions.get(key);
   if (operation?.supported) return operation;
   if (operation) {
-    const detail = `${operation.name} is not supported: ${operation.reason} data_describe shows what is.`;
+    const others = supportedOperations(resource).map((each) => each.key);
+    const instead = others.length > 0 ? ` It has: ${others.join(", ")}.` : "";
+    const detail = `The App does not offer ${operation.name}.${instead} For its author: ${operation.reason}`;
     throw new Problem("unsupported_operation", detail);
   }
   const message = `${resource.key} has no action ${quote(key)}. ${adviseChoices(key, [...resource.actions.keys()])}`;

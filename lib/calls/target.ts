@@ -2,7 +2,7 @@ import { contextFor } from "@/lib/bindings/connection";
 import type { Binding } from "@/lib/bindings/run";
 import type { TemplateValues } from "@/lib/bindings/template";
 import type { Resource, Target } from "@/lib/contract/catalog";
-import { resolveParent } from "@/lib/contract/path";
+import { foldCase, resolveParent } from "@/lib/contract/path";
 import { textOf } from "@/lib/contract/values";
 import { invalidInput, Problem } from "@/lib/platform/errors";
 import { own } from "@/lib/platform/json";
@@ -21,7 +21,9 @@ export function isWithinConnection(binding: Binding, resource: Resource, target:
   const parts = resource.idParams.length === 1 ? [target.id] : (target.id?.split("/") ?? []);
   const fixed = fixedParams(binding);
   return resource.idParams.every(
-    (name, at) => !fixed.includes(name) || textOf(own(target.context, name)) === parts[at],
+    (name, at) =>
+      !fixed.includes(name) ||
+      foldCase(resource, name, textOf(own(target.context, name)) ?? "") === foldCase(resource, name, parts[at] ?? "/"),
   );
 }
 
@@ -37,7 +39,7 @@ export function targetOf(
   { binding, resource, operation }: BoundOperation,
   address: Address,
 ): Target {
-  const id = address.id ?? null;
+  const id = address.id === undefined ? null : foldCase(resource, resource.idParams[0] ?? "", address.id);
   if (operation.takesId !== (id !== null)) {
     const message = operation.takesId
       ? `Missing. ${operation.name} needs the id of a ${resource.key}.`
@@ -45,8 +47,10 @@ export function targetOf(
     throw invalidInput([{ path: "/id", message }]);
   }
   const context = contextFor(binding.connection, values);
-  const fixed = Object.fromEntries(fixedParams(binding).map((name) => [name, textOf(own(context, name)) ?? ""]));
-  const target = { context, parent: resolveParent(operation, { ...address.parent }, fixed), id };
+  const folded = (entries: [string, string][]): Record<string, string> =>
+    Object.fromEntries(entries.map(([name, value]) => [name, foldCase(resource, name, value)]));
+  const fixed = folded(fixedParams(binding).map((name) => [name, textOf(own(context, name)) ?? ""]));
+  const target = { context, parent: resolveParent(operation, folded(Object.entries(address.parent ?? {})), fixed), id };
   if (id !== null && !isWithinConnection(binding, resource, target)) throw noSuchRecord(resource);
   return target;
 }

@@ -66,19 +66,16 @@ export async function searchCatalog(
 ): Promise<{ resources: CatalogEntry[]; next_cursor: string | null }> {
   const rows = await db.app.findMany({ where: { key: query.app, removedAt: null }, orderBy: { key: "asc" } });
   const entries = (await Promise.all(rows.map((row) => loadApp(db, row)))).flatMap((app) =>
-    [...app.resources.values()].map((resource) => {
-      const { key, title, description } = resource;
-      return { name: `${app.key}.${key}`, title, description, app, resource };
-    }),
+    [...app.resources.values()].map((resource) => ({ name: `${app.key}.${resource.key}`, app, resource })),
   );
   const found = rank(entries, query.search);
   const end = Number(query.cursor) + query.limit;
-  const resources = found.slice(Number(query.cursor), end).map(({ app, resource, title, description }) => ({
+  const resources = found.slice(Number(query.cursor), end).map(({ app, resource }) => ({
     app: app.key,
     app_name: app.name,
     key: resource.key,
-    title,
-    description,
+    title: resource.title,
+    description: resource.description,
     parent: resource.parent?.key ?? null,
     operations: Object.values(resource.operations).flatMap((each) => (each.supported ? [each.key] : [])),
     actions: [...resource.actions.keys()],

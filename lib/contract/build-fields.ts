@@ -55,10 +55,18 @@ export function embeddedHiddenPlaces(resource: DeclaredResource, restrictions: R
 /** Filters and sorts on a hidden field are left out: they would give its values away one guess at a time. */
 export function buildListOptions({ list, operations }: DeclaredResource, hidden: Hidden): ListOptions {
   const filters = new Map<string, Filter>();
-  for (const [name, { param = name, description, schema, join }] of Object.entries(list?.filters ?? {})) {
-    if (isHidden(hidden, name) || isHidden(hidden, param)) continue;
+  for (const [name, { param = name, description, schema, join, verify = null }] of Object.entries(
+    list?.filters ?? {},
+  )) {
+    if ([name, param, verify?.field ?? name].some((each) => isHidden(hidden, each))) continue;
     const fallback = join ? { type: "array" } : { type: "string" };
-    filters.set(name, { param, description: description ?? null, schema: schema ?? fallback, join: join ?? null });
+    filters.set(name, {
+      param,
+      description: description ?? null,
+      schema: schema ?? fallback,
+      join: join ?? null,
+      verify,
+    });
   }
   const sorts = new Map<string, DeclaredQuery>();
   for (const [name, { asc, desc }] of Object.entries(list?.sorts ?? {})) {

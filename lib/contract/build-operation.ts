@@ -104,6 +104,7 @@ export function buildOperation(
   const reserved = reservedFields(resource, parentParams, declared);
   const http = buildDialect({ ...resourceHttp, ...declared.http });
   const { probe, idempotency } = declared;
+  const takesId = params.some((param) => idParams.includes(param));
   return {
     supported: true,
     name,
@@ -114,7 +115,8 @@ export function buildOperation(
     effect: declared.effect ?? DEFAULT_EFFECTS[kind],
     method: route.method,
     path: route.path,
-    takesId: params.some((param) => idParams.includes(param)),
+    onRecord: takesId || kind === "detail" || kind === "update" || kind === "delete",
+    takesId,
     parentParams,
     inputSchema: callersSchema(resource, source, [...reserved.keys()], inputParams),
     ifMatch: declared.if_match ?? false,

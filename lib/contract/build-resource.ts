@@ -49,6 +49,7 @@ function buildBase(
   const { key, descriptor } = declared;
   const contextParams = contract.context ?? [];
   const { parentParams, idFields } = sortParams(declared, routes, contextParams, parent);
+  const idParams = idFields.map((param) => param.name);
   const places = restrictions.hidden.get(key) ?? [];
   const hidden = hiddenAt(places);
   // A tool may answer with records of any kind.
@@ -66,7 +67,8 @@ function buildBase(
     parent,
     contextParams,
     parentParams,
-    idParams: idFields.map((param) => param.name),
+    idParams,
+    caselessParams: [...(parent?.caselessParams ?? []), ...(declared.ignore_case ? idParams : [])],
     idFields,
     parentMatch: Object.entries(declared.parent_match ?? {}),
     fields: buildFields(contract, declared, hidden, around.takesPart),
@@ -84,7 +86,7 @@ export function buildResource(around: Surroundings, declared: DeclaredResource, 
 
   const standard = (kind: StandardOperation, canReadRecord: boolean): Operation | Unsupported => {
     const unsupported = (reason: string): Unsupported => ({ supported: false, name: `${base.key}.${kind}`, reason });
-    if (base.key === TOOL_KEY) return unsupported("An App's own tools have no records. Call one of the actions.");
+    if (base.key === TOOL_KEY) return unsupported("An App's own tools are actions, and have no records.");
     const route = routes[kind];
     if (!isRoute(route)) return unsupported(route.reason);
     if (kind !== "list" && kind !== "detail" && !declared.permissions?.[kind]) {

@@ -47,6 +47,8 @@ export interface Resource {
   readonly parentParams: readonly string[];
   /** The path parameters that an id fills, in the order in which it joins them. */
   readonly idParams: readonly string[];
+  /** Those of `parentParams` and `idParams` whose letter case means nothing to the App. */
+  readonly caselessParams: readonly string[];
   /** The visible fields. */
   readonly fields: ReadonlyMap<string, Field>;
   readonly operations: Readonly<Record<StandardOperation, Operation | Unsupported>>;
@@ -94,6 +96,7 @@ export interface Filter {
   readonly description: string | null;
   readonly schema: JsonObject;
   readonly join: string | null;
+  readonly verify: { field: string; all?: boolean } | null;
 }
 
 export interface Field {
@@ -127,7 +130,9 @@ export interface Operation {
   readonly method: Method;
   /** As the Contract spells it. */
   readonly path: string;
-  /** Whether it acts on one record, and so takes an id. */
+  /** Whether it acts on one record that is already there. */
+  readonly onRecord: boolean;
+  /** The same, but false where a Resource has a single record with no id, such as settings. */
   readonly takesId: boolean;
   /** What a call's `parent` holds: the Resource's parent parameters, and any more that this route has. */
   readonly parentParams: readonly string[];

@@ -5,10 +5,14 @@ import { DEEPEST_NESTING, lineageOf, type ResourcesByKey, resourcesByKey } from 
 import { STANDARD_OPERATIONS, TOOL_KEY } from "./catalog";
 import { checkJsonSchema } from "./check-json-schema";
 import { typesOf } from "./json-schema";
+import { type PatternFault, patternChecker } from "./pattern";
 import type { Contract, DeclaredAction, DeclaredResource } from "./schema";
 
 /** An App with one of these keys could declare the gateway's own permissions. */
 export const RESERVED_APP_KEYS = ["agent", "approvals", "plans", "catalog", "audit", "config", "members", "tokens"];
+
+/** What the checks of one Contract share. */
+type Checking = { key: string; patternFault: PatternFault };
 
 function* duplicates(path: string, key: string, values: readonly string[] = []): Generator<Issue> {
   const seen = new Set<string>();
@@ -31,23 +35,23 @@ function* permissionIssues(app: string, path: string, permission: string | undef
   yield { path, message: `${quote(permission)} is not this App's to declare. Start it with "${app}.".` };
 }
 
-function* inputSchemaIssues(path: string, schema: JsonObject | undefined): Generator<Issue> {
+function* inputSchemaIssues(app: Checking, path: string, schema: JsonObject | undefined): Generator<Issue> {
   if (!schema) return;
-  const issues = checkJsonSchema(schema);
+  const issues = checkJsonSchema(schema, app.patternFault);
   yield* under(path, issues);
   if (issues.length === 0 && "type" in schema && !typesOf(schema).includes("object")) {
     yield { path: `${path}/type`, message: 'An input is an object. Write "type": "object".' };
   }
 }
 
-function* actionIssues(app: string, path: string, actions: readonly DeclaredAction[] = []): Generator<Issue> {
+function* actionIssues(app: Checking, path: string, actions: readonly DeclaredAction[] = []): Generator<Issue> {
   yield* duplicateKeys(path, actions);
   for (const [at, action] of actions.entries()) {
     if (STANDARD_OPERATIONS.some((kind) => kind === action.key)) {
       yield { path: `${path}/${at}/key`, message: `${quote(action.key)} is a standard operation. Choose another key.` };
     }
-    yield* permissionIssues(app, `${path}/${at}/permission`, action.permission);
-    yield* inputSchemaIssues(`${path}/${at}/input_schema`, action.input_schema);
+    yield* permissionIssues(app.key, `${path}/${at}/permission`, action.permission);
+    yield* inputSchemaIssues(app, `${path}/${at}/input_schema`, action.input_schema);
   }
 }
 
@@ -64,14 +68,14 @@ function* nestingIssues(resource: DeclaredResource, declared: ResourcesByKey): G
   }
 }
 
-function* resourceIssues(app: string, resource: DeclaredResource, declared: ResourcesByKey): Generator<Issue> {
+function* resourceIssues(app: Checking, resource: DeclaredResource, declared: ResourcesByKey): Generator<Issue> {
   const { descriptor } = resource;
   if (resource.key === TOOL_KEY) {
     yield { path: "/key", message: `"${TOOL_KEY}" is reserved for an App's own tools. Choose another key.` };
   }
   yield* nestingIssues(resource, declared);
   for (const [kind, permission] of Object.entries(resource.permissions ?? {})) {
-    yield* permissionIssues(app, `/permissions/${kind}`, permission);
+    yield* permissionIssues(app.key, `/permissions/${kind}`, permission);
   }
   for (const source of ["model", "transfer"] as const) {
     yield* duplicates(
@@ -81,11 +85,11 @@ function* resourceIssues(app: string, resource: DeclaredResource, declared: Reso
     );
   }
   for (const [key, schema] of Object.entries(descriptor?.mutation ?? {})) {
-    yield* inputSchemaIssues(`/descriptor/mutation/${key}`, schema);
+    yield* inputSchemaIssues(app, `/descriptor/mutation/${key}`, schema);
   }
   yield* actionIssues(app, "/descriptor/actions", descriptor?.actions);
   for (const [name, { schema }] of Object.entries(resource.list?.filters ?? {})) {
-    if (schema) yield* under(pointer("list", "filters", name, "schema"), checkJsonSchema(schema));
+    if (schema) yield* under(pointer("list", "filters", name, "schema"), checkJsonSchema(schema, app.patternFault));
   }
   for (const [name, { asc, desc }] of Object.entries(resource.list?.sorts ?? {})) {
     const path = pointer("list", "sorts", name);
@@ -102,9 +106,10 @@ export function* checkDeclarations(contract: Contract): Generator<Issue> {
   yield* permissionIssues(contract.key, "/navigation/permission", contract.navigation?.permission);
   yield* duplicateKeys("/resources", contract.resources);
   yield* duplicateKeys("/guides", contract.guides);
-  yield* actionIssues(contract.key, "/tools", contract.tools);
+  const app = { key: contract.key, patternFault: patternChecker() };
+  yield* actionIssues(app, "/tools", contract.tools);
   const declared = resourcesByKey(contract);
   for (const [at, resource] of (contract.resources ?? []).entries()) {
-    yield* under(`/resources/${at}`, [...resourceIssues(contract.key, resource, declared)]);
+    yield* under(`/resources/${at}`, [...resourceIssues(app, resource, declared)]);
   }
 }

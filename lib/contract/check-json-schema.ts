@@ -3,11 +3,11 @@ import { quote } from "@/lib/platform/choices";
 import { type Issue, pointer } from "@/lib/platform/errors";
 import { isObject, type JsonObject } from "@/lib/platform/json";
 import { IN_PLACE, resolveRef, subschemasOf } from "./json-schema";
+import { type PatternFault, patternChecker } from "./pattern";
 import { schemaIssues } from "./schema-issues";
-import { compilePattern, withoutBigints } from "./validate";
+import { withoutBigints } from "./validate";
 
 const MOST_SUBSCHEMAS = 5000;
-const LONGEST_PATTERN = 1000;
 const DEEPEST_REF_CHAIN = 64;
 const META_SCHEMA = "https://json-schema.org/draft/2020-12/schema";
 
@@ -33,19 +33,15 @@ function indexSchemas(root: JsonObject): Map<JsonObject, string> {
   return paths;
 }
 
-function patternIssues(pattern: string, path: string): Issue[] {
-  if (pattern.length > LONGEST_PATTERN) return [{ path, message: `Shorten it to ${LONGEST_PATTERN} characters.` }];
-  try {
-    compilePattern(pattern);
-    return [];
-  } catch (error) {
-    const cause = error instanceof Error ? error.message : String(error);
-    const cure = "Write it in RE2 syntax, which has no lookaround and no backreferences.";
-    return [{ path, message: `The pattern ${quote(pattern)} cannot be used (${cause}). ${cure}` }];
-  }
-}
-
-function* keywordIssues(root: JsonObject, paths: ReadonlyMap<JsonObject, string>): Generator<Issue> {
+function* keywordIssues(
+  root: JsonObject,
+  paths: ReadonlyMap<JsonObject, string>,
+  faultOf: PatternFault,
+): Generator<Issue> {
+  const patternIssues = (pattern: string, path: string): Issue[] => {
+    const message = faultOf(pattern);
+    return message ? [{ path, message }] : [];
+  };
   for (const [schema, path] of paths) {
     if (typeof schema.pattern === "string") yield* patternIssues(schema.pattern, `${path}/pattern`);
     for (const pattern of Object.keys(isObject(schema.patternProperties) ? schema.patternProperties : {})) {
@@ -89,10 +85,10 @@ function endlessRefIssues(root: JsonObject, paths: ReadonlyMap<JsonObject, strin
 }
 
 /** The faults of a JSON Schema that a Contract holds. It is not compiled: that waits for its first use. */
-export function checkJsonSchema(schema: JsonObject): Issue[] {
+export function checkJsonSchema(schema: JsonObject, faultOf = patternChecker()): Issue[] {
   const paths = indexSchemas(schema);
   if (paths.size > MOST_SUBSCHEMAS) {
     return [{ path: "", message: `It holds ${paths.size} schemas, and the limit is ${MOST_SUBSCHEMAS}. Simplify it.` }];
   }
-  return [...metaIssues(schema), ...keywordIssues(schema, paths), ...endlessRefIssues(schema, paths)];
+  return [...metaIssues(schema), ...keywordIssues(schema, paths, faultOf), ...endlessRefIssues(schema, paths)];
 }

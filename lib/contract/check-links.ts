@@ -38,6 +38,9 @@ function* nameIssues(declared: DeclaredResource, keys: ReadonlySet<string>): Gen
     const name = declared.descriptor?.[key];
     if (!fields.has(name ?? "")) yield* unknown(`/descriptor/${key}`, "field", name?.split(".")[0], fields);
   }
+  for (const [name, { verify }] of Object.entries(declared.list?.filters ?? {})) {
+    yield* unknown(pointer("list", "filters", name, "verify", "field"), "field", verify?.field, fields);
+  }
   yield* paginationIssues("", declared.http);
   yield* paginationIssues("/operations/list", declared.operations?.list?.http);
 }

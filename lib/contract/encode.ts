@@ -76,12 +76,12 @@ export function encodeBody(
   const wrapped = nest(segmentsOf(http.body_at), values);
   switch (http.format) {
     case "json":
-      return { contentType: "application/json", text: stringifyJson(wrapped) };
+      return { contentType: http.content_type ?? "application/json", text: stringifyJson(wrapped) };
     case "form":
       return { contentType: "application/x-www-form-urlencoded", text: formText(wrapped, http) };
     case "jsonapi":
       return {
-        contentType: "application/vnd.api+json",
+        contentType: http.content_type ?? "application/vnd.api+json",
         text: stringifyJson(jsonApiDocument(resource, http, values, id)),
       };
   }

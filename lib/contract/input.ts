@@ -1,4 +1,5 @@
 import type { ErrorObject } from "ajv";
+import { quote } from "@/lib/platform/choices";
 import { type Issue, pointer } from "@/lib/platform/errors";
 import { isObject, type Json, type JsonObject, own } from "@/lib/platform/json";
 import type { Checked } from "@/lib/platform/parse-input";
@@ -69,6 +70,19 @@ function withoutUndecided(errors: readonly ErrorObject[], deferred: readonly str
   return errors.filter((error) => !open.some((path) => isWithin(error.instancePath, path)));
 }
 
+/** A field that cannot be written here often has a place of its own, which a caller cannot guess. */
+function withWayRound(resource: Resource, operation: Operation, issue: Issue): Issue {
+  const [name = "", ...deeper] = segmentsOf(issue.path);
+  if (deeper.length > 0 || !resource.fields.has(name) || propertiesOf(operation.inputSchema).includes(name))
+    return issue;
+  const setters = [...resource.actions.values()].filter(({ sets }) => sets && Object.hasOwn(sets, name));
+  const isId = operation.takesId && resource.idFields.some(({ field }) => (field ?? "id") === name);
+  if (isId) return { ...issue, message: 'Give the record\'s id as "id", beside "input" and not within it.' };
+  if (setters.length === 0) return issue;
+  const keys = setters.map((action) => action.key).join(", ");
+  return { ...issue, message: `${operation.name} cannot write ${quote(name)}. These actions do: ${keys}.` };
+}
+
 /**
  * Checks the input of an operation. `deferred` are JSON Pointers to values that are not known yet, so an input that
  * has any must be checked again once they are. No value changes, but for a large integer spelled as a string.
@@ -107,6 +121,6 @@ export function checkOperationInput(
   const inPath = pathParamIssues(operation, value).filter(({ path }) => !deferred.includes(path));
   const refused = new Set([...reserved, ...inPath].map((issue) => issue.path));
   const others = schemaIssues(withoutUndecided(errors, deferred)).filter(({ path }) => !refused.has(path));
-  const issues = [...reserved, ...inPath, ...others];
+  const issues = [...reserved, ...inPath, ...others.map((issue) => withWayRound(resource, operation, issue))];
   return issues.length > 0 ? { ok: false, issues } : { ok: true, value };
 }

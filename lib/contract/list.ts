@@ -1,7 +1,7 @@
 import { adviseChoices, quote } from "@/lib/platform/choices";
 import { type Issue, invalidInput, pointer, under } from "@/lib/platform/errors";
 import { isObject, type Json, type JsonObject, nestsDeeperThan, parseJson } from "@/lib/platform/json";
-import type { AppRequest, Filter, Resource } from "./catalog";
+import type { AppRequest, Dialect, Filter, Resource } from "./catalog";
 import { encodeQuery } from "./encode";
 import { typesOf } from "./json-schema";
 import { schemaIssues } from "./schema-issues";
@@ -44,12 +44,22 @@ function coerce(value: Json, schema: Json | undefined, join: string | null): Jso
   return types.includes("number") && /^-?\d{1,20}\.\d{1,20}$/.test(text) ? Number(text) : value;
 }
 
-function filterIssues(filter: Filter, value: Json): Issue[] {
+export function filterValue({ schema, join }: Filter, given: Json): Json {
+  return coerce(given, schema, join);
+}
+
+function filterIssues(filter: Filter, value: Json, http: Dialect): Issue[] {
   const issues = schemaIssues(validate(filter.schema, value));
   if (issues.length > 0 || typesOf(filter.schema).includes("object")) return issues;
   const items = Array.isArray(value) ? value : [value];
-  // An empty list would send nothing, and so match every record.
-  if (items.length === 0) return [{ path: "", message: "Give at least one value, or leave the filter out." }];
+  // Many Apps take an empty value for no filter, and answer with every record.
+  if (items.length === 0 || (items.includes("") && !filter.schema.enum))
+    return [{ path: "", message: "Give at least one value that is not empty, or leave the filter out." }];
+  const separator = filter.join ?? (http.array_params === "comma" ? "," : null);
+  if (separator && Array.isArray(value) && items.some((item) => textOf(item)?.includes(separator)))
+    return [
+      { path: "", message: `The App would split a value at ${quote(separator)}. Give each as an item of its own.` },
+    ];
   const isPlain = items.every((item) => textOf(item) !== null);
   return isPlain ? [] : [{ path: "", message: "Must be a string, a number, true or false, or a list of those." }];
 }
@@ -57,6 +67,7 @@ function filterIssues(filter: Filter, value: Json): Issue[] {
 /** The query for a list, without paging. What the Resource does not declare is refused: an App would ignore it. */
 export function listQuery(resource: Resource, { filter = {}, sort, search }: ListArguments): AppRequest["query"] {
   const { query, filters, sorts, searchParam } = resource.list;
+  const { http } = resource.operations.list.supported ? resource.operations.list : resource;
   const values = new Map<string, Json>(Object.entries(query));
   const issues: Issue[] = [];
 
@@ -66,8 +77,8 @@ export function listQuery(resource: Resource, { filter = {}, sort, search }: Lis
     if (!declared) {
       issues.push({ path, message: `Unknown filter ${quote(name)}. ${adviseChoices(name, [...filters.keys()])}` });
     } else if (given !== null) {
-      const value = coerce(given, declared.schema, declared.join);
-      issues.push(...under(path, filterIssues(declared, value)));
+      const value = filterValue(declared, given);
+      issues.push(...under(path, filterIssues(declared, value, http)));
       values.set(declared.param, declared.join && Array.isArray(value) ? value.map(textOf).join(declared.join) : value);
     }
   }
@@ -83,6 +94,5 @@ export function listQuery(resource: Resource, { filter = {}, sort, search }: Lis
     issues.push({ path: "/search", message: `${resource.key} has no search. ${advice}` });
   }
   if (issues.length > 0) throw invalidInput(issues);
-  const { list } = resource.operations;
-  return encodeQuery(Object.fromEntries(values), (list.supported ? list : resource).http);
+  return encodeQuery(Object.fromEntries(values), http);
 }

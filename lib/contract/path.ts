@@ -24,6 +24,11 @@ function checked(value: string | undefined, path: string): string {
   return value as string;
 }
 
+/** One spelling for values that the App takes for the same, so that one record has one lock and one place in a Plan. */
+export function foldCase(resource: Resource, param: string, value: string): string {
+  return resource.caselessParams.includes(param) ? value.toLowerCase() : value;
+}
+
 /** The parent parameters of a call: those that the Connection fixes, and the rest as the caller gave them. */
 export function resolveParent(
   operation: Operation,
@@ -45,7 +50,7 @@ export function resolveParent(
     if (trusted === undefined) {
       refuse(
         value === undefined
-          ? `Missing. ${operation.name} needs "parent" with ${open.join(", ")}.`
+          ? `Missing. ${operation.name} needs "parent": {${open.map((each) => `"${each}": "…"`).join(", ")}}.`
           : pathValueFault(value),
       );
     } else if (pathValueFault(trusted)) throw noTrustedValue(name);

@@ -1,11 +1,12 @@
 import { invalidInput } from "@/lib/platform/errors";
 import { isObject, type Json, type JsonObject } from "@/lib/platform/json";
 import { flatten } from "./answer";
+import { supportedOperations } from "./build-app";
 import type { AppAnswer, Operation, Resource, Target } from "./catalog";
 import { dropHidden } from "./hidden";
 import { fieldFor, paramValue, recordId } from "./path";
 import { unknownField } from "./schema-issues";
-import { fillTemplate } from "./template";
+import { fillTemplate, paramNames } from "./template";
 import { collect, textOf, unique, valueAt, valueOfField, withValue } from "./values";
 
 export { errorMessage } from "./answer";
@@ -49,6 +50,11 @@ function readableNames(resource: Resource): string[] {
   return [...resource.fields.values()].filter((field) => !field.declared.write_only).map((field) => field.name);
 }
 
+function isUndescribed(resource: Resource): boolean {
+  if (resource.fields.size > 0) return false;
+  return ![resource, ...supportedOperations(resource)].some(({ http }) => http.declared_only);
+}
+
 /** The named fields of a record, and those that make its id. */
 function select(resource: Resource, record: JsonObject, names: readonly string[]): JsonObject {
   let selected = collect(names, (name) => shownValue(resource, record, name));
@@ -61,9 +67,10 @@ function select(resource: Resource, record: JsonObject, names: readonly string[]
   return selected;
 }
 
-/** A record as a list shows it. */
+/** A record as a list shows it. Where no field is declared, that is all of it: ids alone would tell nothing. */
 export function listedRecord(resource: Resource, raw: JsonObject): JsonObject {
-  return select(resource, dropHidden(resource.dropped, raw), readableNames(resource));
+  const record = dropHidden(resource.dropped, raw);
+  return isUndescribed(resource) ? record : select(resource, record, readableNames(resource));
 }
 
 /** A record as detail shows it. */
@@ -130,6 +137,8 @@ export function belongsToParent(resource: Resource, raw: JsonObject, target: Tar
     const pieces = pattern
       .split("*")
       .map((piece) => fillTemplate(piece, (param) => paramValue(resource, target, param)));
-    return text !== null && fitsPieces(text, pieces);
+    const isCaseless = paramNames(pattern).some((name) => resource.caselessParams.includes(name));
+    const fold = (each: string): string => (isCaseless ? each.toLowerCase() : each);
+    return text !== null && fitsPieces(fold(text), pieces.map(fold));
   });
 }

@@ -61,6 +61,11 @@ export const http = z
   .strictObject({
     pagination: pagination.optional().describe("How lists are paged. Default: none."),
     format: z.enum(["json", "form", "jsonapi"]).optional().describe("How bodies are written. Default: json."),
+    content_type: z
+      .string()
+      .regex(/^[\w.+-]+\/[\w.+-]+(; ?[\w-]+=[\w.-]+)*$/, "Give a media type, such as application/merge-patch+json")
+      .optional()
+      .describe("json, jsonapi: the Content-Type of a body, where it is not the format's usual one."),
     jsonapi_type: name.optional().describe("jsonapi: the type of the records. Default: the Resource's key."),
     records_at: jsonPointer.optional().describe("Where a list's answer holds its records."),
     record_at: jsonPointer.optional().describe("Where any other answer holds its record."),

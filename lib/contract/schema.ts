@@ -93,6 +93,12 @@ const filter = z.strictObject({
   description: z.string().optional(),
   schema: jsonObject.optional().describe("JSON Schema for the value. Default: a string."),
   join: z.string().min(1).optional().describe("Send a list as one value, joined with this."),
+  verify: z
+    .strictObject({ field: name, all: z.boolean().optional().describe("It must hold every value, not just one.") })
+    .optional()
+    .describe(
+      "For an App that ignores an unknown value: the list is refused unless this field of each record holds it.",
+    ),
 });
 
 const list = z.strictObject({
@@ -112,6 +118,7 @@ const resource = z.strictObject({
     .record(name, z.string().min(1))
     .optional()
     .describe("Fields of a record and what each must be: {name} is a parent parameter, * matches anything."),
+  ignore_case: z.boolean().optional().describe("The App takes this Resource's ids in any letter case."),
   model: z
     .strictObject({ name, columns: z.array(column).optional() })
     .optional()
@@ -163,6 +170,10 @@ export const contractSchema = z.strictObject({
   navigation: z.strictObject({ permission: permission.optional() }).optional(),
   guides: z.array(guide).optional().describe("Explain work of several steps. They grant and run nothing."),
   translations: z.record(name, z.record(name, z.string())).optional().describe("Texts by locale, then by key."),
+  imported: z
+    .record(z.string(), z.string())
+    .optional()
+    .describe("Written by import, so that a second import can tell your edits. Leave it as it is."),
 });
 
 export type Contract = Omit<z.output<typeof contractSchema>, "disabled">;

@@ -1,13 +1,13 @@
 import { Ajv2020, type ErrorObject, type ValidateFunction } from "ajv/dist/2020.js";
 import { fullFormats } from "ajv-formats/dist/formats.js";
-import { RE2JS } from "re2js";
 import { Problem } from "@/lib/platform/errors";
 import { isObject, type Json, type JsonObject } from "@/lib/platform/json";
 import { mapSubschemas } from "./json-schema";
+import { compilePattern } from "./pattern";
 import { canonicalText, filterKeys, valueAt } from "./values";
 
-/** A recursive schema can double its work at each level of an input, so following a `$ref` has a budget. */
-const MOST_REFS_FOLLOWED = 200_000;
+/** A schema can multiply its work at each level of an input, so applying one to a value has a budget. */
+const MOST_APPLIED = 500_000;
 const LONGEST_CHECK_MS = 2000;
 const BUDGET_KEYWORD = "x-budget";
 /** Keywords that mean nothing here, and that would make Ajv fail or answer with a promise. */
@@ -21,13 +21,6 @@ const IGNORED = new Set([
   "$recursiveAnchor",
   "nullable",
 ]);
-
-/** Matches in linear time. Throws for what cannot be matched so, such as lookahead. */
-export function compilePattern(pattern: string): { test(text: string): boolean; toString(): string } {
-  const compiled = RE2JS.compile(RE2JS.translateRegExp(pattern));
-  // Ajv tells patterns apart by their text.
-  return { test: (text) => compiled.matcher(text).find(), toString: () => pattern };
-}
 
 function holdsBigint(value: Json): boolean {
   return typeof value === "object" && value !== null
@@ -49,14 +42,13 @@ export function withoutBigints(value: Json): Json {
 function prepare(schema: JsonObject): JsonObject {
   const prepared = filterKeys(mapSubschemas(schema, prepare), (keyword) => !IGNORED.has(keyword));
   if (schema.nullable === true && schema.type !== undefined) prepared.type = [...new Set([schema.type, "null"].flat())];
-  if (schema.$ref !== undefined) prepared[BUDGET_KEYWORD] = true;
-  return prepared;
+  return { ...prepared, [BUDGET_KEYWORD]: true };
 }
 
-type Check = { value: Json; refsLeft: number; deadline: number };
+type Check = { value: Json; left: number; deadline: number };
 
 function spendBudget(this: Check): boolean {
-  if (--this.refsLeft > 0 && performance.now() < this.deadline) return true;
+  if (--this.left > 0 && performance.now() < this.deadline) return true;
   throw new Problem("too_large", "The input takes too long to check against its schema. Make it smaller or flatter.");
 }
 
@@ -100,7 +92,7 @@ const validators = new WeakMap<JsonObject, ValidateFunction>();
 export function validate(schema: JsonObject, value: Json): ErrorObject[] {
   const validator = validators.get(schema) ?? compileValidator(schema);
   validators.set(schema, validator);
-  const check: Check = { value, refsLeft: MOST_REFS_FOLLOWED, deadline: performance.now() + LONGEST_CHECK_MS };
+  const check: Check = { value, left: MOST_APPLIED, deadline: performance.now() + LONGEST_CHECK_MS };
   validator.call(check, withoutBigints(value));
   const errors = validator.errors ?? [];
   validator.errors = null;

@@ -5,6 +5,7 @@ import { isObject, type Json, type JsonObject, own } from "@/lib/platform/json";
 /** The part of JSON Schema that the tools' arguments use. */
 export interface Shape {
   type?: string;
+  description?: string;
   enum?: string[];
   required?: string[];
   properties?: Record<string, Shape>;
@@ -27,8 +28,8 @@ function loosenObject(value: JsonObject, shape: Shape, nesting: number): JsonObj
   const entries = Object.entries(value).flatMap(([key, member]) => {
     const inner = properties ? own(properties, key) : others;
     if (typeof inner !== "object") return [[key, member]];
-    const isOmitted =
-      member === null || (member === "" && properties !== undefined && key !== "id" && !required.includes(key));
+    const isBlank = member === "" || (member === "null" && inner.type !== "string" && !inner.anyOf);
+    const isOmitted = member === null || (isBlank && properties !== undefined && !required.includes(key));
     return isOmitted ? [] : [[key, loosen(member, inner, nesting)]];
   });
   const result: JsonObject = Object.fromEntries(entries);
@@ -50,7 +51,12 @@ function loosenObject(value: JsonObject, shape: Shape, nesting: number): JsonObj
  * string, a numeric id, null for an omitted option. It stops at objects of open shape, so it never changes an `input`.
  */
 export function loosen(value: Json, shape: Shape, nesting: number): Json {
-  const { type } = shape.anyOf?.[0] ?? shape;
+  if (shape.anyOf) {
+    // An id is a string or a "$step" reference, and either may arrive in the other's form.
+    const isReference = isObject(value) || (typeof value === "string" && /^\s*\{\s*"(\$step|path)"/.test(value));
+    return loosen(value, shape.anyOf.find(({ type }) => (type === "object") === isReference) ?? {}, nesting);
+  }
+  const { type } = shape;
   if (typeof value === "string" && (type === "object" || type === "array") && /^\s*[[{]/.test(value)) {
     const inner = parsed(value, nesting);
     return typeof inner === "string" ? value : loosen(inner, shape, nesting);
@@ -68,7 +74,7 @@ export function loosen(value: Json, shape: Shape, nesting: number): Json {
         typeof value === "string" && shape.items?.type === "string"
           ? value.split(",").map((part) => part.trim())
           : value;
-      return Array.isArray(list) ? list.map((item) => loosen(item, shape.items ?? {}, nesting)) : value;
+      return (Array.isArray(list) ? list : [list]).map((item) => loosen(item, shape.items ?? {}, nesting));
     }
     case "object":
       return isObject(value) && (shape.properties || shape.additionalProperties)

@@ -37,7 +37,11 @@ export const planList = defineTool({
   title: "List your Plans",
   description: "Lists your own Plans, newest first, without their Steps. Use it to find a Plan whose id you have lost.",
   readOnly: true,
-  input: z.strictObject({ status: z.enum(PlanStatus).optional(), approval: z.enum(Approval).optional(), cursor }),
+  input: z.strictObject({
+    status: z.enum(PlanStatus).optional().describe('How far it has been carried out. For its review, use "approval".'),
+    approval: z.enum(Approval).optional().describe('"awaiting" gives those that nobody has decided yet.'),
+    cursor,
+  }),
   output: z.object({ plans: z.array(planSummarySchema), next_cursor: z.string().nullable() }),
   run: (context, args) => listOwnPlans(context, args, context.resultBytes),
 });

@@ -1,8 +1,9 @@
 import { z } from "zod";
 import { enterRun } from "@/lib/bindings/admit";
 import type { AgentContext, CallContext, Subject } from "@/lib/calls/context";
-import type { Json } from "@/lib/platform/json";
-import { parseInput } from "@/lib/platform/parse-input";
+import { type Issue, invalidInput } from "@/lib/platform/errors";
+import { type Json, own } from "@/lib/platform/json";
+import { checkInput } from "@/lib/platform/parse-input";
 import { loosen, type Shape } from "./loosen";
 
 /** One call of a tool, not yet admitted into a Run. */
@@ -42,13 +43,25 @@ function portableSchema(input: z.ZodObject): Tool["inputSchema"] {
   return schema as Tool["inputSchema"];
 }
 
+/** A model that got an argument wrong has not taken in its description, so the error repeats it. */
+function explained({ properties = {} }: Shape, { path, message }: Issue): Issue {
+  const name = path.slice(1);
+  if (Object.hasOwn(properties, name) || name === "" || name.includes("/"))
+    return { path, message: `${message} ${own(properties, name)?.description ?? ""}`.trim() };
+  const holder = ["input", "filter"].find((key) => Object.hasOwn(properties, key));
+  return { path, message: holder ? `${message} If it is a field of the record, put it within "${holder}".` : message };
+}
+
 export function defineTool<In extends z.ZodObject, Out extends z.ZodType<object, object>>({
   run,
   ...declared
 }: Declaration<In, Out>): Tool<z.output<In>> {
   const inputSchema = portableSchema(declared.input);
-  const parse = ({ config }: AgentContext, args: Json): z.output<In> =>
-    parseInput(declared.input, loosen(args, inputSchema, config.limits.request_nesting));
+  const parse = ({ config }: AgentContext, args: Json): z.output<In> => {
+    const checked = checkInput(declared.input, loosen(args, inputSchema, config.limits.request_nesting));
+    if (checked.ok) return checked.value;
+    throw invalidInput(checked.issues.map((issue) => explained(inputSchema, issue)));
+  };
   return { ...declared, inputSchema, parse, call: (context, args) => run(context, parse(context, args)) };
 }
 

@@ -45,7 +45,7 @@ export const dataMutate = defineTool({
   readOnly: false,
   input: z.strictObject({
     resource,
-    operation: z.enum(["create", "update", "delete"]),
+    operation: z.enum(["create", "update", "delete"]).describe("Anything else is an action: use data_action."),
     id: id.optional(),
     parent,
     input,

@@ -9,8 +9,11 @@ function convert(schema: z.ZodType, io: "input" | "output"): ZodJsonSchema {
   const { $schema: _, ...converted } = z.toJSONSchema(schema, {
     io,
     override: ({ jsonSchema }) => {
-      // zod restates formats such as hostname as patterns that the gateway's engine refuses. The format is checked.
-      if (jsonSchema.format && LOOKAROUND.test(jsonSchema.pattern ?? "")) delete jsonSchema.pattern;
+      // zod restates a format as a pattern. A date's adds nothing, and the gateway's engine refuses lookaround.
+      const { format = "", pattern = "" } = jsonSchema;
+      if (format === "date" || (format && LOOKAROUND.test(pattern))) delete jsonSchema.pattern;
+      if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
+      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
     },
   });
   return converted;

@@ -39,7 +39,7 @@ export function defineAction({ input, ...action }: ActionDefinition): Action {
 }
 
 export function defineResource<Schema extends z.ZodObject>(definition: ResourceDefinition<Schema>): Resource {
-  const { key, parent, parent_match, permissions, http, operations, ...described } = definition;
+  const { key, parent, parent_match, ignore_case, permissions, http, operations, ...described } = definition;
   const { model, record, fields, create, update, list, ...descriptor } = described;
   const derived = fieldsOf(record);
   const filters =
@@ -49,6 +49,7 @@ export function defineResource<Schema extends z.ZodObject>(definition: ResourceD
     key,
     parent,
     parent_match,
+    ignore_case,
     model: { name: model },
     permissions,
     descriptor: {

@@ -22,6 +22,7 @@ export interface Http {
     has_more_at?: string;
   };
   format?: "json" | "form" | "jsonapi";
+  content_type?: string;
   jsonapi_type?: string;
   records_at?: string;
   record_at?: string;
@@ -83,6 +84,7 @@ export interface Filter<Schema = JsonSchema> {
   description?: string;
   schema?: Schema;
   join?: string;
+  verify?: { field: string; all?: boolean };
 }
 
 export interface List<Schema = JsonSchema> {
@@ -106,6 +108,7 @@ export interface Resource {
   key: string;
   parent?: string;
   parent_match?: Record<string, string>;
+  ignore_case?: boolean;
   model: { name: string };
   permissions: { read: string; create?: string; update?: string; delete?: string };
   descriptor: Descriptor & {

@@ -1,0 +1,149 @@
+import { describe, expect } from "vitest";
+import { notesContract } from "@/examples/notes/contract";
+import { pagesOf, resource, test } from "./small-app";
+
+const allowing = (...permissions: string[]) => ({
+  roles: [{ name: "note-taker", permissions: ["agent.data.read", "agent.data.write", ...permissions] }],
+});
+const names = ({ resources }) => resources.map((each) => each.resource);
+
+describe("data_catalog", () => {
+  test("lists what the caller may read, each with the operations open to them", async ({ notes, tenant }) => {
+    await tenant.apply(allowing("notes.note.read", "notes.note.approve"));
+    expect(await notes.agent.call("data_catalog")).toEqual({
+      resources: [
+        {
+          resource: "notes.note",
+          title: "Note",
+          description: expect.stringContaining("one meeting"),
+          // "reject" needs notes.note.approve: a permission is never derived from a key.
+          operations: ["note.list", "note.detail", "note.approve", "note.reject", "note.readiness"],
+        },
+      ],
+      next_cursor: null,
+    });
+  });
+
+  test("ranks by name, then title, description and actions", async ({ shop }) => {
+    const action = {
+      key: "send_invoice",
+      permission: "shop.order.send",
+      method: "POST",
+      path: "/orders/{order:id}/send",
+    };
+    const resources = [
+      resource("order", { descriptor: { actions: [action] } }),
+      resource("payment", { descriptor: { description: "Settles an invoice." } }),
+      resource("bill", { descriptor: { title: "Supplier invoice" } }),
+      resource("InvoiceLine"),
+      resource("invoice"),
+      resource("customer", { descriptor: { title: "顧客台帳" } }),
+    ];
+    const { agent } = await shop({ resources }, () => undefined);
+    const found = async (search) => names(await agent.call("data_catalog", { search }));
+    expect(await found("Invoices")).toEqual([
+      "shop.invoice",
+      "shop.InvoiceLine",
+      "shop.bill",
+      "shop.payment",
+      "shop.order",
+    ]);
+    expect(await found("line")).toEqual(["shop.InvoiceLine"]);
+    expect(await found("台帳")).toEqual(["shop.customer"]);
+    expect(await found("zebra")).toEqual([]);
+  });
+
+  test("pages to a null cursor, and leaves out a Resource without a model or permissions", async ({ shop }) => {
+    const keys = Array.from({ length: 12 }, (_, at) => `kind${at}`);
+    const leftOut = [resource("secret", { permissions: undefined }), resource("draft", { model: undefined })];
+    const { agent } = await shop({ resources: [...leftOut, ...keys.map((key) => resource(key))] }, () => undefined);
+    const pages = await pagesOf(agent, "data_catalog", {}, [4]);
+    expect(pages.map((page) => page.resources.length)).toEqual([4, 4, 4]);
+    expect(pages.flatMap(names)).toEqual(keys.map((key) => `shop.${key}`));
+    await expect(agent.call("data_query", { resource: "shop.secret" })).rejects.toMatchObject({ code: "not_found" });
+  });
+});
+
+describe("data_describe", () => {
+  test("tells what is supported from what is allowed, and gives whole schemas", async ({ notes, tenant }) => {
+    await tenant.apply(allowing("notes.*.read", "notes.note.update"));
+    const note = await notes.agent.call("data_describe", { resource: "notes.note" });
+    expect(note.operations).toMatchObject({
+      create: { supported: true, allowed: false, effect: "idempotent" },
+      update: { supported: true, allowed: true, effect: "reconcilable" },
+    });
+    expect(note.operations.create.input_schema).toEqual(
+      notesContract.resources[0].descriptor.mutation.create_input_schema,
+    );
+    expect(note.actions).toContainEqual(
+      expect.objectContaining({ key: "reject", permission: "notes.note.approve", allowed: false }),
+    );
+    expect(note).toMatchObject({ filters: [{ name: "status" }, { name: "tag" }], search: true, parent: null });
+    expect(JSON.stringify(note)).not.toContain("share_secret");
+
+    expect(await notes.agent.call("data_describe", { resource: "notes.comment" })).toMatchObject({
+      parent: { resource: "notes.note", params: ["note"] },
+      references: [{ field: "note_id", resource: "notes.note" }],
+      operations: { delete: { supported: false, reason: expect.stringContaining("has no DELETE") } },
+    });
+    await expect(
+      notes.agent.call("data_mutate", { resource: "notes.comment", operation: "delete", id: "1" }),
+    ).rejects.toMatchObject({
+      code: "unsupported_operation",
+      detail: expect.stringContaining("It has: list, detail, create."),
+    });
+  });
+
+  test("gives labels in the locale, else in its language, else as written", async ({ notes }) => {
+    const label = async (locale) =>
+      (await notes.agent.call("data_describe", { resource: "notes.note", locale })).fields[1].label;
+    expect([await label("ko"), await label("ko_KR"), await label("fr")]).toEqual(["제목", "제목", "Title"]);
+  });
+
+  test("names the nearest Resource, but none that the caller may not read", async ({ notes, tenant }) => {
+    await tenant.apply(allowing("notes.note.read"));
+    const detail = async (resource) =>
+      (await notes.agent.send("POST", "/tools/data_describe", { resource })).body.detail;
+    expect(await detail("note")).toContain('Did you mean "notes.note"? Valid choices: notes.note.');
+    expect(await detail("notes.comment")).toBe((await detail("notes.nothing")).replace("nothing", "comment"));
+  });
+});
+
+describe("app_navigation_read", () => {
+  test("lists Apps with their tools, and guides whose work actions are ordinary calls", async ({ notes, tenant }) => {
+    const { apps } = await notes.agent.call("app_navigation_read");
+    expect(apps).toMatchObject([{ key: "notes", binding: "notes", name: "Notes", tools: [{ key: "weekly_digest" }] }]);
+    expect(apps[0]).not.toHaveProperty("guides");
+    const [{ guides }] = (await notes.agent.call("app.navigation.read", { include_guides: true })).apps;
+    expect(guides.map(({ name }) => name)).toEqual(["notes.finish", "notes.review"]);
+
+    await tenant.apply(allowing("notes.note.read"));
+    const [ask, , submit] = (await notes.agent.call("app_navigation_read", { guide: "notes.finish" })).guide.steps;
+    expect([ask.call.allowed, submit.call.allowed]).toEqual([true, false]);
+    expect(await notes.agent.call(ask.call.tool, { ...ask.call.arguments, id: "1" })).toMatchObject({
+      result: { ready: true },
+    });
+    await expect(notes.agent.call(submit.call.tool, { ...submit.call.arguments, id: "1" })).rejects.toMatchObject({
+      code: "forbidden",
+    });
+  });
+
+  test("lists an App only while it is enabled, and to holders of its navigation permission", async ({
+    notes,
+    tenant,
+  }) => {
+    const listed = async () => (await notes.agent.call("app_navigation_read")).apps.length;
+    await tenant.apply({
+      apps: [{ ...notesContract, navigation: { permission: "notes.menu.read" } }],
+      ...allowing("notes.note.*"),
+    });
+    expect(await listed()).toBe(0);
+    await expect(notes.agent.call("app_navigation_read", { guide: "notes.finish" })).rejects.toMatchObject({
+      code: "not_found",
+    });
+    await tenant.apply(allowing("notes.menu.read"));
+    expect(await listed()).toBe(1);
+    await tenant.apply({ apps: [{ ...notesContract, disabled: true }], ...allowing("notes.*") });
+    expect(await listed()).toBe(0);
+  });
+});
