@@ -4,7 +4,9 @@ import { jsonObjectSchema, text } from "@/lib/platform/schemas";
 
 /** Arguments that several tools share, so that each is described the same way everywhere. */
 export const resource = z.string().describe('A name from data_catalog, such as "notes.note".');
-export const id = text(2_000).describe("The record's id. data_describe says which fields make it, or that there is none.");
+export const id = text(2_000).describe(
+  "The record's id. data_describe says which fields make it, or that there is none.",
+);
 export const parent = z
   .record(z.string(), text(2_000))
   .optional()
