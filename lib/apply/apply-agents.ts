@@ -1,11 +1,12 @@
 import { matches } from "@/lib/access/pattern";
 import { loadApp } from "@/lib/bindings/contracts";
 import { connectionNameIn, crnOf } from "@/lib/bindings/crn";
-import type { DeclaredBinding, Manifest } from "@/lib/bindings/manifest";
+import type { ContractPins, DeclaredBinding, Manifest } from "@/lib/bindings/manifest";
 import { supportedOperations } from "@/lib/contract/build-app";
 import { adviseChoices, quote } from "@/lib/platform/choices";
 import type { AppRow } from "@/lib/platform/database/rows";
 import { pointer } from "@/lib/platform/errors";
+import { own } from "@/lib/platform/json";
 import { type Applying, indexBy, isSame, lookUp, noteChange, noteFault, noteRemoval } from "./applying";
 import type { Located } from "./schema";
 
@@ -34,6 +35,7 @@ async function checkTools(
   path: string,
   { tools }: Manifest,
   apps: Map<string, AppRow | undefined>,
+  contracts: ContractPins,
 ): Promise<void> {
   for (const [at, { name, needs }] of tools.entries()) {
     if (tools.findIndex((other) => other.name === name) < at)
@@ -42,7 +44,7 @@ async function checkTools(
       const needPath = `${path}/tools/${at}/needs/${needAt}`;
       const row = lookUp(applying, `${needPath}/binding`, "binding", apps, binding);
       if (!row) continue;
-      const names = [...(await loadApp(applying.tx, row)).resources.values()]
+      const names = [...(await loadApp(applying.tx, row, contracts[row.key])).resources.values()]
         .flatMap(supportedOperations)
         .map((each) => each.name);
       for (const [opAt, op] of ops.entries()) {
@@ -57,7 +59,7 @@ async function checkTools(
   }
 }
 
-/** Applying an agent deploys it against the present revisions of its Contracts. */
+/** Applying an agent deploys it against the present revisions of its Contracts, unless it says `keep_contracts`. */
 export async function applyAgents(applying: Applying, entries: readonly Located<"agents">[]): Promise<void> {
   const { tx, now, member } = applying;
   const include = { deployments: { orderBy: { number: "desc" }, take: 1 } } as const;
@@ -73,7 +75,7 @@ export async function applyAgents(applying: Applying, entries: readonly Located<
       noteRemoval(applying, "agent", row.name);
       continue;
     }
-    const { name, disabled, ...manifest } = entry;
+    const { name, disabled, keep_contracts, ...manifest } = entry;
     const deployed = row?.deployments[0];
     const isUnchanged = isLive && isSame(deployed?.manifest, manifest);
     // An unchanged manifest may name what has been removed since. That must not stand in the way of disabling it.
@@ -84,10 +86,13 @@ export async function applyAgents(applying: Applying, entries: readonly Located<
     for (const [binding, declared] of Object.entries(manifest.bindings)) {
       apps.set(binding, await appOf(checking, path + pointer("bindings", binding), declared));
     }
-    await checkTools(checking, path, manifest, apps);
+    const old = (isLive ? deployed?.contracts : {}) as ContractPins;
+    const pinned = [...apps.values()].flatMap((app) =>
+      app ? [[app.key, (keep_contracts && own(old, app.key)) || app.revision]] : [],
+    );
+    const contracts: ContractPins = { ...(isUnchanged && old), ...Object.fromEntries(pinned) };
+    await checkTools(checking, path, manifest, apps, contracts);
 
-    const pinned = [...apps.values()].flatMap((app) => (app ? [[app.key, app.revision]] : []));
-    const contracts = { ...(isUnchanged && (deployed?.contracts as object)), ...Object.fromEntries(pinned) };
     const isDeployed = isUnchanged && isSame(deployed?.contracts, contracts);
     if (isDeployed && row.disabled === disabled) continue;
     const deployment = (row?.deployment ?? 0) + (isDeployed ? 0 : 1);

@@ -1,7 +1,7 @@
 import { connectionNameIn, crnOf } from "@/lib/bindings/crn";
 import type { ConnectionRow, Prisma, Scope } from "@/lib/platform/database/rows";
 import { type Applying, indexBy, lookUp, noteChange, noteFault, noteRemoval } from "./applying";
-import type { Located } from "./schema";
+import { type Located, ownerOf } from "./schema";
 
 type Slot = { key: string; scope: Scope; owner: string };
 type Known = { owners: Record<Scope, Map<string, string>>; connections: Map<string, ConnectionRow> };
@@ -55,25 +55,33 @@ export async function applyAssignments(applying: Applying, entries: readonly Loc
   const { tx, now, member } = applying;
   const known = await loadKnown(applying);
   const where = { current: true, key: { in: [...new Set(entries.map(({ entry }) => entry.key))] } };
-  const rows = indexBy(await tx.assignment.findMany({ where }), nameOf);
+  const rows = indexBy(await tx.assignment.findMany({ where, include: { connection: true } }), nameOf);
   const created: Prisma.AssignmentCreateManyInput[] = [];
+  const replaced: string[] = [];
   for (const { removed, entry, path } of entries) {
     const { key, scope } = entry;
-    const slot = { key, scope, owner: (scope === "principal" ? entry.owner?.toLowerCase() : entry.owner) ?? "" };
+    const slot = { key, scope, owner: ownerOf(entry) };
+    const detail = { ...slot, ...(scope === "customer" && { customer: slot.owner }) };
     const row = rows.get(nameOf(slot));
     const isLive = row !== undefined && row.revokedAt === null;
     if (removed || entry.revoked) {
       if (!isLive) continue;
       await tx.assignment.updateMany({ where: { ...slot, revokedAt: null }, data: { revokedAt: now } });
-      noteRemoval(applying, "assignment", nameOf(slot));
+      noteRemoval(applying, "assignment", nameOf(slot), { ...detail, connection: row.connection.name });
       continue;
     }
+    if (isLive && entry.crn === crnOf(applying.slug, row.connection.name)) continue;
     const connection = connectionFor(applying, known, path, slot, entry.crn ?? "");
-    if (!connection || (isLive && row.connectionId === connection.id)) continue;
+    if (!connection) continue;
     const revision = (row?.revision ?? 0) + 1;
-    if (row) await tx.assignment.update({ where: { id: row.id }, data: { current: null } });
+    if (row) replaced.push(row.id);
     created.push({ ...slot, revision, current: true, connectionId: connection.id, createdBy: member.email });
-    noteChange(applying, "assignment", nameOf(slot), isLive, { revision, connection: connection.name });
+    noteChange(applying, "assignment", nameOf(slot), isLive, { ...detail, revision, connection: connection.name });
   }
-  await tx.assignment.createMany({ data: created, skipDuplicates: true });
+  await tx.unsafeSql(
+    'UPDATE "Assignment" SET current = NULL WHERE "tenantId" = $1 AND id = ANY($2)',
+    tx.tenantId,
+    replaced,
+  );
+  await tx.assignment.createMany({ data: created });
 }

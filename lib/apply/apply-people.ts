@@ -1,6 +1,6 @@
 import { beyondRights, loadRoles, permissionsOf } from "@/lib/access/member";
 import { BUILT_IN_ROLES } from "@/lib/access/permissions";
-import type { MemberRow } from "@/lib/platform/database/rows";
+import type { MemberRow, Prisma } from "@/lib/platform/database/rows";
 import { Problem } from "@/lib/platform/errors";
 import { type Applying, indexBy, isSame, lookUp, noteChange, noteFault, noteRemoval } from "./applying";
 import type { Located } from "./schema";
@@ -30,6 +30,9 @@ export async function applyRoles(applying: Applying, entries: readonly Located<"
     }
     if (removed ? !old : old && isSame(old, entry.permissions)) continue;
     requireWithinRights(applying, path, [...(old ?? []), ...(removed ? [] : entry.permissions)]);
+    const holders = await tx.member.findMany({ where: { roles: { has: name } } });
+    // A role reaches as far as those who hold it.
+    for (const { customers } of holders) requireWithinRights(applying, path, [], customers);
     await tx.role.deleteMany({ where: { name } });
     if (!removed) {
       await tx.role.create({ data: entry });
@@ -37,7 +40,7 @@ export async function applyRoles(applying: Applying, entries: readonly Located<"
       continue;
     }
     // So that a later role of the same name does not fall to the old one's members.
-    for (const { id, roles: held } of await tx.member.findMany({ where: { roles: { has: name } } })) {
+    for (const { id, roles: held } of holders) {
       await tx.member.update({ where: { id }, data: { roles: held.filter((each) => each !== name) } });
     }
     noteRemoval(applying, "role", name);
@@ -61,6 +64,10 @@ async function removeMember(applying: Applying, { id, email, accountId }: Member
   noteRemoval(applying, "member", email);
 }
 
+function standingOf({ roles, customers, attributes }: Pick<MemberRow, "roles" | "customers" | "attributes">): unknown {
+  return [roles, customers, attributes];
+}
+
 export async function applyMembers(applying: Applying, entries: readonly Located<"members">[]): Promise<void> {
   const { tx } = applying;
   const roles = await loadRoles(tx);
@@ -69,16 +76,11 @@ export async function applyMembers(applying: Applying, entries: readonly Located
     await tx.member.findMany({ where: { email: { in: entries.map(({ entry }) => entry.email) } } }),
     (row) => row.email,
   );
+  const created: Prisma.MemberCreateManyInput[] = [];
   for (const { removed, entry, path } of entries) {
     const row = rows.get(entry.email);
     const live = row?.removedAt === null ? row : undefined;
-    if (
-      removed
-        ? !live
-        : live &&
-          isSame([live.roles, live.customers, live.attributes], [entry.roles, entry.customers, entry.attributes])
-    )
-      continue;
+    if (removed ? !live : live && isSame(standingOf(live), standingOf(entry))) continue;
     if (live) requireWithinRights(applying, path, permissionsOf(roles, live.roles), live.customers);
     if (removed) {
       if (live) await removeMember(applying, live);
@@ -89,12 +91,12 @@ export async function applyMembers(applying: Applying, entries: readonly Located
       if (!live?.customers.includes(key)) lookUp(applying, `${path}/customers/${at}`, "customer", customers, key);
     }
     requireWithinRights(applying, path, permissionsOf(roles, entry.roles), entry.customers);
-    await (row
-      ? tx.member.update({ where: { id: row.id }, data: { ...entry, removedAt: null } })
-      : tx.member.create({ data: entry }));
+    if (row) await tx.member.update({ where: { id: row.id }, data: { ...entry, removedAt: null } });
+    else created.push(entry);
     const { email, ...detail } = entry;
     noteChange(applying, "member", email, live !== undefined, detail);
   }
+  await tx.member.createMany({ data: created });
   const owners = { roles: { has: "owner" }, accountId: { not: null }, customers: { isEmpty: true }, removedAt: null };
   if ((await tx.member.count({ where: owners })) === 0) {
     noteFault(

@@ -1,6 +1,7 @@
 import { changeTenant } from "@/lib/access/change-tenant";
 import { loadMember, type Member, type MemberContext, requirePermission } from "@/lib/access/member";
 import { holds } from "@/lib/access/permissions";
+import type { Actor, AuditEvent } from "@/lib/audit/event";
 import { recordEvent } from "@/lib/audit/record-event";
 import type { Tx } from "@/lib/platform/database/tenant";
 import { invalidInput, Problem } from "@/lib/platform/errors";
@@ -15,7 +16,7 @@ import { applyPolicies } from "./apply-policies";
 import { applyRules } from "./apply-rules";
 import type { Applying, ConfigChange } from "./applying";
 import { checkConfiguration } from "./check-configuration";
-import type { Configuration } from "./schema";
+import { type Configuration, permissionFor } from "./schema";
 
 /** Thrown to roll a dry run back. It has done all that a real run does, so it finds the same faults. */
 class DryRun extends Error {
@@ -28,8 +29,7 @@ class DryRun extends Error {
 }
 
 function requireRights(member: Member, sections: readonly string[]): void {
-  for (const section of sections)
-    requirePermission(member, section === "members" || section === "roles" ? "members.manage" : "config.apply");
+  for (const section of sections) requirePermission(member, permissionFor(section));
   if (!holds(member, "members.manage")) requirePermission(member, "config.apply");
 }
 
@@ -45,6 +45,20 @@ async function applySections(applying: Applying, configuration: Configuration): 
   if (agents) await applyAgents(applying, agents);
   if (assignments) await applyAssignments(applying, assignments);
   if (rules) await applyRules(applying, rules);
+}
+
+/** The event is filed under the agent, customer and Connection that the change is about or names. */
+function eventOf(actor: Actor, { kind, name, action, detail }: ConfigChange): AuditEvent {
+  const { agent, customer, connection } = { ...detail, [kind]: name } as Partial<Record<string, string>>;
+  return {
+    type: "config.changed",
+    actor,
+    agent,
+    customer,
+    connection,
+    outcome: action,
+    data: { ...detail, kind, name },
+  };
 }
 
 export function validConfiguration(document: unknown): Configuration {
@@ -77,19 +91,7 @@ export async function applyWithin(
   };
   await applySections(applying, configuration);
   if (applying.issues.length > 0) throw invalidInput(applying.issues);
-  for (const { kind, name, action, detail } of applying.changes) {
-    const about = { [kind]: name } as Partial<Record<string, string>>;
-    const { agent, customer, connection } = about;
-    recordEvent(tx, {
-      type: "config.changed",
-      actor,
-      agent,
-      customer,
-      connection,
-      outcome: action,
-      data: { ...detail, kind, name },
-    });
-  }
+  for (const change of applying.changes) recordEvent(tx, eventOf(actor, change));
   return applying.changes;
 }
 

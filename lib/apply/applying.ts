@@ -8,6 +8,9 @@ import type { JsonObject } from "@/lib/platform/json";
 import type { Platform } from "@/lib/platform/platform";
 import { jsonObjectSchema } from "@/lib/platform/schemas";
 
+/** Advice reads every known name, which thousands of faults could not each afford. */
+const MOST_ADVISED = 50;
+
 export const configChangeSchema = z.object({
   kind: z.string(),
   name: z.string(),
@@ -37,8 +40,8 @@ export function noteChange(
   applying.changes.push({ kind, name, action: existed ? "updated" : "created", detail });
 }
 
-export function noteRemoval(applying: Applying, kind: string, name: string): void {
-  applying.changes.push({ kind, name, action: "removed" });
+export function noteRemoval(applying: Applying, kind: string, name: string, detail?: JsonObject): void {
+  applying.changes.push({ kind, name, action: "removed", detail });
 }
 
 export function noteFault(applying: Applying, path: string, message: string): undefined {
@@ -54,7 +57,8 @@ export function lookUp<Value>(
   name: string,
 ): Value | undefined {
   if (known.has(name)) return known.get(name);
-  return noteFault(applying, path, `There is no ${kind} ${quote(name)}. ${adviseChoices(name, [...known.keys()])}`);
+  const advice = applying.issues.length < MOST_ADVISED ? ` ${adviseChoices(name, [...known.keys()])}` : "";
+  return noteFault(applying, path, `There is no ${kind} ${quote(name)}.${advice}`);
 }
 
 export function indexBy<Row>(rows: readonly Row[], keyOf: (row: Row) => string): Map<string, Row> {

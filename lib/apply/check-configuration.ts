@@ -3,7 +3,14 @@ import { compileContract } from "@/lib/contract/compile";
 import { type Issue, pointer, under } from "@/lib/platform/errors";
 import { isObject } from "@/lib/platform/json";
 import { type Checked, checkInput } from "@/lib/platform/parse-input";
-import { type Configuration, identitySchema, NAMED_SECTIONS, type NamedSection, WHOLE_SECTIONS } from "./schema";
+import {
+  type Configuration,
+  NAMED_SECTIONS,
+  type NamedSection,
+  ownerOf,
+  removalSchema,
+  WHOLE_SECTIONS,
+} from "./schema";
 
 const SECTION_NAMES = [...Object.keys(NAMED_SECTIONS), ...Object.keys(WHOLE_SECTIONS)];
 
@@ -26,8 +33,13 @@ function checkEntry(
       ? { ok: true, value: { removed, entry: { ...compiled.value.contract, disabled: rest.disabled } } }
       : compiled;
   }
-  const checked = checkInput(removed ? identitySchema(section) : NAMED_SECTIONS[section].entry, rest);
+  const checked = checkInput(removed ? removalSchema(section) : NAMED_SECTIONS[section].entry, rest);
   return checked.ok ? { ok: true, value: { removed, entry: checked.value } } : checked;
+}
+
+function nameOf(section: NamedSection, entry: Record<string, unknown>): string {
+  const parts = NAMED_SECTIONS[section].key.map((key) => (key === "owner" ? ownerOf(entry) : entry[key]));
+  return parts.join(" ");
 }
 
 function repeats(section: string, names: readonly (string | null)[]): Issue[] {
@@ -43,7 +55,7 @@ function repeats(section: string, names: readonly (string | null)[]): Issue[] {
 /** Every fault that can be found without a server. How entries refer to one another is checked as they are applied. */
 export function checkConfiguration(document: unknown): Checked<Configuration> {
   const outline = checkInput(outlineSchema, document);
-  const issues: Issue[] = outline.ok ? [] : outline.issues;
+  const found: Issue[][] = outline.ok ? [] : [outline.issues];
   const configuration: Record<string, unknown> = {};
   const listOf = (section: string): unknown[] | null => {
     const list = isObject(document) ? document[section] : null;
@@ -53,12 +65,10 @@ export function checkConfiguration(document: unknown): Checked<Configuration> {
   for (const section of Object.keys(NAMED_SECTIONS) as NamedSection[]) {
     const results = listOf(section)?.map((value) => checkEntry(section, value));
     if (!results) continue;
-    const names = results.map((result) =>
-      result.ok ? NAMED_SECTIONS[section].key.map((key) => result.value.entry[key] ?? "").join(" ") : null,
-    );
-    issues.push(
-      ...results.flatMap((result, index) => (result.ok ? [] : under(pointer(section, index), result.issues))),
-      ...repeats(section, names),
+    const names = results.map((result) => (result.ok ? nameOf(section, result.value.entry) : null));
+    found.push(
+      results.flatMap((result, index) => (result.ok ? [] : under(pointer(section, index), result.issues))),
+      repeats(section, names),
     );
     configuration[section] = results.flatMap((result, index) =>
       result.ok ? [{ ...result.value, path: pointer(section, index) }] : [],
@@ -68,14 +78,10 @@ export function checkConfiguration(document: unknown): Checked<Configuration> {
     const list = listOf(section);
     const checked = list && checkInput(schema, list);
     if (checked?.ok) configuration[section] = checked.value;
-    else if (checked) issues.push(...under(pointer(section), checked.issues));
+    else if (checked) found.push(under(pointer(section), checked.issues));
   }
   const { rules = [] } = configuration as Configuration;
-  issues.push(
-    ...repeats(
-      "rules",
-      rules.map((rule) => rule.name),
-    ),
-  );
+  const ruleNames = rules.map((rule) => rule.name);
+  const issues = [...found.flat(), ...repeats("rules", ruleNames)];
   return issues.length > 0 ? { ok: false, issues } : { ok: true, value: configuration as Configuration };
 }

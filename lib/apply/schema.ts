@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { attributesSchema } from "@/lib/access/member";
+import type { Permission } from "@/lib/access/permissions";
 import { statementSchema } from "@/lib/access/policy";
 import { settingsSchema } from "@/lib/bindings/connection";
 import { manifestSchema } from "@/lib/bindings/manifest";
@@ -42,7 +43,14 @@ export const NAMED_SECTIONS = {
     }),
   },
   policies: { key: ["name"], entry: z.strictObject({ name: nameSchema, statements: z.array(statementSchema) }) },
-  agents: { key: ["name"], entry: manifestSchema.extend({ name: nameSchema, disabled }) },
+  agents: {
+    key: ["name"],
+    entry: manifestSchema.extend({
+      name: nameSchema,
+      disabled,
+      keep_contracts: z.boolean().optional().describe("True: stay on the Contract revisions that are deployed."),
+    }),
+  },
   assignments: {
     key: ["key", "scope", "owner"],
     entry: z.strictObject({
@@ -75,21 +83,29 @@ export type Configuration = { [Name in NamedSection]?: Located<Name>[] } & {
   [Name in WholeSection]?: z.output<(typeof WHOLE_SECTIONS)[Name]>;
 };
 
-/** What names an entry, which is all that a removal needs. */
-export function identitySchema(section: NamedSection): z.ZodObject {
+/** The owner of an Assignment as it is stored: an address in lower case, and empty for the tenant. */
+export function ownerOf({ scope, owner }: { scope?: unknown; owner?: unknown }): string {
+  const given = String(owner ?? "").trim();
+  return scope === "principal" ? given.toLowerCase() : given;
+}
+
+export function permissionFor(section: string): Permission {
+  return section === "members" || section === "roles" ? "members.manage" : "config.apply";
+}
+
+/** A removal needs only the entry's name. Its other keys may stay, whatever they hold. */
+export function removalSchema(section: NamedSection): z.ZodObject {
   const { key, entry } = NAMED_SECTIONS[section];
-  const shape: z.ZodRawShape = entry.shape;
-  return z.object(Object.fromEntries(key.map((name) => [name, shape[name]])));
+  const shape = Object.entries<z.ZodType>(entry.shape).map(([name, schema]) => [
+    name,
+    key.some((each) => each === name) ? schema : z.unknown().optional(),
+  ]);
+  return z.strictObject(Object.fromEntries(shape));
 }
 
 function publishedEntry(section: NamedSection): z.ZodType {
   const kept = (NAMED_SECTIONS[section].entry as z.ZodObject).extend({ removed: z.literal(false).optional() });
-  return z.union([
-    kept,
-    identitySchema(section)
-      .extend({ removed: z.literal(true) })
-      .loose(),
-  ]);
+  return z.union([kept, removalSchema(section).extend({ removed: z.literal(true) })]);
 }
 
 /** For editors and API documents. `checkConfiguration` checks the same, with better messages than a union gives. */

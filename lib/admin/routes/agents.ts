@@ -8,6 +8,8 @@ import {
 } from "@/lib/admin/views/agents";
 import { nextCursor, numberedQuery, searchQuery } from "@/lib/admin/views/listing";
 import { listPolicies, policyViewSchema } from "@/lib/admin/views/policies";
+import { explainFor, whyQuerySchema } from "@/lib/admin/views/why";
+import { explanationSchema } from "@/lib/calls/explain";
 import { noInput, type Route, route, TENANT } from "@/lib/http/route";
 
 export const deploymentRoutes: Route[] = [
@@ -37,6 +39,15 @@ export const deploymentRoutes: Route[] = [
     input: z.strictObject(numberedQuery),
     output: z.object({ deployments: z.array(deploymentViewSchema), next_cursor: nextCursor }),
     handle: ({ db }, query, { params }) => listDeployments(db, params.agent, query),
+  }),
+  route({
+    method: "GET",
+    path: `${TENANT}/agents/{agent}/why`,
+    summary: "Explain whether an agent may call an operation for a principal, check by check. Nothing is called",
+    permission: "config.apply",
+    input: whyQuerySchema,
+    output: explanationSchema,
+    handle: (context, query, { params }) => explainFor(context, params.agent, query),
   }),
   route({
     method: "GET",

@@ -1,7 +1,10 @@
 import { z } from "zod";
 import { apply } from "@/lib/apply/apply";
 import { configChangeSchema } from "@/lib/apply/applying";
+import { exportConfiguration } from "@/lib/apply/export-configuration";
+import { toYaml } from "@/lib/apply/to-yaml";
 import { type Route, route, TENANT } from "@/lib/http/route";
+import { stringifyJson } from "@/lib/platform/json";
 import { jsonObjectSchema } from "@/lib/platform/schemas";
 import { deploymentRoutes } from "./agents";
 import { assignmentRoutes } from "./assignments";
@@ -20,6 +23,23 @@ export const configurationRoutes: Route[] = [
     query: z.strictObject({ dry_run: z.stringbool().default(false) }),
     output: z.object({ changes: z.array(configChangeSchema) }),
     handle: async (context, document, { query }) => ({ changes: await apply(context, document, query.dry_run) }),
+  }),
+  route({
+    method: "GET",
+    path: `${TENANT}/configuration`,
+    summary: "Export the configuration without secrets, as apply takes it. Members and roles need members.manage",
+    permission: "config.apply",
+    input: z.strictObject({ format: z.enum(["json", "yaml"]).default("json") }),
+    // Its own reply, because the usual one would turn a Contract's large integers into strings.
+    output: "reply",
+    async handle(context, { format }) {
+      const document = await exportConfiguration(context);
+      const headers = {
+        "content-type": `application/${format}`,
+        "content-disposition": `attachment; filename="countersign-${context.tenant.slug}.${format}"`,
+      };
+      return { status: 200, headers, body: format === "yaml" ? toYaml(document) : stringifyJson(document) };
+    },
   }),
   ...assignmentRoutes,
   ...connectionRoutes,

@@ -1,0 +1,86 @@
+import type { MemberContext } from "@/lib/access/member";
+import { holds } from "@/lib/access/permissions";
+import { readContract } from "@/lib/bindings/contracts";
+import { crnOf } from "@/lib/bindings/crn";
+import type { Tx } from "@/lib/platform/database/tenant";
+import { type JsonObject, parseJson } from "@/lib/platform/json";
+import { loadDeployed } from "./deployed";
+import { permissionFor, type Section } from "./schema";
+
+const present = { removedAt: null };
+/** A Connection whose App has been removed can do nothing, and no file can bring it back. */
+const usable = { ...present, app: present };
+
+/** Each section as `apply` takes it, in the order in which it is applied. */
+const EXPORTS: Record<Section, (tx: Tx, slug: string) => Promise<unknown>> = {
+  async apps(tx) {
+    const rows = await tx.app.findMany({ where: present, orderBy: { key: "asc" } });
+    const entries = rows.map(async (row) => ({
+      ...(await readContract(tx, row.id, row.revision)),
+      disabled: row.disabled,
+    }));
+    return Promise.all(entries);
+  },
+  customers: (tx) =>
+    tx.customer.findMany({
+      where: present,
+      select: { key: true, name: true, attributes: true },
+      orderBy: { key: "asc" },
+    }),
+  async connections(tx) {
+    const rows = await tx.connection.findMany({
+      where: usable,
+      include: { app: true, customer: true, revisions: { orderBy: { number: "desc" }, take: 1 } },
+      orderBy: { name: "asc" },
+    });
+    return rows.map(({ name, app, customer, revisions, disabled }) => ({
+      name,
+      app: app.key,
+      ...(customer && { customer: customer.key }),
+      ...(parseJson(revisions[0]?.settings ?? "") as JsonObject),
+      disabled,
+    }));
+  },
+  roles: (tx) => tx.role.findMany({ select: { name: true, permissions: true }, orderBy: { name: "asc" } }),
+  members: (tx) =>
+    tx.member.findMany({
+      where: present,
+      select: { email: true, roles: true, customers: true, attributes: true },
+      orderBy: { email: "asc" },
+    }),
+  policies: (tx) => tx.policy.findMany({ select: { name: true, statements: true }, orderBy: { name: "asc" } }),
+  agents: async (tx) =>
+    (await loadDeployed(tx)).map(({ name, manifest, disabled, newerContracts }) => ({
+      name,
+      ...manifest,
+      disabled,
+      ...(newerContracts.length > 0 && { keep_contracts: true }),
+    })),
+  async assignments(tx, slug) {
+    const rows = await tx.assignment.findMany({
+      where: { current: true, revokedAt: null, connection: usable },
+      include: { connection: { select: { name: true } } },
+      orderBy: [{ key: "asc" }, { scope: "asc" }, { owner: "asc" }],
+    });
+    return rows.map(({ key, scope, owner, connection }) => ({
+      key,
+      scope,
+      ...(owner && { owner }),
+      crn: crnOf(slug, connection.name),
+    }));
+  },
+  rules: async (tx) => (await tx.rule.findMany({ orderBy: { position: "asc" } })).map((row) => row.definition),
+};
+
+/** The sections that the member may apply, without secrets. Applying the result changes nothing. */
+export function exportConfiguration({ db, member, tenant }: MemberContext): Promise<JsonObject> {
+  return db.transaction(async (tx) => {
+    // Every change writes this row, so none can come between two sections.
+    await tx.unsafeSql('SELECT 1 FROM "Tenant" WHERE id = $1 FOR SHARE', tx.tenantId);
+    const document: Record<string, unknown> = {};
+    for (const [section, read] of Object.entries(EXPORTS)) {
+      if (holds(member, permissionFor(section))) document[section] = await read(tx, tenant.slug);
+    }
+    return document as JsonObject;
+  });
+}
