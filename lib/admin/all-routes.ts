@@ -1,3 +1,4 @@
+import { oauthRoutes } from "@/lib/gateway/oauth/routes";
 import { agentRoutes } from "@/lib/gateway/routes";
 import type { Route } from "@/lib/http/route";
 import { auditRoutes } from "./routes/audit";
@@ -19,4 +20,5 @@ export const ROUTES: readonly Route[] = withReference([
   ...serverRoutes,
   ...tokenRoutes,
   ...catalogRoutes,
+  ...oauthRoutes,
 ]);
