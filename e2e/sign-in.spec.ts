@@ -17,9 +17,8 @@ test("the link that a new server prints sets it up, once", async ({ page }) => {
     await page.getByRole("button", { name: "Set up" }).click();
 
     await expect(page.getByRole("button", { name: "Acme Works: switch tenant" })).toBeVisible();
-    await page.context().clearCookies();
     await page.goto(link);
-    await expect(page.getByRole("button", { name: "Sign in", exact: true })).toBeVisible();
+    await expect(page.getByRole("heading", { name: "Already set up" })).toBeVisible();
   } finally {
     await server.stop();
     storage.remove();
