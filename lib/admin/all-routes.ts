@@ -9,7 +9,6 @@ import { planRoutes } from "./routes/plans";
 import { withReference } from "./routes/reference";
 import { serverRoutes } from "./routes/server";
 import { tokenRoutes } from "./routes/tokens";
-import { ruleRoutes } from "./routes/rules";
 
 /** Every route of the server. The agents' come first, because they are tried in order and called most. */
 export const ROUTES: readonly Route[] = withReference([
@@ -22,5 +21,4 @@ export const ROUTES: readonly Route[] = withReference([
   ...tokenRoutes,
   ...catalogRoutes,
   ...oauthRoutes,
-...ruleRoutes,
 ]);

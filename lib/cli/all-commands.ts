@@ -1,9 +1,8 @@
 import type { Command } from "commander";
 import { applyCommand } from "./commands/apply";
 import { checkCommand } from "./commands/check";
-import { exportCommand } from "./commands/export";
 import { mcpCommand } from "./commands/mcp";
 import { serveCommand } from "./commands/serve";
 
 /** In the order of `--help`. */
-export const COMMANDS: readonly Command[] = [serveCommand, applyCommand, checkCommand, mcpCommand, exportCommand];
+export const COMMANDS: readonly Command[] = [serveCommand, applyCommand, checkCommand, mcpCommand];
