@@ -5,6 +5,7 @@ import { auditRoutes } from "./routes/audit";
 import { catalogRoutes } from "./routes/catalog";
 import { configurationRoutes } from "./routes/configuration";
 import { invitationRoutes } from "./routes/invitations";
+import { metricsRoutes } from "./routes/metrics";
 import { planRoutes } from "./routes/plans";
 import { withReference } from "./routes/reference";
 import { serverRoutes } from "./routes/server";
@@ -21,4 +22,5 @@ export const ROUTES: readonly Route[] = withReference([
   ...tokenRoutes,
   ...catalogRoutes,
   ...oauthRoutes,
+  ...metricsRoutes,
 ]);

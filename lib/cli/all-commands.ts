@@ -1,8 +1,9 @@
 import type { Command } from "commander";
 import { applyCommand } from "./commands/apply";
 import { checkCommand } from "./commands/check";
+import { exportCommand } from "./commands/export";
 import { mcpCommand } from "./commands/mcp";
 import { serveCommand } from "./commands/serve";
 
 /** In the order of `--help`. */
-export const COMMANDS: readonly Command[] = [serveCommand, applyCommand, checkCommand, mcpCommand];
+export const COMMANDS: readonly Command[] = [serveCommand, applyCommand, checkCommand, mcpCommand, exportCommand];

@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type RequestListener, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
@@ -5,9 +6,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { ROUTES } from "@/lib/admin/all-routes";
 import type { Services } from "@/lib/calls/context";
 import type { Reach } from "@/lib/executor/fault-points";
+import { guardConnections, listenerFor } from "@/lib/http/listener";
 import { problemReply } from "@/lib/http/message";
-import { requestFrom, sendReply } from "@/lib/http/node-server";
-import { router } from "@/lib/http/router";
+import { sendReply } from "@/lib/http/node-server";
 import { type Environment, listenUrl, readConfig } from "@/lib/platform/config";
 import { Problem } from "@/lib/platform/errors";
 import { StartupError } from "@/lib/platform/startup-error";
@@ -38,26 +39,7 @@ function notReady(_: IncomingMessage, response: ServerResponse): void {
   const problem = new Problem("service_unavailable", "The server is starting. Try again in a few seconds.", {
     retryAfterSeconds: 2,
   });
-  void sendReply(response, "", problemReply(problem));
-}
-
-/** The API is served ahead of Next, which would cost several times what a call does. Next gets the pages and sign-in. */
-function listenerFor(services: Services, pages: Pages | null): RequestListener {
-  const api = router(services, ROUTES);
-  async function serve(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
-    if (pages && !/^\/(api\/(?!auth\/)|\.well-known\/)/.test(incoming.url ?? ""))
-      return pages.handle(incoming, response);
-    const request = requestFrom(incoming, services.config.proxies);
-    const reply = await api(request);
-    if (services.stopping.aborted) response.setHeader("connection", "close");
-    await sendReply(response, request.id, reply);
-  }
-  return (incoming, response) => {
-    serve(incoming, response).catch((err) => {
-      services.log.error({ err }, "A request could not be answered");
-      response.destroy();
-    });
-  };
+  void sendReply(response, randomUUID(), problemReply(problem));
 }
 
 async function listen(server: Server, host: string, port: number): Promise<number> {
@@ -74,7 +56,8 @@ async function listen(server: Server, host: string, port: number): Promise<numbe
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
   let listener: RequestListener = notReady;
   // Longer than a proxy's usual minute, so that the proxy is the one to close an idle connection.
-  const server = createServer({ keepAliveTimeout: 65_000 }, (incoming, response) => listener(incoming, response));
+  const timing = { keepAliveTimeout: 65_000, connectionsCheckingInterval: 1_000 };
+  const server = createServer(timing, (incoming, response) => listener(incoming, response));
   const port = await listen(server, options.host, options.port);
   let running: RunningServices | undefined;
   let pages: Pages | null = null;
@@ -91,7 +74,8 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     running = await startServices(readConfig(options.env, { ...options, port }), options.reach);
     if (options.console !== "none")
       pages = await startPages(running.services, server, { dev: options.console === "dev", host: options.host });
-    listener = listenerFor(running.services, pages);
+    guardConnections(server, running.services);
+    listener = listenerFor(running.services, ROUTES, pages?.handle ?? null);
     return { url: listenUrl(options.host, port), services: running.services, close };
   } catch (error) {
     await close();

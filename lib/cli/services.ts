@@ -7,6 +7,7 @@ import { createLog } from "@/lib/platform/log";
 import { openPlatform, type Platform } from "@/lib/platform/platform";
 import { StartupError } from "@/lib/platform/startup-error";
 import { Upstream } from "@/lib/upstream/upstream";
+import { startClearing } from "./clearing";
 
 export interface RunningServices {
   readonly services: Services;
@@ -40,6 +41,7 @@ export async function startServices(config: Config, reach: Reach = () => {}): Pr
     };
     const executor = new Executor({ ...services, reach });
     await executor.start();
+    const stopClearing = startClearing(services);
     const drain = (): Promise<void> => {
       stopper.abort();
       return executor.stop();
@@ -49,6 +51,7 @@ export async function startServices(config: Config, reach: Reach = () => {}): Pr
       drain,
       async close() {
         await drain();
+        await stopClearing();
         await services.callLog
           .close()
           .catch((err) => platform.log.error({ err }, "The last audit events of calls could not be written"));

@@ -39,7 +39,7 @@ export async function openPlatform(config: Config, log: Log): Promise<{ platform
         keyring,
         jobs,
         allowances: allowancesFor(config.limits),
-        metrics: new Metrics(),
+        metrics: new Metrics({ ofProcess: config.metricsToken !== null }),
         tracing,
       },
       async close() {

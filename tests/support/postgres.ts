@@ -16,12 +16,12 @@ export interface Postgres {
 }
 
 /** A throwaway cluster on loopback. */
-export async function startPostgres(): Promise<Postgres> {
+export async function startPostgres({ fsync } = { fsync: false }): Promise<Postgres> {
   const postgres = findPostgres();
   if (!postgres) throw new Error("PostgreSQL was not found. Install it, or set POSTGRES_BIN.");
   const workspace = new Workspace("postgres");
   try {
-    return await startCluster(realpathSync(postgres), workspace);
+    return await startCluster(realpathSync(postgres), workspace, fsync);
   } catch (error) {
     await workspace.remove();
     throw error;
@@ -37,7 +37,7 @@ export async function createDatabase(adminUrl: string): Promise<string> {
   return url.href;
 }
 
-async function startCluster(postgres: string, workspace: Workspace): Promise<Postgres> {
+async function startCluster(postgres: string, workspace: Workspace, fsync: boolean): Promise<Postgres> {
   const data = join(workspace.folder, "data");
   const password = randomBytes(16).toString("hex");
   await workspace.run(join(dirname(postgres), "initdb"), [
@@ -51,8 +51,8 @@ async function startCluster(postgres: string, workspace: Workspace): Promise<Pos
 
   const port = await freePort();
   const url = `postgresql://postgres:${password}@127.0.0.1:${port}/postgres`;
-  // fsync guards against a crash of the machine, which no test outlives.
-  const settings = ["--listen_addresses=127.0.0.1", "--unix_socket_directories=", "--fsync=off"];
+  // fsync guards against a crash of the machine, which no test outlives. The bench pays for it.
+  const settings = ["--listen_addresses=127.0.0.1", "--unix_socket_directories=", `--fsync=${fsync}`];
   const serve = (): Promise<void> =>
     workspace.serve(postgres, ["-D", data, `--port=${port}`, "--max_connections=300", ...settings], {
       isReady: () => execute(url, "SELECT 1").then(() => true),
