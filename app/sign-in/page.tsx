@@ -2,8 +2,8 @@ import type { Metadata } from "next";
 import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { StandalonePage } from "@/components/shell/standalone-page";
-import { localPath } from "@/components/sign-in/local-path";
 import { SignInForm } from "@/components/sign-in/sign-in-form";
+import { localPath } from "@/lib/access/local-path";
 import { consoleBridge } from "@/lib/platform/console-bridge";
 
 export const metadata: Metadata = { title: "Sign in" };

@@ -9,10 +9,10 @@ import { type Person, personOf, tenantsOf } from "./person";
 export const SESSION_SECONDS = 7 * 24 * 60 * 60;
 
 /** The browser's cookie only names a row here, so that signing out ends it on the server too. */
-export async function startSession(platform: Platform, person: Person): Promise<string> {
+export async function startSession(platform: Platform, person: Person, seconds = SESSION_SECONDS): Promise<string> {
   const { accountId, onlyTenantId } = person;
   const session = await platform.database.unsafe.browserSession.create({
-    data: { accountId, onlyTenantId, expiresAt: secondsAfter(new Date(), SESSION_SECONDS) },
+    data: { accountId, onlyTenantId, expiresAt: secondsAfter(new Date(), seconds) },
   });
   for (const tenant of await tenantsOf(platform, person)) {
     await platform.database

@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Actor } from "@/lib/audit/event";
 import { recordEvent } from "@/lib/audit/record-event";
 import type { Prisma } from "@/lib/platform/database/rows";
+import type { Tx } from "@/lib/platform/database/tenant";
 import { invalidInput, Problem } from "@/lib/platform/errors";
 import { parseInput } from "@/lib/platform/parse-input";
 import type { Platform } from "@/lib/platform/platform";
@@ -10,6 +11,7 @@ import { changeTenant } from "./change-tenant";
 import { beyondRights, loadMember, type MemberContext } from "./member";
 import { checkPassword, hashPassword, newPasswordSchema } from "./password";
 import { holds } from "./permissions";
+import { accountFor } from "./person";
 import { issuePersonalToken } from "./personal-tokens";
 import { hashToken, mintToken } from "./token";
 
@@ -21,8 +23,15 @@ function spent(): Problem {
   return new Problem("unauthenticated", "This invitation is unknown, used or expired. Ask an owner for a new one.");
 }
 
+/** Queues a mail with this link, and says whether it could: the server may have no mail. */
+export type MailLink = (tx: Tx, link: { email: string; url: string }) => Promise<boolean>;
+
 /** A new invitation replaces the member's earlier ones. */
-export function invite(context: MemberContext, email: string): Promise<{ invitation_token: string; url: string }> {
+export function invite(
+  context: MemberContext,
+  email: string,
+  mail: MailLink,
+): Promise<{ invitation_token: string; url: string; mailed: boolean }> {
   return context.db.transaction(async (tx) => {
     const invitee = await loadMember(tx, { email });
     if (!invitee) {
@@ -38,7 +47,8 @@ export function invite(context: MemberContext, email: string): Promise<{ invitat
     await tx.invitation.create({ data: { memberId: invitee.id, inviterId: context.member.id, hash, expiresAt } });
     recordEvent(tx, { type: "invitation.created", actor: context.actor, data: { email } });
     // In the fragment, the token reaches no server's log.
-    return { invitation_token: token, url: `${context.config.publicUrl}/invitation#${token}` };
+    const url = `${context.config.publicUrl}/invitation#${token}`;
+    return { invitation_token: token, url, mailed: await mail(tx, { email, url }) };
   });
 }
 
@@ -56,7 +66,8 @@ export async function previewInvitation(
   token: string,
 ): Promise<{ email: string; tenant: { slug: string; name: string }; has_account: boolean }> {
   const { email, tenant } = (await findOpen(platform, token)).member;
-  const has_account = (await platform.database.unsafe.account.count({ where: { email } })) > 0;
+  const has_account =
+    (await platform.database.unsafe.account.count({ where: { email, passwordHash: { not: null } } })) > 0;
   return { email, tenant: { slug: tenant.slug, name: tenant.name }, has_account };
 }
 
@@ -67,13 +78,12 @@ export async function acceptInvitation(
 ): Promise<string> {
   const invitation = await findOpen(platform, input.token);
   const { email } = invitation.member;
-  const existing = await platform.database.unsafe.account.findUnique({ where: { email } });
-  if (existing && !(await checkPassword(platform, { ...input, email }))) {
+  const stored = (await platform.database.unsafe.account.findUnique({ where: { email } }))?.passwordHash;
+  if (stored && !(await checkPassword(platform, { ...input, email }))) {
     throw new Problem("unauthenticated", `${email} already has an account here. Give that account's password.`);
   }
-  const passwordHash = existing
-    ? null
-    : await hashPassword(parseInput(z.object({ password: newPasswordSchema }), input).password);
+  const passwordHash =
+    stored ?? (await hashPassword(parseInput(z.object({ password: newPasswordSchema }), input).password));
   const actor: Actor = { kind: "member", name: email, requestId: input.requestId };
 
   return changeTenant(platform.database.forTenant(invitation.tenantId), async (tx) => {
@@ -87,8 +97,12 @@ export async function acceptInvitation(
     const stands = inviter && invitee && holds(inviter, "members.manage") && !beyondRights(inviter, invitee);
     if (used.count === 0 || !stands) throw spent();
 
-    const { id: accountId } = existing ?? (await tx.unsafeShared.account.create({ data: { email, passwordHash } }));
-    await tx.member.update({ where: { id: invitee.id }, data: { accountId } });
+    const { id: accountId } = await accountFor(tx, email);
+    // An account from single sign-on may be given its first password here: that opens none of its other tenants.
+    const where = { id: accountId, passwordHash: stored ?? null };
+    if ((await tx.unsafeShared.account.updateMany({ where, data: { passwordHash } })).count === 0)
+      throw new Problem("unauthenticated", `The password of ${email} has just been set. Give that password.`);
+    await tx.member.update({ where: { id: invitee.id }, data: { accountId, ssoOnly: false } });
     recordEvent(tx, { type: "invitation.accepted", actor });
     return (await issuePersonalToken(tx, actor, { accountId, onlyTenantId: tx.tenantId, name: "Invitation" })).token;
   });

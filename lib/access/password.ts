@@ -1,16 +1,13 @@
 import { randomBytes, scrypt, timingSafeEqual } from "node:crypto";
-import { RateLimiterPrisma, RateLimiterRes } from "rate-limiter-flexible";
 import { z } from "zod";
 import type { AccountRow } from "@/lib/platform/database/rows";
-import { Problem } from "@/lib/platform/errors";
-import { sha256 } from "@/lib/platform/hash";
 import type { Platform } from "@/lib/platform/platform";
+import { Allowance } from "./allowance";
 
 export const passwordSchema = z.string().max(1_000);
 export const newPasswordSchema = passwordSchema.min(8, "Must have at least 8 characters.");
 
 const COST = { N: 2 ** 15, r: 8, p: 3 };
-const WINDOW_SECONDS = 15 * 60;
 /** An account's and an address's allowance, as a multiple of the allowance for the two together. */
 const WIDER = 10;
 
@@ -37,39 +34,34 @@ async function isPassword(password: string, stored: string | null): Promise<bool
   return timingSafeEqual(derived, Buffer.from(key, "base64url"));
 }
 
-/**
- * The account, if this is its password. Failures are limited for each pair of account and address, so that a stranger
- * cannot easily lock a person out, and more widely for each of the two alone.
- */
-export async function checkPassword(
-  { database, config }: Platform,
-  attempt: { email: string; password: string; address: string },
-): Promise<AccountRow | null> {
-  const allowance = (key: string, times: number): { key: string; limiter: RateLimiterPrisma } => ({
-    key: sha256(key),
-    limiter: new RateLimiterPrisma({
-      storeClient: database.unsafe,
-      tableName: "throttle",
-      points: config.limits.password_attempts * times,
-      duration: WINDOW_SECONDS,
-      clearExpiredByTimeout: false,
-    }),
-  });
-  const allowances = [
-    allowance(`pair ${attempt.address} ${attempt.email}`, 1),
-    allowance(`address ${attempt.address}`, WIDER),
-    allowance(`account ${attempt.email}`, WIDER),
+type Attempt = { email: string; address: string };
+
+/** Limited for each pair, so that a stranger cannot easily lock a person out, and more widely for each of the two. */
+function allowancesFor(platform: Platform, { email, address }: Attempt): [Allowance, Allowance, Allowance] {
+  const times = platform.config.limits.password_attempts;
+  return [
+    new Allowance(platform, `pair ${address} ${email}`, times),
+    new Allowance(platform, `address ${address}`, times * WIDER),
+    new Allowance(platform, `account ${email}`, times * WIDER),
   ];
-  try {
-    for (const { limiter, key } of allowances) await limiter.consume(key);
-  } catch (refusal) {
-    if (!(refusal instanceof RateLimiterRes)) throw refusal;
-    const retryAfterSeconds = Math.ceil(refusal.msBeforeNext / 1000);
-    const detail = `Too many wrong passwords. Try again in ${Math.ceil(retryAfterSeconds / 60)} minutes.`;
-    throw new Problem("rate_limited", detail, { retryAfterSeconds });
-  }
-  const account = await database.unsafe.account.findUnique({ where: { email: attempt.email } });
+}
+
+/** The account, if this is its password. Only failures count against the limits. */
+export async function checkPassword(
+  platform: Platform,
+  attempt: Attempt & { password: string },
+): Promise<AccountRow | null> {
+  const allowances = allowancesFor(platform, attempt);
+  for (const allowance of allowances) await allowance.spend("Too many wrong passwords.");
+  const account = await platform.database.unsafe.account.findUnique({ where: { email: attempt.email } });
   if (!(await isPassword(attempt.password, account?.passwordHash ?? null))) return null;
-  for (const { limiter, key } of allowances) await limiter.reward(key);
+  for (const allowance of allowances) await allowance.refund();
   return account;
+}
+
+/** After a reset, the wrong guesses that led to it must not keep the person out. */
+export async function forgetFailures(platform: Platform, attempt: Attempt): Promise<void> {
+  const [pair, , account] = allowancesFor(platform, attempt);
+  await pair.clear();
+  await account.clear();
 }

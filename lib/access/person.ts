@@ -1,5 +1,6 @@
 import type { TenantScope } from "@/lib/platform/database/database";
 import type { AccountRow, TenantRow } from "@/lib/platform/database/rows";
+import type { Tx } from "@/lib/platform/database/tenant";
 import { Problem } from "@/lib/platform/errors";
 import type { Platform } from "@/lib/platform/platform";
 import { loadMember, type Member } from "./member";
@@ -18,12 +19,20 @@ export function personOf(account: AccountRow, onlyTenantId: string | null): Pers
   return { accountId: account.id, email: account.email, operator, onlyTenantId };
 }
 
+/** Makes one, without a password, if the address has none. */
+export async function accountFor({ unsafeShared: { account } }: Tx, email: string): Promise<AccountRow> {
+  await account.createMany({ data: { email }, skipDuplicates: true });
+  return account.findUniqueOrThrow({ where: { email } });
+}
+
 export function tenantsOf({ database }: Platform, person: Person, slug?: string): Promise<TenantRow[]> {
   return database.unsafe.tenant.findMany({
     where: {
       slug,
       id: person.onlyTenantId ?? undefined,
-      members: { some: { accountId: person.accountId, removedAt: null } },
+      members: {
+        some: { accountId: person.accountId, removedAt: null, ssoOnly: person.onlyTenantId ? undefined : false },
+      },
     },
     orderBy: { name: "asc" },
   });

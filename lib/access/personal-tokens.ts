@@ -37,13 +37,15 @@ export async function findPersonalToken({ database }: Platform, token: string): 
   return personOf(row.account, row.onlyTenantId);
 }
 
-/** The member's own tokens that work in this tenant. */
-function ownTokens({ member, tenant }: MemberContext): object {
-  const OR = [{ onlyTenantId: tenant.id }, { onlyTenantId: null }];
+type OwnContext = MemberContext & { readonly person: Person };
+
+/** The member's own tokens that work in this tenant. A proof for one tenant does not reach a token for them all. */
+function ownTokens({ member, person, tenant }: OwnContext): object {
+  const OR = [{ onlyTenantId: tenant.id }, { onlyTenantId: person.onlyTenantId }];
   return { accountId: member.accountId ?? "", revokedAt: null, OR };
 }
 
-export async function listPersonalTokens(context: MemberContext): Promise<PersonalTokenView[]> {
+export async function listPersonalTokens(context: OwnContext): Promise<PersonalTokenView[]> {
   const tokens = context.database.unsafe.personalToken;
   const rows = await tokens.findMany({ where: ownTokens(context), orderBy: { id: "desc" } });
   return rows.map((row) => ({
@@ -56,7 +58,7 @@ export async function listPersonalTokens(context: MemberContext): Promise<Person
 }
 
 /** False if the member has no such token. */
-export function revokePersonalToken(context: MemberContext, id: string): Promise<boolean> {
+export function revokePersonalToken(context: OwnContext, id: string): Promise<boolean> {
   return context.db.transaction(async (tx) => {
     const where = { ...ownTokens(context), id };
     const { count } = await tx.unsafeShared.personalToken.updateMany({ where, data: { revokedAt: new Date() } });

@@ -4,9 +4,9 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { findSession, SESSION_SECONDS, signIn, signOut } from "@/lib/access/browser-sessions";
 import { isSetUp } from "@/lib/access/tenants";
-import { sessionCookieName } from "@/lib/http/authenticate";
 import { clientAddress } from "@/lib/http/node-server";
 import { CLIENT_ADDRESS_HEADER, type ConsoleBridge, provideBridge } from "@/lib/platform/console-bridge";
+import { cookieName } from "@/lib/platform/cookies";
 import { asProblem } from "@/lib/platform/database/failures";
 import { PACKAGE_ROOT } from "@/lib/platform/package-root";
 import type { Platform } from "@/lib/platform/platform";
@@ -22,7 +22,7 @@ function bridgeTo(platform: Platform): ConsoleBridge {
   return {
     publicUrl,
     session: {
-      cookie: sessionCookieName(publicUrl),
+      cookie: cookieName(publicUrl, "session"),
       key: platform.keyring.keyFor("session"),
       seconds: SESSION_SECONDS,
     },

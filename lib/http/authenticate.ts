@@ -7,13 +7,10 @@ import { findPersonalToken } from "@/lib/access/personal-tokens";
 import { isKind } from "@/lib/access/token";
 import { findAgentToken } from "@/lib/bindings/agent-tokens";
 import type { AgentContext, Services } from "@/lib/calls/context";
+import { cookieName } from "@/lib/platform/cookies";
 import { Problem } from "@/lib/platform/errors";
 import type { HttpRequest } from "./message";
 import { originOf, requireOwnOrigin } from "./origin";
-
-export function sessionCookieName(publicUrl: string): string {
-  return publicUrl.startsWith("https:") ? "__Host-countersign.session" : "countersign.session";
-}
 
 function bearerOf({ headers }: HttpRequest): string {
   return /^Bearer +(\S+) *$/i.exec(headers.authorization ?? "")?.[1] ?? "";
@@ -25,7 +22,7 @@ function refuse(detail: string): never {
 
 async function personInCookie(services: Services, request: HttpRequest): Promise<Person | null> {
   const { config, keyring } = services;
-  const token = parseCookies(request.headers.cookie ?? "")[sessionCookieName(config.publicUrl)];
+  const token = parseCookies(request.headers.cookie ?? "")[cookieName(config.publicUrl, "session")];
   if (!token) return null;
   requireOwnOrigin(request, config.publicUrl);
   const claims = await decode({ token, secret: keyring.keyFor("session") }).catch(() => null);
@@ -78,3 +75,5 @@ export async function authenticateAgent(services: Services, request: HttpRequest
     refuse("This agent token is unknown, expired or revoked. Ask an owner for a new one.");
   return { ...services, ...found, actor: { kind: "agent", name: found.caller.agent.name, requestId: request.id } };
 }
+
+export const sessionCookieName = (publicUrl: string): string => cookieName(publicUrl, "session");

@@ -7,4 +7,7 @@ export const SEALED_COLUMNS: readonly SealedColumn[] = [
   { table: "Connection", column: "secret" },
   { table: "Connection", column: "grant" },
   { table: "ConnectLink", column: "offer" },
+  { table: "IdentityProvider", column: "secret" },
+  { table: "Notice", column: "secret" },
+  { table: "Subscription", column: "secret" },
 ];

@@ -2,17 +2,18 @@ import { z } from "zod";
 import { acceptInvitation, invite, previewInvitation } from "@/lib/access/invitations";
 import { passwordSchema } from "@/lib/access/password";
 import { type Route, route, TENANT } from "@/lib/http/route";
+import { linkMailer } from "@/lib/notify/queue";
 import { emailSchema } from "@/lib/platform/schemas";
 
 export const invitationRoutes: Route[] = [
   route({
     method: "POST",
     path: `${TENANT}/invitations`,
-    summary: "Make the link by which a member signs in for the first time",
+    summary: "Make the link by which a member signs in for the first time, and mail it where mail is set up",
     permission: "members.manage",
     input: z.strictObject({ email: emailSchema }),
-    output: z.object({ invitation_token: z.string(), url: z.string() }),
-    handle: (context, { email }) => invite(context, email),
+    output: z.object({ invitation_token: z.string(), url: z.string(), mailed: z.boolean() }),
+    handle: (context, { email }) => invite(context, email, linkMailer(context, "invitation")),
   }),
   route({
     method: "POST",

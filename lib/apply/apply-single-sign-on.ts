@@ -1,0 +1,63 @@
+import { beyondRights, loadRoles } from "@/lib/access/member";
+import { type Provider, type ProviderEntry, secretPlace } from "@/lib/access/sso/provider";
+import { Problem } from "@/lib/platform/errors";
+import { type Applying, indexBy, isSame, lookUp, noteChange, noteFault } from "./applying";
+
+type Plain = { settings: Provider; secret: string | null };
+
+async function loadStored({ tx, keyring }: Applying): Promise<Map<string, Plain>> {
+  const all = (await tx.identityProvider.findMany()).map((row) => {
+    const settings = row.settings as Provider;
+    return {
+      settings,
+      secret: row.secret && keyring.open("credential", row.secret, secretPlace(tx.tenantId, settings)),
+    };
+  });
+  return indexBy(all, ({ settings }) => settings.name);
+}
+
+export async function applySingleSignOn(applying: Applying, entries: readonly ProviderEntry[]): Promise<void> {
+  const { tx, keyring, member } = applying;
+  const stored = await loadStored(applying);
+  const providers = entries.map(({ client_secret, ...settings }, at): Plain => {
+    const old = stored.get(settings.name);
+    if (client_secret === undefined && old?.secret && old.settings.issuer !== settings.issuer)
+      noteFault(applying, `/single_sign_on/${at}/client_secret`, "A new issuer needs a new secret. Give it, or null.");
+    return { settings, secret: client_secret === undefined ? (old?.secret ?? null) : client_secret };
+  });
+  const isKept = (each: Plain): boolean => isSame(each, stored.get(each.settings.name) ?? null);
+  if (providers.length === stored.size && providers.every(isKept)) return;
+
+  // Whoever chooses the provider can sign in as any member.
+  if (beyondRights(member, { permissions: ["*"], customers: [] }))
+    throw new Problem("forbidden", "Only an owner can change single sign-on. Ask one to apply it.");
+  const roles = await loadRoles(tx);
+  for (const [at, { groups }] of entries.entries()) {
+    for (const [row, group] of groups.entries())
+      for (const role of group.roles)
+        lookUp(applying, `/single_sign_on/${at}/groups/${row}/roles`, "role", roles, role);
+  }
+  const wayBackIn = { roles: { has: "owner" }, accountId: { not: null }, ssoOnly: false, removedAt: null };
+  if ((await tx.member.count({ where: wayBackIn })) === 0)
+    noteFault(
+      applying,
+      "/single_sign_on",
+      "A mistake here could lock everyone out. First invite an owner, who sets a password.",
+    );
+
+  const issuers = providers.map(({ settings }) => settings.issuer);
+  if ([...stored.values()].some(({ settings }) => !issuers.includes(settings.issuer))) {
+    await tx.unsafeShared.browserSession.deleteMany({ where: { onlyTenantId: tx.tenantId } });
+    await tx.identity.deleteMany({ where: { issuer: { notIn: issuers } } });
+  }
+  await tx.identityProvider.deleteMany();
+  await tx.identityProvider.createMany({
+    data: providers.map(({ settings, secret }) => ({
+      name: settings.name,
+      settings,
+      secret: secret && keyring.seal("credential", secret, secretPlace(tx.tenantId, settings)),
+    })),
+  });
+  const detail = { providers: providers.map(({ settings }) => settings) };
+  noteChange(applying, "single_sign_on", "single_sign_on", stored.size > 0, detail);
+}

@@ -1,0 +1,42 @@
+import { type Member, servesCustomer } from "@/lib/access/member";
+import { holds } from "@/lib/access/permissions";
+import { loadRun } from "@/lib/bindings/run";
+import { loadSteps, type Plan, WITH_CALLER } from "@/lib/plans/plan";
+import { assess, barToVoting, loadApprovers } from "@/lib/plans/requirements";
+import { loadRules } from "@/lib/plans/rule";
+import { docketOf } from "@/lib/plans/rulings";
+import { maySeeAll } from "@/lib/plans/view";
+import type { TenantScope } from "@/lib/platform/database/database";
+import type { Tables } from "@/lib/platform/database/tenant";
+import type { Item } from "./notice";
+
+/** An item, with its Plan as it is now. */
+export type Topic = { item: Item; plan: Plan | undefined };
+
+export async function topicsOf(db: Tables, items: readonly Item[]): Promise<Topic[]> {
+  const ids = items.flatMap((item) => item.plan_id ?? []);
+  const plans = await db.plan.findMany({ where: { id: { in: ids } }, include: WITH_CALLER });
+  const byId = new Map(plans.map((plan) => [plan.id, plan]));
+  return items.map((item) => ({ item, plan: byId.get(item.plan_id ?? "") }));
+}
+
+/** Asked when a mail is made, and again each time that it is tried: rights change, and Plans get decided. */
+export function concerns(member: Member, { item, plan }: Topic): boolean {
+  if (item.event === "plan.awaiting" && plan?.approval !== "awaiting") return false;
+  if (!servesCustomer(member, item.customer ?? null)) return false;
+  if (item.audience === "approvers") return holds(member, "approvals.decide") && (!plan || maySeeAll(member, plan));
+  if (item.audience === "owner" && !item.principal) return holds(member, "config.apply");
+  return member.email === item.principal;
+}
+
+/** For a waiting Plan, "approvers" are only those whose vote its rules would still count. */
+export async function recipientsOf(scope: TenantScope, members: readonly Member[], topic: Topic): Promise<Member[]> {
+  const { item, plan } = topic;
+  const concerned = members.filter((member) => concerns(member, topic));
+  if (!plan || item.event !== "plan.awaiting" || item.audience !== "approvers" || !concerned[0]) return concerned;
+  const steps = await loadSteps(scope.db, plan.id);
+  const docket = docketOf(plan, await loadRun(scope, plan.runId), steps);
+  const assessment = assess(docket, await loadRules(scope.db), steps);
+  const voted = new Set((await loadApprovers(scope.db, plan)).map(({ id }) => id));
+  return concerned.filter((member) => !voted.has(member.id) && !barToVoting(member, docket, assessment));
+}

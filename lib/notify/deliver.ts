@@ -1,0 +1,48 @@
+import type { Services } from "@/lib/calls/context";
+import { secondsAfter } from "@/lib/platform/time";
+import type { NoticeRow, Outcome } from "./notice";
+import { sendMail } from "./send-mail";
+import { callWebhook } from "./send-webhook";
+
+export type Lane = Pick<NoticeRow, "tenantId" | "recipient">;
+
+const MOST_ATTEMPTS = 9;
+const LONGEST_WAIT_SECONDS = 12 * 60 * 60;
+/** Longer than an attempt takes. A notice whose instance died is due again after it. */
+const LEASE_SECONDS = 90;
+
+async function attempt(services: Services, notice: NoticeRow): Promise<Outcome> {
+  try {
+    const telling = { ...services, ...(await services.database.freshScope(notice.tenantId)) };
+    if (notice.channel === "email") return await sendMail(telling, notice);
+    return await callWebhook(telling, services.upstream.transport, notice);
+  } catch (err) {
+    services.log.error({ err, notice: notice.id }, "A notice could not be made");
+    return { status: "retry", result: "The gateway had an error. Its log says more." };
+  }
+}
+
+/** Sends the lane's next notice that is due, and says whether there was one. */
+export async function deliverNext(services: Services, { tenantId, recipient }: Lane): Promise<boolean> {
+  const notices = services.database.forTenant(tenantId).notice;
+  const notice = await notices.findFirst({
+    where: { recipient, dueAt: { lte: new Date() } },
+    orderBy: [{ dueAt: "asc" }, { id: "asc" }],
+  });
+  if (!notice) return false;
+  const { id, dueAt } = notice;
+  const attempts = notice.attempts + 1;
+  const lease = { attempts, dueAt: secondsAfter(new Date(), LEASE_SECONDS) };
+  // Of the instances that read it as due, one changes it.
+  if ((await notices.updateMany({ where: { id, dueAt, attempts: notice.attempts }, data: lease })).count === 0)
+    return true;
+
+  const { status, result, waitSeconds = 0 } = await attempt(services, notice);
+  const backoff = services.config.limits.notice_retry_seconds * 4 ** notice.attempts;
+  const next =
+    status === "retry" && attempts < MOST_ATTEMPTS
+      ? { dueAt: secondsAfter(new Date(), Math.min(Math.max(backoff, waitSeconds), LONGEST_WAIT_SECONDS)) }
+      : { dueAt: null, secret: null, status: status === "retry" ? "failed" : status };
+  await notices.updateMany({ where: { id, ...lease }, data: { ...next, result } });
+  return true;
+}

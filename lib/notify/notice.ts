@@ -1,0 +1,39 @@
+import type { Prisma } from "@/lib/platform/database/rows";
+import type { Tables } from "@/lib/platform/database/tenant";
+import { secondsAfter } from "@/lib/platform/time";
+import type { NoticeEvent } from "./subscription";
+
+export type NoticeRow = Prisma.NoticeGetPayload<object>;
+
+/** "owner" is whoever can authorize a Connection again. */
+export type Audience = "approvers" | "principal" | "owner";
+
+/** One thing to tell of. It holds no value of any record. */
+export type Item = {
+  event: NoticeEvent | "invitation" | "password_reset" | "test";
+  at: string;
+  audience?: Audience;
+  plan_id?: string;
+  step?: number;
+  connection?: string;
+  principal?: string;
+  customer?: string | null;
+};
+
+/** How one attempt went. "retry" is a failure that may pass. */
+export type Outcome = { status: "sent" | "skipped" | "failed" | "retry"; result: string; waitSeconds?: number };
+
+export type NewNotice = Pick<NoticeRow, "channel" | "recipient"> & { items: Item[]; secret?: string };
+
+const KEPT_SECONDS = 30 * 24 * 60 * 60;
+
+export function itemsOf(notice: NoticeRow): [Item, ...Item[]] {
+  return notice.items as [Item, ...Item[]];
+}
+
+export async function createNotices(db: Tables, notices: readonly NewNotice[]): Promise<void> {
+  if (notices.length === 0) return;
+  const now = new Date();
+  const times = { createdAt: now, dueAt: now, expiresAt: secondsAfter(now, KEPT_SECONDS) };
+  await db.notice.createMany({ data: notices.map((notice) => ({ ...notice, ...times })) });
+}

@@ -1,0 +1,48 @@
+import type { TenantScope } from "@/lib/platform/database/database";
+import type { Platform } from "@/lib/platform/platform";
+import type { Topic } from "./audience";
+
+/** What a notice is put into words with. */
+export type Telling = Platform & TenantScope;
+
+const MOST_OPERATIONS = 3;
+
+/** Text from people and Apps stays on its line, so that it cannot pass for a part of the notice. */
+export function oneLine(text: string, longest: number): string {
+  const letters = [...text.replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, " ").trim()];
+  return letters.length > longest ? `${letters.slice(0, longest - 1).join("")}…` : letters.join("");
+}
+
+/** The page to go to. Opening it never decides anything. */
+export function linkTo({ config, tenant }: Telling, { item, plan }: Topic): string {
+  const base = `${config.publicUrl}/t/${tenant.slug}`;
+  if (plan) return `${base}/plans/${plan.id}`;
+  return item.connection ? `${base}/connections/${item.connection}` : `${base}/notifications`;
+}
+
+export function headline({ item, plan }: Topic): string {
+  if (item.event === "connection.needs_authorization")
+    return `The Connection ${item.connection} must be authorized again`;
+  if (!plan) return "This is a test notice";
+  const whose = `${plan.agent.name} for ${plan.principal.email}`;
+  if (item.event === "plan.awaiting") return `A Plan by ${whose} awaits review`;
+  if (item.event === "plan.approved") return `A Plan by ${whose} was approved`;
+  if (item.event === "step.unknown") return `A Step by ${whose} may or may not have been applied`;
+  if (plan.approval === "expired") return `A Plan by ${whose} expired`;
+  if (plan.approval !== "approved") return `A Plan by ${whose} was ${plan.approval}`;
+  return `A Plan by ${whose} ${plan.status === "partial" ? "completed in part" : plan.status}`;
+}
+
+/** Such as "note.update × 47, note.delete". It holds no value of any record. */
+export async function outline({ db }: Telling, { item, plan }: Topic): Promise<string> {
+  if (!plan) return item.connection ? "Its App refused the credential, so calls through it fail." : "It arrived.";
+  const groups = await db.step.groupBy({
+    by: ["operation"],
+    where: { planId: plan.id, index: item.step, status: { not: "excluded" } },
+    _count: true,
+    orderBy: { operation: "asc" },
+  });
+  const named = groups.map(({ operation, _count }) => (_count > 1 ? `${operation} × ${_count}` : operation));
+  const more = named.length > MOST_OPERATIONS ? `, and ${named.length - MOST_OPERATIONS} more` : "";
+  return named.slice(0, MOST_OPERATIONS).join(", ") + more;
+}
