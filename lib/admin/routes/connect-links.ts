@@ -1,0 +1,93 @@
+import { z } from "zod";
+import { authorizationUrl, completeAuthorization } from "@/lib/apply/connect/authorize-link";
+import { createLink, createRenewalLink, linkLifeSchema, madeLinkSchema, newLinkSchema } from "@/lib/apply/connect/create-link";
+import { linkPageSchema, linkQuerySchema, listLinks, revokeLink } from "@/lib/apply/connect/list-links";
+import { BLANKS } from "@/lib/apply/connect/offer";
+import { linkPreviewSchema, openLink, previewOf } from "@/lib/apply/connect/open-link";
+import { enterCredential } from "@/lib/apply/connect/use-link";
+import { noInput, type Route, route, TENANT } from "@/lib/http/route";
+
+const holder = z.strictObject({ link_token: z.string().describe('The part of the link after "#".') });
+
+export const connectLinkRoutes: Route[] = [
+  route({
+    method: "POST",
+    path: `${TENANT}/connect-links`,
+    summary: "Make a one-time link by which a customer or a member connects their own credential",
+    permission: "config.apply",
+    input: newLinkSchema,
+    output: madeLinkSchema,
+    handle: createLink,
+  }),
+  route({
+    method: "POST",
+    path: `${TENANT}/connections/{name}/connect-links`,
+    summary: "Make a one-time link by which a Connection's credential is entered or authorized again",
+    permission: "config.apply",
+    input: linkLifeSchema,
+    output: madeLinkSchema,
+    handle: (context, { expires_in }, { params }) => createRenewalLink(context, params.name, expires_in),
+  }),
+  route({
+    method: "GET",
+    path: `${TENANT}/connect-links`,
+    summary: "List the connect links that have not been used",
+    permission: "config.apply",
+    input: linkQuerySchema,
+    output: linkPageSchema,
+    handle: listLinks,
+  }),
+  route({
+    method: "DELETE",
+    path: `${TENANT}/connect-links/{id}`,
+    summary: "Revoke a connect link",
+    permission: "config.apply",
+    input: noInput,
+    output: "nothing",
+    handle: (context, _, { params }) => revokeLink(context, params.id),
+  }),
+  route({
+    method: "POST",
+    path: "/api/v1/connect-links/preview",
+    summary: "See what a connect link is for, and what it asks",
+    permission: "public",
+    input: holder,
+    output: linkPreviewSchema,
+    handle: async (services, input, { request }) => previewOf(await openLink(services, input.link_token, request.id)),
+  }),
+  route({
+    method: "POST",
+    path: "/api/v1/connect-links/enter",
+    summary: "Use a connect link by entering a key. One that the App refuses leaves the link open",
+    permission: "public",
+    input: holder.extend({ values: z.partialRecord(z.enum(BLANKS), z.string()) }),
+    output: z.object({}),
+    async handle(services, input, { request }) {
+      await enterCredential(await openLink(services, input.link_token, request.id), input.values);
+      return {};
+    },
+  }),
+  route({
+    method: "POST",
+    path: "/api/v1/connect-links/authorize",
+    summary: "Begin to use a connect link by OAuth, and get the address at which the person consents",
+    permission: "public",
+    input: holder,
+    output: z.object({ url: z.string() }),
+    async handle(services, input, { request }) {
+      return { url: authorizationUrl(await openLink(services, input.link_token, request.id)) };
+    },
+  }),
+  route({
+    method: "POST",
+    path: "/api/v1/connect-links/complete",
+    summary: "Use a connect link with the code that OAuth sent back",
+    permission: "public",
+    input: holder.extend({ code: z.string(), state: z.string() }),
+    output: z.object({}),
+    async handle(services, input, { request }) {
+      await completeAuthorization(await openLink(services, input.link_token, request.id), input);
+      return {};
+    },
+  }),
+];
