@@ -116,7 +116,7 @@ export async function applyConnections(applying: Applying, entries: readonly Loc
     if (row) await tx.connection.update({ where: { id }, data });
     else created.push({ ...data, id, name, appId: app.id });
     // An older link would undo this change, or take a credential to an address that its page did not show.
-    if (row && (credential || hasMoved(stored, settings)))
+    if (row && (credential || hasMoved(stored, settings) || row.customerId !== customerId))
       await tx.connectLink.deleteMany({ where: { connection: name } });
     if (isRevised)
       revisions.push({

@@ -37,10 +37,16 @@ function ofDataFolder(config: Config): Rotation {
 
 function requireSomethingToRotate(config: Config, { abandonLost }: RotateFlags): void {
   if (!config.databaseUrl && !existsSync(join(config.dataDir, "database"))) {
-    throw new CommandError(`There is no database in ${config.dataDir}. Correct --data-dir, or set DATABASE_URL.`, EXIT.usage);
+    throw new CommandError(
+      `There is no database in ${config.dataDir}. Correct --data-dir, or set DATABASE_URL.`,
+      EXIT.usage,
+    );
   }
   if (config.secret && !config.previousSecret && !abandonLost) {
-    throw new CommandError("Set COUNTERSIGN_SECRET to the new secret, and COUNTERSIGN_PREVIOUS_SECRET to the old one.", EXIT.usage);
+    throw new CommandError(
+      "Set COUNTERSIGN_SECRET to the new secret, and COUNTERSIGN_PREVIOUS_SECRET to the old one.",
+      EXIT.usage,
+    );
   }
 }
 
@@ -50,17 +56,21 @@ export async function rotateSecret(env: Environment, flags: RotateFlags): Promis
   requireSomethingToRotate(config, flags);
   const { platform, close } = await openPlatform(config, createLog("error"));
   try {
-    const { keyring, finish } = config.secret ? ofEnvironment(config.secret, config.previousSecret) : ofDataFolder(config);
+    const { keyring, finish } = config.secret
+      ? ofEnvironment(config.secret, config.previousSecret)
+      : ofDataFolder(config);
     const keeper = { database: platform.database, keyring };
     const lost = await countForeign(keeper, keyring.prefixes);
     if (lost > 0 && !flags.abandonLost) {
-      const cure = "Set COUNTERSIGN_PREVIOUS_SECRET to the one that they were stored under, or give them up with --abandon-lost.";
+      const cure =
+        "Set COUNTERSIGN_PREVIOUS_SECRET to the one that they were stored under, or give them up with --abandon-lost.";
       throw new CommandError(`${lost} stored secret(s) open under neither master secret. Nothing was changed. ${cure}`);
     }
     const changed = await resealAll(keeper, { abandon: flags.abandonLost === true });
     const left = await countForeign(keeper, keyring.prefixes.slice(0, 1));
     if (left > 0) {
-      const cure = "Give every instance the new COUNTERSIGN_SECRET and run this again. Damaged ones need --abandon-lost.";
+      const cure =
+        "Give every instance the new COUNTERSIGN_SECRET and run this again. Damaged ones need --abandon-lost.";
       throw new CommandError(`${left} stored secret(s) are still under the old master secret. ${cure}`);
     }
     const givenUp = lost > 0 ? ` Gave up ${lost}, which their owners must set again.` : "";

@@ -15,8 +15,13 @@ function underOtherKey(column: string): string {
 
 /** How many stored ciphertexts are under none of these keys. */
 export async function countForeign({ database }: Keeper, prefixes: readonly string[]): Promise<number> {
-  const counts = SEALED_COLUMNS.map(({ table, column }) => `(SELECT count(*) FROM "${table}" WHERE ${underOtherKey(column)})`);
-  const [row] = await database.unsafe.$queryRawUnsafe<{ n: number }[]>(`SELECT (${counts.join(" + ")})::int AS n`, prefixes);
+  const counts = SEALED_COLUMNS.map(
+    ({ table, column }) => `(SELECT count(*) FROM "${table}" WHERE ${underOtherKey(column)})`,
+  );
+  const [row] = await database.unsafe.$queryRawUnsafe<{ n: number }[]>(
+    `SELECT (${counts.join(" + ")})::int AS n`,
+    prefixes,
+  );
   return row?.n ?? 0;
 }
 
@@ -31,7 +36,11 @@ export async function requireMatchingSecret(keeper: Keeper): Promise<void> {
   );
 }
 
-async function resealColumn({ database, keyring }: Keeper, { table, column }: SealedColumn, abandon: boolean): Promise<number> {
+async function resealColumn(
+  { database, keyring }: Keeper,
+  { table, column }: SealedColumn,
+  abandon: boolean,
+): Promise<number> {
   const rows = await database.unsafe.$queryRawUnsafe<{ place: string; sealed: string }[]>(
     `SELECT ctid::text AS place, "${column}" AS sealed FROM "${table}" WHERE ${underOtherKey(column)}`,
     keyring.prefixes.slice(0, 1),

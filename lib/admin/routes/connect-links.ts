@@ -1,6 +1,12 @@
 import { z } from "zod";
 import { authorizationUrl, completeAuthorization } from "@/lib/apply/connect/authorize-link";
-import { createLink, createRenewalLink, linkLifeSchema, madeLinkSchema, newLinkSchema } from "@/lib/apply/connect/create-link";
+import {
+  createLink,
+  createRenewalLink,
+  linkLifeSchema,
+  madeLinkSchema,
+  newLinkSchema,
+} from "@/lib/apply/connect/create-link";
 import { linkPageSchema, linkQuerySchema, listLinks, revokeLink } from "@/lib/apply/connect/list-links";
 import { BLANKS } from "@/lib/apply/connect/offer";
 import { linkPreviewSchema, openLink, previewOf } from "@/lib/apply/connect/open-link";

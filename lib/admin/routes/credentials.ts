@@ -1,4 +1,8 @@
-import { assignedConnectionSchema, connectAndAssign, madeConnectionSchema } from "@/lib/apply/connect/assigned-connection";
+import {
+  assignedConnectionSchema,
+  connectAndAssign,
+  madeConnectionSchema,
+} from "@/lib/apply/connect/assigned-connection";
 import { removeCustomer } from "@/lib/apply/connect/remove-customer";
 import { connectionTestSchema, testConnection, testRequestSchema } from "@/lib/calls/test-connection";
 import { noInput, type Route, route, TENANT } from "@/lib/http/route";

@@ -12,12 +12,14 @@ import { nameSchema } from "@/lib/platform/schemas";
 /** The place of an Assignment. `owner` is empty for the tenant. */
 export type Slot = { key: string; scope: Scope; owner: string };
 
-export const assignedConnectionSchema = NAMED_SECTIONS.connections.entry.omit({ customer: true, disabled: true }).extend({
-  name: nameSchema.optional().describe("Left out: made of the App and the owner, such as notes-globex."),
-  assignment: NAMED_SECTIONS.assignments.entry
-    .pick({ key: true, scope: true, owner: true })
-    .describe("With the scope customer, the Connection is also tied to that customer."),
-});
+export const assignedConnectionSchema = NAMED_SECTIONS.connections.entry
+  .omit({ customer: true, disabled: true })
+  .extend({
+    name: nameSchema.optional().describe("Left out: made of the App and the owner, such as notes-globex."),
+    assignment: NAMED_SECTIONS.assignments.entry
+      .pick({ key: true, scope: true, owner: true })
+      .describe("With the scope customer, the Connection is also tied to that customer."),
+  });
 export type AssignedConnection = z.output<typeof assignedConnectionSchema>;
 
 export const madeConnectionSchema = z.object({ name: z.string(), crn: z.string() });

@@ -33,15 +33,20 @@ export function authorizationUrl(link: OpenLink): string {
   };
   for (const [name, value] of Object.entries(parameters)) url.searchParams.set(name, value);
   // OpenID Connect gives no refresh token without it.
-  if (scope?.split(" ").includes("offline_access") && !url.searchParams.has("prompt")) url.searchParams.set("prompt", "consent");
+  if (scope?.split(" ").includes("offline_access") && !url.searchParams.has("prompt"))
+    url.searchParams.set("prompt", "consent");
   return url.href;
 }
 
-export async function completeAuthorization(link: OpenLink, { code, state }: { code: string; state: string }): Promise<void> {
+export async function completeAuthorization(
+  link: OpenLink,
+  { code, state }: { code: string; state: string },
+): Promise<void> {
   const { keyring, upstream } = link.context;
   const secret = clientOf(link);
   const code_verifier = keyring.open("oauth", state, `connect link ${link.row.id}`);
-  if (code_verifier === null) throw invalidInput([{ path: "/state", message: "Not of this link. Open the link again." }]);
+  if (code_verifier === null)
+    throw invalidInput([{ path: "/state", message: "Not of this link. Open the link again." }]);
   const request = { grant_type: "authorization_code", code, code_verifier, redirect_uri: redirectUri(link) };
   const result = await requestTokens(upstream.transport, secret, request);
   if ("grant" in result) return spendLink(link, secret, result.grant);

@@ -9,19 +9,32 @@ import { nameSchema, timeSchema } from "@/lib/platform/schemas";
 import { secondsAfter } from "@/lib/platform/time";
 import { openSecret } from "@/lib/upstream/sealed-secret";
 import { secretFormSchema } from "@/lib/upstream/secret";
-import { type AssignedConnection, assignedConnectionSchema, connectWithin, type Slot, slotOf } from "./assigned-connection";
+import {
+  type AssignedConnection,
+  assignedConnectionSchema,
+  connectWithin,
+  type Slot,
+  slotOf,
+} from "./assigned-connection";
 import { blanksOf, formOf, type Offer, sealOffer } from "./offer";
 
 const DAY = 24 * 60 * 60;
 
 export const linkLifeSchema = z.strictObject({
-  expires_in: z.int().min(1).max(30 * DAY).default(7 * DAY).describe("Seconds."),
+  expires_in: z
+    .int()
+    .min(1)
+    .max(30 * DAY)
+    .default(7 * DAY)
+    .describe("Seconds."),
 });
 
 export const newLinkSchema = assignedConnectionSchema.extend({
   ...linkLifeSchema.shape,
   secret: secretFormSchema.optional().describe("A secret without the values that the person will give."),
-  secret_like: nameSchema.optional().describe("Or a Connection that signs in the same way. Its OAuth client is reused."),
+  secret_like: nameSchema
+    .optional()
+    .describe("Or a Connection that signs in the same way. Its OAuth client is reused."),
 });
 
 export const madeLinkSchema = z.object({
@@ -48,7 +61,10 @@ async function rehearse(context: MemberContext, request: AssignedConnection): Pr
 
 function storedForm({ keyring }: MemberContext, { row, settings }: FoundConnection): Omit<Offer, "settings"> {
   if (row.secret) return formOf(openSecret(keyring, { id: row.id, baseUrl: settings.base_url }, row.secret));
-  throw new Problem("unavailable", `Connection "${row.name}" has no secret, so a link would not know what to ask for. Set one first.`);
+  throw new Problem(
+    "unavailable",
+    `Connection "${row.name}" has no secret, so a link would not know what to ask for. Set one first.`,
+  );
 }
 
 /** A new link replaces the earlier ones for the same Connection or Assignment. */
@@ -63,7 +79,13 @@ function storeLink(
   return db.transaction(async (tx) => {
     await tx.lock("connect links");
     await tx.connectLink.deleteMany({ where: { OR: [{ connection }, ...(slot ? [slot] : [])] } });
-    const made = { hash, offer: sealOffer(keyring, hash, offer), creatorId: member.id, createdBy: member.email, expiresAt };
+    const made = {
+      hash,
+      offer: sealOffer(keyring, hash, offer),
+      creatorId: member.id,
+      createdBy: member.email,
+      expiresAt,
+    };
     const { id } = await tx.connectLink.create({ data: { ...made, ...slot, appId, connection } });
     const customer = slot?.scope === "customer" ? slot.owner : null;
     recordEvent(tx, { type: "connect_link.created", actor, connection, customer, data: { id, ...slot } });
@@ -77,14 +99,20 @@ export async function createLink(context: MemberContext, request: z.output<typeo
   const { db, member } = context;
   const { secret, secret_like, expires_in, name, app, assignment, ...settings } = request;
   if ((secret === undefined) === (secret_like === undefined)) {
-    throw invalidInput([{ path: "/secret", message: 'Give either "secret", such as {"type": "bearer"}, or "secret_like".' }]);
+    throw invalidInput([
+      { path: "/secret", message: 'Give either "secret", such as {"type": "bearer"}, or "secret_like".' },
+    ]);
   }
   const asked = secret
     ? { form: secret, blanks: blanksOf(secret) }
     : storedForm(context, await findConnection(db, member, secret_like ?? ""));
   const connection = await rehearse(context, { ...settings, name, app, assignment });
   const { id: appId } = await db.app.findFirstOrThrow({ where: { key: app } });
-  return storeLink(context, { appId, connection, slot: slotOf(assignment), seconds: expires_in }, { settings, ...asked });
+  return storeLink(
+    context,
+    { appId, connection, slot: slotOf(assignment), seconds: expires_in },
+    { settings, ...asked },
+  );
 }
 
 /** A link that gives a Connection a new credential of the kind that it has. */

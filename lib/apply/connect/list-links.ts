@@ -28,7 +28,9 @@ export const linkPageSchema = z.object({
 export type LinkPage = z.output<typeof linkPageSchema>;
 
 function withinReach({ id, customers }: MemberContext["member"]): Prisma.ConnectLinkWhereInput {
-  return customers.length === 0 ? {} : { OR: [{ creatorId: id }, { scope: "customer", owner: { in: [...customers] } }] };
+  return customers.length === 0
+    ? {}
+    : { OR: [{ creatorId: id }, { scope: "customer", owner: { in: [...customers] } }] };
 }
 
 export async function listLinks(

@@ -70,7 +70,8 @@ async function tryOut(link: OpenLink, secret: Secret): Promise<Grant | null> {
 
 export async function enterCredential(link: OpenLink, values: Partial<Record<Blank, string>>): Promise<void> {
   const { form, blanks } = link.offer;
-  if (blanks.length === 0) throw invalidInput([{ path: "/values", message: "This link takes none. Authorize instead." }]);
+  if (blanks.length === 0)
+    throw invalidInput([{ path: "/values", message: "This link takes none. Authorize instead." }]);
   const given = Object.fromEntries(blanks.map((blank) => [blank, values[blank] ?? ""]));
   const checked = checkInput(secretSchema, { ...form, ...given });
   if (!checked.ok) throw invalidInput(checked.issues.map(({ path, message }) => ({ path: `/values${path}`, message })));
