@@ -16,7 +16,7 @@ function curlOf({ route, api }: Props): string {
   return [
     `curl -X ${route.method} "${api.servers[0]?.url}${route.path.replace(/\{(\w+)\}/g, (_, name) => `$${name.toUpperCase()}`)}"`,
     route.security.length > 0 && `-H "Authorization: Bearer ${token}"`,
-    route.requestBody && "--json @body.json",
+    route.requestBody && ("application/json" in route.requestBody.content ? "--json @body.json" : "--data @form.txt"),
   ]
     .filter(Boolean)
     .join(" \\\n  ");
@@ -34,7 +34,7 @@ function Details({ route, api }: Props): ReactNode {
   };
   const parts: [string, Schema | undefined][] = [
     ["Parameters", parameters],
-    ["Body", route.requestBody?.content["application/json"]?.schema],
+    ["Body", Object.values(route.requestBody?.content ?? {})[0]?.schema],
     ["Answer", route.responses[200]?.content?.["application/json"]?.schema],
   ];
   return (

@@ -6,9 +6,12 @@ import { catalogRoutes } from "./routes/catalog";
 import { configurationRoutes } from "./routes/configuration";
 import { invitationRoutes } from "./routes/invitations";
 import { metricsRoutes } from "./routes/metrics";
+import { notificationRoutes } from "./routes/notifications";
+import { passwordRoutes } from "./routes/passwords";
 import { planRoutes } from "./routes/plans";
 import { withReference } from "./routes/reference";
 import { serverRoutes } from "./routes/server";
+import { singleSignOnRoutes } from "./routes/single-sign-on";
 import { tokenRoutes } from "./routes/tokens";
 
 /** Every route of the server. The agents' come first, because they are tried in order and called most. */
@@ -23,4 +26,7 @@ export const ROUTES: readonly Route[] = withReference([
   ...catalogRoutes,
   ...oauthRoutes,
   ...metricsRoutes,
+  ...notificationRoutes,
+  ...passwordRoutes,
+  ...singleSignOnRoutes,
 ]);

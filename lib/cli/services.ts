@@ -2,6 +2,7 @@ import { CallLog } from "@/lib/audit/call-log";
 import type { Services } from "@/lib/calls/context";
 import { Executor } from "@/lib/executor/executor";
 import type { Reach } from "@/lib/executor/fault-points";
+import { startNotifier } from "@/lib/notify/notifier";
 import type { Config } from "@/lib/platform/config";
 import { createLog } from "@/lib/platform/log";
 import { openPlatform, type Platform } from "@/lib/platform/platform";
@@ -40,11 +41,12 @@ export async function startServices(config: Config, reach: Reach = () => {}): Pr
       stopping: stopper.signal,
     };
     const executor = new Executor({ ...services, reach });
+    const stopNotifier = startNotifier(services);
     await executor.start();
     const stopClearing = startClearing(services);
-    const drain = (): Promise<void> => {
+    const drain = async (): Promise<void> => {
       stopper.abort();
-      return executor.stop();
+      await Promise.all([executor.stop(), stopNotifier()]);
     };
     return {
       services,

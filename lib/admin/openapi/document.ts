@@ -1,8 +1,8 @@
 import type { z } from "zod";
 import { configurationSchema } from "@/lib/apply/schema";
 import { TOOLS } from "@/lib/gateway/call-tool";
-import { sessionCookieName } from "@/lib/http/authenticate";
 import { type Access, type Route, TENANT } from "@/lib/http/route";
+import { cookieName } from "@/lib/platform/cookies";
 import { VERSION } from "@/lib/platform/package-root";
 import { answerSchema, namedSchemas, problemSchema, requestSchema, type Schema } from "./schemas";
 
@@ -97,7 +97,8 @@ function operationOf(route: Described): Operation {
   const isOfTenant = path.startsWith(`${TENANT}/`);
   const words = path.replace(TENANT, "").replace(/^\/(api(\/v1)?|\.well-known)/, "");
   const topic = words.split("/")[1] ?? "";
-  const body: Content | false = method === "POST" && { "application/json": { schema: requestSchema(route.input) } };
+  const bodyType = /^\/api\/oauth\/(token|revoke)$/.test(path) ? "x-www-form-urlencoded" : "json";
+  const body = method === "POST" && { [`application/${bodyType}`]: { schema: requestSchema(route.input) } };
   return {
     operationId: `${method}${isOfTenant ? "_tenant" : ""}${words.replaceAll("{", "by_")}`
       .toLowerCase()
@@ -140,7 +141,7 @@ export function openApiDocument(routes: readonly Route[], publicUrl: string): Op
       securitySchemes: {
         agent_token: { type: "http", scheme: "bearer" },
         personal_token: { type: "http", scheme: "bearer" },
-        browser: { type: "apiKey", in: "cookie", name: sessionCookieName(publicUrl) },
+        browser: { type: "apiKey", in: "cookie", name: cookieName(publicUrl, "session") },
       },
     },
   };
