@@ -14,6 +14,8 @@ const EXPIRING: Partial<Record<Prisma.ModelName, string>> = {
   BrowserSession: "expiresAt",
   ConnectLink: "expiresAt",
   GrantSecret: "expiresAt",
+  Notice: "expiresAt",
+  PasswordReset: "expiresAt",
   Throttle: "expire",
 };
 

@@ -1,22 +1,26 @@
-import pLimit, { type LimitFunction } from "p-limit";
+type Lane = { running: number; waiting: (() => void)[] };
 
 /** Lets a fixed number of tasks run at once for each key, so that a slow Connection holds up only itself. */
 export class Lanes {
   readonly #width: number;
-  readonly #lanes = new Map<string, { limit: LimitFunction; tasks: number }>();
+  readonly #lanes = new Map<string, Lane>();
 
   constructor(width: number) {
     this.#width = width;
   }
 
   async run<Result>(key: string, task: () => Promise<Result>): Promise<Result> {
-    const lane = this.#lanes.get(key) ?? { limit: pLimit(this.#width), tasks: 0 };
-    this.#lanes.set(key, lane);
-    lane.tasks++;
+    const lane = this.#lanes.get(key) ?? { running: 0, waiting: [] };
+    if (lane.running === 0) this.#lanes.set(key, lane);
+    if (lane.running < this.#width) lane.running++;
+    else await new Promise<void>((turn) => lane.waiting.push(turn));
     try {
-      return await lane.limit(task);
+      return await task();
     } finally {
-      if (--lane.tasks === 0) this.#lanes.delete(key);
+      // The place passes straight to the next in line, so that no newcomer can take it.
+      const next = lane.waiting.shift();
+      if (next) next();
+      else if (--lane.running === 0) this.#lanes.delete(key);
     }
   }
 }
