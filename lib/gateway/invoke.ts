@@ -1,18 +1,19 @@
 import { z } from "zod";
 import type { Binding } from "@/lib/bindings/run";
-import { authorize } from "@/lib/calls/authorize";
 import type { CallContext } from "@/lib/calls/context";
 import { previewAction } from "@/lib/calls/preview-action";
 import { queryRecords } from "@/lib/calls/query-records";
 import { readRecord } from "@/lib/calls/read-record";
 import { type BoundOperation, operationOf, resolveOperation, resolveResource } from "@/lib/calls/resolve";
-import { dropHidden } from "@/lib/contract/hidden";
+import { type Signature, signatureOf } from "@/lib/calls/signature";
+import { fixedParams } from "@/lib/calls/target";
 import { filterKeys } from "@/lib/contract/values";
-import { findOwnPlan, reportPlan } from "@/lib/plans/report";
+import { reasonSchema } from "@/lib/plans/item";
 import { planViewSchema } from "@/lib/plans/view-schemas";
 import { Problem } from "@/lib/platform/errors";
-import { isObject, type Json, type JsonObject, parseJson, stringifyJson } from "@/lib/platform/json";
+import { isObject, type Json, type JsonObject } from "@/lib/platform/json";
 import { jsonObjectSchema, jsonSchema, text } from "@/lib/platform/schemas";
+import { keepResult } from "./handles";
 import { dataDetail, dataPreview, dataQuery } from "./read-tools";
 import { inRun, type ToolContext } from "./tool";
 import { dataAction, dataMutate, proposeAndReport, single } from "./write-tools";
@@ -25,7 +26,8 @@ export const invocationSchema = z.strictObject({
   arguments: jsonObjectSchema.optional().describe("Flat: the id, the parent's parameters and the input's fields."),
   tool: text(100).nullish().describe("The Tool of the manifest that makes this call."),
   dedupe_key: z.string().nullish(),
-  timeout_ms: z.int().min(0).nullish().describe("How long to wait for a Plan to end. It cancels nothing."),
+  reason: reasonSchema.nullish().describe("Why, for the person who reviews a write."),
+  timeout_ms: z.int().min(0).nullish().describe("How long to wait for a Plan to end, 25 s at most. It cancels nothing."),
   durable: z.boolean().nullish().describe("Whether to give a handle, by which another process can take the call up."),
 });
 
@@ -69,39 +71,20 @@ export async function invoke(toolContext: ToolContext, call: z.output<typeof inv
   const bound = resolveOperation(context, `${binding.name}.${resourceKey}`, key);
   const args = unflatten(bound, call.arguments ?? {});
 
-  const outcome: Outcome = {};
-  if (bound.operation.effect === "read-only") outcome.result = await read(context, bound, args);
-  else {
-    const item = (bound.operation.kind === "action" ? dataAction : dataMutate).parse(context, args);
-    outcome.plan = await proposeAndReport(
-      context,
-      single({ ...item, dedupe_key: call.dedupe_key ?? undefined }),
-      call.timeout_ms ?? 0,
-    );
+  if (bound.operation.effect === "read-only") {
+    const result = await read(context, bound, args);
+    return { result, handle: call.durable ? await keepResult(context, bound, result) : undefined };
   }
-  if (!call.durable) return outcome;
-  const kept = outcome.plan ? { planId: outcome.plan.id } : { result: stringifyJson(outcome.result ?? null) };
-  const handle = await context.db.handle.create({
-    data: { ...kept, runId: context.run.id, binding: binding.name, operation: call.operation },
-  });
-  return { ...outcome, handle: handle.id };
+  const item = (bound.operation.kind === "action" ? dataAction : dataMutate).parse(context, args);
+  const proposal = single({ ...item, reason: call.reason ?? undefined, dedupe_key: call.dedupe_key ?? undefined });
+  const plan = await proposeAndReport(context, proposal, call.timeout_ms ?? 0);
+  // A Plan is durable as it is, so its id is its handle.
+  return { plan, handle: call.durable ? plan.id : undefined };
 }
 
-export async function readHandle(toolContext: ToolContext, id: string): Promise<Outcome> {
-  const handle = await toolContext.db.handle.findFirst({ where: { id, run: toolContext.caller.ids } });
-  if (!handle) throw new Problem("not_found", "There is no such handle for this token. Check its id.");
-  if (handle.planId !== null) {
-    toolContext.subject.planId = handle.planId;
-    return {
-      plan: await reportPlan(toolContext, await findOwnPlan(toolContext, handle.planId), {
-        bytes: toolContext.resultBytes,
-      }),
-    };
-  }
-  // A kept result is given only to a caller who could still make the call.
-  const context = await inRun({ ...toolContext, runId: handle.runId });
-  const [resourceKey, key = ""] = handle.operation.split(".");
-  const { binding, resource } = resolveResource(context, `${handle.binding}.${resourceKey}`);
-  authorize(context.caller, binding, resource, operationOf(resource, key));
-  return { result: dropHidden(resource.dropped, parseJson(handle.result ?? "null")) };
+/** An operation as the Run's pinned catalog has it. Like `data_describe`, it needs only a readable Resource. */
+export async function describeOperation(toolContext: ToolContext, bindingName: string, name: string): Promise<Signature> {
+  const [resourceKey, ...key] = name.split(".");
+  const { binding, resource } = resolveResource(await inRun(toolContext), `${bindingName}.${resourceKey}`);
+  return signatureOf(resource, operationOf(resource, key.join(".")), { always: fixedParams(binding) });
 }

@@ -6,7 +6,9 @@ import { refuseForeignOrigin } from "@/lib/http/origin";
 import { noInput, type Route, route } from "@/lib/http/route";
 import { jsonObjectSchema, jsonSchema, timeSchema } from "@/lib/platform/schemas";
 import { audited, callTool } from "./call-tool";
-import { invocationSchema, invoke, outcomeSchema, readHandle } from "./invoke";
+import { readHandle } from "./handles";
+import { describeOperation, invocationSchema, invoke, outcomeSchema } from "./invoke";
+import { signatureSchema } from "@/lib/calls/signature";
 import { serveMcp } from "./mcp";
 
 const runSchema = z.object({
@@ -79,6 +81,16 @@ export const agentRoutes: Route[] = [
     output: outcomeSchema,
     handle: (context, call, { params }) =>
       audited(context, "invoke", { runId: params.id }, (each) => invoke(each, call)),
+  }),
+  route({
+    method: "GET",
+    path: "/api/v1/runs/{id}/bindings/{binding}/operations/{operation}",
+    summary: "Describe an operation as invoke takes it, from the Run's pinned catalog",
+    permission: "agent",
+    input: noInput,
+    output: signatureSchema,
+    handle: (context, _, { params }) =>
+      audited(context, "describe", { runId: params.id }, (each) => describeOperation(each, params.binding, params.operation)),
   }),
   route({
     method: "GET",

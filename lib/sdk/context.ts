@@ -1,0 +1,39 @@
+import type { Tool } from "./tool";
+import type { BindingTypes, Crn, Handle, InvokeOptions, OperationTypes, PlainCrn, Resources, Signature, WaitOptions } from "./types";
+
+/** An agent's way into one Run. */
+export interface Context<Bindings extends BindingTypes = BindingTypes> {
+  /** The Run's id. Another process takes the Run up with `connect({ run })`. */
+  readonly run: string;
+  /** For each binding, the CRN accepted at admission. */
+  readonly resources: Resources<Bindings>;
+
+  /** Gives a read's result. For a write, it waits for approval and execution, and gives the Step's result. */
+  invoke<Operations extends OperationTypes, Name extends keyof Operations>(
+    resource: Crn<Operations>,
+    operation: Name,
+    args: Operations[Name]["arguments"],
+    options?: InvokeOptions,
+  ): Promise<Operations[Name]["result"]>;
+  invoke<Result = unknown>(resource: PlainCrn, operation: string, args?: object, options?: InvokeOptions): Promise<Result>;
+
+  /** Like `invoke`, but it does not wait for a write. */
+  invokeAsync<Operations extends OperationTypes, Name extends keyof Operations>(
+    resource: Crn<Operations>,
+    operation: Name,
+    args: Operations[Name]["arguments"],
+    options?: InvokeOptions,
+  ): Promise<Handle<Operations[Name]["result"]>>;
+  invokeAsync<Result = unknown>(resource: PlainCrn, operation: string, args?: object, options?: InvokeOptions): Promise<Handle<Result>>;
+
+  handle<Result = unknown>(id: string): Handle<Result>;
+
+  /** Checks `args`, runs the Tool, and holds each of its invokes to its limits. `options` are their defaults. */
+  runTool<Args, Result>(
+    tool: Tool<Args, Result, Bindings> | Tool<Args, Result>,
+    args: unknown,
+    options?: WaitOptions,
+  ): Promise<Result>;
+
+  describe(binding: string, operation: string): Promise<Signature>;
+}

@@ -1,0 +1,81 @@
+/** In rising order of risk. */
+export const EFFECTS = ["read-only", "idempotent", "reconcilable", "non-idempotent"] as const;
+export type Effect = (typeof EFFECTS)[number];
+
+export type JsonSchema = Readonly<Record<string, unknown>>;
+
+/** For each operation of one binding, what it takes and gives. `countersign types` writes these. */
+export type OperationTypes = Record<string, { arguments: object; result: unknown }>;
+export type BindingTypes = Record<string, OperationTypes | undefined>;
+
+declare const operations: unique symbol;
+
+/** A CRN that tells the compiler which operations it has. */
+export type Crn<Operations extends OperationTypes> = string & { readonly [operations]: Operations };
+export type PlainCrn = string & { readonly [operations]?: never };
+
+export type Resources<Bindings extends BindingTypes> = {
+  readonly [Name in keyof Bindings]: Bindings[Name] extends OperationTypes ? Crn<Bindings[Name]> : string;
+};
+
+export interface WaitOptions {
+  /** How long to wait for a write's Plan to end. Left out: until it does. Running out cancels nothing. */
+  timeoutMs?: number;
+  /** Stops the waiting, and likewise cancels nothing. */
+  signal?: AbortSignal;
+}
+
+export interface InvokeOptions extends WaitOptions {
+  /** Your own name for a write. Invoking it again gives the same Plan, and not a second one. */
+  dedupeKey?: string;
+  /** Why, for the person who reviews a write. */
+  reason?: string;
+}
+
+export type Status = "pending" | "running" | "completed" | "failed" | "partial";
+
+export interface Step {
+  status: "pending" | "running" | "succeeded" | "failed" | "stale" | "unknown" | "skipped" | "excluded";
+  operation: string;
+  /** As it was sent, which is as a reviewer edited it. */
+  input: Record<string, unknown> | null;
+  changes: { field: string; before?: unknown; after?: unknown }[];
+  result: unknown;
+  error: { code: string; detail: string } | null;
+  /** The fields that the App holds differently from what was approved. */
+  mismatches: { field: string; expected: unknown; actual: unknown }[];
+  comment: string | null;
+}
+
+export interface Plan {
+  id: string;
+  status: Status;
+  approval: "awaiting" | "approved" | "rejected" | "expired" | "cancelled";
+  review_url: string;
+  expires_at: string;
+  /** What the agent should do now. */
+  next: string;
+  decisions: { verdict: "approve" | "reject"; comment: string | null }[];
+  steps: Step[];
+}
+
+/** An invoke that outlives its process. */
+export interface Handle<Result = unknown> {
+  readonly id: string;
+  status(): Promise<Status>;
+  /** Waits and answers as `invoke` does. */
+  result(options?: WaitOptions): Promise<Result>;
+  /** Withdraws a write that has not been sent. */
+  cancel(): Promise<void>;
+  /** Null for a read. */
+  plan(): Promise<Plan | null>;
+}
+
+/** An operation as the Run's pinned catalog has it. */
+export interface Signature {
+  operation: string;
+  description: string;
+  effect: Effect;
+  arguments: JsonSchema;
+  result: JsonSchema;
+}
