@@ -16,15 +16,23 @@ export const deploymentSignaturesSchema = z.object({
 });
 export type DeploymentSignatures = z.output<typeof deploymentSignaturesSchema>;
 
-async function signaturesOf({ db, tenant }: MemberContext, binding: DeclaredBinding, pins: ContractPins): Promise<Signature[]> {
-  const where = binding.crn ? { name: connectionNameIn(binding.crn, tenant.slug) ?? "" } : { app: { key: binding.app } };
+async function signaturesOf(
+  { db, tenant }: MemberContext,
+  binding: DeclaredBinding,
+  pins: ContractPins,
+): Promise<Signature[]> {
+  const where = binding.crn
+    ? { name: connectionNameIn(binding.crn, tenant.slug) ?? "" }
+    : { app: { key: binding.app } };
   const row = await db.app.findFirstOrThrow({ where: binding.crn ? { connections: { some: where } } : where.app });
   const connections = await db.connection.findMany({
     where: { ...where, removedAt: null },
     select: { revisions: { orderBy: { number: "desc" }, take: 1, select: { settings: true } } },
   });
   const revisions = connections.flatMap((connection) => connection.revisions);
-  const fixed = [...new Set(revisions.flatMap(({ settings }) => Object.keys((parseJson(settings) as Settings).context)))];
+  const fixed = [
+    ...new Set(revisions.flatMap(({ settings }) => Object.keys((parseJson(settings) as Settings).context))),
+  ];
   const filled = binding.crn ? { always: fixed } : { always: [], maybe: fixed };
   const app = await loadApp(db, row, own(pins, row.key));
   return [...app.resources.values()].flatMap((resource) =>
@@ -33,13 +41,20 @@ async function signaturesOf({ db, tenant }: MemberContext, binding: DeclaredBind
 }
 
 /** Every operation of the Contract revisions that a Deployment pins. Who may call which is settled for each call. */
-export async function deploymentSignatures(context: MemberContext, name: string, number?: number): Promise<DeploymentSignatures> {
+export async function deploymentSignatures(
+  context: MemberContext,
+  name: string,
+  number?: number,
+): Promise<DeploymentSignatures> {
   const { db } = context;
   const agent = await db.agent.findFirst({ where: { name, removedAt: null } });
   if (!agent) throw new Problem("not_found", "There is no agent of this name. Check it against the list of agents.");
   const deployment = number ?? agent.deployment;
-  if (deployment > agent.deployment) throw new Problem("not_found", `This agent's Deployments are 1 to ${agent.deployment}. Name one of those.`);
-  const { manifest, contracts } = await db.deployment.findFirstOrThrow({ where: { agentId: agent.id, number: deployment } });
+  if (deployment > agent.deployment)
+    throw new Problem("not_found", `This agent's Deployments are 1 to ${agent.deployment}. Name one of those.`);
+  const { manifest, contracts } = await db.deployment.findFirstOrThrow({
+    where: { agentId: agent.id, number: deployment },
+  });
   const bindings: DeploymentSignatures["bindings"] = {};
   for (const [binding, declared] of Object.entries((manifest as Manifest).bindings)) {
     bindings[binding] = await signaturesOf(context, declared, contracts as ContractPins);

@@ -32,10 +32,16 @@ const VERBS = {
 } as const;
 
 function queryShape({ list }: Resource, { kind }: Operation): Shape {
-  const properties: JsonObject = { fields: { type: "array", items: { type: "string" }, description: "Only these fields." } };
+  const properties: JsonObject = {
+    fields: { type: "array", items: { type: "string" }, description: "Only these fields." },
+  };
   if (kind === "list") {
-    const filters = [...list.filters].map(([name, { schema, description }]) => [name, { ...schema, ...(description && { description }) }]);
-    if (filters.length > 0) properties.filter = { type: "object", properties: Object.fromEntries(filters), additionalProperties: false };
+    const filters = [...list.filters].map(([name, { schema, description }]) => [
+      name,
+      { ...schema, ...(description && { description }) },
+    ]);
+    if (filters.length > 0)
+      properties.filter = { type: "object", properties: Object.fromEntries(filters), additionalProperties: false };
     if (list.sorts.size > 0) properties.sort = { type: "string", enum: [...list.sorts.keys()] };
     if (list.searchParam) properties.search = { type: "string", description: "Text to search for." };
     properties.limit = { type: "integer", minimum: 1 };
@@ -52,7 +58,11 @@ function inputShape(schema: JsonObject | null, taken: readonly string[]): Shape 
   const names = isObject(properties) ? Object.keys(properties) : [];
   const needed = Array.isArray(required) ? required : [];
   if (Object.keys(schema).every((key) => FLATTENABLE.test(key)) && !names.some((name) => taken.includes(name))) {
-    return { properties: isObject(properties) ? properties : {}, required: needed, rest: { ...shared, additionalProperties } };
+    return {
+      properties: isObject(properties) ? properties : {},
+      required: needed,
+      rest: { ...shared, additionalProperties },
+    };
   }
   const { $schema: _dialect, $defs: _defs, definitions: _definitions, ...input } = schema;
   return { properties: { input }, required: ["input"], rest: { ...shared, additionalProperties: false } };
@@ -61,7 +71,8 @@ function inputShape(schema: JsonObject | null, taken: readonly string[]): Shape 
 function argumentsOf(resource: Resource, operation: Operation, { always, maybe = [] }: Filled): JsonObject {
   const parents = operation.parentParams.filter((name) => !always.includes(name));
   const address: JsonObject = Object.fromEntries(parents.map((name) => [name, { type: "string" }]));
-  if (operation.takesId) address.id = { type: "string", description: `The ${resource.key}'s id: ${idFormat(resource)}` };
+  if (operation.takesId)
+    address.id = { type: "string", description: `The ${resource.key}'s id: ${idFormat(resource)}` };
   const { properties, required, rest } =
     operation.kind === "list" || operation.kind === "detail"
       ? queryShape(resource, operation)
@@ -82,9 +93,16 @@ function fieldSchema({ type, label, declared }: Field): JsonObject {
 function resultOf(resource: Resource, { kind }: Operation): JsonObject {
   if (kind === "action" || kind === "delete") return {};
   const fields = [...resource.fields.values()].filter(({ declared }) => !declared.write_only);
-  const record = { type: "object", properties: Object.fromEntries(fields.map((field) => [field.name, fieldSchema(field)])) };
+  const record = {
+    type: "object",
+    properties: Object.fromEntries(fields.map((field) => [field.name, fieldSchema(field)])),
+  };
   if (kind !== "list") return record;
-  const page = { records: { type: "array", items: record }, next_cursor: { type: ["string", "null"] }, total: { type: "integer" } };
+  const page = {
+    records: { type: "array", items: record },
+    next_cursor: { type: ["string", "null"] },
+    total: { type: "integer" },
+  };
   return { type: "object", properties: page, required: ["records", "next_cursor"], additionalProperties: false };
 }
 

@@ -1,23 +1,44 @@
 import { type Issue, pointer } from "@/lib/platform/errors";
-import { isObject, type Json } from "@/lib/platform/json";
+import { isObject, type Json, type JsonObject } from "@/lib/platform/json";
 
-/** Turns `token_env: NAME` in a Connection's secret into `token`, and so for its other keys. Files then hold no secret. */
+/** For each section that holds secrets, the key of its entries under which they stand. Null: in the entry itself. */
+const PLACES = { connections: "secret", notifications: "webhook", single_sign_on: null };
+
+/** Turns `token_env: NAME` into `token`, and so for every other key beside it. Files then hold no secret. */
 export function withSecretsFromEnv(
   document: Json,
   read: (name: string) => string | undefined,
 ): { document: Json; issues: Issue[] } {
   const issues: Issue[] = [];
-  if (!isObject(document) || !Array.isArray(document.connections)) return { document, issues };
-  const connections = document.connections.map((connection, index) => {
-    if (!isObject(connection) || !isObject(connection.secret) || connection.removed === true) return connection;
-    const entries = Object.entries(connection.secret).map(([key, name]) => {
+  if (!isObject(document)) return { document, issues };
+
+  function resolve(holder: JsonObject, at: string): JsonObject {
+    const entries = Object.entries(holder).map(([key, name]) => {
       if (!key.endsWith("_env")) return [key, name];
-      const value = read(String(name));
-      const message = `The environment variable ${name} is not set. Export it, or leave "secret" out to keep the stored one.`;
-      if (!value) issues.push({ path: pointer("connections", index, "secret", key), message });
-      return [key.slice(0, -"_env".length), value];
+      const plain = key.slice(0, -"_env".length);
+      // As a file with CRLF endings, or `echo`, leaves it.
+      const value = read(String(name))?.replace(/[\r\n]+$/, "");
+      const path = at + pointer(key);
+      if (Object.hasOwn(holder, plain)) issues.push({ path, message: `Give either "${plain}" or "${key}", not both.` });
+      else if (!value) {
+        const cure = "Export it, or leave the secret out to keep the stored one.";
+        issues.push({ path, message: `The environment variable ${name} is not set. ${cure}` });
+      }
+      return [plain, value];
     });
-    return { ...connection, secret: Object.fromEntries(entries) };
-  });
-  return { document: { ...document, connections }, issues };
+    return Object.fromEntries(entries);
+  }
+
+  const resolved = { ...document };
+  for (const [section, key] of Object.entries(PLACES)) {
+    const entries = document[section];
+    if (!Array.isArray(entries)) continue;
+    resolved[section] = entries.map((entry, index) => {
+      if (!isObject(entry) || entry.removed === true) return entry;
+      if (key === null) return resolve(entry, pointer(section, index));
+      const holder = entry[key];
+      return isObject(holder) ? { ...entry, [key]: resolve(holder, pointer(section, index, key)) } : entry;
+    });
+  }
+  return { document: resolved, issues };
 }

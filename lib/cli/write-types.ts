@@ -19,12 +19,17 @@ function keyOf(name: string): string {
 /** A Contract's text must not be able to end the comment and go on as code. */
 function commentOf(text: Json | undefined, indent: string): string {
   if (typeof text !== "string" || text.trim() === "") return "";
-  return `${indent}/** ${text.replace(/[\s\p{Cc}]+/gu, " ").trim().replaceAll("*/", "*\\/")} */\n`;
+  return `${indent}/** ${text
+    .replace(/[\s\p{Cc}]+/gu, " ")
+    .trim()
+    .replaceAll("*/", "*\\/")} */\n`;
 }
 
 function joined(types: readonly string[], sign: "|" | "&"): string {
   const distinct = [...new Set(types)];
-  return distinct.length > 1 ? `(${distinct.join(` ${sign} `)})` : (distinct[0] ?? (sign === "|" ? "never" : "unknown"));
+  return distinct.length > 1
+    ? `(${distinct.join(` ${sign} `)})`
+    : (distinct[0] ?? (sign === "|" ? "never" : "unknown"));
 }
 
 function objectType({ properties, required, additionalProperties }: JsonObject, place: Place): string {
@@ -56,7 +61,11 @@ function plainType(type: Json, schema: JsonObject, place: Place): string {
 function typeOf(schema: Json, place: Place): string {
   if (!isObject(schema)) return schema === false ? "never" : "unknown";
   const choices = "const" in schema ? [schema.const ?? null] : schema.enum;
-  if (Array.isArray(choices)) return joined(choices.map((choice) => stringifyJson(choice)), "|");
+  if (Array.isArray(choices))
+    return joined(
+      choices.map((choice) => stringifyJson(choice)),
+      "|",
+    );
   const each = (list: Json | undefined): string[] => (Array.isArray(list) ? list.map((one) => typeOf(one, place)) : []);
   const types = [schema.type ?? (schema.properties ? "object" : [])].flat();
   const alternatives = [types.map((type) => plainType(type, schema, place)), each(schema.anyOf), each(schema.oneOf)];

@@ -9,7 +9,11 @@ import { type Json, parseJson, stringifyJson } from "@/lib/platform/json";
 import { inRun, type ToolContext } from "./tool";
 
 /** Keeps a read's result for as long as its Run lives, and gives its handle. */
-export async function keepResult({ db, run }: CallContext, { binding, operation }: BoundOperation, result: Json): Promise<string> {
+export async function keepResult(
+  { db, run }: CallContext,
+  { binding, operation }: BoundOperation,
+  result: Json,
+): Promise<string> {
   const data = { runId: run.id, binding: binding.name, operation: operation.name, result: stringifyJson(result) };
   return (await db.handle.create({ data, select: { id: true } })).id;
 }

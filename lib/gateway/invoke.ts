@@ -27,7 +27,11 @@ export const invocationSchema = z.strictObject({
   tool: text(100).nullish().describe("The Tool of the manifest that makes this call."),
   dedupe_key: z.string().nullish(),
   reason: reasonSchema.nullish().describe("Why, for the person who reviews a write."),
-  timeout_ms: z.int().min(0).nullish().describe("How long to wait for a Plan to end, 25 s at most. It cancels nothing."),
+  timeout_ms: z
+    .int()
+    .min(0)
+    .nullish()
+    .describe("How long to wait for a Plan to end, 25 s at most. It cancels nothing."),
   durable: z.boolean().nullish().describe("Whether to give a handle, by which another process can take the call up."),
 });
 
@@ -83,7 +87,11 @@ export async function invoke(toolContext: ToolContext, call: z.output<typeof inv
 }
 
 /** An operation as the Run's pinned catalog has it. Like `data_describe`, it needs only a readable Resource. */
-export async function describeOperation(toolContext: ToolContext, bindingName: string, name: string): Promise<Signature> {
+export async function describeOperation(
+  toolContext: ToolContext,
+  bindingName: string,
+  name: string,
+): Promise<Signature> {
   const [resourceKey, ...key] = name.split(".");
   const { binding, resource } = resolveResource(await inRun(toolContext), `${bindingName}.${resourceKey}`);
   return signatureOf(resource, operationOf(resource, key.join(".")), { always: fixedParams(binding) });

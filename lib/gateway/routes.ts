@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { admitRun, ownRun } from "@/lib/bindings/admit";
 import type { Run } from "@/lib/bindings/run";
+import { signatureSchema } from "@/lib/calls/signature";
 import type { HttpRequest } from "@/lib/http/message";
 import { refuseForeignOrigin } from "@/lib/http/origin";
 import { noInput, type Route, route } from "@/lib/http/route";
@@ -8,7 +9,6 @@ import { jsonObjectSchema, jsonSchema, timeSchema } from "@/lib/platform/schemas
 import { audited, callTool } from "./call-tool";
 import { readHandle } from "./handles";
 import { describeOperation, invocationSchema, invoke, outcomeSchema } from "./invoke";
-import { signatureSchema } from "@/lib/calls/signature";
 import { serveMcp } from "./mcp";
 
 const runSchema = z.object({
@@ -90,7 +90,9 @@ export const agentRoutes: Route[] = [
     input: noInput,
     output: signatureSchema,
     handle: (context, _, { params }) =>
-      audited(context, "describe", { runId: params.id }, (each) => describeOperation(each, params.binding, params.operation)),
+      audited(context, "describe", { runId: params.id }, (each) =>
+        describeOperation(each, params.binding, params.operation),
+      ),
   }),
   route({
     method: "GET",

@@ -35,11 +35,20 @@ async function describe({ api, id, signatures }: Run, binding: string, operation
 function contextOf(run: Run, tools: readonly ToolLimits[], defaults: WaitOptions): Context {
   const { api, id, resources } = run;
 
-  async function send(resource: string, operation: string, args: object, options: InvokeOptions, durable: boolean): Promise<Outcome> {
+  async function send(
+    resource: string,
+    operation: string,
+    args: object,
+    options: InvokeOptions,
+    durable: boolean,
+  ): Promise<Outcome> {
     const bindings = Object.keys(resources).filter((name) => resources[name] === resource);
     const [binding] = bindings;
     if (binding === undefined) {
-      throw new CountersignError("not_found", `Give one of ctx.resources as the resource. This Run has: ${Object.keys(resources).join(", ")}.`);
+      throw new CountersignError(
+        "not_found",
+        `Give one of ctx.resources as the resource. This Run has: ${Object.keys(resources).join(", ")}.`,
+      );
     }
     for (const tool of tools) enforceLimits(tool, bindings, await describe(run, binding, operation));
     const { dedupeKey: dedupe_key, reason, signal } = options;
@@ -51,7 +60,11 @@ function contextOf(run: Run, tools: readonly ToolLimits[], defaults: WaitOptions
     run: id,
     resources,
     async invoke<Result>(resource: string, operation: string, args: object = {}, given: InvokeOptions = {}) {
-      const options = { ...given, timeoutMs: given.timeoutMs ?? defaults.timeoutMs, signal: given.signal ?? defaults.signal };
+      const options = {
+        ...given,
+        timeoutMs: given.timeoutMs ?? defaults.timeoutMs,
+        signal: given.signal ?? defaults.signal,
+      };
       return (await settle(api, await send(resource, operation, args, options, false), options)) as Result;
     },
     async invokeAsync<Result>(resource: string, operation: string, args: object = {}, given: InvokeOptions = {}) {
@@ -68,9 +81,19 @@ function contextOf(run: Run, tools: readonly ToolLimits[], defaults: WaitOptions
 }
 
 /** Admits a Run, or takes one up. `Bindings` is the type that `countersign types` writes. */
-export async function connect<Bindings extends BindingTypes = BindingTypes>({ url, token, run }: ConnectOptions): Promise<Context<Bindings>> {
+export async function connect<Bindings extends BindingTypes = BindingTypes>({
+  url,
+  token,
+  run,
+}: ConnectOptions): Promise<Context<Bindings>> {
   const api = apiAt(url, token);
   type Admitted = Pick<Run, "id" | "resources">;
-  const { id, resources } = await (run ? api<Admitted>(`/runs/${encodeURIComponent(run)}`) : api<Admitted>("/runs", {}));
-  return contextOf({ api, id, resources: Object.freeze(resources), signatures: new Map() }, [], {}) as Context<Bindings>;
+  const { id, resources } = await (run
+    ? api<Admitted>(`/runs/${encodeURIComponent(run)}`)
+    : api<Admitted>("/runs", {}));
+  return contextOf(
+    { api, id, resources: Object.freeze(resources), signatures: new Map() },
+    [],
+    {},
+  ) as Context<Bindings>;
 }

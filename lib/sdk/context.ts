@@ -1,5 +1,15 @@
 import type { Tool } from "./tool";
-import type { BindingTypes, Crn, Handle, InvokeOptions, OperationTypes, PlainCrn, Resources, Signature, WaitOptions } from "./types";
+import type {
+  BindingTypes,
+  Crn,
+  Handle,
+  InvokeOptions,
+  OperationTypes,
+  PlainCrn,
+  Resources,
+  Signature,
+  WaitOptions,
+} from "./types";
 
 /** An agent's way into one Run. */
 export interface Context<Bindings extends BindingTypes = BindingTypes> {
@@ -15,7 +25,12 @@ export interface Context<Bindings extends BindingTypes = BindingTypes> {
     args: Operations[Name]["arguments"],
     options?: InvokeOptions,
   ): Promise<Operations[Name]["result"]>;
-  invoke<Result = unknown>(resource: PlainCrn, operation: string, args?: object, options?: InvokeOptions): Promise<Result>;
+  invoke<Result = unknown>(
+    resource: PlainCrn,
+    operation: string,
+    args?: object,
+    options?: InvokeOptions,
+  ): Promise<Result>;
 
   /** Like `invoke`, but it does not wait for a write. */
   invokeAsync<Operations extends OperationTypes, Name extends keyof Operations>(
@@ -24,7 +39,12 @@ export interface Context<Bindings extends BindingTypes = BindingTypes> {
     args: Operations[Name]["arguments"],
     options?: InvokeOptions,
   ): Promise<Handle<Operations[Name]["result"]>>;
-  invokeAsync<Result = unknown>(resource: PlainCrn, operation: string, args?: object, options?: InvokeOptions): Promise<Handle<Result>>;
+  invokeAsync<Result = unknown>(
+    resource: PlainCrn,
+    operation: string,
+    args?: object,
+    options?: InvokeOptions,
+  ): Promise<Handle<Result>>;
 
   handle<Result = unknown>(id: string): Handle<Result>;
 

@@ -22,11 +22,16 @@ function resultOf(plan: Plan, handle: Handle): unknown {
   const detail = step?.error?.detail ?? plan.next;
   if (step?.status === "stale" || step?.status === "unknown") throw new CountersignError(step.status, detail, details);
   if (step?.status === "failed") throw new CountersignError(step.error?.code ?? "app_error", detail, details);
-  if (plan.approval === "approved" && step?.status === "skipped") throw new CountersignError("unavailable", detail, details);
+  if (plan.approval === "approved" && step?.status === "skipped")
+    throw new CountersignError("unavailable", detail, details);
   const comment = plan.decisions.findLast(({ verdict }) => verdict === "reject")?.comment ?? step?.comment;
   const ending = plan.approval === "approved" ? "excluded" : plan.approval;
   const said = comment ? ` The reviewer said: ${comment}` : "";
-  throw new CountersignError("rejected", `The write was ${ending === "expired" ? "not reviewed in time" : ending}, and nothing was sent.${said}`, details);
+  throw new CountersignError(
+    "rejected",
+    `The write was ${ending === "expired" ? "not reviewed in time" : ending}, and nothing was sent.${said}`,
+    details,
+  );
 }
 
 async function poll(api: Api, { id }: Plan, leftMs: number, signal?: AbortSignal): Promise<Plan> {
@@ -53,9 +58,15 @@ export async function settle(api: Api, outcome: Outcome, { timeoutMs, signal }: 
     } catch (cause) {
       signal?.throwIfAborted();
       const { code = "", message, status } = cause as Partial<CountersignError>;
-      const isRefusal = cause instanceof CountersignError && !/^(service_unavailable|rate_limited|internal_error)$/.test(code);
+      const isRefusal =
+        cause instanceof CountersignError && !/^(service_unavailable|rate_limited|internal_error)$/.test(code);
       if (isRefusal || Date.now() - heardAt > PATIENCE_MS) {
-        throw new CountersignError(isRefusal ? code : "service_unavailable", message ?? "", { status, plan, handle, cause });
+        throw new CountersignError(isRefusal ? code : "service_unavailable", message ?? "", {
+          status,
+          plan,
+          handle,
+          cause,
+        });
       }
       await sleep(Math.max(0, Math.min(1_000, deadline - Date.now())), null, { signal });
     }

@@ -23,7 +23,10 @@ export function opTool(binding: string, operation: string, overrides: Overrides 
     run(args, ctx) {
       const crn = ctx.resources[binding];
       if (crn) return ctx.invoke(crn, operation, args);
-      throw new CountersignError("not_found", `This Run has no binding "${binding}". An owner must add it to the agent.`);
+      throw new CountersignError(
+        "not_found",
+        `This Run has no binding "${binding}". An owner must add it to the agent.`,
+      );
     },
     async resolve(ctx) {
       const { description, effect, arguments: schema } = await ctx.describe(binding, operation);

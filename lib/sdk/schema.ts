@@ -27,14 +27,19 @@ function pointerOf({ path = [] }: Fault): string {
 
 function refusal(tool: string, issues: Issue[]): CountersignError {
   const faults = issues.map(({ path, message }) => `${path || "The arguments"}: ${message}`).join("; ");
-  return new CountersignError("invalid_input", `Tool "${tool}" did not run. ${faults}. Correct that and try again.`, { issues });
+  return new CountersignError("invalid_input", `Tool "${tool}" did not run. ${faults}. Correct that and try again.`, {
+    issues,
+  });
 }
 
 export async function checkArguments<Args>(tool: string, schema: Schema<Args>, args: unknown): Promise<Args> {
   if (schema["~standard"]) {
     const verdict = await schema["~standard"].validate(args);
     if (!verdict.issues) return verdict.value;
-    throw refusal(tool, verdict.issues.map((fault) => ({ path: pointerOf(fault), message: fault.message })));
+    throw refusal(
+      tool,
+      verdict.issues.map((fault) => ({ path: pointerOf(fault), message: fault.message })),
+    );
   }
   const compiling = compiled.get(schema) ?? compile(schema as JsonSchema);
   compiled.set(schema, compiling);

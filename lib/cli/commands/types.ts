@@ -8,7 +8,9 @@ import { writeTypes } from "@/lib/cli/write-types";
 async function types(agent: string, flags: RemoteFlags & { deployment?: string; out?: string }): Promise<void> {
   const api = await tenantClient(flags);
   const query = new URLSearchParams(flags.deployment ? { deployment: flags.deployment } : {});
-  const text = writeTypes(await api<DeploymentSignatures>("GET", `/agents/${encodeURIComponent(agent)}/operations?${query}`));
+  const text = writeTypes(
+    await api<DeploymentSignatures>("GET", `/agents/${encodeURIComponent(agent)}/operations?${query}`),
+  );
   if (!flags.out) return void process.stdout.write(text);
   await writeFile(flags.out, text).catch(({ code }) => {
     throw new CommandError(`Cannot write ${flags.out} (${code}). Check that its folder exists and is writable.`);
