@@ -16,6 +16,7 @@ export default defineConfig({
     alias: {
       "@": root,
       "countersign/kit": `${root}/lib/kit/index.ts`,
+      "countersign/sdk/ai": `${root}/lib/sdk/ai.ts`,
       "countersign/sdk": `${root}/lib/sdk/index.ts`,
     },
   },

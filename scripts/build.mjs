@@ -25,6 +25,13 @@ await build({
   splitting: true,
   chunkNames: "server/[name]-[hash]",
 });
-await build({ ...shared, entryPoints: published, outdir: "dist", outbase: "lib" });
+await build({
+  ...shared,
+  entryPoints: published,
+  outdir: "dist",
+  outbase: "lib",
+  splitting: true,
+  chunkNames: "shared/[name]-[hash]",
+});
 runBin("typescript", "tsc", "--project", "tsconfig.published.json");
 if (!process.argv.includes("--without-console")) runBin("next", "next", "build");

@@ -4,6 +4,8 @@ import type { Route } from "@/lib/http/route";
 import { auditRoutes } from "./routes/audit";
 import { catalogRoutes } from "./routes/catalog";
 import { configurationRoutes } from "./routes/configuration";
+import { connectLinkRoutes } from "./routes/connect-links";
+import { credentialRoutes } from "./routes/credentials";
 import { invitationRoutes } from "./routes/invitations";
 import { metricsRoutes } from "./routes/metrics";
 import { notificationRoutes } from "./routes/notifications";
@@ -11,6 +13,7 @@ import { passwordRoutes } from "./routes/passwords";
 import { planRoutes } from "./routes/plans";
 import { withReference } from "./routes/reference";
 import { serverRoutes } from "./routes/server";
+import { signatureRoutes } from "./routes/signatures";
 import { singleSignOnRoutes } from "./routes/single-sign-on";
 import { tokenRoutes } from "./routes/tokens";
 
@@ -29,4 +32,7 @@ export const ROUTES: readonly Route[] = withReference([
   ...notificationRoutes,
   ...passwordRoutes,
   ...singleSignOnRoutes,
+  ...credentialRoutes,
+  ...connectLinkRoutes,
+  ...signatureRoutes,
 ]);

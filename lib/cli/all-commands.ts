@@ -3,7 +3,17 @@ import { applyCommand } from "./commands/apply";
 import { checkCommand } from "./commands/check";
 import { exportCommand } from "./commands/export";
 import { mcpCommand } from "./commands/mcp";
+import { rotateSecretCommand } from "./commands/rotate-secret";
 import { serveCommand } from "./commands/serve";
+import { typesCommand } from "./commands/types";
 
 /** In the order of `--help`. */
-export const COMMANDS: readonly Command[] = [serveCommand, applyCommand, checkCommand, mcpCommand, exportCommand];
+export const COMMANDS: readonly Command[] = [
+  serveCommand,
+  applyCommand,
+  checkCommand,
+  mcpCommand,
+  exportCommand,
+  typesCommand,
+  rotateSecretCommand,
+];

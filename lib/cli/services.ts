@@ -5,8 +5,8 @@ import type { Reach } from "@/lib/executor/fault-points";
 import { startNotifier } from "@/lib/notify/notifier";
 import type { Config } from "@/lib/platform/config";
 import { createLog } from "@/lib/platform/log";
-import { openPlatform, type Platform } from "@/lib/platform/platform";
-import { StartupError } from "@/lib/platform/startup-error";
+import { openPlatform } from "@/lib/platform/platform";
+import { requireMatchingSecret } from "@/lib/platform/reseal";
 import { Upstream } from "@/lib/upstream/upstream";
 import { startClearing } from "./clearing";
 
@@ -15,17 +15,6 @@ export interface RunningServices {
   /** Takes up no more work, and lets the Steps in flight finish. */
   drain(): Promise<void>;
   close(): Promise<void>;
-}
-
-/** An instance with the wrong secret would fail every call, and store new secrets that the others cannot open. */
-async function requireMatchingSecret({ database, keyring }: Platform): Promise<void> {
-  const NOT = keyring.prefixes.map((prefix) => ({ secret: { startsWith: prefix } }));
-  const locked = await database.unsafe.connection.count({ where: { secret: { not: null }, NOT } });
-  if (locked === 0) return;
-  throw new StartupError(
-    `The secrets of ${locked} Connection(s) were encrypted under another master secret. ` +
-      "The operator must set COUNTERSIGN_SECRET to that one, or give it as COUNTERSIGN_PREVIOUS_SECRET.",
-  );
 }
 
 /** Everything of a server but its HTTP listener. */
