@@ -1,8 +1,10 @@
 import { promisify } from "node:util";
 import { brotliDecompress, unzip } from "node:zlib";
 import type { AppAnswer } from "@/lib/contract/catalog";
-import { type Json, nestsDeeperThan, parseJson } from "@/lib/platform/json";
+import { type Json, parseJson } from "@/lib/platform/json";
+import { excessOf } from "@/lib/platform/json-text";
 import type { Limits } from "@/lib/platform/limits";
+import { Lanes } from "./lanes";
 import type { Redactor } from "./redact";
 import type { WireAnswer } from "./transport";
 
@@ -12,25 +14,41 @@ const UNPACKERS = new Map([
   ["br", promisify(brotliDecompress)],
 ]);
 
-/** Throws when the body is damaged, or past a limit once unpacked. */
-async function bodyOf({ headers, body }: WireAnswer, limits: Limits): Promise<Json> {
-  const unpack = body.length > 0 ? UNPACKERS.get(headers["content-encoding"] ?? "") : undefined;
-  const text = new TextDecoder().decode(unpack ? await unpack(body, { maxOutputLength: limits.answer_bytes }) : body);
+const utf8 = new TextDecoder();
+/** A few kilobytes can unpack to the limit, so a tenant's answers are unpacked two at a time. */
+const unpacking = new Lanes(2);
+
+function bodyOf(bytes: Buffer, redact: Redactor, limits: Limits): Json {
+  const text = utf8.decode(bytes);
   if (text.trim() === "") return null;
-  if (/^\s*[[{]/.test(text) && nestsDeeperThan(text, limits.document_nesting))
-    throw new RangeError("Nested too deeply");
+  if (/^\s*[[{]/.test(text) && excessOf(text, { nesting: limits.document_nesting, values: limits.document_values }))
+    throw new RangeError("Past a limit");
+  let body: Json = text;
   try {
-    return parseJson(text);
+    body = parseJson(text);
   } catch {
     // Errors in particular come as plain text or HTML, whatever the Content-Type says.
-    return text;
   }
+  return redact.mayMask(text) ? redact.json(body) : body;
 }
 
-/** The one way in for what an App says, so nothing behind it can hold an echoed secret. */
-export async function readAnswer(wire: WireAnswer, redact: Redactor, limits: Limits): Promise<AppAnswer> {
-  const headers = Object.fromEntries(Object.entries(wire.headers).map(([name, value]) => [name, redact.text(value)]));
-  return { status: wire.status, headers, body: redact.json(await bodyOf(wire, limits)) };
+/**
+ * The one way in for what an App says, so nothing behind it can hold an echoed secret. Throws when the body is damaged,
+ * and a RangeError when it is past a limit once unpacked.
+ */
+export async function readAnswer(
+  wire: WireAnswer,
+  redact: Redactor,
+  limits: Limits,
+  tenantId = "",
+): Promise<AppAnswer> {
+  const headers: Record<string, string> = {};
+  for (const [name, value] of Object.entries(wire.headers)) headers[name] = redact.text(value);
+  const unpack = wire.body.length > 0 && UNPACKERS.get(wire.headers["content-encoding"]?.toLowerCase() ?? "");
+  const bytes = unpack
+    ? await unpacking.run(tenantId, () => unpack(wire.body, { maxOutputLength: limits.answer_bytes }))
+    : wire.body;
+  return { status: wire.status, headers, body: bodyOf(bytes, redact, limits) };
 }
 
 /** `Retry-After` is a number of seconds or a date. */

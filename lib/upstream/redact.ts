@@ -1,4 +1,5 @@
 import { isObject, type Json } from "@/lib/platform/json";
+import type { Credential } from "./credential";
 
 const MASK = "[redacted]";
 /** A shorter text turns up in ordinary data, and masking it would spoil records without keeping anything secret. */
@@ -13,6 +14,8 @@ function spellingsOf(text: string): string[] {
 
 export interface Redactor {
   text(value: string): string;
+  /** False only where `json` would change nothing in what this text parses to. */
+  mayMask(text: string): boolean;
   json(value: Json): Json;
 }
 
@@ -31,7 +34,19 @@ export function redactor(sensitive: readonly string[]): Redactor {
     if (isObject(value)) return Object.fromEntries(Object.entries(value).map(([k, v]) => [mask(k, inKeys), json(v)]));
     return typeof value !== "boolean" && value !== null && spellings.includes(String(value)) ? MASK : value;
   }
-  return { text: (value) => mask(value, spellings), json };
+  // Unless an escape or a number spells it another way, a secret in a value is in the text too.
+  const isNumber = spellings.some((spelling) => !Number.isNaN(Number(spelling)));
+  const mayMask = (text: string): boolean =>
+    isNumber || text.includes("\\") || spellings.some((spelling) => text.includes(spelling));
+  return { text: (value) => mask(value, spellings), mayMask, json };
+}
+
+const made = new WeakMap<Credential, Redactor>();
+
+export function redactorOf(credential: Credential): Redactor {
+  const found = made.get(credential) ?? redactor(credential.sensitive);
+  made.set(credential, found);
+  return found;
 }
 
 export function isMasked(text: string): boolean {

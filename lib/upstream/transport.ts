@@ -1,6 +1,8 @@
 import { lookup } from "node:dns";
 import { isIP, type LookupFunction } from "node:net";
+import { LRUCache } from "lru-cache";
 import { Agent, type Dispatcher, Pool } from "undici";
+import { ByteSink } from "@/lib/platform/byte-sink";
 import { type EgressRules, mayReach } from "./egress";
 
 export interface WireRequest {
@@ -45,7 +47,8 @@ function guardedLookup(rules: EgressRules, port: number): LookupFunction {
 
 /** Sends one HTTP request once: no redirect is followed and nothing is repeated. */
 export class Transport {
-  readonly #rules: EgressRules;
+  /** By origin. A literal address is never looked up, so it is checked apart. */
+  readonly #isBlockedLiteral: LRUCache<string, boolean>;
   readonly #reads: Agent;
   readonly #writes: Agent;
 
@@ -57,7 +60,13 @@ export class Transport {
           return new Pool(origin, { pipelining, autoSelectFamily: true, connect });
         },
       });
-    this.#rules = rules;
+    this.#isBlockedLiteral = new LRUCache({
+      max: 10_000,
+      memoMethod(origin) {
+        const { host, port } = destinationOf(origin);
+        return isIP(host) !== 0 && !mayReach(rules, { host, address: host, port });
+      },
+    });
     this.#reads = agent(1);
     // A kept-alive socket that the App has just closed would make a write look ambiguous, so each gets a fresh one.
     this.#writes = agent(0);
@@ -65,9 +74,7 @@ export class Transport {
 
   send(request: WireRequest): Promise<WireResult> {
     const { origin, path, method, headers, body, write } = request;
-    const { host, port } = destinationOf(origin);
-    // A literal address is never looked up.
-    if (isIP(host) && !mayReach(this.#rules, { host, address: host, port })) {
+    if (this.#isBlockedLiteral.memo(origin)) {
       return Promise.resolve({ ok: false, left: false, fault: "blocked", code: BLOCKED });
     }
     return new Promise((resolve) => {
@@ -82,9 +89,8 @@ export class Transport {
 }
 
 function collector(request: WireRequest, resolve: (result: WireResult) => void): Dispatcher.DispatchHandler {
-  const chunks: Buffer[] = [];
+  const body = new ByteSink();
   let head: Omit<WireAnswer, "body"> = { status: 0, headers: {} };
-  let bytes = 0;
   let started: Dispatcher.DispatchController | null = null;
   let over = false;
 
@@ -107,16 +113,16 @@ function collector(request: WireRequest, resolve: (result: WireResult) => void):
       else started = controller;
     },
     onResponseStart(_controller, status, headers) {
-      const entries = Object.entries(headers).map(([name, value]) => [name, [value].flat().join(", ")]);
-      head = { status, headers: Object.fromEntries(entries) };
+      head = { status, headers: {} };
+      for (const [name, value = ""] of Object.entries(headers))
+        head.headers[name] = Array.isArray(value) ? value.join(", ") : value;
     },
     onResponseData(_controller, chunk) {
-      bytes += chunk.length;
-      if (bytes > request.maxBytes) fail("too_large", "");
-      else chunks.push(chunk);
+      if (body.size + chunk.length > request.maxBytes) fail("too_large", "");
+      else body.add(chunk);
     },
     onResponseEnd() {
-      finish({ ok: true, answer: { ...head, body: Buffer.concat(chunks) } });
+      finish({ ok: true, answer: { status: head.status, headers: head.headers, body: body.take() } });
     },
     onResponseError(_controller, error) {
       const { code = error.name } = error as NodeJS.ErrnoException;

@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import type { AppAnswer, AppRequest } from "@/lib/contract/catalog";
 import { Problem } from "@/lib/platform/errors";
 import { VERSION } from "@/lib/platform/package-root";
@@ -6,8 +7,9 @@ import { type Credential, credentialOf, NO_CREDENTIAL } from "./credential";
 import { egressRules } from "./egress";
 import { Grants } from "./grants";
 import { Lanes } from "./lanes";
+import { sendObserved } from "./observe";
 import { readAnswer } from "./read-answer";
-import { redactor } from "./redact";
+import { redactorOf } from "./redact";
 import { openSecret } from "./sealed-secret";
 import { Transport, type WireFault } from "./transport";
 
@@ -31,6 +33,7 @@ export type Exchange =
 
 /** A parameter such as Gitea's `sudo` would change whom the App acts for. Servers read form bodies as queries too. */
 export function refuseReservedParams(endpoint: Endpoint, request: AppRequest): void {
+  if (endpoint.reservedParams.length === 0) return;
   const form = request.body?.contentType.includes("x-www-form-urlencoded") ? request.body.text : "";
   const sent = [...request.query, ...new URLSearchParams(form)].map(([name]) => name.toLowerCase());
   const reserved = endpoint.reservedParams.find((name) => sent.includes(name.toLowerCase()));
@@ -38,11 +41,14 @@ export function refuseReservedParams(endpoint: Endpoint, request: AppRequest): v
   throw new Problem("forbidden", `No call may send the parameter "${reserved}" to this Connection. Leave it out.`);
 }
 
-function pathOf(endpoint: Endpoint, request: AppRequest, credential: Credential): string {
+/** What a call needs of an Endpoint's address and secret. Working it out costs a third of a read. */
+type Opened = { origin: string; basePath: string; credential: Credential | "oauth2" };
+
+function pathOf(basePath: string, request: AppRequest, credential: Credential): string {
   // A next-page link repeats the credential's parameter, masked.
   const declared = request.query.filter(([name]) => !credential.query.some(([taken]) => taken === name));
   const query = new URLSearchParams([...declared, ...credential.query]).toString();
-  return new URL(endpoint.baseUrl).pathname.replace(/\/+$/, "") + request.path + (query ? `?${query}` : "");
+  return basePath + request.path + (query ? `?${query}` : "");
 }
 
 /** A kept-alive socket may have closed just as it was used, or an access token have been withdrawn before its time. */
@@ -57,6 +63,7 @@ export class Upstream {
   readonly grants: Grants;
   readonly #platform: Platform;
   readonly #readLanes: Lanes;
+  readonly #opened = new LRUCache<string, Opened>({ max: 10_000 });
 
   constructor(platform: Platform) {
     this.#platform = platform;
@@ -97,7 +104,8 @@ export class Upstream {
   ): Promise<() => Promise<Exchange>> {
     refuseReservedParams(endpoint, request);
     const { limits } = this.#platform.config;
-    const credential = await this.#credentialOf(endpoint);
+    const { origin, basePath, credential: kept } = this.#open(endpoint);
+    const credential = kept === "oauth2" ? await this.grants.credentialFor(endpoint) : kept;
     const headers = {
       accept: "application/json, application/vnd.api+json, */*;q=0.1",
       "user-agent": `Countersign/${VERSION}`,
@@ -107,10 +115,11 @@ export class Upstream {
       ...credential.headers,
     };
     return async () => {
-      const result = await this.transport.send({
-        ...options,
-        origin: new URL(endpoint.baseUrl).origin,
-        path: pathOf(endpoint, request, credential),
+      const result = await sendObserved(this.#platform, this.transport, endpoint.name, {
+        write: options.write,
+        timeoutMs: options.timeoutMs,
+        origin,
+        path: pathOf(basePath, request, credential),
         method: request.method,
         headers,
         body: request.body?.text ?? null,
@@ -123,21 +132,28 @@ export class Upstream {
       });
       if (!result.ok) return failed(result.left, result.fault, result.code);
       const hasNewCredential = result.answer.status === 401 && credential.refused?.();
-      return readAnswer(result.answer, redactor(credential.sensitive), limits).then(
+      return readAnswer(result.answer, redactorOf(credential), limits, endpoint.tenantId).then(
         (answer) => ({ kind: "answered", answer, hasNewCredential }),
         (error) => failed(true, error instanceof RangeError ? "too_large" : "network", "damaged answer"),
       );
     };
   }
 
-  async #credentialOf(endpoint: Endpoint): Promise<Credential> {
-    if (endpoint.sealedSecret === null) return NO_CREDENTIAL;
-    const secret = openSecret(this.#platform.keyring, endpoint, endpoint.sealedSecret);
-    return secret.type === "oauth2" ? this.grants.credentialFor(endpoint) : credentialOf(secret);
+  #open(endpoint: Endpoint): Opened {
+    const { id, baseUrl, sealedSecret } = endpoint;
+    const key = `${id} ${baseUrl} ${sealedSecret}`;
+    const known = this.#opened.get(key);
+    if (known) return known;
+    const secret = sealedSecret === null ? null : openSecret(this.#platform.keyring, endpoint, sealedSecret);
+    const credential = secret?.type === "oauth2" ? "oauth2" : secret ? credentialOf(secret) : NO_CREDENTIAL;
+    const { origin, pathname } = new URL(baseUrl);
+    const opened: Opened = { origin, basePath: pathname.replace(/\/+$/, ""), credential };
+    this.#opened.set(key, opened);
+    return opened;
   }
 
   #problemOf({ name, timeoutMs }: Endpoint, fault: WireFault, code: string): Problem {
-    const { answer_bytes, document_nesting } = this.#platform.config.limits;
+    const { answer_bytes, document_nesting, document_values } = this.#platform.config.limits;
     switch (fault) {
       case "blocked":
         return new Problem(
@@ -152,7 +168,7 @@ export class Upstream {
       case "too_large":
         return new Problem(
           "app_error",
-          `The App's answer is past the limit of ${answer_bytes} bytes or ${document_nesting} levels. Ask for less.`,
+          `The App's answer is past the limit of ${answer_bytes} bytes, ${document_nesting} levels or ${document_values} values. Ask for less.`,
         );
       case "network":
         return new Problem("app_error", `The App behind "${name}" is down or broke off (${code}). Try again later.`);
