@@ -1,6 +1,8 @@
 import { once } from "node:events";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
+import { deserialize, serialize } from "node:v8";
 import { commentRoutes } from "./comments";
 import { notesContract } from "./contract";
 import { digestRoutes } from "./digest";
@@ -18,26 +20,42 @@ export interface NotesOptions {
   token: string;
   /** Whether to start with the sample notes. Off when omitted. */
   seed?: boolean;
+  /** Keeps the records from one start to the next. In memory alone when omitted. */
+  file?: string;
 }
 
 export interface RunningNotes {
   url: string;
+  /** Hangs up on the next write without carrying it out, as a server that is restarting would. */
+  dropNextWrite(): void;
   close(): Promise<void>;
 }
 
 const ROUTES: Routes = { ...noteRoutes, ...reviewRoutes, ...commentRoutes, ...digestRoutes };
 
-export async function startNotes({ port = 0, token, seed = false }: NotesOptions): Promise<RunningNotes> {
+export async function startNotes({ port = 0, token, seed = false, file }: NotesOptions): Promise<RunningNotes> {
   const store = new Store();
-  if (seed) seedNotes(store);
+  if (file && existsSync(file)) Object.assign(store, deserialize(readFileSync(file)));
+  else if (seed) seedNotes(store);
+  let dropping = false;
 
   const server = createServer(async (request, response) => {
-    send(response, await handle(request, store, token).catch(answerForError));
+    const isWrite = request.method !== "GET";
+    if (isWrite && dropping) {
+      dropping = false;
+      return void request.socket.destroy();
+    }
+    const answer = await handle(request, store, token).catch(answerForError);
+    if (isWrite && file) writeFileSync(file, serialize(store));
+    send(response, answer);
   });
   await once(server.listen(port, "127.0.0.1"), "listening");
 
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    dropNextWrite() {
+      dropping = true;
+    },
     close: () =>
       new Promise((resolve) => {
         server.close(() => resolve());

@@ -36,17 +36,17 @@ export function dayOf(time: Date): string {
   return time.toISOString().slice(0, 10);
 }
 
-/** Everything that the App knows. It lives in memory and ends with the process. */
+/** Everything that the App knows. */
 export class Store {
   readonly notes = new Map<number, Note>();
   readonly comments = new Map<number, Comment>();
   readonly keyedCreations = new Map<string, KeyedCreation>();
-  #lastNoteId = 0;
-  #lastCommentId = 0;
+  lastNoteId = 0;
+  lastCommentId = 0;
 
   addNote(entity: LegalEntity, author: string, input: NewNote, now: Date = new Date()): Note {
     const note: Note = {
-      id: ++this.#lastNoteId,
+      id: ++this.lastNoteId,
       title: input.title,
       body: input.body ?? "",
       held_on: input.held_on ?? dayOf(now),
@@ -77,7 +77,7 @@ export class Store {
   }
 
   addComment(fields: Omit<Comment, "id" | "created_at">, now: Date = new Date()): Comment {
-    const comment: Comment = { id: ++this.#lastCommentId, ...fields, created_at: now.toISOString() };
+    const comment: Comment = { id: ++this.lastCommentId, ...fields, created_at: now.toISOString() };
     this.comments.set(comment.id, comment);
     return comment;
   }
