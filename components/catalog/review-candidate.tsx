@@ -1,0 +1,84 @@
+import { useRouter } from "next/navigation";
+import { type ReactNode, useState } from "react";
+import { api } from "@/components/api/client";
+import { useTenant } from "@/components/api/tenant";
+import { FaultSummary } from "@/components/forms/faults";
+import { useChange } from "@/components/forms/use-apply";
+import { Button } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Dialog, DialogFooter } from "@/components/ui/dialog";
+import { Checkbox } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
+import type { Candidate } from "@/lib/catalog/check-contract";
+import { Differences } from "./differences";
+import { shortHash } from "./marks";
+import { Reasons } from "./operation-list";
+
+type Props = { candidate: Candidate; url: string | undefined; onBack: () => void; onClose: () => void };
+
+function wordsFor({ name, revision, replaces }: Candidate): { title: string; description: string; action: string } {
+  if (replaces === null)
+    return {
+      title: `Add ${name}`,
+      description: "It has no faults. Agents can be given these operations.",
+      action: "Add App",
+    };
+  if (replaces === revision)
+    return { title: `${name} is up to date`, description: "This is the revision in use.", action: "Done" };
+  const description = `Revision ${shortHash(revision)} would replace ${shortHash(replaces)}.`;
+  return { title: `Review the changes to ${name}`, description, action: "Save revision" };
+}
+
+export function ReviewCandidate({ candidate, url, onBack, onClose }: Props): ReactNode {
+  const { key, contract_json, revision, replaces } = candidate;
+  const tenant = useTenant();
+  const router = useRouter();
+  const [deploy, setDeploy] = useState(true);
+  const isChange = replaces !== null && replaces !== revision;
+  const save = useChange(
+    () => api("POST", `${tenant.api}/apps`, { contract_json, replaces, source_url: url, deploy: isChange && deploy }),
+    replaces === revision ? undefined : `${candidate.name} is saved.`,
+  );
+  const { action, ...words } = wordsFor(candidate);
+  const supported = candidate.resources.map((each) => ({
+    key: each.key,
+    reason: each.supported.join(", ") || "No operation",
+  }));
+  const leftOut = candidate.left_out.map((each) => ({ ...each, reason: `Left out. ${each.reason}` }));
+
+  function finish(): void {
+    onClose();
+    router.push(`${tenant.base}/apps/${key}`);
+  }
+
+  return (
+    <Dialog open wide onOpenChange={onClose} {...words}>
+      <Form onSubmit={() => save.isPending || save.mutate(undefined, { onSuccess: finish })}>
+        {replaces === null && (
+          <Card>
+            <Reasons reasons={[...supported, ...leftOut]} />
+          </Card>
+        )}
+        {isChange && (
+          <>
+            <Card>
+              <Differences differences={candidate.differences} />
+            </Card>
+            <Checkbox
+              label="Also deploy the agents that use this App"
+              checked={deploy}
+              onChange={(event) => setDeploy(event.target.checked)}
+            />
+          </>
+        )}
+        <FaultSummary error={save.error} />
+        <DialogFooter>
+          <Button onClick={onBack}>Back</Button>
+          <Button type="submit" variant="primary" busy={save.isPending}>
+            {action}
+          </Button>
+        </DialogFooter>
+      </Form>
+    </Dialog>
+  );
+}

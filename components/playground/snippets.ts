@@ -1,0 +1,59 @@
+import { stringify } from "lossless-json";
+import { isObject, type Json, type JsonObject } from "@/lib/platform/json";
+
+const TOKEN = "COUNTERSIGN_AGENT_TOKEN";
+
+export function pretty(value: Json): string {
+  return stringify(value, null, 2) as string;
+}
+
+/** JavaScript would round a large integer, and the gateway reads it from a string. */
+function literal(value: unknown): string {
+  return JSON.stringify(value, (_key, member) => (typeof member === "bigint" ? String(member) : member), 2);
+}
+
+export function curlFor(origin: string, tool: string, args: Json): string {
+  return [
+    `curl ${origin}/api/v1/tools/${tool}`,
+    `-H "Authorization: Bearer $${TOKEN}"`,
+    '-H "Content-Type: application/json"',
+    `--data-raw '${pretty(args).replaceAll("'", "'\\''")}'`,
+  ].join(" \\\n  ");
+}
+
+function operationKey(tool: string, { operation, action }: JsonObject): Json | undefined {
+  return {
+    data_query: "list",
+    data_detail: "detail",
+    data_mutate: operation,
+    data_action: action,
+    data_preview: action,
+  }[tool];
+}
+
+/** The SDK invokes operations. The other tools are plain requests. */
+export function codeFor(origin: string, tool: string, args: Json): string {
+  const key = isObject(args) && operationKey(tool, args);
+  if (!isObject(args) || typeof key !== "string" || typeof args.resource !== "string") {
+    return `const response = await fetch("${origin}/api/v1/tools/${tool}", {
+  method: "POST",
+  headers: { authorization: \`Bearer \${process.env.${TOKEN}}\`, "content-type": "application/json" },
+  body: JSON.stringify(${literal(args).replaceAll("\n", "\n  ")}),
+});
+console.log(await response.json());`;
+  }
+  const { resource, operation: _, action: __, reason: ___, parent, dedupe_key, ...rest } = args;
+  const [binding, resourceKey] = resource.split(".");
+  const given = [
+    `ctx.resources[${literal(binding)}]`,
+    literal(`${resourceKey}.${key}`),
+    literal({ ...(isObject(parent) && parent), ...rest }),
+    ...(dedupe_key ? [`{ dedupeKey: ${literal(dedupe_key)} }`] : []),
+  ];
+  const waits = tool === "data_mutate" || tool === "data_action" ? "// This waits for approval and execution.\n" : "";
+  return `import { connect } from "countersign/sdk";
+
+const ctx = await connect({ url: "${origin}", token: process.env.${TOKEN} });
+${waits}const result = await ctx.invoke(${given.join(", ")});
+console.log(result);`;
+}

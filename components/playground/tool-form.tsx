@@ -1,0 +1,96 @@
+import { useMutation } from "@tanstack/react-query";
+import { type ReactNode, useState } from "react";
+import { useUrlFilters } from "@/components/api/use-url-filters";
+import { Button } from "@/components/ui/button";
+import { Checkbox, Field, Select, Textarea } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
+import type { BoundDescription } from "@/lib/calls/browse-catalog";
+import type { Playground } from "@/lib/catalog/playground";
+import { isWithin } from "@/lib/contract/values";
+import { type Json, own } from "@/lib/platform/json";
+import { ArgumentField } from "./argument-field";
+import { argumentsOf, controlsFor, jsonOrText, type Texts } from "./controls";
+import { Outcome } from "./outcome";
+import { pretty } from "./snippets";
+import { type Caller, useCallTool, useLookup } from "./use-tools";
+
+type Props = { caller: Caller; tool: Playground["tools"][number]; tools: Playground["tools"] };
+
+export function ToolForm({ caller, tool, tools }: Props): ReactNode {
+  const [filters, change] = useUrlFilters({ tool: "", resource: "" });
+  const [texts, setTexts] = useState<Texts>({ "/resource": filters.resource });
+  const [raw, setRaw] = useState<string | null>(null);
+  const callTool = useCallTool(caller);
+  const call = useMutation({ mutationFn: (args: Json) => callTool(tool.name, args) });
+
+  const resource = texts["/resource"] ?? "";
+  const listed = useLookup<{ resources: { resource: string }[] }>(caller, "data_catalog", { limit: 500 });
+  const resources = listed?.resources.map((entry) => entry.resource) ?? [];
+  const description = useLookup<BoundDescription>(
+    caller,
+    "data_describe",
+    resources.includes(resource) ? { resource } : null,
+  );
+  const controls = controlsFor(tool, { resources, description }, texts);
+  const args = raw === null ? argumentsOf(controls, texts) : jsonOrText(raw);
+
+  function type(at: string, text: string): void {
+    setTexts({ ...texts, [at]: text });
+    if (at === "/resource") change({ resource: text });
+  }
+
+  return (
+    <div className="grid grid-cols-1 items-start gap-6 lg:grid-cols-[22rem_minmax(0,1fr)]">
+      <Form aria-label="Arguments" className="gap-3" onSubmit={() => call.isPending || call.mutate(args)}>
+        <Field label="Tool" hint={tool.description}>
+          <Select
+            value={tool.name}
+            onChange={(event) => {
+              change({ tool: event.target.value });
+              setRaw(null);
+              call.reset();
+            }}
+          >
+            {tools.map(({ name, title }) => (
+              <option key={name} value={name}>
+                {name} · {title}
+              </option>
+            ))}
+          </Select>
+        </Field>
+        {raw === null ? (
+          controls.map((control) => (
+            <ArgumentField
+              key={control.at}
+              control={control}
+              text={own(texts, control.at) ?? ""}
+              error={call.data?.problem?.issues?.find(({ path }) => isWithin(path, control.at))?.message}
+              onChange={(text) => type(control.at, text)}
+            />
+          ))
+        ) : (
+          <Field label="Arguments as JSON">
+            <Textarea
+              rows={12}
+              spellCheck={false}
+              className="font-mono text-xs"
+              value={raw}
+              onChange={(event) => setRaw(event.target.value)}
+            />
+          </Field>
+        )}
+        <div className="sticky bottom-0 flex items-center justify-between border-t bg-surface py-3">
+          <Checkbox
+            label="Edit as JSON"
+            checked={raw !== null}
+            onChange={() => setRaw(raw === null ? pretty(args) : null)}
+          />
+          <Button type="submit" variant="primary" busy={call.isPending}>
+            Call
+          </Button>
+        </div>
+      </Form>
+      <Outcome tool={tool.name} args={args} call={call} />
+    </div>
+  );
+}
