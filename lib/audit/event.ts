@@ -13,6 +13,7 @@ export interface Actor {
 export const GATEWAY: Actor = { kind: "gateway", name: "countersign" };
 
 export type EventType =
+  | "audit.exported"
   | "call"
   | "config.changed"
   | "connect_link.created"
