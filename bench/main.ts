@@ -6,10 +6,13 @@ import { approval } from "./measures/approval";
 import { gitea } from "./measures/gitea";
 import { http } from "./measures/http";
 import { mcp } from "./measures/mcp";
+import { memory } from "./measures/memory";
+import { review } from "./measures/review";
+import { scale } from "./measures/scale";
 import { DATABASES, type DatabaseKind, type Measure } from "./support/bench";
 import { ROOT } from "./support/program";
 
-const MEASURES: Record<string, Measure> = { http, mcp, approval, gitea };
+const MEASURES: Record<string, Measure> = { http, mcp, approval, gitea, scale, review, memory };
 
 type Flags = { database?: DatabaseKind; quick?: boolean; profile?: string };
 
