@@ -1,6 +1,7 @@
-import { LogOut, Monitor, Moon, Sun } from "lucide-react";
+import { KeyRound, LogOut, Monitor, Moon, Sun } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useTenant } from "@/components/api/tenant";
+import { ChangePassword } from "@/components/sign-in/change-password";
 import {
   DropdownMenu,
   MenuChoice,
@@ -20,6 +21,7 @@ export const THEMES = [
 
 export function AccountMenu(): ReactNode {
   const { me, roles } = useTenant();
+  const [changing, setChanging] = useState(false);
   const trigger = (
     <button
       type="button"
@@ -36,16 +38,23 @@ export function AccountMenu(): ReactNode {
     </button>
   );
   return (
-    <DropdownMenu trigger={trigger} align="start">
-      <MenuLabel>Roles: {roles.join(", ") || "none"}</MenuLabel>
-      <MenuSeparator />
-      <ThemeChoices />
-      <MenuSeparator />
-      <MenuItem onSelect={signOut}>
-        <LogOut />
-        Sign out
-      </MenuItem>
-    </DropdownMenu>
+    <>
+      <DropdownMenu trigger={trigger} align="start">
+        <MenuLabel>Roles: {roles.join(", ") || "none"}</MenuLabel>
+        <MenuSeparator />
+        <ThemeChoices />
+        <MenuSeparator />
+        <MenuItem onSelect={() => setChanging(true)}>
+          <KeyRound />
+          Change password
+        </MenuItem>
+        <MenuItem onSelect={signOut}>
+          <LogOut />
+          Sign out
+        </MenuItem>
+      </DropdownMenu>
+      {changing && <ChangePassword email={me.email} onClose={() => setChanging(false)} />}
+    </>
   );
 }
 

@@ -1,6 +1,7 @@
 "use client";
 
 import { useMutation } from "@tanstack/react-query";
+import Link from "next/link";
 import type { ReactNode } from "react";
 import { Field, Input } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
@@ -23,6 +24,9 @@ export function SignInForm({ next }: { next: string }): ReactNode {
       </Field>
       <FormError error={attempt.error} />
       <SubmitButton busy={attempt.isPending || attempt.isSuccess}>Sign in</SubmitButton>
+      <Link href="/reset-password" className="self-center text-muted hover:text-ink">
+        Forgot your password?
+      </Link>
     </Form>
   );
 }

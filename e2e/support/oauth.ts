@@ -1,7 +1,5 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import type { Page } from "@playwright/test";
+import { listen } from "@/tests/support/listen";
 import { connectByOAuth, memoryProvider } from "@/tests/support/oauth";
 import { openAs } from "./browser";
 
@@ -18,9 +16,8 @@ interface Options {
 
 /** Gives the official MCP client only the server's address, and consents in the browser, which it leaves on a blank page. */
 export async function signInMcp(page: Page, url: string, options: Options) {
-  const listener = createServer((_, response) => response.end("Signed in."));
-  await once(listener.listen(0, "127.0.0.1"), "listening");
-  const callback = `http://127.0.0.1:${(listener.address() as AddressInfo).port}/callback`;
+  const listener = await listen((_, response) => response.end("Signed in."));
+  const callback = `${listener.url}/callback`;
   try {
     return await connectByOAuth(url, memoryProvider(callback, options.clientName), async ({ href }) => {
       await (options.email ? openAs(page, href, options.email) : page.goto(href));
@@ -32,6 +29,6 @@ export async function signInMcp(page: Page, url: string, options: Options) {
       return page.url();
     });
   } finally {
-    listener.close().closeAllConnections();
+    listener.close();
   }
 }

@@ -5,7 +5,7 @@ import { findSession } from "@/lib/access/browser-sessions";
 import type { Person } from "@/lib/access/person";
 import { findPersonalToken } from "@/lib/access/personal-tokens";
 import { isKind } from "@/lib/access/token";
-import { findAgentToken } from "@/lib/bindings/agent-tokens";
+import { findAgentToken } from "@/lib/bindings/find-agent-token";
 import type { AgentContext, Services } from "@/lib/calls/context";
 import { cookieName } from "@/lib/platform/cookies";
 import { Problem } from "@/lib/platform/errors";

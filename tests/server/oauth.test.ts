@@ -1,12 +1,10 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
 import { auth as olderAuth } from "@modelcontextprotocol/sdk/client/auth.js";
 import { expect, onTestFinished } from "vitest";
 import { sealAccessToken } from "@/lib/access/access-token";
 import { Agent, Client } from "@/tests/support/client";
 import { dumpOf } from "@/tests/support/dump";
 import { test as base } from "@/tests/support/fixtures";
+import { listen } from "@/tests/support/listen";
 import { connectMcp } from "@/tests/support/mcp";
 import { connectByOAuth, memoryProvider } from "@/tests/support/oauth";
 import { CALLBACK, clientByHand, statusWith } from "@/tests/support/oauth-by-hand";
@@ -181,12 +179,11 @@ test("a member limited to customers can consent only for those", async ({ tenant
 });
 
 test("a client may be known by the address of its metadata document", async ({ gateway, tenant, app }) => {
-  const site = createServer((_, response) =>
+  const site = await listen((_, response) =>
     response.end(JSON.stringify({ client_id, client_name: "Published", redirect_uris: [CALLBACK] })),
   );
-  await once(site.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => site.close().closeAllConnections());
-  const host = `127.0.0.1:${(site.address() as AddressInfo).port}`;
+  onTestFinished(site.close);
+  const { host } = new URL(site.url);
   const client_id = `http://${host}/client.json`;
 
   const consent = await tenant.owner.get(`/api/v1/consent?${new URLSearchParams({ ...app.request, client_id })}`);

@@ -1,0 +1,103 @@
+import type { ReactNode } from "react";
+import { useTenant } from "@/components/api/tenant";
+import { useApi } from "@/components/api/use-api";
+import { faultsUnder } from "@/components/forms/faults";
+import { FormDialog } from "@/components/forms/form-dialog";
+import { RowList } from "@/components/forms/row-list";
+import { TagsInput } from "@/components/forms/tags-input";
+import { applyDocument, useChange } from "@/components/forms/use-apply";
+import { useDraft } from "@/components/forms/use-draft";
+import { CodeBlock } from "@/components/ui/code-block";
+import { Field, Input } from "@/components/ui/field";
+import { type Provider, providerPath } from "@/lib/access/sso/provider";
+
+const BLANK: Provider = {
+  name: "company",
+  issuer: "",
+  client_id: "",
+  scopes: ["email", "profile"],
+  verified_claim: "email_verified",
+  groups_claim: "groups",
+  groups: [],
+};
+
+/** An `index` past the end adds a provider. */
+type Props = { all: readonly Provider[]; index: number; publicUrl: string; onClose: () => void };
+
+export function ProviderDialog({ all, index, publicUrl, onClose }: Props): ReactNode {
+  const tenant = useTenant();
+  const old = all[index];
+  const roles = useApi<{ roles: { name: string }[] }>(`${tenant.api}/roles`).data?.roles ?? [];
+  const { draft, change, bind } = useDraft({ ...(old ?? BLANK), label: old?.label ?? "", client_secret: "" });
+  const save = useChange(() => {
+    const entry = { ...draft, label: draft.label || undefined, client_secret: draft.client_secret || undefined };
+    return applyDocument(tenant.api, { single_sign_on: all.toSpliced(index, 1, entry) });
+  }, "Saved");
+  const faultAt = faultsUnder(save.error, `/single_sign_on/${index}`);
+  return (
+    <FormDialog
+      title={old ? "Edit provider" : "Add provider"}
+      action="Save"
+      wide
+      change={save}
+      onSubmit={() => save.mutate(undefined, { onSuccess: onClose })}
+      onClose={onClose}
+    >
+      <div className="grid gap-4 sm:grid-cols-2">
+        <Field label="Name" hint="Part of the redirect address." error={faultAt("name")}>
+          <Input required readOnly={old !== undefined} {...bind("name")} />
+        </Field>
+        <Field label="Label" hint="On the sign-in button." error={faultAt("label")}>
+          <Input {...bind("label")} />
+        </Field>
+        <div className="flex min-w-0 flex-col gap-1.5 sm:col-span-2">
+          <p className="font-medium">Redirect address to register at the provider</p>
+          <CodeBlock code={`${publicUrl}${providerPath(tenant.slug, draft.name)}/callback`} />
+        </div>
+        <Field label="Issuer" className="sm:col-span-2" error={faultAt("issuer")}>
+          <Input type="url" placeholder="https://login.example.com" required {...bind("issuer")} />
+        </Field>
+        <Field label="Client id" error={faultAt("client_id")}>
+          <Input required autoComplete="off" {...bind("client_id")} />
+        </Field>
+        <Field
+          label="Client secret"
+          hint={old && "Leave it empty to keep the stored one."}
+          error={faultAt("client_secret")}
+        >
+          <Input type="password" autoComplete="new-password" {...bind("client_secret")} />
+        </Field>
+        <Field label="Scopes" error={faultAt("scopes")}>
+          <TagsInput values={draft.scopes} onChange={(scopes) => change({ scopes })} />
+        </Field>
+        <Field label="Claim that lists groups" error={faultAt("groups_claim")}>
+          <Input required {...bind("groups_claim")} />
+        </Field>
+      </div>
+      <RowList
+        label="Groups"
+        noun="group"
+        hint="At each sign-in, these roles are given to those in the group and taken from all others."
+        boxed
+        rows={draft.groups}
+        blank={{ group: "", roles: [] }}
+        onChange={(groups) => change({ groups })}
+      >
+        {(row, at) => (
+          <>
+            <Field label="Group" error={faultAt(`groups/${at}/group`)}>
+              <Input required {...row.bind("group")} />
+            </Field>
+            <Field label="Roles" error={faultAt(`groups/${at}/roles`)}>
+              <TagsInput
+                values={row.draft.roles}
+                suggestions={roles.map(({ name }) => ({ value: name }))}
+                onChange={(names) => row.change({ roles: names })}
+              />
+            </Field>
+          </>
+        )}
+      </RowList>
+    </FormDialog>
+  );
+}

@@ -1,0 +1,76 @@
+import type { Page } from "@playwright/test";
+import { OWNER } from "@/tests/support/tenant";
+import { expectAccessible, openAs } from "./support/browser";
+import { test as base, expect } from "./support/fixtures";
+import { CLIENT, startIdentityProvider } from "./support/identity-provider";
+
+const PEOPLE = {
+  reviewer: { email: "Reviewer@Example.com", email_verified: true, groups: ["reviewers", "staff"] },
+  unverified: { email: OWNER, email_verified: false, groups: ["reviewers"] },
+};
+
+const test = base.extend<{ issuer: string }>({
+  async issuer({ tenant }, use) {
+    const callback = `${tenant.url}${tenant.owner.base}/single-sign-on/company/callback`;
+    const provider = await startIdentityProvider(callback, PEOPLE);
+    await use(provider.url);
+    provider.close();
+  },
+});
+
+async function continueAs(page: Page, person: string) {
+  await page.getByRole("link", { name: "Continue with <i>Company</i>" }).click();
+  await page.getByRole("link", { name: person, exact: true }).click();
+}
+
+test("an owner adds a provider, and a person in a mapped group signs in by it", async ({ page, tenant, issuer }) => {
+  await openAs(page, `/t/${tenant.slug}/members`);
+  await page.getByRole("button", { name: "Add provider" }).click();
+  const dialog = page.getByRole("dialog");
+  await dialog.getByLabel("Label").fill("<i>Company</i>");
+  await dialog.getByLabel("Issuer").fill(issuer);
+  await dialog.getByLabel("Client id").fill(CLIENT.client_id);
+  await dialog.getByLabel("Client secret").fill(CLIENT.client_secret);
+  await dialog.getByRole("button", { name: "Add group" }).click();
+  await dialog.getByRole("textbox", { name: "Group", exact: true }).fill("reviewers");
+  await dialog.getByLabel("Roles").fill("approver,");
+  await expectAccessible(page);
+  await dialog.getByRole("button", { name: "Save" }).click();
+  await expect(page.getByRole("list", { name: "Providers" })).toContainText("<i>Company</i>");
+
+  await page.context().clearCookies();
+  await page.goto(`/t/${tenant.slug}/tokens`);
+  await continueAs(page, "reviewer");
+  await page.waitForURL(`/t/${tenant.slug}/tokens`);
+  expect(await (await page.request.get("/api/v1/me")).json()).toMatchObject({
+    email: "reviewer@example.com",
+    tenants: [{ slug: tenant.slug, roles: ["approver"] }],
+  });
+});
+
+test("a refusal, an unverified address and another browser's answer sign nobody in", async ({
+  page,
+  tenant,
+  issuer,
+}) => {
+  const groups = [{ group: "reviewers", roles: ["approver"] }];
+  await tenant.apply({ single_sign_on: [{ name: "company", label: "<i>Company</i>", issuer, ...CLIENT, groups }] });
+  await page.goto("/sign-in");
+  await page.getByRole("button", { name: "Use single sign-on" }).click();
+  await page.getByLabel("Tenant").fill(tenant.slug);
+  await page.keyboard.press("Enter");
+
+  await continueAs(page, "nobody");
+  await expect(page.getByText("The provider refused the sign-in (access_denied).")).toBeVisible();
+  await continueAs(page, "unverified");
+  await expect(page.getByText(`The provider has not verified ${OWNER}.`)).toBeVisible();
+  await expectAccessible(page);
+
+  await page.context().clearCookies();
+  await page.getByRole("link", { name: "Continue with" }).click();
+  await page.getByRole("link", { name: "reviewer" }).waitFor();
+  await page.context().clearCookies({ name: "countersign.sign-in" });
+  await page.getByRole("link", { name: "reviewer" }).click();
+  await expect(page.getByText("began in another browser")).toBeVisible();
+  expect((await page.request.get("/api/v1/me")).status()).toBe(401);
+});
