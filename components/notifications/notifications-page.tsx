@@ -47,11 +47,12 @@ export function NotificationsPage(): ReactNode {
             ) : (
               <ul aria-label="Notifications" className="divide-y">
                 {notifications.map((subscription, index) => (
-                  // biome-ignore lint/suspicious/noArrayIndexKey: an entry has no name but its place
                   <SubscriptionRow
+                    // biome-ignore lint/suspicious/noArrayIndexKey: an entry has no name but its place
                     key={index}
                     all={notifications}
-                    {...{ subscription, index }}
+                    subscription={subscription}
+                    index={index}
                     onEdit={() => setEditing(index)}
                   />
                 ))}

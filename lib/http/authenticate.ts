@@ -75,5 +75,3 @@ export async function authenticateAgent(services: Services, request: HttpRequest
     refuse("This agent token is unknown, expired or revoked. Ask an owner for a new one.");
   return { ...services, ...found, actor: { kind: "agent", name: found.caller.agent.name, requestId: request.id } };
 }
-
-export const sessionCookieName = (publicUrl: string): string => cookieName(publicUrl, "session");
