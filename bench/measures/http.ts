@@ -24,11 +24,12 @@ export const http: Measure = async (bench) => {
     ours: () => load(gateway.program, agents, seconds),
     theirs: () => load(proxy, clients, seconds),
   });
-  await count.checkAudit(gateway);
+  const eventBytes = await count.checkAudit(gateway);
   const ratio = typical(ours, "perSecond") / typical(theirs, "perSecond");
   return [
     { what: "Countersign", value: describeRounds(ours) },
     { what: "Bare proxy", value: describeRounds(theirs) },
     { what: "Ratio of calls a second", value: shown(ratio), target: atLeast(0.5, ratio) },
+    { what: "A read's audit event on disk", value: `${shown(eventBytes)} bytes` },
   ];
 };

@@ -2,6 +2,7 @@ import { equal } from "node:assert/strict";
 import type { Api } from "./api";
 import { median, quantile, shown } from "./bench";
 import type { Gateway } from "./gateway";
+import { bytesPerRow } from "./history";
 import type { Program } from "./program";
 import { checkThing } from "./things";
 
@@ -62,9 +63,12 @@ export class ReadCount {
     };
   }
 
-  async checkAudit(gateway: Gateway): Promise<void> {
+  /** Gives the bytes that each takes on disk. */
+  checkAudit(gateway: Gateway): Promise<number> {
     const sql = `SELECT count(*)::int FROM "AuditEvent" WHERE "type" = 'call' AND "outcome" = 'ok'`;
-    const { rows } = await gateway.stopAndQuery((pool) => pool.query(sql));
-    equal(rows[0].count, this.#reads, "Each read must have its audit event");
+    return gateway.stopAndQuery(async (pool) => {
+      equal((await pool.query(sql)).rows[0].count, this.#reads, "Each read must have its audit event");
+      return bytesPerRow(pool, "AuditEvent");
+    });
   }
 }

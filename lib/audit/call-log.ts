@@ -7,9 +7,9 @@ const FLUSH_EVERY_MS = 250;
 /** Past this many unwritten events, calls wait for the database to catch up. */
 const MOST_WAITING = 10_000;
 
-// A batch whose commit was not acknowledged may have been stored all the same.
-const INSERT = `INSERT INTO "AuditEvent" SELECT * FROM json_populate_recordset(NULL::"AuditEvent", $1)
-  ON CONFLICT ("tenantId", "id") DO NOTHING`;
+const INSERT = `INSERT INTO "AuditEvent" SELECT * FROM json_populate_recordset(NULL::"AuditEvent", $1)`;
+/** A batch whose commit was not acknowledged may have been stored all the same. */
+const INSERT_AGAIN = `${INSERT} ON CONFLICT DO NOTHING`;
 
 /** Audits agents' calls in batches, outside the chain, so that a read does not wait for a commit. */
 export class CallLog {
@@ -55,7 +55,7 @@ export class CallLog {
     if (rows.length === 0) return;
     this.#waiting = [];
     try {
-      await this.#platform.database.unsafeSql(INSERT, JSON.stringify(rows));
+      await this.#platform.database.unsafeSql(this.#behind ? INSERT_AGAIN : INSERT, JSON.stringify(rows));
       this.#behind = false;
     } catch (error) {
       this.#waiting = rows.concat(this.#waiting);

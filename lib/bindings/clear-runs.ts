@@ -5,7 +5,7 @@ const CLEAR = `
     SELECT "tenantId", "id", "expiresAt" FROM "Run"
     WHERE "expiresAt" >= $1 AND "expiresAt" < $3 AND ("expiresAt", "id") > ($1, $2) ORDER BY "expiresAt", "id" LIMIT 500
   ), results AS (
-    DELETE FROM "Handle" h USING ended WHERE h."tenantId" = ended."tenantId" AND h."runId" = ended."id" AND h."planId" IS NULL
+    DELETE FROM "Handle" h USING ended WHERE h."tenantId" = ended."tenantId" AND h."runId" = ended."id"
   ), gone AS (
     DELETE FROM "Run" r USING ended WHERE r."id" = ended."id"
       AND NOT EXISTS (SELECT FROM "Plan" p WHERE p."tenantId" = r."tenantId" AND p."runId" = r."id")

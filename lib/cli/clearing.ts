@@ -32,6 +32,18 @@ export function startClearing({ config, database, log, stopping }: Services): ()
   const runs = new RunClearer(database);
   const ago = (seconds: number): Date => new Date(Math.max(0, Date.now() - seconds * 1000));
 
+  const warn = (err: unknown): void => log.warn({ err }, "Old rows could not be cleared, and will be tried again");
+
+  async function carryOut(what: string, chore: AsyncGenerator<number>): Promise<void> {
+    if (stopping.aborted) return;
+    let rows = 0;
+    for await (const count of chore) {
+      rows += count;
+      if (stopping.aborted) break;
+    }
+    if (rows > 0) log.info({ what, rows }, "Cleared old rows");
+  }
+
   async function round(): Promise<void> {
     // For a while, whoever comes late is told that a thing has ended, and not that it never was.
     const ended = ago(limits.ended_seconds);
@@ -44,15 +56,7 @@ export function startClearing({ config, database, log, stopping }: Services): ()
       chores[table] = clearExpired(database, table, column, ended);
     if (config.databaseUrl === null) chores.vacuum = vacuum(database);
 
-    for (const [what, chore] of Object.entries(chores)) {
-      let rows = 0;
-      for await (const count of chore) {
-        if (stopping.aborted) return;
-        rows += count;
-      }
-      if (rows > 0) log.info({ what, rows }, "Cleared old rows");
-    }
+    for (const [what, chore] of Object.entries(chores)) await carryOut(what, chore).catch(warn);
   }
-  const warn = (err: unknown): void => log.warn({ err }, "Old rows could not be cleared, and will be tried again");
   return repeat(Math.min(limits.clearing_seconds * 1000, DAY_MS), round, warn);
 }

@@ -4,6 +4,10 @@ import { type Issue, invalidInput, pointer } from "./errors";
 
 export type Checked<Value> = { ok: true; value: Value } | { ok: false; issues: Issue[] };
 
+const MOST_ISSUES = 1_000;
+/** Each value can be a fault, and a fault takes a hundred times its memory. */
+const THOROUGH_UP_TO_VALUES = 100_000;
+
 const TYPE_NAMES: Record<string, string> = {
   array: "a list",
   boolean: "true or false",
@@ -39,7 +43,7 @@ const messageFor: z.core.$ZodErrorMap = (issue) => {
 function issuesOf(issue: z.core.$ZodIssue): Issue[] {
   if (issue.code === "unrecognized_keys") {
     const valid: string[] = JSON.parse(issue.message);
-    return issue.keys.map((key) => ({
+    return issue.keys.slice(0, MOST_ISSUES + 1).map((key) => ({
       path: pointer(...issue.path, key),
       message: `Unknown key ${quote(key)}. ${adviseChoices(key, valid)}`,
     }));
@@ -48,12 +52,29 @@ function issuesOf(issue: z.core.$ZodIssue): Issue[] {
   return [{ path: pointer(...issue.path), message: /[.?]$/.test(message) ? message : `${message}.` }];
 }
 
-/** Checks a value from outside against a schema, and gives the path of every fault. */
+/** What is left of `room` after counting the values in `value`. It stops once there is none. */
+function roomAfter(value: unknown, room: number): number {
+  let left = room - 1;
+  if (typeof value !== "object" || value === null) return left;
+  for (const member of Array.isArray(value) ? value : Object.values(value)) {
+    if (left < 0) break;
+    left = roomAfter(member, left);
+  }
+  return left;
+}
+
+/** Checks a value from outside against a schema, and gives the path of each fault, or of the first in a huge one. */
 export function checkInput<Schema extends z.ZodType>(schema: Schema, value: unknown): Checked<z.output<Schema>> {
-  const result = schema.safeParse(value, { error: messageFor });
-  return result.success
-    ? { ok: true, value: result.data }
-    : { ok: false, issues: result.error.issues.flatMap(issuesOf) };
+  const options = { error: messageFor, abortEarly: roomAfter(value, THOROUGH_UP_TO_VALUES) < 0 };
+  const result = schema.safeParse(value, options);
+  if (result.success) return { ok: true, value: result.data };
+  const issues: Issue[] = [];
+  for (const issue of result.error.issues) {
+    if (issues.push(...issuesOf(issue)) <= MOST_ISSUES) continue;
+    const more = { path: "", message: `There are more than ${MOST_ISSUES} faults, and the rest are not listed.` };
+    return { ok: false, issues: [...issues.slice(0, MOST_ISSUES), more] };
+  }
+  return { ok: false, issues };
 }
 
 /** Like `checkInput`, but throws `invalid_input`. */
