@@ -1,0 +1,51 @@
+import { stringify } from "lossless-json";
+import { TOOL_KEY } from "@/lib/contract/catalog";
+import { compileContract } from "@/lib/contract/compile";
+import { contractYaml } from "@/lib/contract/openapi/contract-text";
+import { type Imported, importOpenApi } from "@/lib/contract/openapi/import";
+import { reportText } from "@/lib/contract/openapi/report";
+import { choose, isAboutAny } from "@/lib/contract/openapi/select";
+import type { Contract } from "@/lib/contract/schema";
+import { adviseChoices, quote } from "@/lib/platform/choices";
+import { Problem } from "@/lib/platform/errors";
+import type { ImportFlags } from "./commands/import";
+import { CommandError, EXIT, printable } from "./exit";
+import { readSourceFile, readText } from "./source-file";
+
+function readContract(file: string): Contract {
+  const source = readSourceFile(file);
+  const compiled = compileContract(source.value);
+  if (!compiled.ok) throw new CommandError(source.report(compiled.issues));
+  // The compiler's copy has its keys in another order than the author's.
+  return source.value as Contract;
+}
+
+/** The keys that `--resources` lists. */
+export function chosenKeys(contract: Contract, listed: string): string[] {
+  const known = [...(contract.resources ?? []).map(({ key }) => key), TOOL_KEY];
+  const keys = listed.split(",").map((key) => key.trim());
+  const unknown = keys.find((key) => !known.includes(key));
+  if (unknown === undefined) return keys;
+  throw new CommandError(`There is no Resource ${quote(unknown)}. ${adviseChoices(unknown, known)}`, EXIT.usage);
+}
+
+export function importFile(file: string, flags: Omit<ImportFlags, "format">): Imported {
+  const into = flags.into === undefined ? undefined : readContract(flags.into);
+  try {
+    const imported = importOpenApi(readText(file), { key: flags.key, into });
+    if (flags.resources === undefined) return imported;
+    const contract = choose(imported.contract, chosenKeys(imported.contract, flags.resources));
+    return { ...imported, contract, notes: imported.notes.filter(isAboutAny(imported.contract, contract)) };
+  } catch (error) {
+    throw error instanceof Problem ? new CommandError(`${file}: ${error.message}`) : error;
+  }
+}
+
+export function printImport(file: string, flags: ImportFlags): void {
+  const { contract, hints, notes } = importFile(file, flags);
+  const { resources = [], tools = [] } = contract;
+  const actions = resources.flatMap(({ descriptor }) => descriptor?.actions ?? []);
+  const total = `Resources: ${resources.length}. Actions: ${actions.length}. Tools: ${tools.length}.`;
+  process.stdout.write(flags.format === "json" ? `${stringify(contract, null, 2)}\n` : contractYaml(contract, hints));
+  console.error(printable(`${reportText(notes)}Imported ${contract.name} as "${contract.key}". ${total}`));
+}

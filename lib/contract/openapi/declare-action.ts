@@ -1,0 +1,123 @@
+import { STANDARD_OPERATIONS } from "@/lib/contract/catalog";
+import { propertiesOf } from "@/lib/contract/json-schema";
+import type { DeclaredAction } from "@/lib/contract/schema";
+import type { JsonObject } from "@/lib/platform/json";
+import { inputOf, type Unfit } from "./body";
+import { recordAt, safeguardsOf } from "./declare-write";
+import { listAt, objectAt } from "./document";
+import { answersJson, type Endpoint } from "./endpoints";
+import type { Found } from "./found";
+import { joinSchemas } from "./join-schemas";
+import { querySchema } from "./list-options";
+import { paramsOf, pathFor } from "./names";
+import { fixedQuery, openQuery, type Parameter, queryOf } from "./parameters";
+import type { Guess } from "./report";
+import { paramCount, paramName, spellPath, wordsOf } from "./route-path";
+import { DOES_SOMETHING, type RouteTable } from "./route-table";
+import { isSecret, namesSecret, secretsIn } from "./secrets";
+import { asKey, claim, compact, singular, snake, summarize } from "./words";
+
+/** The Resource that an action belongs to, and the segments that its route shares with it. Null for a tool. */
+export type Owner = { resource: Found; start: readonly string[]; onRecord: boolean } | null;
+
+const VERBS = { GET: "get", POST: "add", PUT: "set", PATCH: "update", DELETE: "remove" } as const;
+
+/** An action named "read" would share the permission to read. */
+export const RESERVED_ACTION_KEYS = [...STANDARD_OPERATIONS, "read"];
+
+function keyByRoute(table: RouteTable, { method, path }: Endpoint, words: readonly string[]): string[] {
+  const said = snake(words.join("_"));
+  const isCommand = DOES_SOMETHING.test(snake(words.at(-1) ?? ""));
+  const isAlone = Object.keys(VERBS).filter((each) => table.at(each as Endpoint["method"], path.segments)).length === 1;
+  if (method === "POST") return singular(said) === said || words.length > 1 || isCommand ? [said] : [`add_${singular(said)}`];
+  return [...(isAlone && (method !== "DELETE" || isCommand) ? [said] : []), `${VERBS[method]}_${said}`];
+}
+
+export function actionKey(table: RouteTable, endpoint: Endpoint, owner: Owner, taken: Set<string>): string {
+  const { method, path, operationId } = endpoint;
+  const words = wordsOf(path.segments.slice(owner?.start.length ?? 0));
+  const byRoute = words.length > 0 ? keyByRoute(table, endpoint, words) : [];
+  const byId = operationId !== "" && operationId.length <= 50 ? [operationId] : [];
+  const wanted = [...(owner ? [...byRoute, ...byId] : [...byId, ...byRoute]), [method, ...words].join("_")];
+  return claim(taken, ...wanted.map((each) => asKey(each, "call")));
+}
+
+function propertyOf({ shape, description }: Parameter): JsonObject {
+  return compact({ ...querySchema(shape), description: summarize(description) }) as JsonObject;
+}
+
+function queryInput(query: readonly Parameter[]): { schema: JsonObject; http: DeclaredAction["http"] } {
+  const open = query.filter((each) => each.fixed === undefined && !isSecret(each.name, each.shape));
+  const required = open.filter((each) => each.isRequired).map(({ name }) => name);
+  const properties = Object.fromEntries(open.map((each) => [each.name, propertyOf(each)]));
+  return {
+    schema: compact({ type: "object", required, properties, additionalProperties: false }),
+    http: open.some(({ join }) => join === ",") ? { array_params: "comma" } : {},
+  };
+}
+
+function unfit(endpoint: Endpoint, owner: Owner): string | null {
+  const { path, method, answer, answerType } = endpoint;
+  if (method === "GET" && !answersJson(endpoint) && !answerType.startsWith("text/plain")) {
+    return `It answers with ${answer?.get("format") === "binary" ? "a file" : answerType}, and not with JSON.`;
+  }
+  const handsOut = wordsOf(path.segments)
+    .slice(-1)
+    .some((word) => (namesSecret(singular(word)) && word !== "pin") || /^(log_?in|sign_?in|authorize)$/.test(snake(word)));
+  // A tool has no fields in which to hide anything.
+  if ((handsOut && method !== "DELETE") || (!owner && answer && secretsIn([answer]).length > 0))
+    return "It seems to take or hand out a secret.";
+  const secret = openQuery(endpoint).find((each) => isSecret(each.name, each.shape));
+  return secret ? `It needs "${secret.name}", which looks like a secret.` : null;
+}
+
+export function declareAction(
+  root: JsonObject,
+  endpoint: Endpoint,
+  owner: Owner,
+  guess: Guess,
+): Omit<DeclaredAction, "key" | "permission"> | Unfit {
+  const { method, body, path } = endpoint;
+  const reason = unfit(endpoint, owner);
+  if (reason) return { reason };
+  const [needed] = openQuery(endpoint);
+  if (body && needed) return { reason: `It needs both a body and "${needed.name}" in its query.` };
+  const input = body ? inputOf(root, body, null) : { ...queryInput(queryOf(endpoint)), guesses: [] };
+  if ("reason" in input) return input;
+  for (const message of input.guesses) guess(`${endpoint.label}: ${message}`);
+
+  const { scope = [], id = [] } = owner ? paramsOf(owner.resource) : {};
+  const taken = new Set([...scope, ...id.map(({ name }) => name), ...propertiesOf(input.schema)]);
+  const rest = path.params.slice(paramCount(owner?.start ?? [])).map((written) => {
+    const declared = endpoint.parameters.find((each) => each.in === "path" && each.name === written);
+    const name = claim(taken, paramName(written), `path_${paramName(written)}`);
+    return { name, schema: declared?.shape.isScalar ? propertyOf(declared) : { type: "string" } };
+  });
+  const names = rest.map(({ name }) => name);
+  const inPath = compact({
+    required: names,
+    properties: Object.fromEntries(rest.map(({ name, schema }) => [name, schema])),
+  });
+  const schema = joinSchemas([input.schema, inPath]);
+  const hasInput = body || Object.keys(objectAt(schema.properties)).length + listAt(schema.required).length > 0;
+
+  const said = [wordsOf(path.segments).at(-1) ?? "", endpoint.operationId].map(snake);
+  const isRead = method === "GET" && !said.some((each) => DOES_SOMETHING.test(each));
+  if (method === "GET" && !isRead) guess(`${endpoint.label} seems to change something, so it needs approval.`);
+  const usualPlace = method === "GET" || method === "DELETE" ? "query" : "body";
+  const place = body ? "body" : hasInput && queryOf(endpoint).length > 0 ? "query" : usualPlace;
+  return compact({
+    description: endpoint.summary,
+    method,
+    path: owner ? pathFor(owner.resource, endpoint, owner.onRecord, names) : spellPath(path, names),
+    ...(isRead ? { effect: "read-only" } : safeguardsOf(endpoint, guess)),
+    input_in: place === usualPlace ? undefined : place,
+    input_schema: hasInput ? schema : undefined,
+    query: fixedQuery(queryOf(endpoint)),
+    http: compact({
+      ...(place === "body" && ({ format: "json", body_at: "" } as const)),
+      ...input.http,
+      record_at: owner ? recordAt(endpoint, owner.resource.noun) : "",
+    }),
+  });
+}

@@ -1,0 +1,48 @@
+import type { Input } from "./body";
+import { type Fields, readFields, writtenFields } from "./fields";
+import { detailOf, type Found, recordOf } from "./found";
+import type { Importing } from "./importing";
+import { paramsOf } from "./names";
+import { findReference } from "./references";
+import type { Guess } from "./report";
+import { secretsIn, USUAL_SECRETS, valueFields } from "./secrets";
+import type { Shape } from "./shape";
+
+function hideSecrets(resource: Found, fields: Fields, shapes: readonly Shape[], guess: Guess): void {
+  const record = recordOf(resource);
+  const unseen = record.properties.size === 0 ? USUAL_SECRETS : [];
+  const names = new Set([...secretsIn(shapes), ...valueFields(resource.noun, record), ...unseen]);
+  for (const { field = "" } of paramsOf(resource).id) {
+    if (names.delete(field)) guess(`"${field}" looks like a secret, but makes the id, so it is shown.`);
+  }
+  for (const name of names) fields.set(name, { hidden: true });
+  if (names.size > 0) guess(`Hidden, because they look like secrets: ${[...names].join(", ")}.`);
+}
+
+/** `others` are the answers and bodies of its actions, which lose its hidden fields too. */
+export function declareFields(
+  importing: Importing,
+  resource: Found,
+  inputs: readonly Input[],
+  others: readonly Shape[],
+  guess: Guess,
+): Fields {
+  const records = [detailOf(resource)?.shape, resource.listed?.shape].filter((shape) => shape !== undefined);
+  const fields = readFields(records);
+  if (fields.size === 0) guess("Its records are not described, so they are shown whole.");
+  for (const { shape, schema } of inputs) {
+    for (const [name, field] of writtenFields(recordOf(resource), shape, schema)) {
+      if (field.read_at && !fields.get(name)?.read_at) guess(`"${name}" is read back at ${field.read_at}.`);
+      fields.set(name, { ...fields.get(name), ...field });
+    }
+  }
+  for (const [name, field] of fields) {
+    const other = findReference(resource, name, field, importing.byNoun);
+    const references = other && importing.keys.get(other);
+    if (!references) continue;
+    fields.set(name, { ...field, references });
+    guess(`"${name}" holds the id of ${references}.`);
+  }
+  hideSecrets(resource, fields, [...records, ...inputs.map(({ shape }) => shape), ...others], guess);
+  return fields;
+}

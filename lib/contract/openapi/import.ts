@@ -1,0 +1,33 @@
+import type { Contract } from "@/lib/contract/schema";
+import { DEFAULT_LIMITS } from "@/lib/platform/limits";
+import type { Hints } from "./connection-hints";
+import { openDocument } from "./document";
+import { draftContract } from "./draft-contract";
+import { makeSound } from "./make-sound";
+import { mergeContracts, withMarks } from "./merge";
+import { type DocumentLimits, parseDocument, unreadable } from "./parse-document";
+import type { Note } from "./report";
+
+export interface ImportOptions {
+  /** The App's key. Default: one made from the document's title. */
+  readonly key?: string;
+  /** The Contract to bring up to date, whose edits are kept. */
+  readonly into?: Contract;
+  readonly limits?: DocumentLimits;
+}
+
+export type Imported = { contract: Contract; hints: Hints; notes: Note[] };
+
+/** An OpenAPI document as a Contract that compiles. Nothing is fetched. */
+export function importOpenApi(text: string, { key, into, limits = DEFAULT_LIMITS }: ImportOptions = {}): Imported {
+  const { root, faults: notes } = openDocument(parseDocument(text, limits));
+  const draft = draftContract(root, notes, { key: into?.key ?? key, earlier: into });
+  const fresh = makeSound(draft.contract, notes);
+  if (!fresh.resources?.length && !fresh.tools?.length) {
+    const cause = notes.find(({ kind }) => kind === "fault" || kind === "left_out");
+    throw unreadable(
+      `/paths: No operation can be imported. ${cause ? `${cause.about}: ${cause.message}` : "Describe some."}`,
+    );
+  }
+  return { contract: into ? mergeContracts(into, fresh, notes) : withMarks(fresh), hints: draft.hints, notes };
+}

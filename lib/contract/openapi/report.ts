@@ -1,0 +1,29 @@
+import { z } from "zod";
+
+export const noteSchema = z.object({
+  kind: z
+    .enum(["guess", "left_out", "fault", "merge"])
+    .describe("A guess to check; an operation left out; a fault of the document; what a second import did."),
+  about: z.string().describe("A Resource's key, a route, or a JSON Pointer into the document."),
+  message: z.string(),
+});
+export type Note = z.output<typeof noteSchema>;
+
+/** Takes down a guess about one Resource. */
+export type Guess = (message: string) => void;
+
+const HEADINGS: Record<Note["kind"], string> = {
+  fault: "Faults in the document",
+  guess: "Guesses",
+  left_out: "Left out",
+  merge: "Compared with your Contract",
+};
+
+export function reportText(notes: readonly Note[]): string {
+  return Object.entries(HEADINGS)
+    .map(([kind, heading]) => {
+      const lines = notes.filter((note) => note.kind === kind).map(({ about, message }) => `  ${about}: ${message}\n`);
+      return lines.length > 0 ? `${heading} (${lines.length})\n${lines.join("")}\n` : "";
+    })
+    .join("");
+}
