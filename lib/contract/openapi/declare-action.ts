@@ -29,7 +29,8 @@ function keyByRoute(table: RouteTable, { method, path }: Endpoint, words: readon
   const said = snake(words.join("_"));
   const isCommand = DOES_SOMETHING.test(snake(words.at(-1) ?? ""));
   const isAlone = Object.keys(VERBS).filter((each) => table.at(each as Endpoint["method"], path.segments)).length === 1;
-  if (method === "POST") return singular(said) === said || words.length > 1 || isCommand ? [said] : [`add_${singular(said)}`];
+  if (method === "POST")
+    return singular(said) === said || words.length > 1 || isCommand ? [said] : [`add_${singular(said)}`];
   return [...(isAlone && (method !== "DELETE" || isCommand) ? [said] : []), `${VERBS[method]}_${said}`];
 }
 
@@ -63,7 +64,9 @@ function unfit(endpoint: Endpoint, owner: Owner): string | null {
   }
   const handsOut = wordsOf(path.segments)
     .slice(-1)
-    .some((word) => (namesSecret(singular(word)) && word !== "pin") || /^(log_?in|sign_?in|authorize)$/.test(snake(word)));
+    .some(
+      (word) => (namesSecret(singular(word)) && word !== "pin") || /^(log_?in|sign_?in|authorize)$/.test(snake(word)),
+    );
   // A tool has no fields in which to hide anything.
   if ((handsOut && method !== "DELETE") || (!owner && answer && secretsIn([answer]).length > 0))
     return "It seems to take or hand out a secret.";

@@ -104,7 +104,8 @@ function nest(resources: Found[]): Found[] {
     const { collection, routes } = resource;
     const path = (routes.list ?? routes.detail)?.path;
     const above = collection.map((_, at) => byMember.get(shapeOf(collection.slice(0, at + 1))));
-    const canHold = (each?: Found): unknown => each && path && isAbout(path, each) && ancestorsOf(each).length + 2 < DEEPEST_NESTING;
+    const canHold = (each?: Found): unknown =>
+      each && path && isAbout(path, each) && ancestorsOf(each).length + 2 < DEEPEST_NESTING;
     resource.parent = above.findLast(canHold) ?? null;
   }
   return sorted;

@@ -48,7 +48,8 @@ export function fieldForParam(record: Shape, noun: string, name: string, declare
   const endings = parts.map((_, at) => parts.slice(at).join("_"));
   const glued = /(name|id|key|slug|path)$/.exec(last)?.[1] ?? last;
   const synonyms = Object.hasOwn(SYNONYMS, last) ? (SYNONYMS[last] ?? []) : [];
-  const qualified = last === "name" ? [...record.properties.keys()].filter((each) => snake(each).endsWith("_name")) : [];
+  const qualified =
+    last === "name" ? [...record.properties.keys()].filter((each) => snake(each).endsWith("_name")) : [];
   const candidates = [...endings, `${noun}_${last}`, ...synonyms, glued, ...qualified];
   return usable(record, candidates)[0] ?? namingField(record, type, declared?.description);
 }

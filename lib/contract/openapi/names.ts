@@ -15,7 +15,9 @@ function keysFor({ noun, parent, collection, routes }: Found): string[] {
   const last = words.at(-1) ?? "";
   const isView = VIEW.test(last) && words.length > 1;
   const name = isView ? `${noun}_${last}` : noun;
-  const before = wordsOf(collection.slice(parent?.member?.length ?? 0)).slice(0, isView ? -2 : -1).map(singular);
+  const before = wordsOf(collection.slice(parent?.member?.length ?? 0))
+    .slice(0, isView ? -2 : -1)
+    .map(singular);
   const above = [...(parent ? [parent.noun] : []), ...before];
   // "daily" and "pinned" are no names by themselves.
   const isAdjective = routes.list && noun === snake(last) && before.length > 0;
@@ -49,9 +51,12 @@ export function chooseKeys(
   for (const [resource, [short = ""]] of wanted) rivals.set(short, [...(rivals.get(short) ?? []), resource]);
   for (const resource of resources.filter((each) => !keys.has(each)).sort((a, b) => weigh(b) - weigh(a))) {
     const [short = "", ...longer] = wanted.get(resource) ?? [];
-    
+
     const isContested = rivals.get(short)?.some((other) => other !== resource && weigh(other) >= weigh(resource));
-    keys.set(resource, claim(taken, ...(isContested && !isPlain(resource) && longer.length > 0 ? longer : [short, ...longer])));
+    keys.set(
+      resource,
+      claim(taken, ...(isContested && !isPlain(resource) && longer.length > 0 ? longer : [short, ...longer])),
+    );
   }
   return keys;
 }

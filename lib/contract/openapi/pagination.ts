@@ -78,7 +78,10 @@ function styleOf({ query, headers, idField }: ListFacts, leaves: readonly Leaf[]
 
   const plain = text(PLAIN_CURSOR);
   const nextUrl = text(NEXT_URL) ?? leaves.find((leaf) => /(^|_)next(_page)?$/.test(leaf.word) && isUrl(leaf));
-  const nextCursor = leaves.find(({ word }) => NEXT_CURSOR.test(word) && !word.endsWith("offset")) ?? text(NEXT_CURSOR) ?? (plain && !isUrl(plain) && !nextUrl ? plain : undefined);
+  const nextCursor =
+    leaves.find(({ word }) => NEXT_CURSOR.test(word) && !word.endsWith("offset")) ??
+    text(NEXT_CURSOR) ??
+    (plain && !isUrl(plain) && !nextUrl ? plain : undefined);
   const offset = query.find(
     (each) => OFFSET.test(each.word) && (isCounting(each) || (/offset|skip/.test(each.word) && !nextCursor)),
   );

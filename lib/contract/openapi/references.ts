@@ -27,7 +27,13 @@ export function findReference(
     const { id } = paramsOf(other);
     const idField = snake(id[0]?.field ?? "");
     const isOwnId = other === from && !field.relationship && !field.read_at;
-    return id.length === 1 && !(field.type === "string" && !field.relationship && recordOf(other).at(id[0]?.field ?? "").type === "integer") && [held, `${noun}_${held}`].includes(idField) && around.includes(other.parent) && !isOwnId;
+    return (
+      id.length === 1 &&
+      !(field.type === "string" && !field.relationship && recordOf(other).at(id[0]?.field ?? "").type === "integer") &&
+      [held, `${noun}_${held}`].includes(idField) &&
+      around.includes(other.parent) &&
+      !isOwnId
+    );
   });
   return candidates.sort(
     (a, b) => around.indexOf(a.parent) - around.indexOf(b.parent) || a.collection.length - b.collection.length,
