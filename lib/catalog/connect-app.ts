@@ -1,0 +1,95 @@
+import { z } from "zod";
+import { changeTenant } from "@/lib/access/change-tenant";
+import type { MemberContext } from "@/lib/access/member";
+import { applyWithin, validConfiguration } from "@/lib/apply/apply";
+import type { ConfigChange } from "@/lib/apply/applying";
+import { crnOf } from "@/lib/bindings/crn";
+import type { Manifest } from "@/lib/bindings/manifest";
+import { supportedOperations } from "@/lib/contract/build-app";
+import type { App } from "@/lib/contract/catalog";
+import { loadContract } from "@/lib/contract/compile";
+import { unique } from "@/lib/contract/values";
+import { adviseChoices, quote } from "@/lib/platform/choices";
+import type { Tables } from "@/lib/platform/database/tenant";
+import { type Issue, invalidInput } from "@/lib/platform/errors";
+import { nameSchema } from "@/lib/platform/schemas";
+import { validContract } from "./change-app";
+import { newAppSchema } from "./try-app";
+
+export const connectSchema = newAppSchema.extend({
+  writable: z.array(z.string()).describe("The Resources that the agent may propose writes to. It may read all."),
+  agent: nameSchema.describe("A new agent, or one that gains this App."),
+});
+
+/** Each is named, so that what a later revision adds is not granted with it. */
+function grantsFor(app: App, writable: readonly string[]): { operations: string[]; permissions: string[] } {
+  const granted = [...app.resources.values()].flatMap((resource) =>
+    supportedOperations(resource).filter(({ effect }) => effect === "read-only" || writable.includes(resource.key)),
+  );
+  const writes = granted.some(({ effect }) => effect !== "read-only") ? ["agent.data.write"] : [];
+  return {
+    operations: granted.map(({ name }) => name),
+    permissions: unique(["agent.data.read", ...writes, ...granted.flatMap(({ permissions }) => permissions)]),
+  };
+}
+
+/** `apply` would replace what has these names. A removed Connection's name is never used again. */
+async function takenNames(db: Tables, key: string): Promise<Issue[]> {
+  const counts = {
+    App: await db.app.count({ where: { key, removedAt: null } }),
+    Connection: await db.connection.count({ where: { name: key } }),
+    role: await db.role.count({ where: { name: `${key}-user` } }),
+    Policy: await db.policy.count({ where: { name: `${key}-access` } }),
+  };
+  const kind = Object.entries(counts).find(([, count]) => count > 0)?.[0];
+  return kind
+    ? [{ path: "/contract_json/key", message: `Another ${kind} is named after ${quote(key)}. Choose another key.` }]
+    : [];
+}
+
+async function presentAgent(db: Tables, name: string): Promise<Partial<Manifest> & { disabled?: boolean }> {
+  const include = { deployments: { orderBy: { number: "desc" }, take: 1 } } as const;
+  const agent = await db.agent.findFirst({ where: { name, removedAt: null }, include });
+  return agent ? { ...(agent.deployments[0]?.manifest as Manifest), disabled: agent.disabled } : {};
+}
+
+/** Makes an App, its Connection, a role, a Policy and an agent's binding, all or none. No rule is made, so every write needs review. */
+export function connectApp(context: MemberContext, input: z.output<typeof connectSchema>): Promise<ConfigChange[]> {
+  const { contract_json, writable, agent, ...connection } = input;
+  const contract = validContract(contract_json, context.config.limits.document_nesting);
+  const { key } = contract;
+  const app = loadContract(contract);
+  const crn = crnOf(context.tenant.slug, key);
+  const { operations, permissions } = grantsFor(app, writable);
+  return changeTenant(context.db, async (tx) => {
+    const present = await presentAgent(tx, agent);
+    const issues = await takenNames(tx, key);
+    for (const [at, name] of writable.entries()) {
+      if (!app.resources.has(name))
+        issues.push({
+          path: `/writable/${at}`,
+          message: `There is no Resource ${quote(name)}. ${adviseChoices(name, [...app.resources.keys()])}`,
+        });
+    }
+    if (Object.hasOwn(present.bindings ?? {}, key))
+      issues.push({ path: "/agent", message: `This agent has a binding ${quote(key)} already. Choose another agent.` });
+    if (issues.length > 0) throw invalidInput(issues);
+    const configuration = validConfiguration({
+      connections: [{ ...connection, name: key, app: key }],
+      roles: [{ name: `${key}-user`, permissions }],
+      policies: [{ name: `${key}-access`, statements: [{ effect: "allow", connections: [crn], operations }] }],
+      agents: [
+        {
+          ...present,
+          name: agent,
+          policies: [...(present.policies ?? []), `${key}-access`],
+          bindings: { ...present.bindings, [key]: { crn } },
+        },
+      ],
+    });
+    return applyWithin(tx, context, {
+      apps: [{ path: "/contract_json", removed: false, entry: contract }],
+      ...configuration,
+    });
+  });
+}

@@ -1,0 +1,53 @@
+import { randomUUID } from "node:crypto";
+import type { z } from "zod";
+import type { MemberContext } from "@/lib/access/member";
+import type { Actor } from "@/lib/audit/event";
+import { recordEvent } from "@/lib/audit/record-event";
+import { contextFor, endpointFor, settingsSchema } from "@/lib/bindings/connection";
+import type { Services } from "@/lib/calls/context";
+import { type Trial, tryContract } from "@/lib/contract/openapi/trial";
+import type { Read } from "@/lib/contract/openapi/trying";
+import { invalidInput, Problem } from "@/lib/platform/errors";
+import { sealSecret } from "@/lib/upstream/sealed-secret";
+import { secretSchema } from "@/lib/upstream/secret";
+import { validContract } from "./change-app";
+import { contractJsonSchema } from "./revisions";
+
+/** An App and a Connection to it, neither of which exists yet. */
+export const newAppSchema = settingsSchema.extend({
+  contract_json: contractJsonSchema,
+  secret: secretSchema.nullable(),
+});
+
+/** Below the minute after which proxies and clients give up. */
+const LONGEST_TRIAL_MS = 45_000;
+
+/** Reads real records with a credential that is not stored. It sends nothing but GETs. */
+export async function tryApp(
+  context: Services & MemberContext & { actor: Actor },
+  { contract_json, secret, ...settings }: z.output<typeof newAppSchema>,
+): Promise<Trial> {
+  const { config, keyring, upstream, tenant, member, db, actor } = context;
+  const contract = validContract(contract_json, config.limits.document_nesting);
+  if (secret?.type === "oauth2") {
+    throw invalidInput([
+      { path: "/secret/type", message: "OAuth can be tested only once the Connection exists. Skip the test." },
+    ]);
+  }
+  const id = randomUUID();
+  const sealedSecret = secret && sealSecret(keyring, { id, baseUrl: settings.base_url }, secret);
+  const connection = { id, tenantId: tenant.id, name: contract.key, settings, sealedSecret };
+  const values = { principal: member, customer: null };
+  const endpoint = endpointFor(connection, values, config.limits.answer_default_ms);
+
+  const deadline = performance.now() + LONGEST_TRIAL_MS;
+  const read: Read = async (request) => {
+    if (performance.now() < deadline) return upstream.read(endpoint, request);
+    throw new Problem("app_timeout", "The test ran out of time before it came to this. Test fewer Resources at once.");
+  };
+  const trial = await tryContract(contract, contextFor(connection, values), read);
+  const outcome = trial.results.some((each) => each.outcome === "failed") ? "failed" : "ok";
+  const data = { app: contract.key, origin: new URL(settings.base_url).origin };
+  await db.transaction(async (tx) => recordEvent(tx, { type: "connection.tested", actor, outcome, data }));
+  return trial;
+}
