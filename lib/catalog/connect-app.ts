@@ -13,8 +13,8 @@ import { adviseChoices, quote } from "@/lib/platform/choices";
 import type { Tables } from "@/lib/platform/database/tenant";
 import { type Issue, invalidInput } from "@/lib/platform/errors";
 import { nameSchema } from "@/lib/platform/schemas";
-import { validContract } from "./change-app";
 import { newAppSchema } from "./try-app";
+import { validContract } from "./valid-contract";
 
 export const connectSchema = newAppSchema.extend({
   writable: z.array(z.string()).describe("The Resources that the agent may propose writes to. It may read all."),

@@ -12,7 +12,7 @@ import { loadRules } from "@/lib/plans/rule";
 import { visiblePlans } from "@/lib/plans/visibility";
 import type { Prisma } from "@/lib/platform/database/rows";
 import { agentsUsing } from "./apps";
-import { validContract } from "./change-app";
+import { validContract } from "./valid-contract";
 
 const MOST_PLANS = 50;
 const operations = z.array(z.string()).describe("Those that it uses and that are gone or changed.");

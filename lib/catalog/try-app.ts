@@ -10,8 +10,8 @@ import type { Read } from "@/lib/contract/openapi/trying";
 import { invalidInput, Problem } from "@/lib/platform/errors";
 import { sealSecret } from "@/lib/upstream/sealed-secret";
 import { secretSchema } from "@/lib/upstream/secret";
-import { validContract } from "./change-app";
 import { contractJsonSchema } from "./revisions";
+import { validContract } from "./valid-contract";
 
 /** An App and a Connection to it, neither of which exists yet. */
 export const newAppSchema = settingsSchema.extend({

@@ -7,6 +7,7 @@ import { makeSound } from "./make-sound";
 import { mergeContracts, withMarks } from "./merge";
 import { type DocumentLimits, parseDocument, unreadable } from "./parse-document";
 import type { Note } from "./report";
+import { isAboutAny } from "./select";
 
 export interface ImportOptions {
   /** The App's key. Default: one made from the document's title. */
@@ -29,5 +30,6 @@ export function importOpenApi(text: string, { key, into, limits = DEFAULT_LIMITS
       `/paths: No operation can be imported. ${cause ? `${cause.about}: ${cause.message}` : "Describe some."}`,
     );
   }
-  return { contract: into ? mergeContracts(into, fresh, notes) : withMarks(fresh), hints: draft.hints, notes };
+  const contract = into ? mergeContracts(into, fresh, notes) : withMarks(fresh);
+  return { contract, hints: draft.hints, notes: notes.filter(isAboutAny(fresh, contract)) };
 }

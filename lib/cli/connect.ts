@@ -1,0 +1,83 @@
+import type { ConfigChange } from "@/lib/apply/applying";
+import { baseUrlFor } from "@/lib/contract/openapi/base-url";
+import { applyCorrections } from "@/lib/contract/openapi/correction";
+import { choicesOf } from "@/lib/contract/openapi/outline";
+import { choose } from "@/lib/contract/openapi/select";
+import type { Trial } from "@/lib/contract/openapi/trial";
+import type { Contract } from "@/lib/contract/schema";
+import { type Json, type JsonObject, stringifyJson } from "@/lib/platform/json";
+import type { Api } from "./api-client";
+import { appSecret } from "./app-secret";
+import type { ConnectFlags } from "./commands/connect";
+import { CommandError, EXIT, printable } from "./exit";
+import { chosenKeys, importFile } from "./import-file";
+import { ask } from "./prompt";
+import { tenantClient } from "./remote";
+
+const say = (text: string): void => console.error(printable(text));
+
+async function chooseResources(contract: Contract, listed: string | undefined): Promise<string[]> {
+  const choices = choicesOf(contract);
+  if (listed === undefined && process.stdin.isTTY)
+    for (const { key, path } of choices) say(`  ${key.padEnd(32)} ${path}`);
+  const answer = listed ?? (await ask("Resources, by commas (Enter for all): "));
+  return answer ? chosenKeys(contract, answer) : choices.map(({ key }) => key);
+}
+
+function contextOf(pairs: readonly string[] = []): JsonObject {
+  const entries = pairs.map((pair) => /^([^=]+)=(.+)$/.exec(pair)?.slice(1));
+  if (entries.includes(undefined)) throw new CommandError("--context takes name=value.", EXIT.usage);
+  return Object.fromEntries(entries as string[][]);
+}
+
+async function tested(api: Api, contract: Contract, connection: JsonObject, flags: ConnectFlags): Promise<Contract> {
+  say(`Reading from ${connection.base_url} …`);
+  const { results } = await api<Trial>("POST", "/contracts/test", {
+    ...connection,
+    contract_json: stringifyJson(contract as Json),
+  });
+  for (const { resource, outcome, message, records, corrections } of results) {
+    const shown = records.map(({ id, label }) => label ?? id).join(", ");
+    say(`  ${outcome.padEnd(8)}${resource}${message || shown ? `: ${message ?? shown}` : ""}`);
+    for (const correction of corrections) say(`          correction: ${correction.message}`);
+  }
+  const outcomes = new Set(results.map(({ outcome }) => outcome));
+  if (outcomes.has("failed") && !outcomes.has("read") && !outcomes.has("empty")) {
+    throw new CommandError("Nothing could be read, so nothing was changed. Correct that, or add --no-test.");
+  }
+  const corrections = results.flatMap((result) => result.corrections);
+  const isWanted =
+    flags.corrections && corrections.length > 0 && !/^n/i.test((await ask("Make the corrections? (Y/n) ")) ?? "");
+  return isWanted ? applyCorrections(contract, corrections) : contract;
+}
+
+function settings(agent: string, server: string): string {
+  const url = `${server.replace(/\/+$/, "")}/api/mcp`;
+  return [
+    `\nGive an MCP client this address. It signs in through your browser, and every write waits for review.\n  ${url}`,
+    `Claude Code\n  claude mcp add --transport http ${agent} "${url}"`,
+    `Cursor and others\n  ${JSON.stringify({ mcpServers: { [agent]: { url } } })}`,
+    `VS Code\n  ${JSON.stringify({ servers: { [agent]: { type: "http", url } } })}`,
+  ].join("\n\n");
+}
+
+export async function connect(appUrl: string, flags: ConnectFlags): Promise<void> {
+  const { contract: whole, hints } = importFile(flags.openapi, { key: flags.key });
+  const api = await tenantClient(flags);
+  const keys = await chooseResources(whole, flags.resources);
+  const chosen = choose(whole, keys);
+  const writable = flags.write === undefined ? keys : flags.write === "none" ? [] : chosenKeys(chosen, flags.write);
+  const connection = {
+    base_url: baseUrlFor(appUrl, hints.base_url),
+    context: contextOf(flags.context),
+    headers: hints.headers,
+    reserved_params: hints.reserved_params,
+    secret: await appSecret(flags.auth, hints),
+  };
+  const contract = flags.test ? await tested(api, chosen, connection, flags) : chosen;
+  if (flags.dryRun) return say("Dry run: nothing was changed.");
+  const body = { ...connection, contract_json: stringifyJson(contract as Json), writable, agent: flags.agent };
+  const { changes } = await api<{ changes: ConfigChange[] }>("POST", "/connect", body);
+  for (const { action, kind, name } of changes) console.log(printable(`${action} ${kind} ${name}`));
+  console.log(printable(settings(flags.agent, flags.url)));
+}
