@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import type { FaultAt } from "@/components/forms/faults";
+import { drafting } from "@/components/forms/use-draft";
 import { Field, Input, Select } from "@/components/ui/field";
 import { CREDENTIAL_KINDS, type CredentialDraft, type CredentialKind } from "./credential";
 
@@ -7,6 +8,7 @@ type Props = { value: CredentialDraft; onChange: (value: CredentialDraft) => voi
 
 /** How the gateway signs in to an App. `secretOf` turns the value into a Connection's `secret`. */
 export function CredentialFields({ value, onChange, faultAt }: Props): ReactNode {
+  const parts = drafting(value.parts, (changed) => onChange({ ...value, parts: changed }));
   return (
     <>
       <Field label="Authentication">
@@ -21,18 +23,27 @@ export function CredentialFields({ value, onChange, faultAt }: Props): ReactNode
           ))}
         </Select>
       </Field>
-      {CREDENTIAL_KINDS[value.kind].parts.map(({ key, label, hint, placeholder, secret, optional }) => (
+      {CREDENTIAL_KINDS[value.kind].parts.map(({ key, label, hint, placeholder, secret, optional, choices }) => (
         <Field key={key} label={label} hint={hint} error={faultAt(key)}>
-          <Input
-            type={secret ? "password" : "text"}
-            // Otherwise a browser fills in the member's own password for the console.
-            autoComplete={secret ? "new-password" : "off"}
-            spellCheck={false}
-            required={!optional}
-            placeholder={placeholder}
-            value={value.parts[key] ?? ""}
-            onChange={(event) => onChange({ ...value, parts: { ...value.parts, [key]: event.target.value } })}
-          />
+          {choices ? (
+            <Select {...parts.bind(key)}>
+              {Object.entries(choices).map(([choice, words]) => (
+                <option key={choice} value={choice}>
+                  {words}
+                </option>
+              ))}
+            </Select>
+          ) : (
+            <Input
+              type={secret ? "password" : "text"}
+              // Otherwise a browser fills in the member's own password for the console.
+              autoComplete={secret ? "new-password" : "off"}
+              spellCheck={false}
+              required={!optional}
+              placeholder={placeholder}
+              {...parts.bind(key)}
+            />
+          )}
         </Field>
       ))}
     </>

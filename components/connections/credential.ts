@@ -1,6 +1,14 @@
-type Part = { key: string; label: string; hint?: string; placeholder?: string; secret?: true; optional?: true };
+type Part = {
+  key: string;
+  label: string;
+  hint?: string;
+  placeholder?: string;
+  secret?: true;
+  optional?: true;
+  choices?: Readonly<Record<string, string>>;
+};
 
-export type CredentialKind = "bearer" | "header" | "query" | "basic" | "none";
+export type CredentialKind = "bearer" | "header" | "query" | "basic" | "oauth2" | "none";
 
 /** What was typed, by the keys of a Connection's `secret`. */
 export type CredentialDraft = { kind: CredentialKind; parts: Readonly<Record<string, string>> };
@@ -29,6 +37,33 @@ export const CREDENTIAL_KINDS: Record<CredentialKind, { label: string; parts: re
       { key: "password", label: "Password", hint: SEALED, secret: true, optional: true },
     ],
   },
+  oauth2: {
+    label: "OAuth 2",
+    parts: [
+      { key: "token_url", label: "Token address", placeholder: "https://app.example.com/oauth/token" },
+      { key: "client_id", label: "Client ID" },
+      { key: "client_secret", label: "Client secret", hint: SEALED, secret: true, optional: true },
+      {
+        key: "client_auth",
+        label: "Send the client secret",
+        choices: { "": "In a basic header", body: "In the body" },
+      },
+      { key: "scope", label: "Scopes", hint: "With spaces between them. Optional.", optional: true },
+      {
+        key: "authorization_url",
+        label: "Authorization address",
+        hint: "Only if a person must sign in to the App to authorize this Connection.",
+        optional: true,
+      },
+      {
+        key: "refresh_token",
+        label: "Refresh token",
+        hint: "Only if you have one already.",
+        secret: true,
+        optional: true,
+      },
+    ],
+  },
   none: { label: "None", parts: [] },
 };
 
@@ -37,5 +72,11 @@ export const NEW_CREDENTIAL: CredentialDraft = { kind: "bearer", parts: {} };
 export function secretOf({ kind, parts }: CredentialDraft): object | null {
   if (kind === "none") return null;
   const given = CREDENTIAL_KINDS[kind].parts.map(({ key }) => [key, parts[key] ?? ""]);
-  return { type: kind, ...Object.fromEntries(given) };
+  // Basic authentication takes an empty name or password, where the other kinds take none.
+  return { type: kind, ...Object.fromEntries(given.filter(([, value]) => value || kind === "basic")) };
+}
+
+/** A Connection's `secret_type` as a kind. */
+export function kindOf(secretType: string | null): CredentialKind {
+  return (secretType ?? "none") as CredentialKind;
 }

@@ -10,10 +10,16 @@ export function faultsUnder(error: unknown, prefix: string): FaultAt {
 }
 
 /** Why a form was refused, without JSON Pointers. Faults are listed only while no field of the form shows one. */
-export function FaultSummary({ error }: { error: Error | null }): ReactNode {
+export function FaultSummary({
+  error,
+  title = "Nothing was changed",
+}: {
+  error: Error | null;
+  title?: string;
+}): ReactNode {
   if (!(error instanceof ApiError) || error.issues.length === 0) return <FormError error={error} />;
   return (
-    <Notice tone="danger" role="alert" title="Nothing was changed">
+    <Notice tone="danger" role="alert" title={title}>
       <p className="hidden [form:has([aria-invalid])_&]:block">Correct what is marked, and try again.</p>
       <ul className="[form:has([aria-invalid])_&]:hidden">
         {[...new Set(error.issues.map(({ message }) => message))].map((message) => (

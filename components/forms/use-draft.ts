@@ -16,7 +16,7 @@ export function drafting<Draft extends object>(draft: Draft, onChange: (draft: D
     draft,
     change,
     bind: (key) => ({
-      value: String(draft[key]),
+      value: String(draft[key] ?? ""),
       onChange: (event) => onChange({ ...draft, [key]: event.target.value }),
     }),
   };

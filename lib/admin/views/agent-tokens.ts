@@ -17,6 +17,7 @@ export const agentTokenViewSchema = z.object({
   agent: z.string(),
   principal: z.string(),
   customer: z.string().nullable(),
+  client: z.string().nullable().describe("What the MCP client calls itself, if it got the token by OAuth."),
   created_by: z.string(),
   created_at: timeSchema,
   expires_at: timeSchema.nullable(),
@@ -43,11 +44,13 @@ export async function listAgentTokens(
     take: limit + 1,
   });
   const { rows, next_cursor } = pageOf(found, limit, (row) => row.id);
+  const grants = await db.clientGrant.findMany({ where: { tokenId: { in: rows.map(({ id }) => id) } } });
   const tokens = rows.map((row) => ({
     id: row.id,
     agent: row.agent.name,
     principal: row.principal.email,
     customer: row.customer?.key ?? null,
+    client: grants.find(({ tokenId }) => tokenId === row.id)?.clientName ?? null,
     created_by: row.createdBy,
     created_at: iso(row.createdAt),
     expires_at: iso(row.expiresAt),

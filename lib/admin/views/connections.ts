@@ -6,13 +6,14 @@ import type { TenantScope } from "@/lib/platform/database/database";
 import type { Prisma } from "@/lib/platform/database/rows";
 import { Problem } from "@/lib/platform/errors";
 import { parseJson } from "@/lib/platform/json";
-import { jsonObjectSchema, nameSchema, pageOf, timeSchema } from "@/lib/platform/schemas";
+import { nameSchema, pageOf, timeSchema } from "@/lib/platform/schemas";
 import { iso } from "@/lib/platform/time";
 import { containing, names, searchQuery } from "./listing";
 
 export const connectionQuerySchema = z.strictObject({
   app: nameSchema.optional(),
   customer: nameSchema.optional(),
+  usable_by: nameSchema.optional().describe("A customer's key. Leaves out what is tied to any other."),
   ...searchQuery,
 });
 
@@ -32,7 +33,7 @@ export type ConnectionView = z.output<typeof connectionViewSchema>;
 export const connectionDetailSchema = connectionViewSchema.extend({
   settings: settingsSchema,
   revisions: z
-    .array(z.object({ number: z.int(), settings: jsonObjectSchema, created_by: z.string(), created_at: timeSchema }))
+    .array(z.object({ number: z.int(), settings: settingsSchema, created_by: z.string(), created_at: timeSchema }))
     .describe("The newest 20, newest first."),
   agents: names.describe("The agents that have a fixed binding to it."),
   assignments: z.int().describe("How many Assignments lead to it."),
@@ -62,7 +63,7 @@ function viewOf(slug: string, row: Row): ConnectionView & { settings: Settings }
 
 export async function listConnections(
   { db, tenant }: TenantScope,
-  { app, customer, search, limit, cursor }: z.output<typeof connectionQuerySchema>,
+  { app, customer, usable_by, search, limit, cursor }: z.output<typeof connectionQuerySchema>,
 ): Promise<{ connections: ConnectionView[]; next_cursor: string | null }> {
   const found = await db.connection.findMany({
     where: {
@@ -70,6 +71,7 @@ export async function listConnections(
       name: { gt: cursor },
       app: app ? { key: app } : undefined,
       customer: customer ? { key: customer } : undefined,
+      AND: usable_by ? { OR: [{ customerId: null }, { customer: { key: usable_by } }] } : undefined,
       OR: search ? [{ name: containing(search) }, { customer: { name: containing(search) } }] : undefined,
     },
     include: withRevisions(1),

@@ -1,0 +1,30 @@
+import { ApiError } from "@/components/api/client";
+import { applyDocument } from "@/components/forms/use-apply";
+import type { ConfigChange } from "@/lib/apply/applying";
+import { type LocatedIssue, parseSource } from "@/lib/contract/source";
+import { DEFAULT_LIMITS } from "@/lib/platform/limits";
+
+export type Outcome = { changes: ConfigChange[] } | { faults: LocatedIssue[] };
+
+/** Applies YAML or JSON as the command would, and finds the line of each fault. */
+export async function submitText(tenantApi: string, text: string, dryRun: boolean): Promise<Outcome> {
+  const parsed = parseSource(text, DEFAULT_LIMITS);
+  if (!parsed.ok) return { faults: parsed.issues };
+  try {
+    return { changes: await applyDocument(tenantApi, parsed.value.value, dryRun) };
+  } catch (error) {
+    if (!(error instanceof ApiError) || error.issues.length === 0) throw error;
+    return { faults: parsed.value.locate(error.issues) };
+  }
+}
+
+export async function readFile(file: File): Promise<string> {
+  const limit = DEFAULT_LIMITS.document_bytes;
+  if (file.size > limit) throw new Error(`${file.name} is over the limit of ${limit / 2 ** 20} MB. Split it.`);
+  const bytes = await file.arrayBuffer();
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new Error(`${file.name} is not UTF-8 text. Save it as UTF-8.`);
+  }
+}

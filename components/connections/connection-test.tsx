@@ -1,0 +1,87 @@
+import { type UseMutationResult, useMutation } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { api } from "@/components/api/client";
+import { useTenant } from "@/components/api/tenant";
+import { useRefresh } from "@/components/api/use-api";
+import { faultsUnder } from "@/components/forms/faults";
+import { FormDialog } from "@/components/forms/form-dialog";
+import { CustomerInput, MemberInput } from "@/components/forms/name-inputs";
+import { fromPairs, type Pair, PairsField } from "@/components/forms/pairs-field";
+import { useDraft } from "@/components/forms/use-draft";
+import { Field, Input } from "@/components/ui/field";
+import { Notice } from "@/components/ui/notice";
+import { VisibleText } from "@/components/ui/visible-text";
+import type { ConnectionDetail } from "@/lib/admin/views/connections";
+import type { ConnectionTest } from "@/lib/calls/test-connection";
+
+export function useConnectionTest(name: string): UseMutationResult<ConnectionTest, Error, object> {
+  const path = `${useTenant().api}/connections/${name}`;
+  const refresh = useRefresh();
+  return useMutation({
+    mutationFn: (request: object) => api<ConnectionTest>("POST", `${path}/test`, request),
+    // A test can find an OAuth grant dead, or alive again.
+    onSuccess: () => void refresh(path),
+  });
+}
+
+export function TestResult({ test }: { test: ConnectionTest | undefined }): ReactNode {
+  if (!test) return null;
+  return (
+    <Notice
+      role="status"
+      tone={test.ok ? "success" : "danger"}
+      title={test.ok ? `It works (${test.ms} ms)` : "It does not work"}
+    >
+      <VisibleText text={test.detail} />
+    </Notice>
+  );
+}
+
+export function TestDialog({ connection, onClose }: { connection: ConnectionDetail; onClose: () => void }): ReactNode {
+  const { me } = useTenant();
+  const { draft, change, bind } = useDraft({ principal: me.email, customer: "", resource: "", parent: [] as Pair[] });
+  const test = useConnectionTest(connection.name);
+  const faultAt = faultsUnder(test.error, "");
+  const needsCustomer = !connection.customer && JSON.stringify(connection.settings).includes("customer.");
+  const request = {
+    principal: draft.principal,
+    customer: draft.customer.trim() || null,
+    resource: draft.resource.trim() || null,
+    parent: fromPairs(draft.parent),
+  };
+  return (
+    <FormDialog
+      title={`Test ${connection.name}`}
+      description="Makes one real read, as an agent would. It changes nothing and shows no record."
+      action="Run test"
+      change={test}
+      onSubmit={() => test.mutate(request)}
+      onClose={onClose}
+    >
+      <Field label="As member" error={faultAt("principal")}>
+        <MemberInput required {...bind("principal")} />
+      </Field>
+      {needsCustomer && (
+        <Field label="For customer" error={faultAt("customer")}>
+          <CustomerInput {...bind("customer")} />
+        </Field>
+      )}
+      <details open={test.data?.operation === null || undefined}>
+        <summary className="font-medium text-muted hover:text-ink">Choose what to read</summary>
+        <div className="flex flex-col gap-4 pt-4">
+          <Field label="Resource" hint="Empty: the first that needs no parent." error={faultAt("resource")}>
+            <Input {...bind("resource")} />
+          </Field>
+          <PairsField
+            label="Parents"
+            noun="parent"
+            error={faultAt("parent")}
+            pairs={draft.parent}
+            onChange={(parent) => change({ parent })}
+          />
+        </div>
+      </details>
+      <TestResult test={test.data} />
+    </FormDialog>
+  );
+}

@@ -1,0 +1,67 @@
+import type { ReactNode } from "react";
+import { faultsUnder } from "@/components/forms/faults";
+import { FormDialog } from "@/components/forms/form-dialog";
+import { useDraft } from "@/components/forms/use-draft";
+import { useAppOutlines } from "@/components/forms/use-suggestions";
+import { Notice } from "@/components/ui/notice";
+import type { ConnectionDetail } from "@/lib/admin/views/connections";
+import { kindOf, NEW_CREDENTIAL, secretOf } from "./credential";
+import { CredentialFields } from "./credential-fields";
+import { draftOf, settingsOf } from "./settings-draft";
+import { FurtherSettings, NeededSettings, TiedCustomer } from "./settings-fields";
+import { useAmendConnection } from "./use-amend-connection";
+
+function originOf(address: string): string | undefined {
+  return URL.canParse(address) ? new URL(address).origin : undefined;
+}
+
+export function EditConnectionDialog({
+  connection,
+  onClose,
+}: {
+  connection: ConnectionDetail;
+  onClose: () => void;
+}): ReactNode {
+  const app = useAppOutlines()?.find(({ key }) => key === connection.app);
+  const { draft, change, bind } = useDraft({
+    customer: connection.customer ?? "",
+    credential: { ...NEW_CREDENTIAL, kind: kindOf(connection.secret_type) },
+  });
+  const settings = useDraft(draftOf(connection.settings));
+  const save = useAmendConnection(connection.name, `Saved ${connection.name}.`);
+  const faultAt = faultsUnder(save.error, "/connections/0");
+  const origin = originOf(settings.draft.base_url);
+  const moves = origin !== undefined && origin !== originOf(connection.base_url);
+
+  function submit(): void {
+    const changes = { ...settingsOf(settings.draft, connection.settings), customer: draft.customer.trim() || null };
+    save.mutate({ ...changes, secret: moves ? secretOf(draft.credential) : undefined }, { onSuccess: onClose });
+  }
+
+  return (
+    <FormDialog
+      title={`Edit ${connection.name}`}
+      description="Runs that have begun keep the settings that they pinned."
+      action="Save"
+      change={save}
+      onSubmit={submit}
+      onClose={onClose}
+    >
+      <NeededSettings app={app} settings={settings} faultAt={faultAt} />
+      {moves && (
+        <>
+          <Notice tone="warning">
+            This is another origin. It needs its credential given again, and ends the Runs that use the old one.
+          </Notice>
+          <CredentialFields
+            value={draft.credential}
+            onChange={(credential) => change({ credential })}
+            faultAt={(key) => faultAt(`secret/${key}`)}
+          />
+        </>
+      )}
+      <TiedCustomer error={faultAt("customer")} {...bind("customer")} />
+      <FurtherSettings app={app} settings={settings} faultAt={faultAt} />
+    </FormDialog>
+  );
+}

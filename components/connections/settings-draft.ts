@@ -1,0 +1,69 @@
+import { fromPairs, type Pair, toPairs } from "@/components/forms/pairs-field";
+import type { Settings } from "@/lib/bindings/connection";
+
+export type SettingsDraft = {
+  base_url: string;
+  context: Pair[];
+  headers: Pair[];
+  reserved_params: string[];
+  seconds: string;
+};
+
+type Context = Settings["context"];
+
+/** `{legalEntity: {public_id: "a"}}` as `{"legalEntity.public_id": "a"}`. A parameter's own name holds no dot. */
+export function flatContext(context: Context): Context {
+  const entries = Object.entries(context).flatMap(([name, value]) =>
+    typeof value === "object"
+      ? Object.entries(value).map(([field, each]) => [`${name}.${field}`, each])
+      : [[name, value]],
+  );
+  return Object.fromEntries(entries);
+}
+
+function nestedContext(flat: Context): object {
+  const context = new Map<string, unknown>();
+  for (const [path, value] of Object.entries(flat)) {
+    const [name = "", field] = path.split(/\.(.+)/);
+    context.set(name, field ? { ...(context.get(name) as object), [field]: value } : value);
+  }
+  return Object.fromEntries(context);
+}
+
+export function draftOf(settings?: Settings): SettingsDraft {
+  return {
+    base_url: settings?.base_url ?? "",
+    context: toPairs(flatContext(settings?.context ?? {})),
+    headers: toPairs(settings?.headers ?? {}),
+    reserved_params: settings?.reserved_params ?? [],
+    seconds: settings?.timeout_ms ? String(settings.timeout_ms / 1000) : "",
+  };
+}
+
+export function settingsOf(draft: SettingsDraft, stored?: Settings): object {
+  const context = draft.context.filter(({ value }) => value.trim());
+  return {
+    base_url: draft.base_url.trim(),
+    context: nestedContext(fromPairs(context, flatContext(stored?.context ?? {}))),
+    headers: fromPairs(draft.headers),
+    reserved_params: draft.reserved_params,
+    timeout_ms: draft.seconds ? Math.round(Number(draft.seconds) * 1000) : undefined,
+  };
+}
+
+/** Settings as labelled lines, for showing them and for comparing two revisions. */
+export function settingsInWords({
+  base_url,
+  context,
+  headers,
+  reserved_params,
+  timeout_ms,
+}: Settings): Record<string, string> {
+  return Object.fromEntries([
+    ["Address", base_url],
+    ...toPairs(flatContext(context)).map(({ name, value }) => [`Context ${name}`, value]),
+    ...toPairs(headers).map(({ name, value }) => [`Header ${name}`, value]),
+    ...(reserved_params.length > 0 ? [["Reserved parameters", reserved_params.join(", ")]] : []),
+    ...(timeout_ms ? [["Time limit", `${timeout_ms / 1000} s`]] : []),
+  ]);
+}

@@ -1,0 +1,54 @@
+import type { ReactNode } from "react";
+import { faultsUnder } from "@/components/forms/faults";
+import { FormDialog } from "@/components/forms/form-dialog";
+import { fromPairs, PairsField, toPairs } from "@/components/forms/pairs-field";
+import { useApplyEntry } from "@/components/forms/use-apply";
+import { useDraft } from "@/components/forms/use-draft";
+import { Field, Input } from "@/components/ui/field";
+import type { CustomerView } from "@/lib/admin/views/customers";
+
+export function CustomerDialog({ customer, onClose }: { customer?: CustomerView; onClose: () => void }): ReactNode {
+  const { draft, change, bind } = useDraft({
+    key: "",
+    name: "",
+    ...customer,
+    attributes: toPairs(customer?.attributes ?? {}),
+  });
+  const save = useApplyEntry("customers", `Saved ${draft.name || draft.key}.`, customer ? undefined : "key");
+  const faultAt = faultsUnder(save.error, "/customers/0");
+  const entry = {
+    key: draft.key.trim(),
+    name: draft.name.trim() || undefined,
+    attributes: fromPairs(draft.attributes, customer?.attributes),
+  };
+  return (
+    <FormDialog
+      title={customer ? `Edit ${customer.key}` : "New customer"}
+      action={customer ? "Save" : "Add customer"}
+      change={save}
+      onSubmit={() => save.mutate(entry, { onSuccess: onClose })}
+      onClose={onClose}
+    >
+      <Field label="Name" error={faultAt("name")}>
+        <Input placeholder="Globex" {...bind("name")} />
+      </Field>
+      {!customer && (
+        <Field
+          label="Key"
+          hint="How tokens and Assignments name this customer. It cannot change."
+          error={faultAt("key")}
+        >
+          <Input required placeholder="globex" {...bind("key")} />
+        </Field>
+      )}
+      <PairsField
+        label="Attributes"
+        noun="attribute"
+        hint="A Connection can send one to its App as {customer.attributes.NAME}."
+        error={faultAt("attributes")}
+        pairs={draft.attributes}
+        onChange={(attributes) => change({ attributes })}
+      />
+    </FormDialog>
+  );
+}

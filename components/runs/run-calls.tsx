@@ -1,0 +1,48 @@
+import type { ReactNode } from "react";
+import { useTenant } from "@/components/api/tenant";
+import { usePages } from "@/components/api/use-pages";
+import { Muted, NameLink, When } from "@/components/listing/cells";
+import { ListCard, WIDE } from "@/components/listing/list-card";
+import { Badge } from "@/components/ui/badge";
+import { EmptyState } from "@/components/ui/empty-state";
+import { humanize } from "@/components/ui/format";
+import { Td, Tr } from "@/components/ui/table";
+import { visible } from "@/components/ui/visible-text";
+import type { EventView } from "@/lib/audit/list-events";
+
+export function RunCalls({ id }: { id: string }): ReactNode {
+  const list = usePages<EventView>(`${useTenant().api}/audit`, "events", { run_id: id, type: "call" });
+  return (
+    <ListCard
+      label="Calls"
+      columns={["Call", "~Connection", "Outcome", "~Took", "When"]}
+      list={list}
+      empty={
+        <EmptyState title="No calls">It has made none, or they are older than the audit log keeps them.</EmptyState>
+      }
+    >
+      {({ id: key, at, operation, record_id, connection, outcome, plan_id, data }) => (
+        <Tr key={key}>
+          <Td className="wrap-anywhere">
+            <span className="mr-2 font-mono text-xs">{operation ?? String(data.tool)}</span>
+            {record_id && <Muted>{visible(record_id)}</Muted>}
+          </Td>
+          <Td className={WIDE}>{connection}</Td>
+          <Td>
+            {plan_id && outcome === "ok" ? (
+              <NameLink to={`/plans/${plan_id}`}>Open the Plan</NameLink>
+            ) : (
+              <Badge tone={outcome === "ok" ? "success" : "danger"}>
+                {outcome === "ok" ? "Answered" : humanize(outcome ?? "")}
+              </Badge>
+            )}
+          </Td>
+          <Td className={`${WIDE} whitespace-nowrap text-muted tabular-nums`}>{String(data.ms)} ms</Td>
+          <Td>
+            <When time={at} />
+          </Td>
+        </Tr>
+      )}
+    </ListCard>
+  );
+}

@@ -1,0 +1,70 @@
+import type { ReactNode } from "react";
+import { McpSettings } from "@/components/agents/mcp-settings";
+import { api } from "@/components/api/client";
+import { useTenant } from "@/components/api/tenant";
+import { faultsUnder } from "@/components/forms/faults";
+import { FormDialog } from "@/components/forms/form-dialog";
+import { CustomerInput, MemberInput } from "@/components/forms/name-inputs";
+import { useChange } from "@/components/forms/use-apply";
+import { useDraft } from "@/components/forms/use-draft";
+import { CodeBlock } from "@/components/ui/code-block";
+import { Field } from "@/components/ui/field";
+import type { AgentView } from "@/lib/admin/views/agents";
+import { expiresIn, LifetimeField, USUAL_DAYS } from "./lifetime";
+import { ShownOnce } from "./shown-once";
+
+export function AgentTokenDialog({ agent, onClose }: { agent: AgentView; onClose: () => void }): ReactNode {
+  const tenant = useTenant();
+  const { draft, bind } = useDraft({
+    principal: tenant.me.email,
+    customer: tenant.customers[0] ?? "",
+    days: USUAL_DAYS,
+  });
+  const issue = useChange(() =>
+    api<{ token: string }>("POST", `${tenant.api}/agents/${agent.name}/tokens`, {
+      principal: draft.principal,
+      customer: draft.customer.trim() || null,
+      expires_in: expiresIn(draft.days),
+    }),
+  );
+  if (issue.data) {
+    return (
+      <ShownOnce
+        wide
+        title="The token is ready"
+        description={`With it, ${agent.name} acts for ${draft.principal}.`}
+        onClose={onClose}
+      >
+        <CodeBlock code={issue.data.token} copyLabel="Copy the token" />
+        <McpSettings agent={agent.name} token={issue.data.token} />
+      </ShownOnce>
+    );
+  }
+  const faultAt = faultsUnder(issue.error, "");
+  const forOthers = tenant.can("tokens.issue_for_others");
+  const needsCustomer = agent.per_customer || tenant.customers.length > 0;
+  return (
+    <FormDialog
+      title={`Issue a token for ${agent.name}`}
+      description={`The agent gets no more rights than ${forOthers ? "the member for whom it acts" : "you have"}.`}
+      action="Issue token"
+      change={issue}
+      onSubmit={issue.mutate}
+      onClose={onClose}
+    >
+      {forOthers && (
+        <Field label="Acts for" error={faultAt("principal")}>
+          <MemberInput required {...bind("principal")} />
+        </Field>
+      )}
+      <Field
+        label="Customer"
+        hint={needsCustomer ? "The key of the customer whom it serves." : "Optional. Ties the token to one customer."}
+        error={faultAt("customer")}
+      >
+        <CustomerInput required={needsCustomer} {...bind("customer")} />
+      </Field>
+      <LifetimeField {...bind("days")} />
+    </FormDialog>
+  );
+}
