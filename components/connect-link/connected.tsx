@@ -1,0 +1,17 @@
+import type { ReactNode } from "react";
+import { StandalonePage } from "@/components/shell/standalone-page";
+import { Notice } from "@/components/ui/notice";
+import type { LinkPreview } from "@/lib/apply/connect/open-link";
+
+export function Connected({ link }: { link: LinkPreview }): ReactNode {
+  return (
+    <StandalonePage
+      title={`${link.app} is connected`}
+      description={`To end this access later, withdraw it in ${link.app}, or ask ${link.tenant.name}.`}
+    >
+      <Notice tone="success" role="status">
+        That is all. You can close this page.
+      </Notice>
+    </StandalonePage>
+  );
+}

@@ -1,0 +1,69 @@
+import { useMutation } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import { api, issueAt } from "@/components/api/client";
+import { FaultSummary } from "@/components/forms/faults";
+import { StandalonePage } from "@/components/shell/standalone-page";
+import { SubmitButton } from "@/components/sign-in/submit-button";
+import { Fact, Facts } from "@/components/ui/facts";
+import { Field, Input } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
+import type { Blank } from "@/lib/apply/connect/offer";
+import type { LinkPreview } from "@/lib/apply/connect/open-link";
+import { Connected } from "./connected";
+import { remember, type UnderWay } from "./under-way";
+
+const FIELDS: Record<Blank, { label: string; isShown?: true; isOptional?: true }> = {
+  token: { label: "API key or token" },
+  username: { label: "User name", isShown: true },
+  password: { label: "Password", isOptional: true },
+  client_id: { label: "Client ID", isShown: true },
+  client_secret: { label: "Client secret" },
+  refresh_token: { label: "Refresh token" },
+};
+
+async function leaveToAuthorize(underWay: UnderWay): Promise<void> {
+  const { url } = await api<{ url: string }>("POST", "/api/v1/connect-links/authorize", { link_token: underWay.token });
+  remember(underWay);
+  location.assign(url);
+}
+
+export function LinkForm({ token, link }: { token: string; link: LinkPreview }): ReactNode {
+  const { app, tenant, fields } = link;
+  const byOAuth = fields.length === 0;
+  const submit = useMutation({
+    async mutationFn(values: FormData) {
+      if (byOAuth) await leaveToAuthorize({ token, link });
+      else await api("POST", "/api/v1/connect-links/enter", { link_token: token, values: Object.fromEntries(values) });
+    },
+  });
+  if (submit.isSuccess && !byOAuth) return <Connected link={link} />;
+  return (
+    <StandalonePage title={`Connect ${app}`} description={`${tenant.name} asks for access to ${app}, for its AI agents to use.`}>
+      <Facts>
+        {link.owner && <Fact name="For">{link.owner}</Fact>}
+        <Fact name="Used only at">{link.origin}</Fact>
+      </Facts>
+      <Form onSubmit={submit.mutate}>
+        {fields.map((name, at) => (
+          <Field key={name} label={FIELDS[name].label} error={issueAt(submit.error, `/values/${name}`)}>
+            <Input
+              name={name}
+              type={FIELDS[name].isShown ? "text" : "password"}
+              // Otherwise a browser fills in a member's own password for the console.
+              autoComplete={FIELDS[name].isShown ? "off" : "new-password"}
+              spellCheck={false}
+              required={!FIELDS[name].isOptional}
+              autoFocus={at === 0}
+            />
+          </Field>
+        ))}
+        <FaultSummary error={submit.error} />
+        <SubmitButton busy={submit.isPending}>{byOAuth ? "Continue to authorize" : "Connect"}</SubmitButton>
+        <p className="text-muted text-xs">
+          {byOAuth ? "The access that you grant" : "What you enter"} is stored encrypted, and is never shown to an agent or
+          a member. This link works once.
+        </p>
+      </Form>
+    </StandalonePage>
+  );
+}

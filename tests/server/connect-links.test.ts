@@ -1,0 +1,158 @@
+import { expect } from "vitest";
+import { addSupport, changeConnection, eventsOf, GLOBEX_NOTE, readNote, test } from "@/tests/support/binding-fixtures";
+import { Client } from "@/tests/support/client";
+import { dumpOf } from "@/tests/support/dump";
+import { EDITOR, NOTES_TOKEN, WRITER } from "@/tests/support/notes";
+import { CLIENT_SECRET } from "@/tests/support/oauth-app";
+
+const SPENT = { status: 401, detail: "This link is unknown, used or out of date. Ask its sender for a new one." };
+const BEARER = { secret: { type: "bearer" } };
+
+/** Whoever was sent the link. They have no account. */
+function holderOf({ url }) {
+  const { origin, hash } = new URL(url);
+  const post = (step, more = {}) => new Client(origin).post(`/connect-links/${step}`, { link_token: hash.slice(1), ...more });
+  return { post, enter: (token = NOTES_TOKEN) => post("enter", { values: { token } }) };
+}
+
+test("a customer's key makes their Connection and Assignment, once, and a wrong key spends nothing", async ({ tenant, notes }) => {
+  const { connectionOf, globex, initech } = await addSupport(tenant, notes);
+  const link = await tenant.owner.post("/connect-links", connectionOf("globex", BEARER));
+  const holder = holderOf(link);
+  expect(await holder.post("preview")).toEqual({
+    tenant: { slug: tenant.slug, name: `Tenant ${tenant.slug}` },
+    app: "Notes",
+    origin: notes.app.url,
+    owner: "Globex",
+    fields: ["token"],
+    expires_at: link.expires_at,
+  });
+
+  await expect(holder.enter("mistyped")).rejects.toMatchObject({ code: "app_rejected" });
+  await expect(holder.enter(" ")).rejects.toMatchObject({ issues: [{ path: "/values/token" }] });
+  await expect(readNote(globex, GLOBEX_NOTE)).rejects.toMatchObject({ code: "binding_unassigned" });
+  const attempts = await Promise.allSettled([1, 2, 3].map(() => holder.enter(` ${NOTES_TOKEN}\r\n`)));
+
+  expect(attempts.filter(({ status }) => status === "fulfilled")).toHaveLength(1);
+  expect((await readNote(globex, GLOBEX_NOTE)).record.id).toBe(143);
+  await expect(readNote(initech)).rejects.toMatchObject({ code: "binding_unassigned" });
+  expect((await tenant.owner.get("/connections/notes-globex")).connection.customer).toBe("globex");
+  await expect(holder.post("preview")).rejects.toMatchObject(SPENT);
+  expect(await eventsOf(tenant, "connect_link.used")).toMatchObject([{ connection: "notes-globex", customer: "globex" }]);
+});
+
+test("the holder of a link gives only the values that it asks for", async ({ tenant, notes }) => {
+  const { connectionOf, globex } = await addSupport(tenant, notes);
+  const secret = { type: "header", name: "Authorization", prefix: "Bearer " };
+  const holder = holderOf(await tenant.owner.post("/connect-links", connectionOf("globex", { secret })));
+
+  await expect(holder.post("enter", { values: { token: "a", name: "X-Acting-User" } })).rejects.toMatchObject({ status: 422 });
+  await expect(holder.post("enter", { values: { token: "a" }, base_url: tenant.url })).rejects.toMatchObject({ status: 422 });
+  await expect(holder.post("authorize")).rejects.toMatchObject({ status: 422 });
+  await holder.enter();
+
+  expect((await readNote(globex, GLOBEX_NOTE)).record.id).toBe(143);
+});
+
+test("a member authorizes by OAuth with PKCE, and again once the grant is dead", async ({ gateway, tenant, notes, oauth }) => {
+  const { name: _, ...connection } = notes.configuration.connections[0];
+  const bindings = { notes: { app: "notes", scope: "principal", key: "own" } };
+  await addSupport(tenant, notes);
+  await tenant.apply({ agents: [{ name: "assistant", policies: ["all"], bindings }] });
+  const assignment = { key: "own", scope: "principal", owner: "Writer@Example.com" };
+  const holder = holderOf(await tenant.owner.post("/connect-links", { ...connection, secret: oauth.consentSecret, assignment }));
+  expect((await dumpOf(gateway.services)).includes(CLIENT_SECRET)).toBe(false);
+  expect(await holder.post("preview")).toMatchObject({ owner: WRITER, fields: [] });
+
+  await holder.post("complete", await oauth.consent((await holder.post("authorize")).url));
+  await oauth.withdrawAccessTokens();
+  expect((await readNote(notes.agent)).record.id).toBe(1);
+
+  const { id: run } = await notes.agent.post("/runs");
+  await oauth.withdrawGrants();
+  await expect(readNote(notes.agent)).rejects.toMatchObject({ code: "unavailable" });
+  const again = holderOf(await tenant.owner.post("/connections/notes-writer/connect-links"));
+  await again.post("complete", await oauth.consent((await again.post("authorize")).url));
+
+  expect((await readNote(notes.agent, "1", { "countersign-run": run })).record.id).toBe(1);
+});
+
+test("a code completes only the authorization that asked for it", async ({ tenant, notes, oauth }) => {
+  const { connectionOf, globex } = await addSupport(tenant, notes);
+  await changeConnection(tenant, notes, { secret: oauth.consentSecret });
+  expect((await tenant.owner.get("/connections/notes")).connection.needs_authorization).toBe(true);
+  const linkFor = async (owner) => holderOf(await tenant.owner.post("/connect-links", connectionOf(owner, { secret: undefined, secret_like: "notes" })));
+  const [ofGlobex, ofInitech] = [await linkFor("globex"), await linkFor("initech")];
+  const back = await oauth.consent((await ofGlobex.post("authorize")).url);
+  const ownState = new URL((await ofInitech.post("authorize")).url).searchParams.get("state");
+
+  await expect(ofInitech.post("complete", back)).rejects.toMatchObject({ issues: [{ path: "/state" }] });
+  await expect(ofInitech.post("complete", { ...back, state: ownState })).rejects.toMatchObject({ code: "app_rejected" });
+  await ofGlobex.post("complete", await oauth.consent((await ofGlobex.post("authorize")).url));
+
+  expect((await readNote(globex, GLOBEX_NOTE)).record.id).toBe(143);
+});
+
+test("a customer may give an OAuth client of their own, which is tried first", async ({ tenant, notes, oauth }) => {
+  const { connectionOf, globex } = await addSupport(tenant, notes);
+  const secret = { type: "oauth2", token_url: oauth.secret.token_url };
+  const holder = holderOf(await tenant.owner.post("/connect-links", connectionOf("globex", { secret })));
+  const enter = (client_secret) => holder.post("enter", { values: { client_id: "gateway", client_secret } });
+
+  await expect(enter("mistyped")).rejects.toMatchObject({ code: "app_rejected" });
+  await enter(CLIENT_SECRET);
+
+  expect((await readNote(globex, GLOBEX_NOTE)).record.id).toBe(143);
+});
+
+test("a link dies with anything that it would undo or outlive", async ({ tenant, notes }) => {
+  const { connectionOf, connect } = await addSupport(tenant, notes);
+  await tenant.apply({ members: [{ email: EDITOR, roles: ["owner"] }] });
+  const sender = await tenant.join(EDITOR);
+  const make = (more = {}) => sender.post("/connect-links", connectionOf("globex", { ...BEARER, ...more }));
+  const slot = { key: "theirs", scope: "customer", owner: "globex" };
+  const endings = {
+    revoked: ({ id }) => tenant.owner.delete(`/connect-links/${id}`),
+    replaced: () => make(),
+    "assigned by hand": () => connect("globex", { name: "by-hand" }),
+    "Assignment revoked": () => tenant.apply({ assignments: [{ ...slot, revoked: true }] }),
+    "customer removed and added again": async () => {
+      await tenant.owner.delete("/customers/globex");
+      await tenant.apply({ customers: [{ key: "globex" }] });
+    },
+    "sender demoted": () => tenant.apply({ members: [{ email: EDITOR, roles: [] }] }),
+  };
+
+  const brief = holderOf(await make({ expires_in: 1 }));
+  await expect.poll(() => brief.post("preview").catch((error) => error)).toMatchObject(SPENT);
+  for (const [ending, end] of Object.entries(endings)) {
+    const link = await make();
+    await holderOf(link).post("preview");
+    await end(link);
+    await expect(holderOf(link).enter(), ending).rejects.toMatchObject(SPENT);
+  }
+});
+
+test("a link that renews a key dies when the Connection moves to another origin", async ({ tenant, notes }) => {
+  const link = await tenant.owner.post("/connections/notes/connect-links");
+  expect((await tenant.owner.get("/connect-links")).links).toMatchObject([{ id: link.id, connection: "notes", assignment: null }]);
+
+  await changeConnection(tenant, notes, { base_url: notes.direct.url });
+
+  await expect(holderOf(link).enter()).rejects.toMatchObject(SPENT);
+  expect((await tenant.owner.get("/connect-links")).links).toEqual([]);
+});
+
+test("the faults of a link go to the member who makes it, and nothing is made before it is used", async ({ tenant, notes }) => {
+  const { connectionOf } = await addSupport(tenant, notes);
+  const faultOf = (owner, more) =>
+    tenant.owner.post("/connect-links", connectionOf(owner, { ...BEARER, ...more })).catch(({ issues }) => issues.map(({ path }) => path));
+
+  expect(await faultOf("globx", {})).toEqual(["/assignment/owner"]);
+  expect(await faultOf("globex", { context: {} })).toEqual(["/context/legalEntity"]);
+  expect(await faultOf("globex", { name: "notes" })).toEqual(["/name"]);
+  expect(await faultOf("globex", { secret: undefined })).toEqual(["/secret"]);
+  expect(await faultOf("globex", {})).toMatchObject({ connection: "notes-globex" });
+
+  expect((await tenant.owner.get("/connections")).connections.map(({ name }) => name)).toEqual(["notes"]);
+});
