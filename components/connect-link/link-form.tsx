@@ -38,7 +38,10 @@ export function LinkForm({ token, link }: { token: string; link: LinkPreview }):
   });
   if (submit.isSuccess && !byOAuth) return <Connected link={link} />;
   return (
-    <StandalonePage title={`Connect ${app}`} description={`${tenant.name} asks for access to ${app}, for its AI agents to use.`}>
+    <StandalonePage
+      title={`Connect ${app}`}
+      description={`${tenant.name} asks for access to ${app}, for its AI agents to use.`}
+    >
       <Facts>
         {link.owner && <Fact name="For">{link.owner}</Fact>}
         <Fact name="Used only at">{link.origin}</Fact>
@@ -60,8 +63,8 @@ export function LinkForm({ token, link }: { token: string; link: LinkPreview }):
         <FaultSummary error={submit.error} />
         <SubmitButton busy={submit.isPending}>{byOAuth ? "Continue to authorize" : "Connect"}</SubmitButton>
         <p className="text-muted text-xs">
-          {byOAuth ? "The access that you grant" : "What you enter"} is stored encrypted, and is never shown to an agent or
-          a member. This link works once.
+          {byOAuth ? "The access that you grant" : "What you enter"} is stored encrypted, and is never shown to an agent
+          or a member. This link works once.
         </p>
       </Form>
     </StandalonePage>

@@ -43,18 +43,29 @@ function configuration(tenant: string, notes: { url: string; token: string }): o
 
 async function post({ url, tenant, token }: Gateway, path: string, body: object): Promise<{ token: string }> {
   const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
-  const response = await fetch(`${url}/api/v1/tenants/${tenant}${path}`, { method: "POST", headers, body: JSON.stringify(body) });
+  const response = await fetch(`${url}/api/v1/tenants/${tenant}${path}`, {
+    method: "POST",
+    headers,
+    body: JSON.stringify(body),
+  });
   const answer = await response.json();
   if (!response.ok) throw new Error(answer.detail);
   return answer;
 }
 
 /** Deploys the agent, and gives a token that lasts an hour for each customer, by name. */
-export async function setUpSupport(gateway: Gateway, notes: { url: string; token: string }): Promise<Map<string, string>> {
+export async function setUpSupport(
+  gateway: Gateway,
+  notes: { url: string; token: string },
+): Promise<Map<string, string>> {
   await post(gateway, "/apply", configuration(gateway.tenant, notes));
   const tokens = new Map<string, string>();
   for (const { key, name } of CUSTOMERS) {
-    const issued = await post(gateway, "/agents/support/tokens", { principal: PRINCIPAL, customer: key, expires_in: 3600 });
+    const issued = await post(gateway, "/agents/support/tokens", {
+      principal: PRINCIPAL,
+      customer: key,
+      expires_in: 3600,
+    });
     tokens.set(name, issued.token);
   }
   return tokens;

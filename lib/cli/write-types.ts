@@ -25,11 +25,19 @@ function commentOf(text: Json | undefined, indent: string): string {
     .replaceAll("*/", "*\\/")} */\n`;
 }
 
-function joined(types: readonly string[], sign: "|" | "&"): string {
-  const distinct = [...new Set(types)];
-  return distinct.length > 1
-    ? `(${distinct.join(` ${sign} `)})`
-    : (distinct[0] ?? (sign === "|" ? "never" : "unknown"));
+/** A type, as the members of its union. */
+type Union = readonly string[];
+
+function textOf(union: Union): string {
+  return [...new Set(union)].join(" | ") || "never";
+}
+
+function grouped(union: Union): string {
+  return union.length > 1 ? `(${textOf(union)})` : textOf(union);
+}
+
+function typeOf(schema: Json, place: Place): string {
+  return textOf(unionOf(schema, place));
 }
 
 function objectType({ properties, required, additionalProperties }: JsonObject, place: Place): string {
@@ -45,36 +53,33 @@ function objectType({ properties, required, additionalProperties }: JsonObject, 
 }
 
 /** Each reference is written out in place, so only the first few are: a cycle, or a fan of them, would never end. */
-function referencedType(reference: string, place: Place): string {
+function referenced(reference: string, place: Place): Union {
   const [start, ...path] = reference.split("/").map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
-  if (start !== "#" || place.followed.includes(reference) || place.followed.length >= 3) return "unknown";
+  if (start !== "#" || place.followed.includes(reference) || place.followed.length >= 3) return ["unknown"];
   const target = path.reduce<Json | undefined>((at, key) => (isObject(at) ? at[key] : undefined), place.root);
-  return typeOf(target ?? true, { ...place, followed: [...place.followed, reference] });
+  return unionOf(target ?? true, { ...place, followed: [...place.followed, reference] });
 }
 
 function plainType(type: Json, schema: JsonObject, place: Place): string {
   if (type === "object") return objectType(schema, place);
-  if (type === "array") return `${typeOf(schema.prefixItems ? true : (schema.items ?? true), place)}[]`;
+  if (type === "array") return `${grouped(unionOf(schema.prefixItems ? true : (schema.items ?? true), place))}[]`;
   return PRIMITIVES.get(String(type)) ?? "unknown";
 }
 
-function typeOf(schema: Json, place: Place): string {
-  if (!isObject(schema)) return schema === false ? "never" : "unknown";
+function unionOf(schema: Json, place: Place): Union {
+  if (!isObject(schema)) return schema === false ? [] : ["unknown"];
   const choices = "const" in schema ? [schema.const ?? null] : schema.enum;
-  if (Array.isArray(choices))
-    return joined(
-      choices.map((choice) => stringifyJson(choice)),
-      "|",
-    );
-  const each = (list: Json | undefined): string[] => (Array.isArray(list) ? list.map((one) => typeOf(one, place)) : []);
+  if (Array.isArray(choices)) return choices.map((choice) => stringifyJson(choice));
+  const each = (list: Json | undefined): Union[] => (Array.isArray(list) ? list.map((one) => unionOf(one, place)) : []);
   const types = [schema.type ?? (schema.properties ? "object" : [])].flat();
-  const alternatives = [types.map((type) => plainType(type, schema, place)), each(schema.anyOf), each(schema.oneOf)];
   const parts = [
-    ...alternatives.filter((list) => list.length > 0).map((list) => joined(list, "|")),
+    types.map((type) => plainType(type, schema, place)),
+    each(schema.anyOf).flat(),
+    each(schema.oneOf).flat(),
     ...each(schema.allOf),
-    ...(typeof schema.$ref === "string" ? [referencedType(schema.$ref, place)] : []),
-  ];
-  return joined(parts, "&");
+    typeof schema.$ref === "string" ? referenced(schema.$ref, place) : [],
+  ].filter((part) => part.length > 0);
+  return parts.length > 1 ? [`(${parts.map(grouped).join(" & ")})`] : (parts[0] ?? ["unknown"]);
 }
 
 /** The text of a TypeScript module whose one type, `Operations`, is what `connect` takes. */

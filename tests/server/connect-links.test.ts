@@ -11,11 +11,15 @@ const BEARER = { secret: { type: "bearer" } };
 /** Whoever was sent the link. They have no account. */
 function holderOf({ url }) {
   const { origin, hash } = new URL(url);
-  const post = (step, more = {}) => new Client(origin).post(`/connect-links/${step}`, { link_token: hash.slice(1), ...more });
+  const post = (step, more = {}) =>
+    new Client(origin).post(`/connect-links/${step}`, { link_token: hash.slice(1), ...more });
   return { post, enter: (token = NOTES_TOKEN) => post("enter", { values: { token } }) };
 }
 
-test("a customer's key makes their Connection and Assignment, once, and a wrong key spends nothing", async ({ tenant, notes }) => {
+test("a customer's key makes their Connection and Assignment, once, and a wrong key spends nothing", async ({
+  tenant,
+  notes,
+}) => {
   const { connectionOf, globex, initech } = await addSupport(tenant, notes);
   const link = await tenant.owner.post("/connect-links", connectionOf("globex", BEARER));
   const holder = holderOf(link);
@@ -38,7 +42,9 @@ test("a customer's key makes their Connection and Assignment, once, and a wrong 
   await expect(readNote(initech)).rejects.toMatchObject({ code: "binding_unassigned" });
   expect((await tenant.owner.get("/connections/notes-globex")).connection.customer).toBe("globex");
   await expect(holder.post("preview")).rejects.toMatchObject(SPENT);
-  expect(await eventsOf(tenant, "connect_link.used")).toMatchObject([{ connection: "notes-globex", customer: "globex" }]);
+  expect(await eventsOf(tenant, "connect_link.used")).toMatchObject([
+    { connection: "notes-globex", customer: "globex" },
+  ]);
 });
 
 test("the holder of a link gives only the values that it asks for", async ({ tenant, notes }) => {
@@ -46,21 +52,32 @@ test("the holder of a link gives only the values that it asks for", async ({ ten
   const secret = { type: "header", name: "Authorization", prefix: "Bearer " };
   const holder = holderOf(await tenant.owner.post("/connect-links", connectionOf("globex", { secret })));
 
-  await expect(holder.post("enter", { values: { token: "a", name: "X-Acting-User" } })).rejects.toMatchObject({ status: 422 });
-  await expect(holder.post("enter", { values: { token: "a" }, base_url: tenant.url })).rejects.toMatchObject({ status: 422 });
+  await expect(holder.post("enter", { values: { token: "a", name: "X-Acting-User" } })).rejects.toMatchObject({
+    status: 422,
+  });
+  await expect(holder.post("enter", { values: { token: "a" }, base_url: tenant.url })).rejects.toMatchObject({
+    status: 422,
+  });
   await expect(holder.post("authorize")).rejects.toMatchObject({ status: 422 });
   await holder.enter();
 
   expect((await readNote(globex, GLOBEX_NOTE)).record.id).toBe(143);
 });
 
-test("a member authorizes by OAuth with PKCE, and again once the grant is dead", async ({ gateway, tenant, notes, oauth }) => {
+test("a member authorizes by OAuth with PKCE, and again once the grant is dead", async ({
+  gateway,
+  tenant,
+  notes,
+  oauth,
+}) => {
   const { name: _, ...connection } = notes.configuration.connections[0];
   const bindings = { notes: { app: "notes", scope: "principal", key: "own" } };
   await addSupport(tenant, notes);
   await tenant.apply({ agents: [{ name: "assistant", policies: ["all"], bindings }] });
   const assignment = { key: "own", scope: "principal", owner: "Writer@Example.com" };
-  const holder = holderOf(await tenant.owner.post("/connect-links", { ...connection, secret: oauth.consentSecret, assignment }));
+  const holder = holderOf(
+    await tenant.owner.post("/connect-links", { ...connection, secret: oauth.consentSecret, assignment }),
+  );
   expect((await dumpOf(gateway.services)).includes(CLIENT_SECRET)).toBe(false);
   expect(await holder.post("preview")).toMatchObject({ owner: WRITER, fields: [] });
 
@@ -81,13 +98,18 @@ test("a code completes only the authorization that asked for it", async ({ tenan
   const { connectionOf, globex } = await addSupport(tenant, notes);
   await changeConnection(tenant, notes, { secret: oauth.consentSecret });
   expect((await tenant.owner.get("/connections/notes")).connection.needs_authorization).toBe(true);
-  const linkFor = async (owner) => holderOf(await tenant.owner.post("/connect-links", connectionOf(owner, { secret: undefined, secret_like: "notes" })));
+  const linkFor = async (owner) =>
+    holderOf(
+      await tenant.owner.post("/connect-links", connectionOf(owner, { secret: undefined, secret_like: "notes" })),
+    );
   const [ofGlobex, ofInitech] = [await linkFor("globex"), await linkFor("initech")];
   const back = await oauth.consent((await ofGlobex.post("authorize")).url);
   const ownState = new URL((await ofInitech.post("authorize")).url).searchParams.get("state");
 
   await expect(ofInitech.post("complete", back)).rejects.toMatchObject({ issues: [{ path: "/state" }] });
-  await expect(ofInitech.post("complete", { ...back, state: ownState })).rejects.toMatchObject({ code: "app_rejected" });
+  await expect(ofInitech.post("complete", { ...back, state: ownState })).rejects.toMatchObject({
+    code: "app_rejected",
+  });
   await ofGlobex.post("complete", await oauth.consent((await ofGlobex.post("authorize")).url));
 
   expect((await readNote(globex, GLOBEX_NOTE)).record.id).toBe(143);
@@ -135,7 +157,9 @@ test("a link dies with anything that it would undo or outlive", async ({ tenant,
 
 test("a link that renews a key dies when the Connection moves to another origin", async ({ tenant, notes }) => {
   const link = await tenant.owner.post("/connections/notes/connect-links");
-  expect((await tenant.owner.get("/connect-links")).links).toMatchObject([{ id: link.id, connection: "notes", assignment: null }]);
+  expect((await tenant.owner.get("/connect-links")).links).toMatchObject([
+    { id: link.id, connection: "notes", assignment: null },
+  ]);
 
   await changeConnection(tenant, notes, { base_url: notes.direct.url });
 
@@ -143,10 +167,15 @@ test("a link that renews a key dies when the Connection moves to another origin"
   expect((await tenant.owner.get("/connect-links")).links).toEqual([]);
 });
 
-test("the faults of a link go to the member who makes it, and nothing is made before it is used", async ({ tenant, notes }) => {
+test("the faults of a link go to the member who makes it, and nothing is made before it is used", async ({
+  tenant,
+  notes,
+}) => {
   const { connectionOf } = await addSupport(tenant, notes);
   const faultOf = (owner, more) =>
-    tenant.owner.post("/connect-links", connectionOf(owner, { ...BEARER, ...more })).catch(({ issues }) => issues.map(({ path }) => path));
+    tenant.owner
+      .post("/connect-links", connectionOf(owner, { ...BEARER, ...more }))
+      .catch(({ issues }) => issues.map(({ path }) => path));
 
   expect(await faultOf("globx", {})).toEqual(["/assignment/owner"]);
   expect(await faultOf("globex", { context: {} })).toEqual(["/context/legalEntity"]);

@@ -16,11 +16,17 @@ test("each kind of credential goes on the wire as its App expects it", async ({ 
     await changeConnection(tenant, notes, { secret });
     await readNote(notes.agent);
     const sent = notes.app.requests.at(-1);
-    expect([{ authorization: sent.headers.authorization, key: sent.headers["x-api-key"] }, sent.query]).toEqual([headers, query]);
+    expect([{ authorization: sent.headers.authorization, key: sent.headers["x-api-key"] }, sent.query]).toEqual([
+      headers,
+      query,
+    ]);
   }
 });
 
-test("a rotated secret serves the Runs and Plans that exist, and no call fails meanwhile", async ({ tenant, notes }) => {
+test("a rotated secret serves the Runs and Plans that exist, and no call fails meanwhile", async ({
+  tenant,
+  notes,
+}) => {
   const seen = [];
   notes.app.intercept({}, ({ request }) => {
     seen.push(request.headers.authorization);
@@ -44,7 +50,11 @@ test("a rotated secret serves the Runs and Plans that exist, and no call fails m
   expect(new Set(seen)).toEqual(new Set(["Bearer the next key"]));
 });
 
-test("a secret never follows its Connection to another origin, or its ciphertext to another row", async ({ gateway, tenant, notes }) => {
+test("a secret never follows its Connection to another origin, or its ciphertext to another row", async ({
+  gateway,
+  tenant,
+  notes,
+}) => {
   const inRun = { "countersign-run": (await notes.agent.post("/runs")).id };
   const moved = { base_url: notes.direct.url };
   await expect(changeConnection(tenant, notes, { ...moved, secret: undefined })).rejects.toMatchObject({
@@ -62,11 +72,16 @@ test("a secret never follows its Connection to another origin, or its ciphertext
   const named = (name) => ({ name, app: { tenant: { slug: tenant.slug } } });
   const { secret } = await connection.findFirstOrThrow({ where: named("notes") });
   await connection.updateMany({ where: named("notes-globex"), data: { secret } });
-  await expect(readNote(globex, GLOBEX_NOTE)).rejects.toMatchObject({ detail: expect.stringContaining("cannot be decrypted") });
+  await expect(readNote(globex, GLOBEX_NOTE)).rejects.toMatchObject({
+    detail: expect.stringContaining("cannot be decrypted"),
+  });
   expect(notes.app.requests).toEqual([]);
 });
 
-test("a test makes one real read as the chosen principal, and says what happened in plain words", async ({ tenant, notes }) => {
+test("a test makes one real read as the chosen principal, and says what happened in plain words", async ({
+  tenant,
+  notes,
+}) => {
   const testIt = (body) => tenant.owner.post("/connections/notes/test", { principal: WRITER, ...body });
   const { meta } = (await notes.direct.send("GET", "/notes", undefined, { "x-acting-user": "writer" })).body;
 
@@ -77,11 +92,18 @@ test("a test makes one real read as the chosen principal, and says what happened
     ms: expect.any(Number),
   });
   expect(notes.app.requests).toMatchObject([{ method: "GET", headers: { "x-acting-user": "writer" } }]);
-  expect(await testIt({ resource: "comment", parent: { note: "1" } })).toMatchObject({ ok: true, operation: "comment.list" });
+  expect(await testIt({ resource: "comment", parent: { note: "1" } })).toMatchObject({
+    ok: true,
+    operation: "comment.list",
+  });
 
   const failure = (words) => ({ ok: false, detail: expect.stringContaining(words) });
-  expect(await testIt({ principal: null })).toMatchObject(failure('set the attribute "login" of member owner@example.com'));
-  expect(await testIt({ secret: { type: "bearer", token: "mistyped" } })).toMatchObject(failure("check the Connection's secret"));
+  expect(await testIt({ principal: null })).toMatchObject(
+    failure('set the attribute "login" of member owner@example.com'),
+  );
+  expect(await testIt({ secret: { type: "bearer", token: "mistyped" } })).toMatchObject(
+    failure("check the Connection's secret"),
+  );
   expect(await testIt({})).toMatchObject({ ok: true });
   notes.app.intercept({ times: 1 }, ({ respond }) => respond({ status: 200, body: "<html>Sign in</html>" }));
   expect(await testIt({})).toMatchObject({ ok: false });
@@ -98,7 +120,9 @@ test("one call connects a customer, and one removes them with their credential",
   await connect("initech");
   await expect(connect("initech", { name: "notes-globex" })).rejects.toMatchObject({ code: "already_exists" });
   expect(await tenant.owner.post("/connections/notes-globex/test")).toMatchObject({ ok: true });
-  await expect(tenant.owner.post("/connections/notes-globex/test", { customer: "initech" })).rejects.toMatchObject({ status: 422 });
+  await expect(tenant.owner.post("/connections/notes-globex/test", { customer: "initech" })).rejects.toMatchObject({
+    status: 422,
+  });
 
   await tenant.owner.delete("/customers/globex");
 

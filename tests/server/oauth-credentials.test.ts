@@ -4,9 +4,14 @@ import { dumpOf } from "@/tests/support/dump";
 import { WRITER } from "@/tests/support/notes";
 import { CLIENT_SECRET } from "@/tests/support/oauth-app";
 
-const NEEDS_AUTHORIZATION = { status: 409, code: "unavailable", detail: expect.stringContaining("An owner must authorize") };
+const NEEDS_AUTHORIZATION = {
+  status: 409,
+  code: "unavailable",
+  detail: expect.stringContaining("An owner must authorize"),
+};
 
-const needsAuthorization = async (tenant) => (await tenant.owner.get("/connections/notes")).connection.needs_authorization;
+const needsAuthorization = async (tenant) =>
+  (await tenant.owner.get("/connections/notes")).connection.needs_authorization;
 
 test.for([{}, { client_id: "in-body", client_auth: "body" }])(
   "client credentials get one token for many calls at once: %o",
@@ -16,16 +21,25 @@ test.for([{}, { client_id: "in-body", client_auth: "body" }])(
     const answers = await Promise.all(Array.from({ length: 10 }, () => readNote(notes.agent)));
 
     expect(answers.map(({ record }) => record.id)).toEqual(Array(10).fill(1));
-    expect(oauth.tokenEndpoint.requests).toMatchObject([{ body: expect.stringMatching(/^grant_type=client_credentials&scope=notes/) }]);
+    expect(oauth.tokenEndpoint.requests).toMatchObject([
+      { body: expect.stringMatching(/^grant_type=client_credentials&scope=notes/) },
+    ]);
   },
 );
 
-test("a token is replaced before it runs out, with the refresh token that came last", async ({ gateway, tenant, notes, oauth }) => {
+test("a token is replaced before it runs out, with the refresh token that came last", async ({
+  gateway,
+  tenant,
+  notes,
+  oauth,
+}) => {
   oauth.settings.accessSeconds = 2;
   const refresh_token = await oauth.newRefreshToken();
   await changeConnection(tenant, notes, { secret: { ...oauth.secret, refresh_token } });
 
-  await expect.poll(() => readNote(notes.agent).then(() => new Set(oauth.accessTokens).size), { interval: 200 }).toBe(3);
+  await expect
+    .poll(() => readNote(notes.agent).then(() => new Set(oauth.accessTokens).size), { interval: 200 })
+    .toBe(3);
 
   const used = oauth.tokenEndpoint.requests.map(({ body }) => new URLSearchParams(body).get("refresh_token"));
   expect([used[0], new Set(used).size]).toEqual([refresh_token, 3]);
@@ -33,7 +47,11 @@ test("a token is replaced before it runs out, with the refresh token that came l
   expect([...used, ...oauth.accessTokens, CLIENT_SECRET].filter((secret) => dump.includes(secret))).toEqual([]);
 });
 
-test("applying the same file again does not bring back a refresh token that is spent", async ({ tenant, notes, oauth }) => {
+test("applying the same file again does not bring back a refresh token that is spent", async ({
+  tenant,
+  notes,
+  oauth,
+}) => {
   const secret = { ...oauth.secret, refresh_token: await oauth.newRefreshToken() };
   await changeConnection(tenant, notes, { secret });
   await readNote(notes.agent);
@@ -45,9 +63,15 @@ test("applying the same file again does not bring back a refresh token that is s
   expect(oauth.tokenEndpoint.requests).toHaveLength(2);
 });
 
-test("an App that refuses every token costs one refresh, and its echo of the token is masked", async ({ tenant, notes, oauth }) => {
+test("an App that refuses every token costs one refresh, and its echo of the token is masked", async ({
+  tenant,
+  notes,
+  oauth,
+}) => {
   await changeConnection(tenant, notes, { secret: oauth.secret });
-  oauth.tokenEndpoint.intercept({}, ({ respond }) => respond({ status: 200, body: { access_token: crypto.randomUUID() } }));
+  oauth.tokenEndpoint.intercept({}, ({ respond }) =>
+    respond({ status: 200, body: { access_token: crypto.randomUUID() } }),
+  );
 
   for (let call = 0; call < 4; call++) {
     const refusal = { code: "app_rejected", detail: expect.stringContaining("[redacted] is no valid token") };
@@ -57,7 +81,11 @@ test("an App that refuses every token costs one refresh, and its echo of the tok
   expect(oauth.tokenEndpoint.requests).toHaveLength(2);
 });
 
-test("a dead grant marks the Connection once, holds its writes, and a new one lets them go", async ({ tenant, notes, oauth }) => {
+test("a dead grant marks the Connection once, holds its writes, and a new one lets them go", async ({
+  tenant,
+  notes,
+  oauth,
+}) => {
   await changeConnection(tenant, notes, { secret: { ...oauth.secret, refresh_token: await oauth.newRefreshToken() } });
   await tenant.apply({ assignments: [{ key: "own", scope: "principal", owner: WRITER, crn: tenant.crn("notes") }] });
   const plan = await notes.proposeUpdate(1, { title: "After the new grant" });
@@ -95,7 +123,9 @@ test("correcting the client's secret keeps the grant that it could not refresh",
 
 test("a test asks again for a grant that was marked dead", async ({ tenant, notes, oauth }) => {
   await changeConnection(tenant, notes, { secret: oauth.secret });
-  oauth.tokenEndpoint.intercept({ times: 2 }, ({ respond }) => respond({ status: 400, body: { error: "invalid_client" } }));
+  oauth.tokenEndpoint.intercept({ times: 2 }, ({ respond }) =>
+    respond({ status: 400, body: { error: "invalid_client" } }),
+  );
   await expect(readNote(notes.agent)).rejects.toMatchObject(NEEDS_AUTHORIZATION);
   const testIt = () => tenant.owner.post("/connections/notes/test", { principal: WRITER });
 
@@ -106,7 +136,11 @@ test("a test asks again for a grant that was marked dead", async ({ tenant, note
   expect(await eventsOf(tenant, "connection.needs_authorization")).toHaveLength(1);
 });
 
-test("a provider that is down, redirects or talks nonsense kills no grant, and is not quoted", async ({ tenant, notes, oauth }) => {
+test("a provider that is down, redirects or talks nonsense kills no grant, and is not quoted", async ({
+  tenant,
+  notes,
+  oauth,
+}) => {
   await changeConnection(tenant, notes, { secret: oauth.secret });
   const answers = [
     { status: 503, body: { error: "invalid_grant" } },
@@ -117,7 +151,9 @@ test("a provider that is down, redirects or talks nonsense kills no grant, and i
 
   for (const answer of answers) {
     oauth.tokenEndpoint.intercept({ times: 1 }, ({ respond }) => respond(answer));
-    const detail = expect.stringMatching(`^The App's token endpoint answered ${answer.status}, with no access token. Try`);
+    const detail = expect.stringMatching(
+      `^The App's token endpoint answered ${answer.status}, with no access token. Try`,
+    );
     await expect(readNote(notes.agent)).rejects.toMatchObject({ status: 502, detail });
   }
 

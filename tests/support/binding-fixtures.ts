@@ -33,7 +33,9 @@ export async function addSupport(tenant: Tenant, notes: Notes) {
       { key: "initech", name: "Initech", attributes: { entity: "le_main" } },
     ],
     policies: [{ name: "all", statements: [{ effect: "allow", connections: ["*"], operations: ["*"] }] }],
-    agents: [{ name: "support", policies: ["all"], bindings: { notes: { app: "notes", scope: "customer", key: "theirs" } } }],
+    agents: [
+      { name: "support", policies: ["all"], bindings: { notes: { app: "notes", scope: "customer", key: "theirs" } } },
+    ],
   });
   /** The body that makes a customer's Connection and Assignment. */
   const connectionOf = (owner: string, more = {}) => ({

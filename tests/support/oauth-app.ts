@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { mock } from "node:test";
 import Provider from "oidc-provider";
 import { NOTES_TOKEN, type Notes } from "./notes";
 import { startRecorder } from "./recorder";
@@ -24,6 +25,8 @@ export async function guardByOAuth(tenant: Tenant, notes: Notes) {
     redirect_uris: [`${tenant.url}/connect-link/callback/${tenant.slug}`],
     grant_types: ["authorization_code", "refresh_token", "client_credentials"],
   };
+  // It warns that its store and its keys are for development.
+  const warn = mock.method(console, "warn", () => {});
   const provider = new Provider(issuer, {
     clients: [
       { ...client, client_id: "gateway" },
@@ -42,6 +45,7 @@ export async function guardByOAuth(tenant: Tenant, notes: Notes) {
       ClientCredentials: () => settings.accessSeconds,
     },
   });
+  warn.mock.restore();
 
   const grantIds: string[] = [];
   async function newGrant() {
@@ -69,7 +73,12 @@ export async function guardByOAuth(tenant: Tenant, notes: Notes) {
     else respond({ status: 401, body: { message: `${token} is no valid token` } });
   });
   const tokenEndpoint = await startRecorder(issuer);
-  const secret = { type: "oauth2", token_url: `${tokenEndpoint.url}/token`, client_id: "gateway", client_secret: CLIENT_SECRET };
+  const secret = {
+    type: "oauth2",
+    token_url: `${tokenEndpoint.url}/token`,
+    client_id: "gateway",
+    client_secret: CLIENT_SECRET,
+  };
 
   return {
     settings,
@@ -82,14 +91,20 @@ export async function guardByOAuth(tenant: Tenant, notes: Notes) {
     /** For a person's consent. */
     consentSecret: { ...secret, authorization_url: `${issuer}/auth`, scope: "offline_access notes" },
     async newRefreshToken() {
-      const about = { accountId: "writer", grantId: await newGrant(), scope: "offline_access notes", gty: "authorization_code" };
+      const about = {
+        accountId: "writer",
+        grantId: await newGrant(),
+        scope: "offline_access notes",
+        gty: "authorization_code",
+      };
       return new provider.RefreshToken({ ...about, client: await provider.Client.find("gateway") }).save();
     },
     async withdrawAccessTokens() {
       for (const token of accessTokens) await (await find(token))?.destroy();
     },
     async withdrawGrants() {
-      for (const id of grantIds) await Promise.all([provider.RefreshToken.revokeByGrantId(id), provider.AccessToken.revokeByGrantId(id)]);
+      for (const id of grantIds)
+        await Promise.all([provider.RefreshToken.revokeByGrantId(id), provider.AccessToken.revokeByGrantId(id)]);
     },
     /** Does what a person's browser does, and gives the query with which it comes back. */
     async consent(address: string) {
@@ -102,7 +117,8 @@ export async function guardByOAuth(tenant: Tenant, notes: Notes) {
           headers: { cookie: [...cookies.values()].join("; ") },
           redirect: "manual",
         });
-        for (const [pair] of response.headers.getSetCookie().map((line) => line.split(";"))) cookies.set(pair.split("=")[0], pair);
+        for (const [pair] of response.headers.getSetCookie().map((line) => line.split(";")))
+          cookies.set(pair.split("=")[0], pair);
         if (!response.headers.has("location")) throw new Error(await response.text());
         url = new URL(response.headers.get("location"), issuer);
       }

@@ -5,6 +5,10 @@ import { CallbackPage } from "@/components/connect-link/callback-page";
 // The address holds an authorization code.
 export const metadata: Metadata = { title: "Connect", referrer: "strict-origin" };
 
-export default async function ConnectLinkCallbackPage({ params }: { params: Promise<{ slug: string }> }): Promise<ReactNode> {
+export default async function ConnectLinkCallbackPage({
+  params,
+}: {
+  params: Promise<{ slug: string }>;
+}): Promise<ReactNode> {
   return <CallbackPage slug={(await params).slug} />;
 }
