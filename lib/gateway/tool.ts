@@ -58,7 +58,7 @@ export function defineTool<In extends z.ZodObject, Out extends z.ZodType<object,
 }: Declaration<In, Out>): Tool<z.output<In>> {
   const inputSchema = portableSchema(declared.input);
   const parse = ({ config }: AgentContext, args: Json): z.output<In> => {
-    const checked = checkInput(declared.input, loosen(args, inputSchema, config.limits.request_nesting));
+    const checked = checkInput(declared.input, loosen(args, inputSchema, { limits: config.limits, used: 0 }));
     if (checked.ok) return checked.value;
     throw invalidInput(checked.issues.map((issue) => explained(inputSchema, issue)));
   };
