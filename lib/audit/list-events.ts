@@ -1,86 +1,78 @@
+import { v7 as uuidv7 } from "uuid";
 import { z } from "zod";
-import type { AuditEventRow } from "@/lib/platform/database/rows";
+import type { Prisma } from "@/lib/platform/database/rows";
 import type { Tables } from "@/lib/platform/database/tenant";
-import { jsonObjectSchema, pageOf, pageQuery, text, timeSchema } from "@/lib/platform/schemas";
+import { pageOf, pageQuery, text } from "@/lib/platform/schemas";
+import { type EventView, eventViewOf } from "./event-view";
 
-const name = z.string().nullable();
-
-export const eventViewSchema = z.object({
-  id: z.string(),
-  at: timeSchema,
-  type: z.string(),
-  actor: z.object({ kind: z.string(), name: z.string() }),
-  request_id: name,
-  agent: name,
-  principal: name,
-  customer: name,
-  run_id: name,
-  plan_id: name,
-  connection: name,
-  operation: name,
-  record_id: name,
-  outcome: name,
-  data: jsonObjectSchema,
-  sequence: z.number().nullable(),
-  hash: name,
-});
-export type EventView = z.output<typeof eventViewSchema>;
+/** The most events that one page looks through for filters that no index serves. */
+const MOST_SCANNED = 10_000;
+/** The columns that have an index, those that narrow the most first. */
+const INDEXED = ["planId", "recordId", "runId", "connection", "agent", "type"] as const;
 
 const filter = text(500).optional();
+const time = z.iso.datetime({ offset: true }).optional();
 
-export const eventQuerySchema = z.strictObject({
+export const eventFiltersSchema = z.strictObject({
   type: filter,
   actor: filter,
   agent: filter,
   principal: filter,
+  customer: filter,
   run_id: filter,
   plan_id: filter,
   connection: filter,
+  operation: filter,
   record_id: filter,
   outcome: filter,
-  ...pageQuery,
+  without_calls: z.stringbool().optional().describe("Leaves out agents' calls, which are most of the log."),
+  since: time,
+  until: time.describe("The first moment that is left out."),
 });
+export type EventFilters = z.output<typeof eventFiltersSchema>;
 
-function viewOf({
-  actorKind,
-  actor,
-  requestId,
-  runId,
-  planId,
-  recordId,
-  tenantId: _,
-  ...row
-}: AuditEventRow): EventView {
-  return {
-    ...row,
-    at: row.at.toISOString(),
-    actor: { kind: actorKind, name: actor },
-    request_id: requestId,
-    run_id: runId,
-    plan_id: planId,
-    record_id: recordId,
-    data: JSON.parse(row.data),
-  };
+export const eventQuerySchema = eventFiltersSchema.extend(pageQuery);
+
+/** An id begins with its time, so the indexes serve a period too. The slack covers the moment between the two. */
+function idAt(time: string | undefined, slackMs: number): string | undefined {
+  return time && uuidv7({ msecs: Math.max(0, Date.parse(time) + slackMs) });
 }
 
-/** Newest first. `customers` is the reader's limit, and empty for none. */
+/**
+ * Newest first. `customers` is the reader's limit, and empty for none. A page may be short, or empty, and still have a
+ * cursor: that keeps its cost the same however long the log is.
+ */
 export async function listEvents(
   db: Tables,
   customers: readonly string[],
-  { limit, cursor, run_id, plan_id, record_id, ...same }: z.output<typeof eventQuerySchema>,
+  query: z.output<typeof eventQuerySchema>,
 ): Promise<{ events: EventView[]; next_cursor: string | null }> {
+  const { limit, cursor, since, until, without_calls, run_id, plan_id, record_id, ...same } = query;
+  const equal = { ...same, runId: run_id, planId: plan_id, recordId: record_id };
+  const chained = without_calls ? [{ sequence: { not: null } }] : [];
+  const leading = INDEXED.find((column) => equal[column] !== undefined);
+  const indexed: Prisma.AuditEventWhereInput = {
+    ...(leading ? { [leading]: equal[leading] } : chained[0]),
+    id: { gte: idAt(since, -1000), lt: cursor ?? idAt(until, 1000) },
+  };
+  const orderBy = { id: "desc" } as const;
+  const [edge] = await db.auditEvent.findMany({
+    where: indexed,
+    select: { id: true },
+    orderBy,
+    skip: MOST_SCANNED - 1,
+    take: 1,
+  });
   const found = await db.auditEvent.findMany({
     where: {
-      ...same,
-      runId: run_id,
-      planId: plan_id,
-      recordId: record_id,
-      id: { lt: cursor },
+      AND: [indexed, equal, ...chained],
+      id: { gte: edge?.id },
+      at: { gte: since, lt: until },
       customer: customers.length > 0 ? { in: [...customers] } : undefined,
     },
-    orderBy: { id: "desc" },
+    orderBy,
     take: limit + 1,
   });
   const { rows, next_cursor } = pageOf(found, limit, (row) => row.id);
-  return { events: rows.map(viewOf), next_cursor };
+  return { events: rows.map(eventViewOf), next_cursor: next_cursor ?? edge?.id ?? null };
 }

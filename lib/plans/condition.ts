@@ -1,7 +1,9 @@
 import { type CelInput, celEnv, parse, plan } from "@bufbuild/cel";
+import { strings } from "@bufbuild/cel/ext";
 import { LRUCache } from "lru-cache";
 import { adviseChoices } from "@/lib/platform/choices";
 import { isObject, type Json } from "@/lib/platform/json";
+import { functionsIn, type Use, usesIn } from "./condition-uses";
 
 export const VARIABLES = ["input", "record", "principal", "customer", "agent", "plan"] as const;
 export type Variables = Record<(typeof VARIABLES)[number], Json>;
@@ -10,55 +12,14 @@ export type Variables = Record<(typeof VARIABLES)[number], Json>;
 export type Reads = string[] | true;
 
 export interface Condition {
+  readonly uses: readonly Use[];
+  readonly unknownFunctions: readonly string[];
   readonly reads: { readonly input: Reads; readonly record: Reads };
   /** Null when it errors, or gives anything but true or false. */
   test(variables: Variables): boolean | null;
 }
 
-type Expr = ReturnType<typeof parse>["expr"];
-type Use = { variable: string; field: string | null };
-
 const TYPE_NAMES = ["bool", "bytes", "double", "int", "list", "map", "null_type", "string", "type", "uint"];
-
-function identOf(expr: Expr | undefined): string | null {
-  return expr?.exprKind.case === "identExpr" ? expr.exprKind.value.name : null;
-}
-
-/** Every use of a free variable, with the field that it selects where that is plain to see. */
-function usesIn(expr: Expr | undefined): Use[] {
-  const node = expr?.exprKind;
-  switch (node?.case) {
-    case "identExpr":
-      return [{ variable: node.value.name, field: null }];
-    case "selectExpr": {
-      const variable = identOf(node.value.operand);
-      return variable ? [{ variable, field: node.value.field }] : usesIn(node.value.operand);
-    }
-    case "callExpr": {
-      const [first, second] = node.value.args;
-      const variable = node.value.function === "_[_]" ? identOf(first) : null;
-      const key = second?.exprKind.case === "constExpr" ? second.exprKind.value.constantKind : null;
-      if (variable && key?.case === "stringValue") return [{ variable, field: key.value }];
-      return [node.value.target, ...node.value.args].flatMap(usesIn);
-    }
-    case "listExpr":
-      return node.value.elements.flatMap(usesIn);
-    case "structExpr":
-      return node.value.entries.flatMap(({ keyKind, value }) =>
-        [keyKind.case === "mapKey" ? keyKind.value : undefined, value].flatMap(usesIn),
-      );
-    case "comprehensionExpr": {
-      const { iterVar, iterVar2, accuVar, iterRange, accuInit, loopCondition, loopStep, result } = node.value;
-      const inside = [loopCondition, loopStep, result].flatMap(usesIn);
-      return [
-        ...[iterRange, accuInit].flatMap(usesIn),
-        ...inside.filter(({ variable }) => ![iterVar, iterVar2, accuVar].includes(variable)),
-      ];
-    }
-    default:
-      return [];
-  }
-}
 
 function readsOf(uses: readonly Use[], variable: string): Reads {
   const fields = uses.filter((use) => use.variable === variable).map((use) => use.field);
@@ -71,7 +32,7 @@ function toCel(value: Json): CelInput {
   return isObject(value) ? new Map(Object.entries(value).map(([key, member]) => [key, toCel(member)])) : value;
 }
 
-const environment = celEnv();
+const environment = celEnv({ funcs: strings });
 const compiled = new LRUCache<string, Condition>({ max: 5_000, memoMethod: compile });
 
 function compile(source: string): Condition {
@@ -82,6 +43,8 @@ function compile(source: string): Condition {
   const evaluate = plan(environment, parsed);
   const used = VARIABLES.filter((name) => uses.some(({ variable }) => variable === name));
   return {
+    uses,
+    unknownFunctions: functionsIn(parsed.expr).filter((name) => !environment.funcs.find(name)),
     reads: { input: readsOf(uses, "input"), record: readsOf(uses, "record") },
     test(variables) {
       const result = evaluate(Object.fromEntries(used.map((name) => [name, toCel(variables[name])])));
@@ -100,6 +63,6 @@ export function conditionFault(source: string): string | null {
     conditionOf(source);
     return null;
   } catch (error) {
-    return `Not a valid CEL condition: ${(error as Error).message}`;
+    return `Not a valid CEL condition: ${(error as Error).message.replace(/^<input>:(\d+):(\d+):/, "line $1, column $2:")}`;
   }
 }

@@ -5,7 +5,7 @@ import { Verdict } from "@/lib/platform/database/rows";
 import { Problem } from "@/lib/platform/errors";
 import { text } from "@/lib/platform/schemas";
 import { type LockedPlan, loadSteps, lockPlan, type Plan } from "./plan";
-import { type Assessment, assess, barToVoting, loadApprovers } from "./requirements";
+import { type Assessment, areMet, assess, barToVoting, loadApprovers } from "./requirements";
 import { loadRules } from "./rule";
 import { type Docket, docketOf } from "./rulings";
 import { applyRules, closePlan, isOverdue, recordDecision } from "./transitions";
@@ -54,8 +54,15 @@ export async function decide(context: MemberContext, id: string, vote: z.output<
   const { plan } = await context.db.transaction(async (tx) => {
     const locked = await lockPlan(tx, id);
     const review = await openForReview(locked, run, member, vote.hash);
-    if (await tx.decision.count({ where: { planId: id, revision: locked.plan.revision, memberId: member.id } })) {
-      throw new Problem("already_decided", "You have voted on this Plan. It waits for someone else's approval.");
+    const earlier = await loadApprovers(tx, locked.plan);
+    if (earlier.some((approver) => approver.id === member.id)) {
+      // The rules may have been eased since, and the Plan would else wait for a vote that nobody can add.
+      if (vote.verdict === "approve" && areMet(review.assessment, earlier, review.docket))
+        return applyRules(context, locked, { ...review, approvers: earlier, actor });
+      throw new Problem(
+        "already_decided",
+        "You have approved this Plan. It waits for someone else, unless you cancel it.",
+      );
     }
     await recordDecision(locked, actor, { memberId: member.id, verdict: vote.verdict, comment: vote.comment });
     if (vote.verdict === "reject") return closePlan(locked, "rejected", actor);

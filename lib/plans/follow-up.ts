@@ -4,15 +4,18 @@ import type { PlanOrigin, StepRow } from "@/lib/platform/database/rows";
 import { Problem } from "@/lib/platform/errors";
 import type { Json } from "@/lib/platform/json";
 import { asCallerOf, findDecidablePlan, itemOf, type ReviewerContext } from "./as-caller";
+import { inverseOf } from "./inverse";
 import type { Item, StepRef } from "./item";
 import type { Plan } from "./plan";
 import { inBatch, verifyItems } from "./prepare";
 import { propose } from "./propose";
-import { contentOf, decode } from "./step";
+import { decode } from "./step";
 import { isStepRef, replaceRefs, valueOfRef } from "./step-refs";
 
 export type LeftOut = { index: number; reason: string };
 export type FollowUp = { plan: Plan; leftOut: LeftOut[] };
+
+const UNSETTLED = "It may or may not have been applied. Settle it first.";
 
 /** An item of the new Plan, whose references and `after` still use the old Plan's indexes. */
 type Candidate = { index: number; item: Item; needs: number[] };
@@ -82,7 +85,11 @@ async function followUp(
     reason,
     source: { origin, sourcePlanId: id },
   };
-  return { plan: (await propose(call, proposal)).plan, leftOut: leftOut.sort((a, b) => a.index - b.index) };
+  const { plan } = await propose(call, proposal);
+  // The new Plan deals with these Steps, so they wait for nobody any more.
+  const carried = { planId: id, index: { in: kept.map(({ index }) => index) }, attention: true };
+  await context.db.step.updateMany({ where: carried, data: { attention: false } });
+  return { plan, leftOut: leftOut.sort((a, b) => a.index - b.index) };
 }
 
 /** A new Plan of the Steps that are known to have written nothing, read afresh. */
@@ -90,7 +97,7 @@ export function repropose(context: ReviewerContext, id: string): Promise<FollowU
   return followUp(context, id, "reproposal", (call, steps) =>
     steps.flatMap((step): (Candidate | LeftOut)[] => {
       const { index, status } = step;
-      if (status === "unknown") return [{ index, reason: "It may have been applied. Settle it first." }];
+      if (status === "unknown") return [{ index, reason: UNSETTLED }];
       if (status === "succeeded" || status === "excluded") return [];
       const needs = step.dependsOn.filter((other) => steps[other]?.status !== "succeeded");
       return [{ index, item: itemOf(call, step), needs }];
@@ -98,28 +105,15 @@ export function repropose(context: ReviewerContext, id: string): Promise<FollowU
   );
 }
 
-function inverseOf(call: CallContext, step: StepRow): Item | string {
-  const { resource, parent } = itemOf(call, step);
-  const { changes } = contentOf(step);
-  if (step.kind === "delete") return "A deleted record cannot be brought back.";
-  if (step.recordId === null) return "The record that it wrote is not known.";
-  if (step.kind === "create") return { resource, operation: "delete", id: step.recordId, parent };
-  if (changes.length === 0) return "The Contract does not say what this action changes.";
-  const unread = changes.find(({ before }) => before === undefined);
-  if (unread) return `The old value of ${unread.field} could not be read.`;
-  const input = Object.fromEntries(changes.map(({ field, before }) => [field, before ?? null]));
-  return { resource, operation: "update", id: step.recordId, parent, input };
-}
-
 /** An ordinary Plan that puts back the before-values of the Steps that succeeded, last first. */
 export function undo(context: ReviewerContext, id: string): Promise<FollowUp> {
   return followUp(context, id, "undo", (call, steps) =>
-    steps
-      .filter((step) => step.status === "succeeded")
-      .reverse()
-      .map((step) => {
-        const item = inverseOf(call, step);
-        return typeof item === "string" ? { index: step.index, reason: item } : { index: step.index, item, needs: [] };
-      }),
+    steps.toReversed().flatMap((step): (Candidate | LeftOut)[] => {
+      const { index, status } = step;
+      if (status === "unknown") return [{ index, reason: UNSETTLED }];
+      if (status !== "succeeded") return [];
+      const item = inverseOf(call.run, step);
+      return [typeof item === "string" ? { index, reason: item } : { index, item, needs: [] }];
+    }),
   );
 }

@@ -3,7 +3,8 @@ import { loadRun } from "@/lib/bindings/run";
 import type { AgentContext } from "@/lib/calls/context";
 import { cursorsFor } from "@/lib/calls/cursor";
 import { byteSize, roomFor } from "@/lib/calls/page-size";
-import type { Approval, PlanStatus, Prisma } from "@/lib/platform/database/rows";
+import type { Approval, PlanStatus, Prisma, StepRow } from "@/lib/platform/database/rows";
+import type { Tables } from "@/lib/platform/database/tenant";
 import { pageOf } from "@/lib/platform/schemas";
 import { findPlan, type Plan, WITH_CALLER } from "./plan";
 import { countSteps } from "./transitions";
@@ -14,12 +15,14 @@ const STEPS_IN_A_PAGE = 25;
 const POLL_MS = 100;
 export const LONGEST_WAIT_MS = 25_000;
 
-const NEEDS_ATTENTION: Prisma.StepWhereInput[] = [
-  { status: { in: ["failed", "stale", "unknown", "excluded"] } },
-  { edited: true },
-  { comment: { not: null } },
+const STEPS_IN_A_DIGEST = 100;
+const MORE_NEED_ATTENTION = " More Steps need attention than are shown here: next_cursor leads through them all.";
+
+const WENT_WRONG: Prisma.StepWhereInput[] = [
+  { status: { in: ["failed", "stale", "unknown"] } },
   { mismatches: { not: "[]" } },
 ];
+const WAS_REVISED: Prisma.StepWhereInput[] = [{ status: "excluded" }, { edited: true }, { comment: { not: null } }];
 
 export function findOwnPlan({ db, caller }: AgentContext, id: string): Promise<Plan> {
   return findPlan(db, { ...caller.ids, id });
@@ -53,6 +56,14 @@ function within(bytes: number, step: StepView): StepView {
   };
 }
 
+/** What went wrong comes first, so that it is the last to be cut. It gives more than a digest holds, if there are more. */
+async function needingAttention(db: Tables, planId: string): Promise<StepRow[]> {
+  const first = { orderBy: { index: "asc" }, take: STEPS_IN_A_DIGEST + 1 } as const;
+  const wrong = await db.step.findMany({ where: { planId, OR: WENT_WRONG }, ...first });
+  const index = { notIn: wrong.map((step) => step.index) };
+  return [...wrong, ...(await db.step.findMany({ where: { planId, index, OR: WAS_REVISED }, ...first }))];
+}
+
 /** A Plan for its agent. A large one shows only the Steps that need attention, with a cursor to all of them. */
 export async function reportPlan(
   context: AgentContext,
@@ -65,21 +76,26 @@ export async function reportPlan(
   const total = Object.values(counts).reduce((sum, count) => sum + count, 0);
   const isDigest = cursor === undefined && total > STEPS_IN_A_PAGE;
   const start = cursor === undefined ? 0 : cursors.open(cursor);
-  const rows = await db.step.findMany({
-    where: { planId: plan.id, ...(isDigest ? { OR: NEEDS_ATTENTION } : { index: { gte: start } }) },
-    orderBy: { index: "asc" },
-    take: isDigest ? 4 * STEPS_IN_A_PAGE : STEPS_IN_A_PAGE,
-  });
+  const rows = isDigest
+    ? await needingAttention(db, plan.id)
+    : await db.step.findMany({
+        where: { planId: plan.id, index: { gte: start } },
+        orderBy: { index: "asc" },
+        take: STEPS_IN_A_PAGE,
+      });
   const run = await loadRun(context, plan.runId);
   const head = {
     ...summaryOf(config.publicUrl, tenant.slug, caller.principal, plan, counts),
     decisions: await decisionsOf(db, caller.principal, plan),
   };
   const steps = rows
+    .slice(0, STEPS_IN_A_DIGEST)
     .map((row) => within(bytes, stepViewOf(caller.principal, run, row)))
-    .filter(roomFor(bytes - byteSize(head)));
+    .filter(roomFor(bytes - byteSize(head) - MORE_NEED_ATTENTION.length))
+    .sort((a, b) => a.index - b.index);
+  const next = isDigest && steps.length < rows.length ? head.next + MORE_NEED_ATTENTION : head.next;
   const end = isDigest ? 0 : start + steps.length;
-  return { ...head, steps, next_cursor: end < total ? cursors.seal(end) : null };
+  return { ...head, next, steps, next_cursor: end < total ? cursors.seal(end) : null };
 }
 
 export async function listOwnPlans(

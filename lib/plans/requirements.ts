@@ -56,6 +56,10 @@ export function assess(docket: Docket, rules: readonly Rule[], steps: readonly S
   };
 }
 
+export function areMet({ requirements }: Assessment, approvers: readonly Member[], docket: Docket): boolean {
+  return requirements.every((requirement) => isMet(requirement, approvers, docket));
+}
+
 /** Why a member may not vote on a Plan, or null if they may. */
 export function barToVoting(member: Member, docket: Docket, { requirements }: Assessment): string | null {
   if (!mayDecide(member, docket)) {

@@ -5,13 +5,14 @@ import type { AppRequest } from "@/lib/contract/catalog";
 import { translator } from "@/lib/contract/describe";
 import { dropHidden } from "@/lib/contract/hidden";
 import type { StepRow } from "@/lib/platform/database/rows";
+import type { Tables } from "@/lib/platform/database/tenant";
 import { stringifyJson } from "@/lib/platform/json";
 import { iso } from "@/lib/platform/time";
 import { mayCancel } from "./cancel";
 import { loadSteps, type Plan } from "./plan";
 import { stampOf } from "./progress";
 import { queuedPlanOf } from "./queue";
-import { type Assessment, assess, barToVoting, countsToward, loadApprovers, votesFor } from "./requirements";
+import { type Assessment, areMet, assess, barToVoting, countsToward, loadApprovers, votesFor } from "./requirements";
 import { loadRules } from "./rule";
 import { docketOf, mayDecide } from "./rulings";
 import { contentOf, resourceOfStep } from "./step";
@@ -65,6 +66,17 @@ function operationsOf(run: Run, steps: readonly StepRow[], locale: string | unde
   return Object.fromEntries(entries);
 }
 
+async function historyOf(db: Tables, { id, revision }: Plan): Promise<Pick<Review, "follow_ups" | "revisions">> {
+  const orderBy = { id: "asc" } as const;
+  const edits =
+    revision > 1 ? await db.auditEvent.findMany({ where: { planId: id, type: "plan.revised" }, orderBy }) : [];
+  const select = { id: true, origin: true, approval: true, status: true };
+  return {
+    follow_ups: await db.plan.findMany({ where: { sourcePlanId: id }, select, orderBy }),
+    revisions: edits.map(({ actor, at }) => ({ by: actor, at: iso(at) })),
+  };
+}
+
 /** A Plan for a member who may see it, with labels in `locale` where its Contracts have them. */
 export async function reviewOf(context: MemberContext, plan: Plan, locale?: string): Promise<Review> {
   const { db, member } = context;
@@ -75,22 +87,35 @@ export async function reviewOf(context: MemberContext, plan: Plan, locale?: stri
   const docket = docketOf(plan, run, steps);
   const assessment = assess(docket, await loadRules(db), steps);
   const approvers = await loadApprovers(db, plan);
-  const hasVoted = approvers.some(({ id }) => id === member.id);
-  const bar = barToVoting(member, docket, assessment) ?? (hasVoted ? "You have approved this Plan." : null);
+  const isWaiting = approvers.some(({ id }) => id === member.id) && !areMet(assessment, approvers, docket);
+  const bar =
+    barToVoting(member, docket, assessment) ??
+    (isWaiting ? "You have approved this Plan. It waits for someone else." : null);
   const isAwaiting = plan.approval === "awaiting";
   // Someone who has never accepted an invitation cannot sign in to vote.
   const undecided = { accountId: { not: null }, id: { notIn: approvers.map(({ id }) => id) } };
   const candidates = isAwaiting ? await loadMembers(db, undecided) : [];
   return {
-    ...queuedPlanOf(context, plan, run, steps, steps[0]),
+    ...queuedPlanOf(
+      context,
+      plan,
+      run,
+      steps,
+      steps[0],
+      approvers.map(({ email }) => email),
+    ),
     stamp,
     run_id: plan.runId,
     source_plan_id: plan.sourcePlanId,
+    ...(await historyOf(db, plan)),
     decisions: await decisionsOf(db, member, plan),
     steps: steps.map((step) => reviewStepOf(member, run, step, assessment)),
     operations: operationsOf(run, steps, locale),
     requirements: assessment.requirements.map((requirement) => ({
       rule: requirement.rule?.name ?? null,
+      doubted: [...assessment.rulings.values()].some(
+        ({ rule, doubted }) => rule !== null && rule === requirement.rule && doubted.includes(rule),
+      ),
       approvals: requirement.approvals,
       received: votesFor(requirement, approvers, docket),
       roles: requirement.rule?.approvers?.roles ?? null,

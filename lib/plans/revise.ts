@@ -1,89 +1,35 @@
+import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { recordEvent } from "@/lib/audit/record-event";
 import { loadRun } from "@/lib/bindings/run";
 import type { StepRow } from "@/lib/platform/database/rows";
+import type { Tx } from "@/lib/platform/database/tenant";
 import { invalidInput, pointer } from "@/lib/platform/errors";
-import { jsonObjectSchema } from "@/lib/platform/schemas";
-import { asCallerOf, findDecidablePlan, itemOf, type ReviewerContext } from "./as-caller";
-import { commentSchema, openForReview } from "./decide";
+import { findDecidablePlan, type ReviewerContext } from "./as-caller";
+import { openForReview } from "./decide";
 import { aboutPlan, lockPlan, type Plan, planHash, updatePlan } from "./plan";
-import { checkItems, draftSteps } from "./prepare";
 import { assess } from "./requirements";
+import { editSchema, withExclusions, withNewInputs } from "./revise-steps";
 import { loadRules } from "./rule";
 import { docketOf } from "./rulings";
-import { contentOf } from "./step";
-import { isStepRef } from "./step-refs";
 import { applyRules } from "./transitions";
-
-const editSchema = z.strictObject({
-  index: z.int().min(0),
-  excluded: z.boolean().optional(),
-  input: jsonObjectSchema.optional().describe("Replaces the old input."),
-  comment: commentSchema,
-});
-type Edit = z.output<typeof editSchema>;
 
 export const revisionSchema = z.strictObject({ hash: z.string(), steps: z.array(editSchema).min(1) });
 
-function recordOf(step: StepRow): string {
-  const { id } = contentOf(step);
-  if (isStepRef(id)) return `step ${id.$step}`;
-  return step.recordKey ? `${step.connectionId} ${step.recordKey}` : `step ${step.index}`;
-}
-
-/** Drafts the edited Steps anew, with the others on their records. All else keeps the before-values that were seen. */
-async function withNewInputs(
-  context: ReviewerContext,
-  plan: Plan,
-  steps: StepRow[],
-  edits: readonly Edit[],
-): Promise<StepRow[]> {
-  const inputs = new Map(edits.flatMap(({ index, input }) => (input ? [[index, input]] : [])));
-  if (inputs.size === 0) return steps;
-  const call = await asCallerOf(context, plan);
-  const locate = (index: number): string =>
-    pointer(
-      "steps",
-      Math.max(
-        0,
-        edits.findIndex((edit) => edit.index === index),
-      ),
-    );
-  const items = steps.map((step) => ({
-    ...itemOf(call, step),
-    ...(inputs.has(step.index) && { input: inputs.get(step.index) }),
-  }));
-  const records = new Set(steps.filter((step) => inputs.has(step.index)).map(recordOf));
-  const touched = steps.map((step) => records.has(recordOf(step)));
-  const drafts = await draftSteps(
-    call,
-    plan.id,
-    checkItems(call, items, locate),
-    locate,
-    (index) => touched[index] === true,
-  );
-  const byIndex = new Map(drafts.map((draft) => [draft.index, draft]));
-  return steps.map((step) => {
-    const draft = byIndex.get(step.index);
-    if (!draft) return step;
-    const dependsOn = [...new Set([...step.dependsOn, ...draft.dependsOn])];
-    return { ...step, ...draft, dependsOn, edited: step.edited || inputs.has(step.index) };
-  });
-}
-
-function withExclusions(steps: readonly StepRow[], edits: readonly Edit[]): StepRow[] {
-  const byIndex = new Map(edits.map((edit) => [edit.index, edit]));
-  const excluded = new Set<number>();
-  const result = steps.map((step): StepRow => {
-    const edit = byIndex.get(step.index);
-    const isOut = (edit?.excluded ?? step.status === "excluded") || step.dependsOn.some((index) => excluded.has(index));
-    if (isOut) excluded.add(step.index);
-    const status = isOut ? "excluded" : "pending";
-    const comment = edit?.comment ?? step.comment;
-    return status === step.status && comment === step.comment ? step : { ...step, status, comment };
-  });
-  if (excluded.size < steps.length) return result;
-  throw invalidInput([{ path: "/steps", message: "That would exclude every Step. Reject the Plan instead." }]);
+/** Steps that are only marked, and alike, take one statement: a reviewer may leave out hundreds. */
+async function storeSteps(tx: Tx, planId: string, old: readonly StepRow[], steps: readonly StepRow[]): Promise<void> {
+  const marked = new Map<string, { data: Pick<StepRow, "status" | "comment">; indexes: number[] }>();
+  for (const step of steps.filter((each, at) => each !== old[at])) {
+    const { tenantId: _, planId: __, index, ...data } = step;
+    const { status, comment } = step;
+    if (isDeepStrictEqual(step, { ...old[index], status, comment })) {
+      const alike = marked.get(`${status} ${JSON.stringify(comment)}`) ?? { data: { status, comment }, indexes: [] };
+      alike.indexes.push(index);
+      marked.set(`${status} ${JSON.stringify(comment)}`, alike);
+    } else await tx.step.updateMany({ where: { planId, index }, data });
+  }
+  for (const { data, indexes } of marked.values())
+    await tx.step.updateMany({ where: { planId, index: { in: indexes } }, data });
 }
 
 /** Excludes, edits or comments on Steps. The Plan gets a new hash, and earlier votes stop counting. */
@@ -109,9 +55,7 @@ export async function revise(
     const before = await lockPlan(tx, id);
     // `old` belongs to the hash that was read with it.
     await openForReview(before, run, member, hash === plan.hash ? hash : "");
-    for (const { tenantId: _, planId, index, ...data } of steps.filter((step, at) => step !== old[at])) {
-      await tx.step.updateMany({ where: { planId, index }, data });
-    }
+    await storeSteps(tx, id, old, steps);
     const revision = plan.revision + 1;
     const locked = await updatePlan(before, { revision, hash: planHash({ ...plan, revision }, run, steps) });
     const indexesOf = (test: (step: StepRow) => boolean): number[] => steps.filter(test).map((step) => step.index);

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { loadMembers, type Member } from "@/lib/access/member";
+import { matchesAny } from "@/lib/access/pattern";
 import type { Tables } from "@/lib/platform/database/tenant";
 import { nameSchema, text } from "@/lib/platform/schemas";
 import { conditionFault } from "./condition";
@@ -42,6 +43,14 @@ export interface Rule extends RuleDefinition {
   readonly authorId: string;
   /** With the rights that they have now. Undefined once they have been removed. */
   readonly author: Member | undefined;
+}
+
+export function covers(
+  rule: Pick<RuleDefinition, "connections" | "operations">,
+  crn: string,
+  operation: string,
+): boolean {
+  return matchesAny(rule.connections ?? ["*"], crn) && matchesAny(rule.operations ?? ["*"], operation);
 }
 
 export async function loadRules(db: Tables): Promise<Rule[]> {

@@ -1,5 +1,4 @@
 import { type Member, servesCustomer } from "@/lib/access/member";
-import { matchesAny } from "@/lib/access/pattern";
 import { holds, holdsAll } from "@/lib/access/permissions";
 import type { Run } from "@/lib/bindings/run";
 import { readPermissionsOf } from "@/lib/calls/authorize";
@@ -7,7 +6,7 @@ import type { StepRow } from "@/lib/platform/database/rows";
 import type { JsonObject } from "@/lib/platform/json";
 import { conditionOf, type Reads, type Variables } from "./condition";
 import type { Plan } from "./plan";
-import type { Rule } from "./rule";
+import { covers, type Rule } from "./rule";
 import { contentOf, decode, resourceOfStep } from "./step";
 import { findRefs } from "./step-refs";
 
@@ -21,8 +20,14 @@ export interface Docket {
   readonly totals: JsonObject;
 }
 
-/** The first rule that matches a Step, if any does, and the fields of the record that it took to find out. */
-export type Ruling = { readonly rule: Rule | null; readonly reads: Reads };
+export interface Ruling {
+  /** The first rule that matches the Step, if any does. */
+  readonly rule: Rule | null;
+  /** The fields of the record that it took to find out. */
+  readonly reads: Reads;
+  /** The rules on the way whose condition gave neither true nor false. */
+  readonly doubted: readonly Rule[];
+}
 
 type Outline = Pick<StepRow, "binding" | "operation" | "kind" | "status">;
 
@@ -77,11 +82,12 @@ export function rulingFor(
 ): Ruling {
   const crn = docket.run.bindings.get(step.binding)?.crn ?? "";
   let reads: Reads = [];
+  const doubted: Rule[] = [];
   for (const rule of rules) {
-    if (!matchesAny(rule.connections ?? ["*"], crn) || !matchesAny(rule.operations ?? ["*"], step.operation)) continue;
+    if (!covers(rule, crn, step.operation)) continue;
     // A standing approval is its author's vote, and lapses with their right to cast it.
     if (rule.outcome === "approve" && !(rule.author && mayDecide(rule.author, docket))) continue;
-    if (rule.when === undefined) return { rule, reads };
+    if (rule.when === undefined) return { rule, reads, doubted };
 
     const condition = conditionOf(rule.when);
     const { input, unsettled } = contentOf(step);
@@ -89,8 +95,9 @@ export function rulingFor(
     const isKnown = !overlaps(condition.reads.input, awaited) && !overlaps(condition.reads.record, unsettled);
     const result = isKnown ? condition.test(variablesFor(docket, input, step.record)) : null;
     reads = reads === true || condition.reads.record === true ? true : [...reads, ...condition.reads.record];
+    if (result === null) doubted.push(rule);
     // Doubt never approves: an approving rule is passed over, and any other counts as matched.
-    if (result ?? rule.outcome !== "approve") return { rule, reads };
+    if (result ?? rule.outcome !== "approve") return { rule, reads, doubted };
   }
-  return { rule: null, reads };
+  return { rule: null, reads, doubted };
 }

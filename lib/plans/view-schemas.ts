@@ -76,6 +76,7 @@ export const queuedPlanSchema = planSummarySchema.extend({
   apps: z.array(z.string()),
   totals: z.record(z.enum(StepKind), z.number()).describe("Of the Steps that are not excluded."),
   origin: z.enum(PlanOrigin),
+  approved_by: z.array(z.string()).describe("The members who approved it as it is now."),
 });
 export type QueuedPlan = z.output<typeof queuedPlanSchema>;
 
@@ -95,6 +96,10 @@ export const reviewSchema = queuedPlanSchema.extend({
   stamp: z.string().describe("While the Plan's progress has this stamp, only the statuses of its Steps have changed."),
   run_id: z.string(),
   source_plan_id: optionalText,
+  follow_ups: z
+    .array(planSummarySchema.pick({ id: true, approval: true, status: true }).extend({ origin: z.enum(PlanOrigin) }))
+    .describe("The Plans that undo this one, or propose it again."),
+  revisions: z.array(z.object({ by: z.string(), at: timeSchema })).describe("Who has edited it, oldest first."),
   decisions: z.array(decisionViewSchema),
   steps: z.array(reviewStepSchema),
   operations: z
@@ -114,6 +119,7 @@ export const reviewSchema = queuedPlanSchema.extend({
   requirements: z.array(
     z.object({
       rule: optionalText,
+      doubted: z.boolean().describe("For some Step the rule counts as matched because its condition gave no answer."),
       approvals: z.number(),
       received: z.number(),
       roles: z.array(z.string()).nullable(),

@@ -7,7 +7,8 @@ import { decide, decisionSchema } from "@/lib/plans/decide";
 import { repropose, undo } from "@/lib/plans/follow-up";
 import type { Plan } from "@/lib/plans/plan";
 import { progressOf } from "@/lib/plans/progress";
-import { countQueue, listQueue, queueQuerySchema } from "@/lib/plans/queue";
+import { countQueue, listQueue } from "@/lib/plans/queue";
+import { queueQuerySchema } from "@/lib/plans/queue-search";
 import { referencedNamesOf } from "@/lib/plans/referenced-names";
 import { reviewOf } from "@/lib/plans/review";
 import { revise, revisionSchema } from "@/lib/plans/revise";
@@ -35,7 +36,7 @@ export const planRoutes: Route[] = [
   route({
     method: "GET",
     path: `${TENANT}/plans`,
-    summary: "List the Plans that you may see, newest first",
+    summary: "List the Plans that you may see, newest first. A page of a search may be empty and still have a cursor",
     permission: "member",
     input: queueQuerySchema,
     output: z.object({ plans: z.array(queuedPlanSchema), next_cursor: z.string().nullable() }),
@@ -44,7 +45,7 @@ export const planRoutes: Route[] = [
   route({
     method: "GET",
     path: `${TENANT}/plans/counts`,
-    summary: "Count the Plans that wait or run, and the Steps that need attention",
+    summary: "Count the Plans that wait or run, and the Steps that need attention, each up to 1,000",
     permission: "member",
     input: noInput,
     output: z.object({ awaiting: z.number(), running: z.number(), attention: z.number() }),

@@ -1,0 +1,38 @@
+import { z } from "zod";
+import { noInput, type Route, route, TENANT } from "@/lib/http/route";
+import { ruleSchema } from "@/lib/plans/rule";
+import { checkRule, ruleCheckSchema } from "@/lib/plans/rule-check";
+import { listRules, ruleListSchema } from "@/lib/plans/rule-list";
+import { replayRules } from "@/lib/plans/rule-replay";
+import { replaySchema } from "@/lib/plans/rule-replay-schemas";
+import { jsonObjectSchema } from "@/lib/platform/schemas";
+
+export const ruleRoutes: Route[] = [
+  route({
+    method: "GET",
+    path: `${TENANT}/rules`,
+    summary: "List the rules in order, each with its author. They are changed through apply",
+    permission: "config.apply",
+    input: noInput,
+    output: ruleListSchema,
+    handle: listRules,
+  }),
+  route({
+    method: "POST",
+    path: `${TENANT}/rules/check`,
+    summary: "Check one rule, finished or not, against the Contracts. Nothing is stored",
+    permission: "config.apply",
+    input: z.strictObject({ rule: jsonObjectSchema }),
+    output: ruleCheckSchema,
+    handle: (context, { rule }) => checkRule(context, rule),
+  }),
+  route({
+    method: "POST",
+    path: `${TENANT}/rules/replay`,
+    summary: "Find what a draft of the rules would have made of past Plans. Nothing is stored",
+    permission: "config.apply",
+    input: z.strictObject({ rules: z.array(ruleSchema) }),
+    output: replaySchema,
+    handle: (context, { rules }) => replayRules(context, rules),
+  }),
+];

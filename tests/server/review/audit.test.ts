@@ -1,0 +1,113 @@
+import { expect } from "vitest";
+import { test } from "@/tests/support/fixtures";
+import { OWNER } from "@/tests/support/tenant";
+import { carryOut, comment, memberWith, proposeBatch } from "./helpers";
+
+const read = (notes, id) => notes.agent.send("POST", "/tools/data_detail", { resource: "notes.note", id });
+
+test("the log is filtered by what an event is about, and by time", async ({ tenant, notes }) => {
+  await read(notes, "2");
+  const plan = await notes.proposeUpdate(1, { title: "A" });
+  await carryOut(tenant, notes, plan);
+  const events = async (query) => (await tenant.owner.get(`/audit?${new URLSearchParams(query)}`)).events;
+  const types = async (query) => (await events(query)).map((event) => event.type).reverse();
+
+  const story = ["plan.proposed", "plan.decided", "plan.approved", "step.marked", "step.ended", "plan.ended"];
+  expect(await types({ plan_id: plan.id, without_calls: true })).toEqual(story);
+  expect(await types({ plan_id: plan.id, actor: OWNER })).toEqual(["plan.decided", "plan.approved"]);
+  expect(await types({ without_calls: true })).not.toContain("call");
+  expect(await events({ connection: "notes", record_id: "2" })).toMatchObject([
+    { operation: "note.detail", outcome: "ok" },
+  ]);
+  const [{ at }] = await events({ type: "step.marked" });
+  expect(await types({ without_calls: true, since: at })).toEqual(story.slice(3));
+  expect(await types({ plan_id: plan.id, without_calls: true, until: at })).toEqual(story.slice(0, 3));
+  expect((await tenant.owner.send("GET", "/audit?since=yesterday")).status).toBe(422);
+  expect(
+    await types({ type: "plan.ended", since: "0001-01-01T00:00:00Z", until: "9999-01-01T00:00:00Z" }),
+  ).toHaveLength(1);
+});
+
+test("a page looks through a bounded part of a long log, and an export through all of it", async ({
+  tenant,
+  notes,
+  gateway,
+}) => {
+  await read(notes, "999");
+  await read(notes, "1");
+  const [newest] = (await tenant.owner.get("/audit?type=call")).events;
+  await gateway.services.database.unsafe.$executeRaw`
+    INSERT INTO "AuditEvent" SELECT (jsonb_populate_record(e, jsonb_build_object('id', e.id || n))).*
+    FROM "AuditEvent" e, generate_series(1, 10500) n WHERE e.id = ${newest.id}`;
+
+  const first = await tenant.owner.get("/audit?outcome=not_found");
+  expect(first.events).toEqual([]);
+  expect(await tenant.owner.get(`/audit?outcome=not_found&cursor=${first.next_cursor}`)).toMatchObject({
+    events: [{ record_id: "999" }],
+    next_cursor: null,
+  });
+
+  const address = `${tenant.url}${tenant.owner.base}/audit/export?type=call`;
+  const response = await fetch(address, { headers: { authorization: `Bearer ${tenant.owner.token}` } });
+  expect(response.headers.get("transfer-encoding")).toBe("chunked");
+  const lines = (await response.text())
+    .trimEnd()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  expect([lines.length, new Set(lines.map((event) => event.id)).size]).toEqual([10_502, 10_502]);
+  expect(lines.at(-2)).toEqual(newest);
+  expect((await tenant.owner.get("/audit?type=audit.exported")).events).toMatchObject([
+    { actor: { name: OWNER }, data: { filters: { type: "call" } } },
+  ]);
+});
+
+test("no cell of a CSV export becomes a formula", async ({ tenant, notes }) => {
+  const formulas = ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", "\r=1", "  =1", "\u200B=1", "＝1"];
+  for (const id of [...formulas, 'a",=1\n=2', "한글"]) await read(notes, id);
+  const csv = await tenant.owner.get("/audit/export?format=csv&type=call");
+
+  const rows = [[]];
+  for (const [, cell, end] of csv.matchAll(/"((?:[^"]|"")*)"(,|\r\n)/gy)) {
+    rows.at(-1).push(cell.replaceAll('""', '"'));
+    if (end !== ",") rows.push([]);
+  }
+  const [head, ...events] = rows.slice(0, -1);
+  const ids = events.map((row) => row[head.indexOf("record_id")]).reverse();
+  expect(ids).toEqual([...formulas.map((formula) => `'${formula}`), 'a",=1\n=2', "한글"]);
+});
+
+test("the overview counts Plans by outcome, decisions by their time, and calls by App", async ({
+  tenant,
+  notes,
+  gateway,
+}) => {
+  await tenant.apply({
+    rules: [{ name: "pass", connections: [tenant.crn("notes")], operations: ["comment.*"], outcome: "approve" }],
+  });
+  await notes.agent.ended(await proposeBatch(notes, [comment("1", "Seen.")]));
+  const slow = await notes.proposeUpdate(1, { title: "A" });
+  await gateway.services.database.unsafe
+    .$executeRaw`UPDATE "Plan" SET "createdAt" = now() - interval '2 hours' WHERE id = ${slow.id}`;
+  await tenant.decide("reject", slow);
+  const stale = await notes.proposeUpdate(2, { title: "B" });
+  await notes.direct.send("PATCH", "/notes/2", { title: "Changed meanwhile" });
+  await carryOut(tenant, notes, stale);
+  await notes.agent.call("plan_cancel", { plan_id: (await notes.proposeUpdate(3, { title: "C" })).id });
+  await read(notes, "999");
+
+  const since = new Date(Date.now() - 3 * 3600_000).toISOString();
+  const plans = await tenant.owner.get(`/overview/plans?since=${since}`);
+  expect(plans.ended.map(({ counts }) => counts)).toEqual([{ completed: 1, rejected: 1, failed: 1, cancelled: 1 }]);
+  expect(plans.decided_by_rules).toBe(1);
+  expect(plans.decided_by_members.filter(({ count }) => count)).toEqual([
+    { within_seconds: 60, count: 1 },
+    { within_seconds: 14_400, count: 1 },
+  ]);
+  expect((await tenant.owner.get(`/overview/apps?since=${since}`)).apps).toMatchObject([
+    { app: "notes", calls: [{ counts: { ok: 4, not_found: 1 } }], steps: [{ counts: { succeeded: 1, stale: 1 } }] },
+  ]);
+  expect((await tenant.owner.send("GET", "/overview/plans?since=2001-01-01T00:00:00Z")).status).toBe(422);
+  const decider = await memberWith(tenant, "decider", ["approvals.decide"]);
+  for (const path of ["/overview/plans", "/overview/apps", "/audit/export", "/rules"])
+    expect((await decider.send("GET", path)).status).toBe(403);
+});

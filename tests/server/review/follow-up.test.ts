@@ -1,0 +1,91 @@
+import { expect } from "vitest";
+import { test } from "@/tests/support/fixtures";
+import { carryOut, comment, create, proposeBatch, reviewOf, revise, statusesOf, update } from "./helpers";
+
+const follow = (tenant, plan, command) => tenant.owner.post(`/plans/${plan.id}/${command}`);
+
+test("the rest is proposed again as it stands now, with the results of what has run", async ({ tenant, notes }) => {
+  const plan = await proposeBatch(notes, [
+    create({ title: "New" }),
+    update(1, { title: "A" }),
+    comment({ $step: 0, path: "/id" }, "On the new one."),
+    update(2, { title: "Left out" }),
+  ]);
+  const revised = await revise(tenant.owner, plan, [{ index: 3, excluded: true }]);
+  await expect(follow(tenant, plan, "repropose")).rejects.toMatchObject({ status: 409 });
+  await notes.direct.send("PATCH", "/notes/1", { title: "Changed meanwhile" });
+  const ended = await carryOut(tenant, notes, revised);
+  expect(statusesOf(ended)).toEqual(["succeeded", "stale", "skipped", "excluded"]);
+  expect((await tenant.owner.get("/plans/counts")).attention).toBe(1);
+
+  const { plan: again } = await follow(tenant, plan, "repropose");
+  expect(again).toMatchObject({
+    origin: "reproposal",
+    source_plan_id: plan.id,
+    steps: [
+      { changes: [{ field: "title", before: "Changed meanwhile", after: "A" }] },
+      { operation: "comment.create", parent: { note: String(ended.steps[0].result.id) } },
+    ],
+  });
+  expect((await follow(tenant, plan, "repropose")).plan.id).toBe(again.id);
+  expect((await reviewOf(tenant.owner, plan)).follow_ups).toMatchObject([{ id: again.id, origin: "reproposal" }]);
+  expect((await tenant.owner.get("/plans/counts")).attention).toBe(0);
+  expect((await carryOut(tenant, notes, again)).status).toBe("completed");
+});
+
+test("an unknown Step is neither proposed again nor undone, and nor is what depends on it", async ({
+  tenant,
+  notes,
+}) => {
+  const plan = await proposeBatch(notes, [
+    update(3, { title: "C" }),
+    update(1, { title: "A" }),
+    update(1, { tags: [] }),
+    update(2, { title: "B" }),
+  ]);
+  notes.app.intercept({ method: "PATCH", path: /\/1$/ }, ({ reset }) => reset());
+  expect(statusesOf(await carryOut(tenant, notes, plan))).toEqual(["succeeded", "unknown", "skipped", "skipped"]);
+  const unsettled = { index: 1, reason: expect.stringContaining("Settle it first") };
+  expect(await follow(tenant, plan, "repropose")).toMatchObject({
+    plan: { steps: [{ id: "2" }] },
+    left_out: [unsettled, { index: 2, reason: expect.stringContaining("depends on Step 2") }],
+  });
+  expect(await follow(tenant, plan, "undo")).toMatchObject({ plan: { steps: [{ id: "3" }] }, not_undone: [unsettled] });
+});
+
+test("undo puts back the before-values, last first, and says what it cannot", async ({ tenant, notes }) => {
+  const { data: before } = await notes.direct.get("/notes/1");
+  const plan = await proposeBatch(notes, [
+    update(1, { title: "A", tags: ["a"] }),
+    update(1, { title: "B" }),
+    create({ title: "New" }),
+    comment("2", "For good."),
+    { resource: "notes.note", operation: "delete", id: "3" },
+    { resource: "notes.note", action: "submit", id: "2" },
+  ]);
+  const created = (await carryOut(tenant, notes, plan)).steps[2].result.id;
+
+  const { plan: undoing, not_undone } = await follow(tenant, plan, "undo");
+  expect(not_undone).toEqual([
+    { index: 3, reason: expect.stringContaining("comment.delete") },
+    { index: 4, reason: "A deleted record cannot be brought back." },
+    { index: 5, reason: "No operation of the App can put back status." },
+  ]);
+  expect(undoing.steps.map((step) => step.operation)).toEqual(["note.delete", "note.update", "note.update"]);
+  expect((await carryOut(tenant, notes, undoing)).status).toBe("completed");
+  expect((await notes.direct.get("/notes/1")).data).toMatchObject({ title: before.title, tags: before.tags });
+  expect((await notes.direct.send("GET", `/notes/${created}`)).status).toBe(404);
+});
+
+test("a follow-up needs a person even under a standing approval, and adds no authority", async ({ tenant, notes }) => {
+  await tenant.apply({ rules: [{ name: "pass", connections: [tenant.crn("notes")], outcome: "approve" }] });
+  const plan = await notes.agent.ended(await notes.proposeUpdate(1, { title: "A" }));
+  const { plan: undoing } = await follow(tenant, plan, "undo");
+  expect(undoing).toMatchObject({ origin: "undo", approval: "awaiting" });
+  await tenant.decide("reject", undoing);
+  expect((await follow(tenant, undoing, "repropose")).plan.approval).toBe("awaiting");
+  await expect(follow(tenant, plan, "repropose")).rejects.toMatchObject({ code: "unsupported_operation" });
+
+  await tenant.owner.delete(`/tokens/${notes.agent.tokenId}`);
+  await expect(follow(tenant, plan, "undo")).rejects.toMatchObject({ code: "unavailable" });
+});
