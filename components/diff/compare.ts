@@ -14,9 +14,30 @@ export function sameJson(a: unknown, b: unknown): boolean {
   return JSON.stringify(a) === JSON.stringify(b);
 }
 
+/** Changes that only a space keeps apart read better as one: "About 410" for "In all, 436". */
+function inPhrases(pieces: readonly Piece<string>[]): Piece<string>[] {
+  const phrases: Piece<string>[] = [];
+  let [removed, added] = ["", ""];
+  const close = (): void => {
+    phrases.push({ side: "removed", value: removed }, { side: "added", value: added });
+    [removed, added] = ["", ""];
+  };
+  for (const [at, { side, value }] of pieces.entries()) {
+    if (side === "same" && !(value === " " && at > 0 && at < pieces.length - 1)) {
+      close();
+      phrases.push({ side, value });
+      continue;
+    }
+    if (side !== "added") removed += value;
+    if (side !== "removed") added += value;
+  }
+  close();
+  return phrases.filter(({ value }) => value !== "");
+}
+
 export function compareWords(before: string, after: string): Piece<string>[] {
   const parts = diffWordsWithSpace(before, after, EFFORT);
-  if (parts) return parts.map((part) => ({ side: sideOf(part), value: part.value }));
+  if (parts) return inPhrases(parts.map((part) => ({ side: sideOf(part), value: part.value })));
   return [
     { side: "removed", value: before },
     { side: "added", value: after },

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { formatNumber, formatTime } from "@/components/ui/format";
+import { formatNumber, formatTime, humanize } from "@/components/ui/format";
 import { VisibleText } from "@/components/ui/visible-text";
 import { isObject, type Json, own } from "@/lib/platform/json";
 
@@ -16,6 +16,15 @@ export function isInstant(text: string): boolean {
 /** Words of the console's own among values, set apart so that no value can pass for them. */
 export function Aside({ children }: { children: ReactNode }): ReactNode {
   return <span className="font-normal text-muted italic">{children}</span>;
+}
+
+/** The name of a part of a value. */
+export function Key({ name }: { name: string }): ReactNode {
+  return (
+    <Aside>
+      <VisibleText text={humanize(name)} />
+    </Aside>
+  );
 }
 
 /** A `brief` text is cut, and says by how much. */
@@ -50,11 +59,18 @@ export function Value({ value, names = {}, brief }: { value: Json; names?: Names
           the result of Step {value.$step + 1}, at <VisibleText text={String(value.path)} />
         </Aside>
       );
-    return (
-      <span className="font-mono text-xs">
-        <Text text={JSON.stringify(value, null, brief ? 0 : 2)} brief={brief} />
-      </span>
-    );
+    if (Object.keys(value).length === 0) return <Aside>no fields</Aside>;
+    return Object.entries(value).map(([key, part], at) => {
+      const hasParts = typeof part === "object" && part !== null;
+      return (
+        <span key={key}>
+          {at > 0 && <Aside> · </Aside>}
+          <Key name={key} /> {hasParts && <Aside>(</Aside>}
+          <Value value={part} brief={brief} />
+          {hasParts && <Aside>)</Aside>}
+        </span>
+      );
+    });
   }
   const text = String(value);
   const name = own(names, text);

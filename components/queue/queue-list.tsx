@@ -77,6 +77,9 @@ export function QueueList({ plans, pages }: { plans: readonly QueuedPlan[]; page
       {selected.length > 0 && (
         <div className="sticky bottom-4 z-10 mx-auto flex items-center gap-2 rounded-lg border bg-raised py-1.5 pr-1.5 pl-3 shadow-pop">
           <span className="font-medium">{selected.length} selected</span>
+          <Button variant="ghost" onClick={() => setSelectedIds(plans.map((plan) => plan.id))}>
+            All
+          </Button>
           <Button variant="ghost" onClick={() => setSelectedIds([])}>
             Clear
           </Button>

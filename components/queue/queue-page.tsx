@@ -4,6 +4,7 @@ import { SearchX } from "lucide-react";
 import type { ReactNode } from "react";
 import { useTenant } from "@/components/api/tenant";
 import { usePages } from "@/components/api/use-pages";
+import { useSearchOn } from "@/components/api/use-search-on";
 import { useUrlFilters } from "@/components/api/use-url-filters";
 import { usePlanCounts } from "@/components/shell/use-navigation";
 import { Button } from "@/components/ui/button";
@@ -11,6 +12,7 @@ import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Page, PageHeader } from "@/components/ui/page-header";
 import { QueryState } from "@/components/ui/query-state";
+import { SkeletonRows } from "@/components/ui/skeleton";
 import { Tab, TabList, TabPanel, Tabs } from "@/components/ui/tabs";
 import type { QueuedPlan } from "@/lib/plans/view-schemas";
 import { own } from "@/lib/platform/json";
@@ -25,7 +27,10 @@ export function QueuePage(): ReactNode {
   const view = viewOf(viewKey);
   const { outcome, ...narrowing } = filters;
   const query = { ...view.query, ...own(OUTCOMES, outcome), ...narrowing };
-  const pages = usePages<QueuedPlan>(`${tenant.api}/plans`, "plans", query, { refetchInterval: 3000 });
+  // A search of past Plans may have taken many pages, and a refresh would fetch them all.
+  const refetchInterval = filters.search && view.key !== "awaiting" ? undefined : 3000;
+  const pages = usePages<QueuedPlan>(`${tenant.api}/plans`, "plans", query, { refetchInterval });
+  const searching = useSearchOn(pages, 1);
 
   const empty = Object.values(filters).some(Boolean) ? (
     <EmptyState
@@ -60,7 +65,7 @@ export function QueuePage(): ReactNode {
           <QueryState query={pages}>
             {(plans) =>
               plans.length === 0 ? (
-                <Card>{empty}</Card>
+                <Card>{searching ? <SkeletonRows /> : empty}</Card>
               ) : (
                 <QueueList key={JSON.stringify(query)} plans={plans} pages={pages} />
               )

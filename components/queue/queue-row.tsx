@@ -6,6 +6,7 @@ import { PlanBadge, TimeLeft } from "@/components/plans/status";
 import { Badge } from "@/components/ui/badge";
 import { cn } from "@/components/ui/cn";
 import { Checkbox } from "@/components/ui/field";
+import { plural } from "@/components/ui/format";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { VisibleText, visible } from "@/components/ui/visible-text";
 import type { QueuedPlan } from "@/lib/plans/view-schemas";
@@ -13,7 +14,7 @@ import type { QueuedPlan } from "@/lib/plans/view-schemas";
 type Props = { plan: QueuedPlan; current: boolean; selected: boolean; onSelect?: () => void; children: ReactNode };
 
 export function QueueRow({ plan, current, selected, onSelect, children }: Props): ReactNode {
-  const { base } = useTenant();
+  const { base, me } = useTenant();
   const link = useRef<HTMLAnchorElement>(null);
   useEffect(() => {
     if (!current) return;
@@ -43,7 +44,10 @@ export function QueueRow({ plan, current, selected, onSelect, children }: Props)
               ref={link}
               href={`${base}/plans/${plan.id}`}
               prefetch={false}
-              className="wrap-anywhere line-clamp-2 scroll-mt-8 scroll-mb-72 rounded-sm font-medium after:absolute after:inset-0 sm:line-clamp-1"
+              className={cn(
+                "wrap-anywhere line-clamp-2 w-fit scroll-mt-8 scroll-mb-72 rounded-sm font-medium after:absolute after:inset-0 sm:line-clamp-1",
+                current && "outline-none",
+              )}
             >
               <VisibleText text={plan.title} />
             </Link>
@@ -53,7 +57,20 @@ export function QueueRow({ plan, current, selected, onSelect, children }: Props)
               <RelativeTime time={plan.created_at} />
             </p>
           </div>
-          <div className="flex items-center gap-3 text-xs">
+          <div className="flex flex-wrap items-center gap-x-3 gap-y-1 text-xs">
+            {plan.approval === "awaiting" && plan.approved_by.length > 0 && (
+              <Badge tone="success">
+                {plan.approved_by.includes(me.email) ? "You approved" : plural(plan.approved_by.length, "approval")}
+              </Badge>
+            )}
+            {(["unknown", "stale"] as const).map(
+              (status) =>
+                plan.counts[status] && (
+                  <Badge key={status} tone="warning">
+                    {plan.counts[status]} {status}
+                  </Badge>
+                ),
+            )}
             {plan.origin !== "agent" && <Badge>{plan.origin === "undo" ? "Undo" : "Proposed again"}</Badge>}
             <Totals totals={plan.totals} brief />
             <span className="ml-auto text-right text-muted sm:w-20">

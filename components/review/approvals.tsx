@@ -1,4 +1,4 @@
-import { CircleCheck, CircleDashed, CircleX } from "lucide-react";
+import { CircleCheck, CircleDashed, CircleX, Pencil } from "lucide-react";
 import type { ReactNode } from "react";
 import { plural } from "@/components/ui/format";
 import { RelativeTime } from "@/components/ui/relative-time";
@@ -17,7 +17,7 @@ function Line({ icon, children }: { icon: ReactNode; children: ReactNode }): Rea
 }
 
 function Requirement({ requirement }: { requirement: Review["requirements"][number] }): ReactNode {
-  const { rule, approvals, received, roles, exclude_principal, deciders } = requirement;
+  const { rule, doubted, approvals, received, roles, exclude_principal, deciders } = requirement;
   const met = received >= approvals;
   const more = deciders.length > NAMED_DECIDERS ? ` and ${plural(deciders.length - NAMED_DECIDERS, "other")}` : "";
   return (
@@ -25,7 +25,7 @@ function Requirement({ requirement }: { requirement: Review["requirements"][numb
       {rule ? `The rule “${rule}” needs` : "Needs"} {plural(approvals, "approval")}
       {roles && ` from the role ${roles.join(" or ")}`}
       {exclude_principal && ", not counting the principal"}
-      {received > 0 && `, and has ${received}`}.{" "}
+      {received > 0 && `, and has ${received}`}. {doubted && "It applies because its condition gave no answer. "}
       {!met && deciders.length > 0 && (
         <span className="text-muted">
           Can still decide: {deciders.slice(0, NAMED_DECIDERS).join(", ")}
@@ -45,7 +45,7 @@ function Decision({ decision: { verdict, by, rule, at, comment } }: { decision: 
     <Line icon={approved ? <CircleCheck className="text-success" /> : <CircleX className="text-danger" />}>
       <span className="font-medium">{rule ? `The rule “${rule}”, by ${by},` : by}</span>{" "}
       {approved ? "approved" : "rejected"} this <RelativeTime time={at} className="text-muted" />
-      {comment && (
+      {comment && !rule && (
         <p className="mt-1 w-fit whitespace-pre-wrap rounded-md bg-subtle px-2.5 py-1.5">
           <VisibleText text={comment} />
         </p>
@@ -54,12 +54,17 @@ function Decision({ decision: { verdict, by, rule, at, comment } }: { decision: 
   );
 }
 
-/** The votes so far, and those that the rules still ask for. */
+/** The edits and votes so far, and the votes that the rules still ask for. */
 export function Approvals({ plan }: { plan: Review }): ReactNode {
   const requirements = plan.approval === "awaiting" ? plan.requirements : [];
-  if (requirements.length + plan.decisions.length === 0) return null;
+  if (requirements.length + plan.decisions.length + plan.revisions.length === 0) return null;
   return (
     <ul aria-label="Decisions" className="flex flex-col gap-2 px-4 py-2.5">
+      {plan.revisions.map(({ by, at }) => (
+        <Line key={at} icon={<Pencil className="p-px text-muted" />}>
+          <span className="font-medium">{by}</span> revised this <RelativeTime time={at} className="text-muted" />
+        </Line>
+      ))}
       {plan.decisions.map((decision) => (
         <Decision key={`${decision.by} ${decision.rule}`} decision={decision} />
       ))}

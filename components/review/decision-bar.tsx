@@ -48,7 +48,7 @@ export function DecisionBar({ plan, reviewing }: { plan: Review; reviewing: Revi
           <Notice
             tone="warning"
             role="alert"
-            title="This Plan was edited while you were reading it"
+            title={`${plan.revisions.at(-1)?.by ?? "Someone"} revised this Plan while you were reading it`}
             action={<Button onClick={lookAgain}>Look again</Button>}
           >
             The page now shows the new version. Earlier votes no longer count.

@@ -1,169 +1,77 @@
 import { useMutation } from "@tanstack/react-query";
-import { X } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { issueAt } from "@/components/api/client";
+import { ApiError } from "@/components/api/client";
+import { FormDialog } from "@/components/forms/form-dialog";
 import { type OperationView, recordName } from "@/components/plans/step-words";
-import { Button } from "@/components/ui/button";
-import { Dialog, DialogFooter } from "@/components/ui/dialog";
-import { Field, Input, Select, Textarea } from "@/components/ui/field";
-import { Form } from "@/components/ui/form";
-import { humanize } from "@/components/ui/format";
-import { FormError, Notice } from "@/components/ui/notice";
+import { Field, Input } from "@/components/ui/field";
+import { Notice } from "@/components/ui/notice";
 import { visible } from "@/components/ui/visible-text";
-import type { ReviewStep } from "@/lib/plans/view-schemas";
-import { pointer } from "@/lib/platform/errors";
-import { type Json, own } from "@/lib/platform/json";
-import { type InputField, inputFields, textOf, valueOfText } from "./input-fields";
+import { propertiesOf } from "@/lib/contract/json-schema";
+import { segmentsOf } from "@/lib/contract/values";
+import type { ReferencedNames, ReviewStep } from "@/lib/plans/view-schemas";
+import { type JsonObject, own } from "@/lib/platform/json";
+import { Fields, type InputForm } from "./input-form";
+import { type Edited, shapeOf, toJson } from "./input-shape";
 import type { Reviewing } from "./use-reviewing";
 
-export function isEditable(step: ReviewStep, operation: OperationView | undefined): boolean {
-  return step.input !== null && inputFields(operation?.input_schema ?? {}, step.input).length > 0;
+export function isEditable({ input }: ReviewStep, operation: OperationView | undefined): boolean {
+  return input !== null && Object.keys(input).length + propertiesOf(operation?.input_schema ?? null).length > 0;
 }
 
-const EXPECTED = {
-  choice: "Choose a value.",
-  number: "Enter a number.",
-  json: "Enter valid JSON.",
-  text: "Enter a text.",
+type Props = {
+  step: ReviewStep;
+  operation: OperationView | undefined;
+  names: ReferencedNames["names"] | undefined;
+  reviewing: Reviewing;
+  onClose: () => void;
 };
 
-type Props = { step: ReviewStep; operation: OperationView | undefined; reviewing: Reviewing; onClose: () => void };
-
-export function EditStep({ step, operation, reviewing, onClose }: Props): ReactNode {
-  const input = step.input ?? {};
-  const fields = inputFields(operation?.input_schema ?? {}, input);
-  const labelOf = ({ name }: InputField): string => visible(own(operation?.labels ?? {}, name) ?? humanize(name));
-  const [names, setNames] = useState(Object.keys(input));
-  const [typed, setTyped] = useState<ReadonlyMap<string, string>>(new Map());
-  const [unreadable, setUnreadable] = useState<readonly string[]>([]);
+export function EditStep({ step, operation, names = {}, reviewing, onClose }: Props): ReactNode {
+  const [input, setInput] = useState<Edited>(step.input ?? {});
+  const [unreadable, setUnreadable] = useState<ReadonlyMap<string, string>>(new Map());
   const [comment, setComment] = useState("");
   const save = useMutation({
-    mutationFn: (entries: [string, Json][]) => reviewing.replaceInput(step.index, Object.fromEntries(entries), comment),
+    mutationFn: (edited: JsonObject) => reviewing.replaceInput(step.index, edited, comment),
     onSuccess: onClose,
   });
 
-  const sent = names.flatMap((name) => fields.find((field) => field.name === name) ?? []);
-  const unsent = fields.filter((field) => !sent.includes(field));
+  const root = operation?.input_schema ?? {};
+  const shape = shapeOf(root, root, input);
+  const issues = save.error instanceof ApiError ? save.error.issues : [];
+  const form: InputForm = {
+    root,
+    labelAt: (path) => own(operation?.labels ?? {}, segmentsOf(path).join(".")),
+    namesAt: (path) => own(names, segmentsOf(path)[0] ?? ""),
+    faultAt: (path) => unreadable.get(path) ?? issues.find((issue) => issue.path === `/steps/0/input${path}`)?.message,
+  };
 
   function submit(): void {
-    // A field that was not touched is sent as the agent wrote it: a control would change its line endings.
-    const entries = sent.map((field): [string, Json | undefined] => {
-      const isKept = !typed.has(field.name) && Object.hasOwn(input, field.name);
-      return [field.name, isKept ? input[field.name] : valueOfText(field, typed.get(field.name) ?? "")];
-    });
-    setUnreadable(entries.filter(([, value]) => value === undefined).map(([name]) => name));
-    if (entries.every((entry): entry is [string, Json] => entry[1] !== undefined)) save.mutate(entries);
+    const faults = new Map<string, string>();
+    const edited = toJson(input, faults) as JsonObject;
+    setUnreadable(faults);
+    if (faults.size === 0) save.mutate(edited);
   }
 
   return (
-    <Dialog
-      open
-      onOpenChange={onClose}
+    <FormDialog
       title={`Edit “${visible(recordName(step))}”`}
       description="The agent sees your edit. Any approvals so far are cleared."
+      action="Save edit"
+      change={save}
+      onSubmit={submit}
+      onClose={onClose}
     >
-      <Form onSubmit={submit}>
-        {sent.map((field) => (
-          <div key={field.name} className="relative">
-            <Field
-              label={labelOf(field)}
-              hint={field.description}
-              error={
-                unreadable.includes(field.name)
-                  ? EXPECTED[field.control]
-                  : issueAt(save.error, pointer("steps", 0, "input", field.name))
-              }
-            >
-              <Control
-                field={field}
-                original={textOf(field, own(input, field.name))}
-                typed={typed.get(field.name)}
-                onChange={(text) => setTyped(new Map(typed).set(field.name, text))}
-              />
-            </Field>
-            {!field.required && (
-              <Button
-                variant="ghost"
-                size="icon"
-                aria-label={`Do not send ${labelOf(field)}`}
-                className="absolute -top-1 right-0 size-6 max-sm:size-6"
-                onClick={() => setNames(names.filter((name) => name !== field.name))}
-              >
-                <X />
-              </Button>
-            )}
-          </div>
-        ))}
-        {unsent.length > 0 && (
-          <Select
-            aria-label="Add a field"
-            className="self-start"
-            value=""
-            onChange={(event) => setNames([...names, event.target.value])}
-          >
-            <option value="">Add a field…</option>
-            {unsent.map((field) => (
-              <option key={field.name} value={field.name}>
-                {labelOf(field)}
-              </option>
-            ))}
-          </Select>
-        )}
-        <Field label="Note for the agent" className="border-t pt-4">
-          <Input value={comment} placeholder="Optional" onChange={(event) => setComment(event.target.value)} />
-        </Field>
-        {reviewing.changed ? (
-          <Notice
-            tone="warning"
-            role="alert"
-            title="Someone else has edited this Plan. Close this form and look again."
-          />
-        ) : (
-          <FormError error={save.error} />
-        )}
-        <DialogFooter>
-          <Button onClick={onClose}>Discard</Button>
-          <Button type="submit" variant="primary" disabled={reviewing.changed} busy={save.isPending}>
-            Save edit
-          </Button>
-        </DialogFooter>
-      </Form>
-    </Dialog>
-  );
-}
-
-type ControlProps = {
-  field: InputField;
-  original: string;
-  typed: string | undefined;
-  onChange: (text: string) => void;
-};
-
-function Control({ field, original, typed, onChange }: ControlProps): ReactNode {
-  const props = {
-    value: typed ?? original,
-    onChange: (event: { target: { value: string } }) => onChange(event.target.value),
-  };
-  if (field.control === "number") return <Input inputMode="decimal" {...props} />;
-  if (field.control !== "choice") {
-    return (
-      <Textarea
-        rows={1}
-        className={`field-sizing-content max-h-72 ${field.control === "json" ? "font-mono" : ""}`}
-        {...props}
-      />
-    );
-  }
-  return (
-    <Select {...props}>
-      <option value="" disabled>
-        Choose…
-      </option>
-      {field.choices.map((choice) => (
-        <option key={textOf(field, choice)} value={textOf(field, choice)}>
-          {typeof choice === "boolean" ? (choice ? "Yes" : "No") : String(choice ?? "None")}
-        </option>
-      ))}
-    </Select>
+      {shape.control === "fields" && <Fields shape={shape} form={form} path="" value={input} onChange={setInput} />}
+      <Field label="Note for the agent" className="border-t pt-4">
+        <Input value={comment} placeholder="Optional" onChange={(event) => setComment(event.target.value)} />
+      </Field>
+      {reviewing.changed && (
+        <Notice
+          tone="warning"
+          role="alert"
+          title="Someone else has edited this Plan. Close this form and look again."
+        />
+      )}
+    </FormDialog>
   );
 }

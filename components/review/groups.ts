@@ -26,7 +26,10 @@ function effectOf(step: ReviewStep): Change[] {
   return effects.sort((a, b) => a.field.localeCompare(b.field));
 }
 
-/** Identical changes together, then the other Steps of each operation. Deletes and actions come first. */
+/**
+ * Identical changes together, and the other Steps of each operation. Deletes and actions come first. Within a kind the
+ * odd ones lead and the largest group is last, so that a Step that differs is never buried under those that do not.
+ */
 export function groupSteps(steps: readonly ReviewStep[]): Group[] {
   const keyed = steps.map((step) => {
     const operation = `${step.resource} ${step.operation}`;
@@ -45,5 +48,6 @@ export function groupSteps(steps: readonly ReviewStep[]): Group[] {
     groups.set(key, group);
   }
   const rank = (group: Group): number => KIND_ORDER.indexOf(group.first.kind);
-  return [...groups.values()].sort((a, b) => rank(a) - rank(b));
+  const bulk = (group: Group): number => (group.shared ? group.steps.length : 0);
+  return [...groups.values()].sort((a, b) => rank(a) - rank(b) || bulk(a) - bulk(b));
 }

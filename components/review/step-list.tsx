@@ -23,9 +23,9 @@ export function isBatch(plan: Review): boolean {
 
 type Row = { key: string; group: Group; step?: ReviewStep };
 
-type Props = { plan: Review; groups: readonly Group[]; reviewing: Reviewing; notes: StepNotes };
+type Props = { plan: Review; groups: readonly Group[]; reviewing: Reviewing; notes: StepNotes; folded: boolean };
 
-export function StepList({ plan, groups, reviewing, notes }: Props): ReactNode {
+export function StepList({ plan, groups, reviewing, notes, folded }: Props): ReactNode {
   const list = useRef<HTMLUListElement>(null);
   const [top, setTop] = useState(0);
   const [cursor, setCursor] = useState<string | null>(null);
@@ -33,10 +33,13 @@ export function StepList({ plan, groups, reviewing, notes }: Props): ReactNode {
   const [editing, setEditing] = useState<ReviewStep | null>(null);
 
   const batch = isBatch(plan);
+  // A group's own toggle counts only until all are folded or unfolded.
+  const toggleOf = ({ key, step }: Omit<Row, "group">): string => (step ? key : `${folded} ${key}`);
+  const isOpen = (group: Group): boolean => folded === toggled.has(toggleOf(group));
   const rows = groups.flatMap((group): Row[] => {
     const steps = group.steps.map((step) => ({ key: String(step.index), group, step }));
     if (!batch) return steps;
-    return [{ key: group.key, group }, ...(toggled.has(group.key) ? [] : steps)];
+    return [{ key: group.key, group }, ...(isOpen(group) ? steps : [])];
   });
   const at = rows.findIndex((row) => row.key === cursor);
   const current = rows[at] ?? (plan.steps.length === 1 ? rows[0] : undefined);
@@ -68,7 +71,8 @@ export function StepList({ plan, groups, reviewing, notes }: Props): ReactNode {
     elementOf(index)?.scrollIntoView({ block: "nearest" });
   }
 
-  function toggle(key: string): void {
+  function toggle(row: Row): void {
+    const key = toggleOf(row);
     setToggled((old) => new Set(old.has(key) ? [...old].filter((other) => other !== key) : [...old, key]));
   }
 
@@ -89,8 +93,8 @@ export function StepList({ plan, groups, reviewing, notes }: Props): ReactNode {
   useKeys({
     j: () => move(1),
     k: () => move(-1),
-    o: current && (() => toggle(current.key)),
-    Enter: rows[at] && (() => toggle(cursor ?? "")),
+    o: current && (() => toggle(current)),
+    Enter: rows[at] && current && (() => toggle(current)),
     x: current && mayExclude ? () => toggleExclusion(current) : undefined,
     c: step && mayExclude ? () => sayWhy(step) : undefined,
     e: step && mayEdit(step) ? () => setEditing(step) : undefined,
@@ -111,7 +115,7 @@ export function StepList({ plan, groups, reviewing, notes }: Props): ReactNode {
             plan,
             notes,
             reviewing,
-            onToggle: () => toggle(row.key),
+            onToggle: () => toggle(row),
             onExclude: mayExclude ? () => toggleExclusion(row) : undefined,
           };
           return (
@@ -140,7 +144,7 @@ export function StepList({ plan, groups, reviewing, notes }: Props): ReactNode {
                   onEdit={mayEdit(row.step) ? setEditing : undefined}
                 />
               ) : (
-                <GroupRow {...shared} group={row.group} open={!toggled.has(row.key)} />
+                <GroupRow {...shared} group={row.group} open={isOpen(row.group)} />
               )}
             </li>
           );
@@ -150,6 +154,7 @@ export function StepList({ plan, groups, reviewing, notes }: Props): ReactNode {
         <EditStep
           step={editing}
           operation={operationOf(plan.operations, editing)}
+          names={notes.names.get(editing.index)}
           reviewing={reviewing}
           onClose={() => setEditing(null)}
         />

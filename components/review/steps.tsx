@@ -6,13 +6,16 @@ import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Select } from "@/components/ui/field";
 import { formatNumber, plural } from "@/components/ui/format";
+import { Kbd } from "@/components/ui/kbd";
 import { KeyHints } from "@/components/ui/key-hints";
 import { Notice } from "@/components/ui/notice";
 import { SearchInput } from "@/components/ui/search-input";
+import { useKeys } from "@/components/ui/use-keys";
 import type { Review, ReviewStep } from "@/lib/plans/view-schemas";
 import { groupSteps } from "./groups";
 import { isBatch, StepList } from "./step-list";
 import type { Reviewing } from "./use-reviewing";
+import { WarningSummary } from "./warning-summary";
 
 const READING_KEYS = { "j k": "move", o: "details" };
 const EDITING_KEYS = { x: "leave out", c: "say why", e: "edit" };
@@ -41,6 +44,8 @@ type Props = { plan: Review; reviewing: Reviewing; notes: StepNotes };
 export function Steps({ plan, reviewing, notes }: Props): ReactNode {
   const [search, setSearch] = useState("");
   const [only, setOnly] = useState("");
+  const [folded, setFolded] = useState(false);
+  useKeys({ f: () => setFolded(!folded) });
   const allGroups = useMemo(() => groupSteps(plan.steps), [plan.steps]);
 
   const subsets = [
@@ -84,6 +89,14 @@ export function Steps({ plan, reviewing, notes }: Props): ReactNode {
                 </option>
               ))}
             </Select>
+            {allGroups.length > 1 && (
+              <Button onClick={() => setFolded(!folded)}>
+                {folded ? "Unfold" : "Fold"} {formatNumber(allGroups.length)} groups
+                <Kbd aria-hidden className="text-muted max-md:hidden">
+                  f
+                </Kbd>
+              </Button>
+            )}
             <p role="status" className="text-muted text-xs sm:ml-auto">
               {shown < plan.steps.length
                 ? `Showing ${formatNumber(shown)} of ${plural(plan.steps.length, "Step")}${reviewing.mayEdit ? ". A decision covers them all." : ""}`
@@ -99,34 +112,8 @@ export function Steps({ plan, reviewing, notes }: Props): ReactNode {
       )}
       <Card>
         {shown === 0 && <EmptyState title="No Step matches">Try other words, or show all Steps.</EmptyState>}
-        <StepList plan={plan} groups={groups} reviewing={reviewing} notes={notes} />
+        <StepList plan={plan} groups={groups} reviewing={reviewing} notes={notes} folded={folded} />
       </Card>
     </section>
-  );
-}
-
-function WarningSummary({ notes, onShow }: { notes: StepNotes; onShow: () => void }): ReactNode {
-  const warnings = [...notes.warnings.values()];
-  const counts = {
-    "whose record has changed since the proposal": warnings.filter(({ drift, gone }) => drift.length > 0 || gone)
-      .length,
-    "whose record another open Plan touches": warnings.filter(({ other_plans }) => other_plans.length > 0).length,
-    "whose record could not be checked": warnings.filter(({ unchecked }) => unchecked).length,
-  };
-  const parts = Object.entries(counts).flatMap(([words, count]) =>
-    count > 0 ? `${plural(count, "Step")} ${words}.` : [],
-  );
-  if (parts.length === 0) return null;
-  return (
-    <Notice
-      tone="warning"
-      role="status"
-      title={parts.join(" ")}
-      action={
-        <Button size="sm" className="-my-1" onClick={onShow}>
-          Show them
-        </Button>
-      }
-    />
   );
 }

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { useTenant } from "@/components/api/tenant";
 import { Claim } from "@/components/plans/claim";
 import { Totals } from "@/components/plans/kinds";
-import { TimeLeft } from "@/components/plans/status";
+import { PlanBadge, TimeLeft } from "@/components/plans/status";
 import { Card } from "@/components/ui/card";
 import { formatNumber } from "@/components/ui/format";
 import { RelativeTime } from "@/components/ui/relative-time";
@@ -21,7 +21,7 @@ function Item({ name, children }: { name: string; children: ReactNode }): ReactN
 
 /** Totals first, then who asks, for whom and where. */
 export function Summary({ plan }: { plan: Review }): ReactNode {
-  const { base } = useTenant();
+  const { base, can } = useTenant();
   const places = new Set(Object.values(plan.operations).map(({ app, connection }) => `${app} (${connection})`));
   return (
     <Card className="divide-y">
@@ -36,7 +36,11 @@ export function Summary({ plan }: { plan: Review }): ReactNode {
       </div>
       <div className="flex flex-col gap-3 px-4 py-3">
         <dl className="flex flex-wrap gap-x-8 gap-y-2 lg:gap-x-12">
-          <Item name="Agent">{plan.agent}</Item>
+          <Item name="Agent">
+            <Link href={`${base}/agents/${plan.agent}`} prefetch={false} className="link">
+              {plan.agent}
+            </Link>
+          </Item>
           <Item name="Acting for">{plan.principal}</Item>
           {plan.customer && <Item name="Customer">{plan.customer}</Item>}
           <Item name="In">{[...places].join(", ")}</Item>
@@ -50,6 +54,25 @@ export function Summary({ plan }: { plan: Review }): ReactNode {
             <Item name={plan.origin === "undo" ? "Undoes" : "Proposes again"}>
               <Link href={`${base}/plans/${plan.source_plan_id}`} className="link">
                 An earlier Plan
+              </Link>
+            </Item>
+          )}
+          {plan.follow_ups.map((later) => (
+            <Item key={later.id} name={later.origin === "undo" ? "Undone in" : "Proposed again in"}>
+              <Link href={`${base}/plans/${later.id}`} className="link">
+                A later Plan
+              </Link>{" "}
+              <PlanBadge plan={later} />
+            </Item>
+          ))}
+          {can("audit.read") && (
+            <Item name="History">
+              <Link href={`${base}/audit?plan=${plan.id}`} prefetch={false} className="link">
+                Events
+              </Link>
+              {" · "}
+              <Link href={`${base}/runs/${plan.run_id}`} prefetch={false} className="link">
+                Run
               </Link>
             </Item>
           )}

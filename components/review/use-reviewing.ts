@@ -1,8 +1,10 @@
 import { useMemo, useState } from "react";
+import { useTenant } from "@/components/api/tenant";
 import { usePlanCommand } from "@/components/plans/use-review";
 import type { Review } from "@/lib/plans/view-schemas";
 import type { JsonObject } from "@/lib/platform/json";
 import { type Draft, editsOf, leftOutBy, type StepEdit } from "./draft";
+import { useMarks } from "./use-marks";
 
 /** One reviewer's work on a Plan: the version that they have read, and what they have marked. */
 export type Reviewing = {
@@ -26,7 +28,7 @@ export function useReviewing(plan: Review): Reviewing {
   const command = usePlanCommand();
   const [seenHash, setSeenHash] = useState(plan.hash);
   const [revising, setRevising] = useState(false);
-  const [marks, setMarks] = useState(NO_MARKS);
+  const [marks, setMarks] = useMarks(`marks ${useTenant().me.email} ${plan.id}`);
 
   const awaiting = plan.approval === "awaiting";
   const draft = awaiting ? marks : NO_MARKS;

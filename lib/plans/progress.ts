@@ -13,7 +13,14 @@ export async function stampOf({ db, tenant }: MemberContext, plan: Plan): Promis
     select: { index: true, status: true, settledBy: true },
     orderBy: { index: "asc" },
   });
-  return hashOf([plan.hash, plan.approval, plan.status, votes, noted, tenant.version]);
+  const followUps =
+    plan.endedAt &&
+    (await db.plan.findMany({
+      where: { sourcePlanId: planId },
+      select: { approval: true, status: true },
+      orderBy: { id: "asc" },
+    }));
+  return hashOf([plan.hash, plan.approval, plan.status, votes, noted, followUps, tenant.version]);
 }
 
 export async function progressOf(context: MemberContext, plan: Plan): Promise<Progress> {

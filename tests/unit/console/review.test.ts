@@ -1,7 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { editsOf, leftOutBy } from "@/components/review/draft";
 import { groupSteps } from "@/components/review/groups";
-import { inputFields, valueOfText } from "@/components/review/input-fields";
 import type { ReviewStep } from "@/lib/plans/view-schemas";
 
 function stepsOf(...parts: Partial<ReviewStep>[]): ReviewStep[] {
@@ -47,10 +46,10 @@ describe("grouping", () => {
       changes: [{ field: "tags", before, after }],
     });
     const steps = stepsOf(tags([], ["bug"]), tags(["ui"], ["bug"]), tags(["ui"], ["ui", "bug"]));
-    expect(indexesByGroup(steps)).toEqual([[0, 2], [1]]);
+    expect(indexesByGroup(steps)).toEqual([[1], [0, 2]]);
     expect(groupSteps(steps).map((group) => group.shared)).toEqual([
-      [{ field: "tags", before: [], after: ["bug"] }],
       null,
+      [{ field: "tags", before: [], after: ["bug"] }],
     ]);
   });
 
@@ -60,7 +59,7 @@ describe("grouping", () => {
       input: { amount },
       changes: [{ field: "state", before: "open", after: "paid" }],
     });
-    expect(indexesByGroup(stepsOf(pay(10), pay(9000), pay(10)))).toEqual([[0, 2], [1]]);
+    expect(indexesByGroup(stepsOf(pay(10), pay(9000), pay(10)))).toEqual([[1], [0, 2]]);
   });
 });
 
@@ -85,33 +84,5 @@ describe("leaving Steps out", () => {
       { index: 1, excluded: true, comment: "Wrong note" },
       { index: 2, excluded: false },
     ]);
-  });
-});
-
-describe("a form made from a schema", () => {
-  const properties = {
-    title: { type: "string" },
-    due: { anyOf: [{ type: "string" }, { type: "null" }] },
-    state: { type: "string", enum: ["open", "closed"] },
-    rank: { type: "integer" },
-    note_id: { type: "integer" },
-    tags: { type: "array" },
-  };
-  const fields = inputFields({ properties }, { note_id: { $step: 0, path: "/id" }, extra: 1 });
-
-  test("each field gets the control for its type", () => {
-    expect(Object.fromEntries(fields.map(({ name, control }) => [name, control]))).toEqual({
-      title: "text",
-      due: "text",
-      state: "choice",
-      rank: "number",
-      note_id: "json",
-      tags: "json",
-      extra: "json",
-    });
-  });
-
-  test("an empty control is null only where the schema allows it", () => {
-    expect(fields.slice(0, 4).map((field) => valueOfText(field, ""))).toEqual(["", null, undefined, undefined]);
   });
 });

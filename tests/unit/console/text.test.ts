@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { localPath } from "@/components/sign-in/local-path";
 import { visible } from "@/components/ui/visible-text";
+import { localPath } from "@/lib/access/local-path";
 
 test.each([
   ["invoice\u202Efdp.exe", "invoice[U+202E]fdp.exe"],

@@ -1,0 +1,44 @@
+import type { Tone } from "@/components/ui/badge";
+import { humanize } from "@/components/ui/format";
+import type { EventView } from "@/lib/audit/event-view";
+import { own } from "@/lib/platform/json";
+
+const TYPE_NAMES: Readonly<Record<string, string>> = {
+  call: "Call",
+  "plan.proposed": "Plan proposed",
+  "plan.revised": "Plan revised",
+  "plan.decided": "Vote cast",
+  "plan.approved": "Plan approved",
+  "plan.ended": "Plan ended",
+  "step.marked": "Step sent",
+  "step.ended": "Step ended",
+  "step.settled": "Step settled",
+  "config.changed": "Configuration changed",
+  "token.issued": "Token issued",
+  "token.revoked": "Token revoked",
+  "member.signed_in": "Member signed in",
+};
+
+export const COMMON_TYPES: readonly string[] = Object.keys(TYPE_NAMES);
+
+export function typeName(type: string): string {
+  return own(TYPE_NAMES, type) ?? humanize(type.replace(".", " "));
+}
+
+/** What tells an event from others of its type. */
+export function particularsOf({ type, operation, record_id, connection, data }: EventView): string {
+  if (type === "config.changed") return data.kind === data.name ? String(data.kind) : `${data.kind} ${data.name}`;
+  const what = operation ?? data.tool ?? data.email ?? (Array.isArray(data.operations) && data.operations.join(", "));
+  return [what, record_id && `#${record_id}`, connection && `in ${connection}`].filter(Boolean).join(" ");
+}
+
+const TONES: Readonly<Record<string, Tone>> = {
+  ...Object.fromEntries(["approve", "succeeded", "completed", "applied"].map((outcome) => [outcome, "success"])),
+  ...Object.fromEntries(["stale", "unknown", "partial"].map((outcome) => [outcome, "warning"])),
+  reject: "danger",
+  failed: "danger",
+};
+
+export function toneOf({ type, outcome }: EventView): Tone {
+  return own(TONES, outcome ?? "") ?? (type === "call" && outcome !== "ok" ? "danger" : "neutral");
+}

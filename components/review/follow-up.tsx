@@ -1,0 +1,80 @@
+import { useMutation } from "@tanstack/react-query";
+import { useRouter } from "next/navigation";
+import type { ReactNode } from "react";
+import { ApiError } from "@/components/api/client";
+import { useTenant } from "@/components/api/tenant";
+import { recordName } from "@/components/plans/step-words";
+import { usePlanCommand } from "@/components/plans/use-review";
+import { Button, ButtonLink } from "@/components/ui/button";
+import { Dialog, DialogFooter } from "@/components/ui/dialog";
+import { plural } from "@/components/ui/format";
+import { toast } from "@/components/ui/toast";
+import { VisibleText } from "@/components/ui/visible-text";
+import { segmentsOf } from "@/lib/contract/values";
+import type { Review } from "@/lib/plans/view-schemas";
+
+type LeftOut = { index: number; reason: string };
+type Answer = { plan: Review; not_undone?: LeftOut[]; left_out?: LeftOut[] };
+
+/** Where no Step is left for a new Plan, the refusal lists them. */
+function leftOutOf(answer: Answer | undefined, error: Error | null = null): LeftOut[] {
+  const issues = error instanceof ApiError && error.code === "unsupported_operation" ? error.issues : [];
+  const refused = issues.map(({ path, message }) => ({ index: Number(segmentsOf(path)[1]), reason: message }));
+  return answer?.not_undone ?? answer?.left_out ?? refused;
+}
+
+/** Makes a new Plan and opens it, after saying which Steps it could not take. */
+export function FollowUp({
+  plan,
+  command: name,
+  children,
+}: {
+  plan: Review;
+  command: "undo" | "repropose";
+  children: ReactNode;
+}): ReactNode {
+  const { base } = useTenant();
+  const router = useRouter();
+  const command = usePlanCommand();
+  const follow = useMutation({
+    mutationFn: () => command<Answer>(plan.id, name, {}),
+    onSuccess: (answer) => leftOutOf(answer).length === 0 && router.push(`${base}/plans/${answer.plan.id}`),
+    onError: (error) => leftOutOf(undefined, error).length === 0 && toast.error(error.message),
+  });
+  const leftOut = leftOutOf(follow.data, follow.error);
+  return (
+    <>
+      <Button busy={follow.isPending} onClick={() => follow.mutate()}>
+        {children}
+      </Button>
+      <Dialog
+        open={leftOut.length > 0}
+        onOpenChange={follow.reset}
+        title={`${plural(leftOut.length, "Step")} cannot be ${name === "undo" ? "undone" : "proposed again"}`}
+        description={
+          follow.data
+            ? "The others are in a new Plan, which waits for approval like any other."
+            : "No new Plan was made."
+        }
+      >
+        <ul className="mb-2 divide-y rounded-md border">
+          {leftOut.map(({ index, reason }) => (
+            <li key={index} className="wrap-anywhere px-3 py-2">
+              <p className="font-medium">
+                Step {index + 1}: <VisibleText text={plan.steps[index] ? recordName(plan.steps[index]) : ""} />
+              </p>
+              <VisibleText text={reason} />
+            </li>
+          ))}
+        </ul>
+        {follow.data && (
+          <DialogFooter>
+            <ButtonLink variant="primary" href={`${base}/plans/${follow.data.plan.id}`}>
+              Review the new Plan
+            </ButtonLink>
+          </DialogFooter>
+        )}
+      </Dialog>
+    </>
+  );
+}

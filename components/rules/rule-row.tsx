@@ -1,0 +1,83 @@
+import { ArrowDown, ArrowUp, Pencil, Trash2 } from "lucide-react";
+import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { formatDuration, plural } from "@/components/ui/format";
+import { VisibleText } from "@/components/ui/visible-text";
+import type { RuleDefinition } from "@/lib/plans/rule";
+import type { RuleList } from "@/lib/plans/rule-list";
+import type { Replay } from "@/lib/plans/rule-replay-schemas";
+
+type Props = {
+  rule: RuleDefinition;
+  position: number;
+  /** Undefined for a rule that is new, or has been edited. */
+  saved: RuleList["rules"][number] | undefined;
+  replayed: Replay["rules"][number] | undefined;
+  onMove: (by: 1 | -1) => void;
+  onEdit: () => void;
+  onRemove: () => void;
+};
+
+function termsOf(rule: RuleDefinition, author: string): string[] {
+  const connections = rule.connections?.map((crn) => crn.replace(/^crn:.*:service\//, "")).join(", ");
+  return [
+    `${rule.operations?.join(", ") ?? "Any write"} in ${connections ?? "any Connection"}`,
+    rule.outcome === "approve" && `in the name of ${author}`,
+    rule.approvers && `decided by the role ${rule.approvers.roles.join(" or ")}`,
+    rule.exclude_principal && "not by the principal",
+    rule.expires_after_seconds && `expires after ${formatDuration(rule.expires_after_seconds * 1000)}`,
+  ].filter((term) => typeof term === "string");
+}
+
+export function RuleRow({ rule, position, saved, replayed, onMove, onEdit, onRemove }: Props): ReactNode {
+  const { name, outcome, when } = rule;
+  const actions = [
+    [`Move ${name} up`, ArrowUp, () => onMove(-1)],
+    [`Move ${name} down`, ArrowDown, () => onMove(1)],
+    [`Edit ${name}`, Pencil, onEdit],
+    [`Remove ${name}`, Trash2, onRemove],
+  ] as const;
+  return (
+    <li className="flex flex-wrap items-start gap-x-3 gap-y-1 border-b py-3 pr-2 pl-4">
+      <span className="w-4 text-muted text-xs tabular-nums leading-5">{position + 1}</span>
+      <div className="wrap-anywhere flex min-w-0 flex-1 basis-56 flex-col gap-1">
+        <p className="flex flex-wrap items-center gap-2 font-medium">
+          {name}
+          {outcome === "review" && <Badge tone="accent">{plural(rule.approvals ?? 1, "approval")}</Badge>}
+          {outcome === "approve" && <Badge tone="success">Approves</Badge>}
+          {outcome === "reject" && <Badge tone="danger">Rejects</Badge>}
+          {!saved && <Badge>Not saved</Badge>}
+        </p>
+        <p className="text-muted">{termsOf(rule, saved ? (saved.author ?? "a former member") : "you").join(" · ")}</p>
+        {when && (
+          <code className="w-fit whitespace-pre-wrap rounded bg-subtle px-1.5 py-0.5 text-xs">
+            <VisibleText text={when} />
+          </code>
+        )}
+        {saved?.lapsed && (
+          <p className="text-warning">
+            Its author may no longer decide, so it is passed over. Save the rules to take it over.
+          </p>
+        )}
+        {replayed && (
+          <p className="text-muted text-xs">
+            Matches {plural(replayed.plans, "past Plan")}.{" "}
+            {replayed.doubted_steps > 0 && (
+              <span className="text-warning">
+                Its condition gave no answer for {plural(replayed.doubted_steps, "Step")}.
+              </span>
+            )}
+          </p>
+        )}
+      </div>
+      <div className="ml-auto flex">
+        {actions.map(([label, Icon, run]) => (
+          <Button key={label} variant="ghost" size="icon" aria-label={label} title={label} onClick={run}>
+            <Icon />
+          </Button>
+        ))}
+      </div>
+    </li>
+  );
+}

@@ -1,0 +1,22 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { useTenant } from "@/components/api/tenant";
+import { useApi } from "@/components/api/use-api";
+import { Page, PageHeader } from "@/components/ui/page-header";
+import { QueryState } from "@/components/ui/query-state";
+import type { RuleList } from "@/lib/plans/rule-list";
+import { RulesEditor } from "./rules-editor";
+
+export function RulesPage(): ReactNode {
+  const list = useApi<RuleList>(`${useTenant().api}/rules`);
+  return (
+    <Page>
+      <PageHeader
+        title="Rules"
+        description="Which writes pass by themselves, which need whose approval, and which never pass."
+      />
+      <QueryState query={list}>{(saved) => <RulesEditor saved={saved} reload={list.refetch} />}</QueryState>
+    </Page>
+  );
+}
