@@ -29,7 +29,7 @@ function Outcomes({ title, series, period, good, goodLabel }: Props): ReactNode 
         bars={bars}
         layers={[
           { label: goodLabel, colour: "bg-primary" },
-          { label: "Errors", colour: "bg-danger" },
+          { label: "Errors", colour: "bg-[#e5484d]" },
         ]}
       />
       {kinds.length > 0 && (

@@ -7,11 +7,11 @@ import { labelOf, type Period } from "./period";
 
 const COLOURS = {
   completed: "bg-primary",
-  partial: "bg-warning",
-  failed: "bg-danger",
-  rejected: "bg-muted",
+  partial: "bg-[#e2a336]",
+  failed: "bg-[#e5484d]",
+  rejected: "bg-muted/70",
   expired: "bg-line-strong",
-  cancelled: "bg-accent/30",
+  cancelled: "bg-accent/45",
 };
 
 type Waits = PlanOverview["decided_by_members"];

@@ -1,5 +1,6 @@
 import type { Line } from "@/components/diff/change-list";
 import { humanize } from "@/components/ui/format";
+import { visible } from "@/components/ui/visible-text";
 import type { Review, ReviewStep } from "@/lib/plans/view-schemas";
 import { own } from "@/lib/platform/json";
 
@@ -20,6 +21,21 @@ export function recordName(step: ReviewStep): string {
   if (step.target_label) return step.target_label;
   if (step.id !== null) return `#${step.id}`;
   return step.kind === "create" ? "New record" : `Step ${step.index + 1}`;
+}
+
+/** Where a Step's record is: "Gitea (main)", "owner acme", "repo website". */
+export function placeOf(operations: Review["operations"], step: ReviewStep): string[] {
+  const operation = operationOf(operations, step);
+  const parents = Object.entries(step.parent).map(([name, value]) =>
+    typeof value === "string" ? `${name} ${visible(value)}` : `a new ${name}`,
+  );
+  return [`${operation?.app} (${operation?.connection})`, ...parents];
+}
+
+/** What all the places have in common, and so need not be said of each Step. */
+export function commonPlaceOf({ operations, steps }: Review): string[] {
+  const [first = [], ...others] = steps.map((step) => placeOf(operations, step));
+  return first.filter((part) => others.every((place) => place.includes(part)));
 }
 
 /** All that a Step writes: its changes, and whatever else its input sends. */

@@ -4,7 +4,7 @@ import { Aside } from "@/components/diff/value";
 import { Claim } from "@/components/plans/claim";
 import { KIND_ORDER, KindSymbol } from "@/components/plans/kinds";
 import { StepWarnings } from "@/components/plans/step-warnings";
-import { linesOf, operationName, operationOf, recordName } from "@/components/plans/step-words";
+import { linesOf, operationName, operationOf, placeOf, recordName } from "@/components/plans/step-words";
 import { useStepNotes } from "@/components/plans/use-step-notes";
 import { plural } from "@/components/ui/format";
 import { VisibleText } from "@/components/ui/visible-text";
@@ -50,6 +50,7 @@ function PreviewedSteps({ plan }: { plan: Review }): ReactNode {
           <span className="wrap-anywhere">
             <span className="text-muted">{operationName(step, operation)} · </span>
             <VisibleText text={recordName(step)} />
+            <span className="text-muted"> in {placeOf(plan.operations, step).join(", ")}</span>
           </span>
         </p>
         {step.values_hidden ? (

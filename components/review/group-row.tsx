@@ -49,6 +49,7 @@ export function GroupRow({ plan, group, notes, reviewing, open, onToggle, onExcl
         )}
         <span className="text-muted">
           {records}
+          {!shared && steps.length > 1 && ", each different"}
           {leftOut > 0 && `, ${formatNumber(leftOut)} left out`}
         </span>
       </div>

@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import type { KeyboardEvent, ReactNode } from "react";
 import { cn } from "@/components/ui/cn";
 import { Input, Select, Textarea } from "@/components/ui/field";
 import { visible } from "@/components/ui/visible-text";
@@ -32,10 +32,17 @@ export function InputControl({ shape, value, onChange }: Props): ReactNode {
       if (text === "" && shape.nullable && control !== "json") onChange(null);
       else onChange(control === "number" || control === "json" ? new Typed(control, text) : text);
     },
+    onKeyDown(event: KeyboardEvent<HTMLInputElement | HTMLTextAreaElement>): void {
+      if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) event.currentTarget.form?.requestSubmit();
+    },
   };
   if (control === "number") return <Input inputMode="decimal" {...props} />;
   if (control === "date") return <Input type="date" {...props} />;
   return (
-    <Textarea rows={1} className={cn("field-sizing-content max-h-72", control === "json" && "font-mono")} {...props} />
+    <Textarea
+      rows={1}
+      className={cn("field-sizing-content max-h-72 resize-none", control === "json" && "font-mono")}
+      {...props}
+    />
   );
 }

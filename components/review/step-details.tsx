@@ -10,17 +10,10 @@ import type { StepNotes } from "@/components/plans/use-step-notes";
 import { Button, buttonClass } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code-block";
 import { plural } from "@/components/ui/format";
-import { visible } from "@/components/ui/visible-text";
 import type { Review, ReviewStep } from "@/lib/plans/view-schemas";
 import { StepResult } from "./step-result";
 
 type Props = { plan: Review; step: ReviewStep; notes: StepNotes; onEdit?: (step: ReviewStep) => void };
-
-function placeOf({ parent }: ReviewStep): string[] {
-  return Object.entries(parent).map(([name, value]) =>
-    typeof value === "string" ? `${name} ${visible(value)}` : `a new ${name}`,
-  );
-}
 
 export function StepDetails({ plan, step, notes, onEdit }: Props): ReactNode {
   const [showsRequest, setShowsRequest] = useState(false);
@@ -32,7 +25,6 @@ export function StepDetails({ plan, step, notes, onEdit }: Props): ReactNode {
   const unchanged = lines.filter((line) => !changed.includes(line));
   const { request } = step;
   const remarks = [
-    ...placeOf(step),
     ...(step.depends_on.length > 0 ? [`after Step ${step.depends_on.map((index) => index + 1).join(", ")}`] : []),
     ...(step.rule ? [`rule “${step.rule}”`] : []),
   ];

@@ -1,7 +1,7 @@
 import { defaultRangeExtractor, useWindowVirtualizer } from "@tanstack/react-virtual";
-import { type ReactNode, useLayoutEffect, useRef, useState } from "react";
+import { type ReactNode, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { flushSync } from "react-dom";
-import { operationOf } from "@/components/plans/step-words";
+import { commonPlaceOf, operationOf } from "@/components/plans/step-words";
 import type { StepNotes } from "@/components/plans/use-step-notes";
 import { cn } from "@/components/ui/cn";
 import { useKeys } from "@/components/ui/use-keys";
@@ -32,6 +32,7 @@ export function StepList({ plan, groups, reviewing, notes, folded }: Props): Rea
   const [toggled, setToggled] = useState<ReadonlySet<string>>(new Set());
   const [editing, setEditing] = useState<ReviewStep | null>(null);
 
+  const commonPlace = useMemo(() => commonPlaceOf(plan), [plan]);
   const batch = isBatch(plan);
   // A group's own toggle counts only until all are folded or unfolded.
   const toggleOf = ({ key, step }: Omit<Row, "group">): string => (step ? key : `${folded} ${key}`);
@@ -140,6 +141,7 @@ export function StepList({ plan, groups, reviewing, notes, folded }: Props): Rea
                   {...shared}
                   step={row.step}
                   grouped={batch}
+                  commonPlace={commonPlace}
                   open={batch === toggled.has(row.key)}
                   onEdit={mayEdit(row.step) ? setEditing : undefined}
                 />

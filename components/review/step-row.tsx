@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { ChangeList } from "@/components/diff/change-list";
 import { KindSymbol } from "@/components/plans/kinds";
 import { StepBadge } from "@/components/plans/status";
-import { linesOf, operationName, operationOf, recordName } from "@/components/plans/step-words";
+import { linesOf, operationName, operationOf, placeOf, recordName } from "@/components/plans/step-words";
 import type { StepNotes } from "@/components/plans/use-step-notes";
 import { Badge } from "@/components/ui/badge";
 import { cn } from "@/components/ui/cn";
@@ -29,6 +29,8 @@ type Props = {
   reviewing: Reviewing;
   /** A group's heading above it names its operation. */
   grouped: boolean;
+  /** The Plan's summary says this much of where it is. */
+  commonPlace: readonly string[];
   open: boolean;
   onToggle: () => void;
   onExclude?: () => void;
@@ -41,6 +43,7 @@ export function StepRow({
   notes,
   reviewing,
   grouped,
+  commonPlace,
   open,
   onToggle,
   onExclude,
@@ -51,6 +54,7 @@ export function StepRow({
   const leftOut = reviewing.leftOut.has(step.index);
   const cause = reviewing.leftOut.get(step.index) ?? null;
   const warning = warningLabel(step, notes.warnings.get(step.index));
+  const place = placeOf(plan.operations, step).filter((part) => !commonPlace.includes(part));
   const asksWhy = onExclude && leftOut && cause === null;
 
   return (
@@ -76,6 +80,7 @@ export function StepRow({
                 <VisibleText text={recordName(step)} />
               </span>
               {step.id !== null && step.target_label && <span className="text-muted"> #{visible(step.id)}</span>}
+              {place.length > 0 && <span className="text-muted"> in {place.join(", ")}</span>}
             </span>
           </p>
           {!open && (

@@ -4,6 +4,7 @@ import { useTenant } from "@/components/api/tenant";
 import { Claim } from "@/components/plans/claim";
 import { Totals } from "@/components/plans/kinds";
 import { PlanBadge, TimeLeft } from "@/components/plans/status";
+import { commonPlaceOf } from "@/components/plans/step-words";
 import { Card } from "@/components/ui/card";
 import { formatNumber } from "@/components/ui/format";
 import { RelativeTime } from "@/components/ui/relative-time";
@@ -43,7 +44,7 @@ export function Summary({ plan }: { plan: Review }): ReactNode {
           </Item>
           <Item name="Acting for">{plan.principal}</Item>
           {plan.customer && <Item name="Customer">{plan.customer}</Item>}
-          <Item name="In">{[...places].join(", ")}</Item>
+          <Item name="In">{[...new Set([...places, ...commonPlaceOf(plan)])].join(", ")}</Item>
           <Item name="Proposed">
             <RelativeTime time={plan.created_at} />
           </Item>

@@ -19,11 +19,11 @@ type Props = {
   onRemove: () => void;
 };
 
-function termsOf(rule: RuleDefinition, author: string): string[] {
+function termsOf(rule: RuleDefinition, saved: Props["saved"]): string[] {
   const connections = rule.connections?.map((crn) => crn.replace(/^crn:.*:service\//, "")).join(", ");
   return [
     `${rule.operations?.join(", ") ?? "Any write"} in ${connections ?? "any Connection"}`,
-    rule.outcome === "approve" && `in the name of ${author}`,
+    rule.outcome === "approve" && (saved ? `in the name of ${saved.author ?? "a former member"}` : "in your name"),
     rule.approvers && `decided by the role ${rule.approvers.roles.join(" or ")}`,
     rule.exclude_principal && "not by the principal",
     rule.expires_after_seconds && `expires after ${formatDuration(rule.expires_after_seconds * 1000)}`,
@@ -49,7 +49,7 @@ export function RuleRow({ rule, position, saved, replayed, onMove, onEdit, onRem
           {outcome === "reject" && <Badge tone="danger">Rejects</Badge>}
           {!saved && <Badge>Not saved</Badge>}
         </p>
-        <p className="text-muted">{termsOf(rule, saved ? (saved.author ?? "a former member") : "you").join(" · ")}</p>
+        <p className="text-muted">{termsOf(rule, saved).join(" · ")}</p>
         {when && (
           <code className="w-fit whitespace-pre-wrap rounded bg-subtle px-1.5 py-0.5 text-xs">
             <VisibleText text={when} />
