@@ -38,6 +38,27 @@ export function demoConfiguration(notes: { url: string; token: string }): Json {
       { ...agent, name: "assistant", description: "Helps people write up their meetings." },
       { ...agent, name: "librarian", description: "Keeps tags tidy and clears out abandoned drafts." },
     ],
-    rules: [{ name: "two-for-deletes", operations: ["note.delete"], outcome: "review", approvals: 2 }],
+    rules: [
+      {
+        name: "comments-pass",
+        connections: [crn],
+        operations: ["comment.create"],
+        when: "size(input.body) < 500",
+        outcome: "approve",
+      },
+      {
+        name: "private-stays-private",
+        operations: ["note.update"],
+        when: "record.private && has(input.private) && !input.private",
+        outcome: "reject",
+      },
+      {
+        name: "two-for-deletes",
+        operations: ["note.delete"],
+        outcome: "review",
+        approvals: 2,
+        exclude_principal: true,
+      },
+    ],
   };
 }
