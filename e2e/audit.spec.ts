@@ -1,0 +1,65 @@
+import { text } from "node:stream/consumers";
+import { carryOut } from "@/tests/server/review/helpers";
+import { expectAccessible, openAs } from "./support/browser";
+import { expect, test } from "./support/fixtures";
+
+test("the audit log leads from a Plan to its record and back, and exports what it shows", async ({
+  page,
+  tenant,
+  notes,
+}) => {
+  await notes.agent.call("data_detail", { resource: "notes.note", id: "1" });
+  await notes.agent.call("data_detail", { resource: "notes.note", id: "2" });
+  const plan = await carryOut(tenant, notes, await notes.proposeUpdate(1, { title: "A" }));
+  await openAs(page, plan.review_url);
+  await page.getByRole("link", { name: "Events" }).click();
+  await page.getByLabel("Type of event").selectOption("All but calls");
+  const events = page.getByRole("list", { name: "Events" }).getByRole("listitem");
+  await expect(events).toHaveText([
+    /Plan ended/,
+    /Step ended/,
+    /Step sent/,
+    /Plan approved/,
+    /Vote cast/,
+    /Plan proposed/,
+  ]);
+
+  await page.getByRole("button", { name: "Step ended" }).click();
+  await expect(page.getByRole("link", { name: "Open the Plan" })).toHaveAttribute(
+    "href",
+    new URL(plan.review_url).pathname,
+  );
+  await expectAccessible(page);
+  await page.getByRole("button", { name: "Only events of this Record" }).click();
+  await page.getByRole("button", { name: "Remove the filter by Plan" }).click();
+  await page.getByLabel("Type of event").selectOption("All events");
+  await page.reload();
+  await expect(events).toHaveText([/Step ended/, /Step sent/, /note.detail #1/]);
+
+  const download = page.waitForEvent("download");
+  await page.getByRole("button", { name: "Export" }).click();
+  await page.getByRole("menuitem", { name: "JSON Lines" }).click();
+  const lines = (await text(await (await download).createReadStream())).trim().split("\n");
+  expect(lines.map((line) => JSON.parse(line).type)).toEqual(["step.ended", "step.marked", "call"]);
+
+  await page.getByLabel("To", { exact: true }).fill("2020-01-01");
+  await expect(page.getByText("No event matches")).toBeVisible();
+});
+
+test("the overview charts outcomes, decisions and errors", async ({ page, tenant, notes }) => {
+  await carryOut(tenant, notes, await notes.proposeUpdate(1, { title: "A" }));
+  await tenant.decide("reject", await notes.proposeUpdate(2, { title: "B" }));
+  await notes.agent.send("POST", "/tools/data_detail", { resource: "notes.note", id: "999" });
+  await openAs(page, `/t/${tenant.slug}/overview`);
+  for (const period of ["Last 24 hours", "Last 90 days"]) {
+    await page.getByLabel("Period").selectOption(period);
+    await expect(page.getByRole("definition")).toHaveText(["2", "2", "0", "< 1 min"]);
+    const legends = page.getByRole("figure").getByRole("list");
+    await expect(legends).toHaveText([
+      /Completed 1.*Rejected 1/,
+      /decided 2/,
+      /Answered 2Errors 1/,
+      /Succeeded 1Errors 0/,
+    ]);
+  }
+});
