@@ -12,6 +12,7 @@ import { notificationRoutes } from "./routes/notifications";
 import { passwordRoutes } from "./routes/passwords";
 import { planRoutes } from "./routes/plans";
 import { withReference } from "./routes/reference";
+import { ruleRoutes } from "./routes/rules";
 import { serverRoutes } from "./routes/server";
 import { signatureRoutes } from "./routes/signatures";
 import { singleSignOnRoutes } from "./routes/single-sign-on";
@@ -24,6 +25,7 @@ export const ROUTES: readonly Route[] = withReference([
   ...configurationRoutes,
   ...invitationRoutes,
   ...planRoutes,
+  ...ruleRoutes,
   ...serverRoutes,
   ...tokenRoutes,
   ...catalogRoutes,
