@@ -20,7 +20,7 @@ runScript("generate.mjs");
 rmSync("dist", { recursive: true, force: true });
 await build({
   ...shared,
-  entryPoints: { cli: "lib/cli/main.ts" },
+  entryPoints: { cli: "lib/cli/main.ts", "import-worker": "lib/catalog/import-worker.ts" },
   outdir: "dist",
   splitting: true,
   chunkNames: "server/[name]-[hash]",

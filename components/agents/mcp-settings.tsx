@@ -11,14 +11,14 @@ function json(value: object): string {
 }
 
 // An agent's name, an origin and a token hold nothing that a shell or TOML would need escaped.
-function clientsFor(agent: string, url: string, token: string): Client[] {
+function clientsFor(agent: string, url: string, token: string | undefined): Client[] {
   const bearer = `Bearer ${token}`;
-  const headers = { Authorization: bearer };
+  const headers = token ? { Authorization: bearer } : undefined;
   return [
     {
       name: "Claude Code",
       where: "Run this in a terminal.",
-      code: `claude mcp add --transport http ${agent} "${url}" --header "Authorization: ${bearer}"`,
+      code: `claude mcp add --transport http ${agent} "${url}"${token ? ` --header "Authorization: ${bearer}"` : ""}`,
     },
     {
       name: "Cursor",
@@ -32,19 +32,19 @@ function clientsFor(agent: string, url: string, token: string): Client[] {
     },
     {
       name: "Codex",
-      where: "Add this to ~/.codex/config.toml.",
-      code: `[mcp_servers.${agent}]\nurl = "${url}"\nhttp_headers = { Authorization = "${bearer}" }`,
+      where: `Add this to ~/.codex/config.toml${token ? "" : `, and run "codex mcp login ${agent}"`}.`,
+      code: `[mcp_servers.${agent}]\nurl = "${url}"${token ? `\nhttp_headers = { Authorization = "${bearer}" }` : ""}`,
     },
     {
       name: "Other",
-      where: "Any client that speaks Streamable HTTP needs this address and this header.",
+      where: `Any client that speaks Streamable HTTP needs this address${token ? " and this header" : ""}.`,
       code: json({ mcpServers: { [agent]: { type: "http", url, headers } } }),
     },
   ];
 }
 
-/** What to give an MCP client so that it acts with this token. */
-export function McpSettings({ agent, token }: { agent: string; token: string }): ReactNode {
+/** What to give an MCP client so that it acts with this token. Without one, it signs in by OAuth. */
+export function McpSettings({ agent, token }: { agent: string; token?: string }): ReactNode {
   const clients = clientsFor(agent, `${location.origin}/api/mcp`, token);
   return (
     <Tabs defaultValue={clients[0]?.name}>

@@ -77,7 +77,7 @@ function NewTenantForm(): ReactNode {
     mutationFn: async () => {
       await api("POST", "/api/v1/tenants", tenant);
       await refresh(ME_PATH);
-      router.push(`/t/${tenant.slug}/plans`);
+      router.push(`/t/${tenant.slug}/connect`);
     },
   });
   return (

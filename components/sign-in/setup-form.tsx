@@ -25,7 +25,7 @@ export function SetupForm(): ReactNode {
         tenant: tenant.slug,
         tenant_name: tenant.name,
       });
-      await signIn(credentials, `/t/${tenant.slug}/plans`);
+      await signIn(credentials, `/t/${tenant.slug}/connect`);
     },
   });
   if (linkToken === null) return null;

@@ -6,6 +6,7 @@ import { catalogRoutes } from "./routes/catalog";
 import { configurationRoutes } from "./routes/configuration";
 import { connectLinkRoutes } from "./routes/connect-links";
 import { credentialRoutes } from "./routes/credentials";
+import { importRoutes } from "./routes/imports";
 import { invitationRoutes } from "./routes/invitations";
 import { metricsRoutes } from "./routes/metrics";
 import { notificationRoutes } from "./routes/notifications";
@@ -23,6 +24,7 @@ export const ROUTES: readonly Route[] = withReference([
   ...agentRoutes,
   ...auditRoutes,
   ...configurationRoutes,
+  ...importRoutes,
   ...invitationRoutes,
   ...planRoutes,
   ...ruleRoutes,

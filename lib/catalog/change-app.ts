@@ -6,14 +6,12 @@ import type { ConfigChange } from "@/lib/apply/applying";
 import type { EntryOf, Located } from "@/lib/apply/schema";
 import { readContract } from "@/lib/bindings/contracts";
 import type { Manifest } from "@/lib/bindings/manifest";
-import { compileContract } from "@/lib/contract/compile";
-import type { Contract } from "@/lib/contract/schema";
-import { parseWithin } from "@/lib/http/read-json";
 import type { Tables } from "@/lib/platform/database/tenant";
-import { invalidInput, Problem, pointer, under } from "@/lib/platform/errors";
+import { Problem, pointer } from "@/lib/platform/errors";
 import { agentsUsing, findApp } from "./apps";
 import { documentUrlSchema } from "./fetch-document";
 import { contractJsonSchema } from "./revisions";
+import { validContract } from "./valid-contract";
 
 export const newRevisionSchema = z.strictObject({
   contract_json: contractJsonSchema,
@@ -32,16 +30,6 @@ async function deploymentsFor(db: Tables, key: string): Promise<Located<"agents"
     removed: false,
     entry: { ...(manifest as Manifest), name, disabled },
   }));
-}
-
-function validContract(json: string, nesting: number): Contract {
-  try {
-    const compiled = compileContract(parseWithin(json, nesting));
-    if (compiled.ok) return compiled.value.contract;
-    throw invalidInput(under("/contract_json", compiled.issues));
-  } catch (error) {
-    throw error instanceof SyntaxError ? invalidInput([{ path: "/contract_json", message: "Must be JSON." }]) : error;
-  }
 }
 
 /** Saves what was reviewed, and never fetches it again. A disabled App stays disabled. */

@@ -1,7 +1,9 @@
 import type { Command } from "commander";
 import { applyCommand } from "./commands/apply";
 import { checkCommand } from "./commands/check";
+import { connectCommand } from "./commands/connect";
 import { exportCommand } from "./commands/export";
+import { importCommand } from "./commands/import";
 import { mcpCommand } from "./commands/mcp";
 import { rotateSecretCommand } from "./commands/rotate-secret";
 import { serveCommand } from "./commands/serve";
@@ -10,6 +12,8 @@ import { typesCommand } from "./commands/types";
 /** In the order of `--help`. */
 export const COMMANDS: readonly Command[] = [
   serveCommand,
+  connectCommand,
+  importCommand,
   applyCommand,
   checkCommand,
   mcpCommand,

@@ -1,0 +1,57 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { McpSettings } from "@/components/agents/mcp-settings";
+import { useTenant } from "@/components/api/tenant";
+import { ButtonLink } from "@/components/ui/button";
+import { Card, CardBody, CardHeader } from "@/components/ui/card";
+import { CodeBlock } from "@/components/ui/code-block";
+import { humanize } from "@/components/ui/format";
+import type { ConfigChange } from "@/lib/apply/applying";
+
+const PAGES: Partial<Record<ConfigChange["kind"], (name: string) => string>> = {
+  app: (name) => `/apps/${name}`,
+  connection: (name) => `/connections/${name}`,
+  role: () => "/roles",
+  policy: () => "/policies",
+  agent: (name) => `/agents/${name}`,
+};
+
+export function Connected({ agent, changes }: { agent: string; changes: readonly ConfigChange[] }): ReactNode {
+  const { base } = useTenant();
+  return (
+    <>
+      <Card>
+        <CardHeader
+          title="Paste this address into an MCP client"
+          description={`The client opens your browser, where you let it act as ${agent}.`}
+        />
+        <CardBody className="flex flex-col gap-4">
+          <CodeBlock code={`${location.origin}/api/mcp`} copyLabel="Copy the address" />
+          <McpSettings agent={agent} />
+        </CardBody>
+      </Card>
+      <Card>
+        <CardHeader
+          title="What was set up"
+          description="Give the role to each other member whom the agent should act for."
+        />
+        <ul className="divide-y">
+          {changes.map(({ kind, name }) => (
+            <li key={kind} className="flex gap-3 px-4 py-2">
+              <span className="w-24 shrink-0 text-muted">{humanize(kind)}</span>
+              <Link href={base + (PAGES[kind]?.(name) ?? "")} className="wrap-anywhere text-accent hover:underline">
+                {name}
+              </Link>
+            </li>
+          ))}
+        </ul>
+      </Card>
+      <div className="flex justify-end gap-2">
+        <ButtonLink href={`${base}/playground`}>Try it in the playground</ButtonLink>
+        <ButtonLink variant="primary" href={`${base}/plans`}>
+          Go to the queue
+        </ButtonLink>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,33 @@
+import { type CredentialDraft, NEW_CREDENTIAL, secretOf } from "@/components/connections/credential";
+import { fromPairs, type Pair, toPairs } from "@/components/forms/pairs-field";
+import { baseUrlFor, likelyBaseUrl } from "@/lib/contract/openapi/base-url";
+import type { Imported } from "./document-form";
+
+export type ConnectionDraft = {
+  address: string;
+  credential: CredentialDraft;
+  headers: Pair[];
+  context: Pair[];
+  agent: string;
+};
+
+export function firstDraft({ hints, url }: Imported): ConnectionDraft {
+  const { type, ...parts } = hints.credential ?? {};
+  return {
+    address: likelyBaseUrl(hints.base_url, url),
+    credential: type ? { kind: type, parts } : NEW_CREDENTIAL,
+    headers: toPairs(hints.headers),
+    context: [],
+    agent: "assistant",
+  };
+}
+
+export function connectionOf({ address, credential, headers, context }: ConnectionDraft, { hints }: Imported) {
+  return {
+    base_url: baseUrlFor(address, hints.base_url),
+    secret: secretOf(credential),
+    headers: fromPairs(headers),
+    context: fromPairs(context),
+    reserved_params: hints.reserved_params,
+  };
+}

@@ -1,0 +1,132 @@
+import { useMutation } from "@tanstack/react-query";
+import { type ReactNode, useState } from "react";
+import { api, issueAt } from "@/components/api/client";
+import { useTenant } from "@/components/api/tenant";
+import { CredentialFields } from "@/components/connections/credential-fields";
+import { FaultSummary, faultsUnder } from "@/components/forms/faults";
+import { PairsField } from "@/components/forms/pairs-field";
+import { useChange } from "@/components/forms/use-apply";
+import { drafting } from "@/components/forms/use-draft";
+import { Button } from "@/components/ui/button";
+import { Card, CardBody } from "@/components/ui/card";
+import { Field, Input } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
+import type { ConfigChange } from "@/lib/apply/applying";
+import { applyCorrections, type Correction } from "@/lib/contract/openapi/correction";
+import type { Trial } from "@/lib/contract/openapi/trial";
+import type { Contract } from "@/lib/contract/schema";
+import { type Json, stringifyJson } from "@/lib/platform/json";
+import { type ConnectionDraft, connectionOf } from "./connection-draft";
+import type { Imported } from "./document-form";
+import { TrialResults } from "./trial-results";
+
+type Props = {
+  imported: Imported;
+  /** With only the chosen Resources. */
+  contract: Contract;
+  writable: readonly string[];
+  draft: ConnectionDraft;
+  onChange: (draft: ConnectionDraft) => void;
+  onBack: () => void;
+  onConnected: (changes: ConfigChange[]) => void;
+};
+
+export function ConnectionStep({
+  imported,
+  contract,
+  writable,
+  draft,
+  onChange,
+  onBack,
+  onConnected,
+}: Props): ReactNode {
+  const tenant = useTenant();
+  const { change, bind } = drafting(draft, onChange);
+  const [declined, setDeclined] = useState<Correction[]>([]);
+  const connection = connectionOf(draft, imported);
+  const test = useMutation({
+    mutationFn: (tested: typeof connection) =>
+      api<Trial>("POST", `${tenant.api}/contracts/test`, { ...tested, contract_json: stringifyJson(contract as Json) }),
+  });
+  // Results say nothing about an address or a credential that has been edited since.
+  const trial = JSON.stringify(test.variables) === JSON.stringify(connection) ? test.data : undefined;
+  const connect = useChange(async () => {
+    const corrections = trial?.results.flatMap((each) => each.corrections).filter((each) => !declined.includes(each));
+    const contract_json = stringifyJson(applyCorrections(contract, corrections ?? []) as Json);
+    const body = { ...connection, contract_json, writable, agent: draft.agent.trim() };
+    onConnected((await api<{ changes: ConfigChange[] }>("POST", `${tenant.api}/connect`, body)).changes);
+  });
+  const error = connect.submittedAt > test.submittedAt ? connect.error : test.error;
+  const hasPassed = trial?.results.some(({ outcome }) => outcome === "read" || outcome === "empty");
+
+  return (
+    <Form onSubmit={() => test.isPending || test.mutate(connection)}>
+      <Card>
+        <CardBody className="flex flex-col gap-4">
+          <Field
+            label="Address of the API"
+            hint={connection.base_url !== draft.address && `Requests go to ${connection.base_url}.`}
+            error={issueAt(error, "/base_url")}
+          >
+            <Input
+              required
+              inputMode="url"
+              spellCheck={false}
+              placeholder="https://app.example.com"
+              {...bind("address")}
+            />
+          </Field>
+          <div className="grid gap-4 sm:grid-cols-2">
+            <CredentialFields
+              value={draft.credential}
+              onChange={(credential) => change({ credential })}
+              faultAt={faultsUnder(error, "/secret")}
+            />
+          </div>
+          <Field
+            label="Agent"
+            hint="A new one, or one that gains this App."
+            error={issueAt(error, "/agent")}
+            className="max-w-sm"
+          >
+            <Input required spellCheck={false} {...bind("agent")} />
+          </Field>
+          <PairsField
+            label="Headers"
+            noun="header"
+            error={issueAt(error, "/headers")}
+            pairs={draft.headers}
+            onChange={(headers) => change({ headers })}
+          />
+          <PairsField
+            label="Fixed path parameters"
+            noun="parameter"
+            hint="Such as an account's id. The agent then cannot choose another."
+            error={issueAt(error, "/context")}
+            pairs={draft.context}
+            onChange={(context) => change({ context })}
+          />
+        </CardBody>
+      </Card>
+      <div aria-live="polite" className="empty:hidden">
+        {trial && <TrialResults trial={trial} declined={declined} onChange={setDeclined} />}
+      </div>
+      <FaultSummary error={error} />
+      <div className="flex flex-wrap justify-end gap-2">
+        <Button className="mr-auto" onClick={onBack}>
+          Back
+        </Button>
+        <Button type="submit" variant={hasPassed ? "secondary" : "primary"} busy={test.isPending}>
+          {trial ? "Test again" : "Test"}
+        </Button>
+        <Button
+          variant={hasPassed ? "primary" : "secondary"}
+          busy={connect.isPending}
+          onClick={({ currentTarget }) => currentTarget.form?.reportValidity() && connect.mutate()}
+        >
+          {hasPassed ? "Connect" : trial ? "Connect anyway" : "Connect without a test"}
+        </Button>
+      </div>
+    </Form>
+  );
+}

@@ -1,0 +1,101 @@
+import { useMutation } from "@tanstack/react-query";
+import { FileUp } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { api, issueAt } from "@/components/api/client";
+import { useTenant } from "@/components/api/tenant";
+import { FaultSummary } from "@/components/forms/faults";
+import { Button } from "@/components/ui/button";
+import { Card, CardBody } from "@/components/ui/card";
+import { Field, Input } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
+import type { ImportAnswer } from "@/lib/catalog/import-document";
+import type { Contract } from "@/lib/contract/schema";
+import { parseJson } from "@/lib/platform/json";
+
+export type Imported = ImportAnswer & { contract: Contract; url: string | undefined };
+
+type Props = { into?: string; onImported: (imported: Imported) => void };
+
+/** Takes an OpenAPI document by its address or as a file. */
+export function DocumentForm({ into, onImported }: Props): ReactNode {
+  const path = `${useTenant().api}/contracts/import`;
+  const [address, setAddress] = useState("");
+  const [key, setKey] = useState("");
+  const [file, setFile] = useState<File>();
+  const importing = useMutation({
+    async mutationFn(): Promise<Imported> {
+      const url = file ? undefined : address.trim();
+      const answer = await api<ImportAnswer>("POST", path, {
+        url,
+        text: await file?.text(),
+        into,
+        key: key.trim() || undefined,
+      });
+      return { ...answer, contract: parseJson(answer.contract_json) as Contract, url };
+    },
+    onSuccess: onImported,
+  });
+  return (
+    <Form onSubmit={() => importing.isPending || importing.mutate()}>
+      <Card>
+        <CardBody className="flex flex-col gap-4">
+          <Field
+            label="Address of the OpenAPI document"
+            hint="Swagger 2.0, or OpenAPI 3.0 or 3.1, in JSON or YAML."
+            error={issueAt(importing.error, "/url")}
+          >
+            <Input
+              required={!file}
+              inputMode="url"
+              spellCheck={false}
+              placeholder="https://app.example.com/openapi.json"
+              value={address}
+              onChange={(event) => {
+                setAddress(event.target.value);
+                setFile(undefined);
+              }}
+            />
+          </Field>
+          <label className="relative flex min-h-20 items-center justify-center gap-2 rounded-md border border-line-strong border-dashed px-3 text-muted outline-accent hover:bg-hover has-focus-visible:outline-2">
+            <FileUp className="size-4 shrink-0" />
+            {file ? (
+              <span className="wrap-anywhere font-medium text-ink">{file.name}</span>
+            ) : (
+              "Or choose a file, or drop one here"
+            )}
+            <input
+              type="file"
+              accept=".json,.yaml,.yml"
+              className="absolute inset-0 w-full cursor-pointer opacity-0"
+              onChange={({ target }) => {
+                setFile(target.files?.[0]);
+                setAddress("");
+                // So that choosing the same file again, once it is corrected, counts as a change.
+                target.value = "";
+              }}
+            />
+          </label>
+          {!into && (
+            <Field
+              label="App key"
+              hint="Optional. It starts the App's permissions, and cannot be changed."
+              error={issueAt(importing.error, "/key")}
+              className="max-w-sm"
+            >
+              <Input
+                spellCheck={false}
+                placeholder="From the document's title"
+                value={key}
+                onChange={(event) => setKey(event.target.value)}
+              />
+            </Field>
+          )}
+        </CardBody>
+      </Card>
+      <FaultSummary error={importing.error} />
+      <Button type="submit" variant="primary" className="self-end" busy={importing.isPending}>
+        Import
+      </Button>
+    </Form>
+  );
+}

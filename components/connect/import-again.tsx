@@ -1,0 +1,60 @@
+import { useRouter } from "next/navigation";
+import { type ReactNode, useState } from "react";
+import { api } from "@/components/api/client";
+import { useTenant } from "@/components/api/tenant";
+import { FaultSummary } from "@/components/forms/faults";
+import { useChange } from "@/components/forms/use-apply";
+import { Button } from "@/components/ui/button";
+import { Checkbox } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
+import { PageHeader } from "@/components/ui/page-header";
+import { DocumentForm, type Imported } from "./document-form";
+import { Notes } from "./notes";
+import { RevisionImpact } from "./revision-impact";
+
+function Review({ imported, page, onBack }: { imported: Imported; page: string; onBack: () => void }): ReactNode {
+  const { contract, contract_json, replaces, notes } = imported;
+  const tenant = useTenant();
+  const router = useRouter();
+  const [deploy, setDeploy] = useState(true);
+  const save = useChange(
+    () => api("POST", `${tenant.api}/apps`, { contract_json, replaces, deploy }),
+    `${contract.name} is saved.`,
+  );
+  return (
+    <Form onSubmit={() => save.isPending || save.mutate(undefined, { onSuccess: () => router.push(page) })}>
+      <RevisionImpact contractJson={contract_json} />
+      <Notes notes={notes} />
+      <Checkbox
+        label="Also deploy the agents that use this App"
+        checked={deploy}
+        onChange={({ target }) => setDeploy(target.checked)}
+      />
+      <FaultSummary error={save.error} />
+      <div className="flex justify-between gap-2">
+        <Button onClick={onBack}>Back</Button>
+        <Button type="submit" variant="primary" busy={save.isPending}>
+          Save revision
+        </Button>
+      </div>
+    </Form>
+  );
+}
+
+export function ImportAgain({ app }: { app: string }): ReactNode {
+  const page = `${useTenant().base}/apps/${encodeURIComponent(app)}`;
+  const [imported, setImported] = useState<Imported>();
+  return (
+    <>
+      <PageHeader
+        back={{ href: page, label: "App" }}
+        title={`Import ${imported?.contract.name ?? app} again`}
+        description="Your edits to the Contract are kept. You will see the impact before anything is saved."
+      />
+      <div hidden={imported !== undefined}>
+        <DocumentForm into={app} onImported={setImported} />
+      </div>
+      {imported && <Review imported={imported} page={page} onBack={() => setImported(undefined)} />}
+    </>
+  );
+}

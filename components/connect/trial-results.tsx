@@ -1,0 +1,49 @@
+import type { ReactNode } from "react";
+import { Badge, type Tone } from "@/components/ui/badge";
+import { Card, CardHeader } from "@/components/ui/card";
+import { Checkbox } from "@/components/ui/field";
+import { humanize } from "@/components/ui/format";
+import { VisibleText } from "@/components/ui/visible-text";
+import type { Correction } from "@/lib/contract/openapi/correction";
+import type { Trial } from "@/lib/contract/openapi/trial";
+
+const OUTCOMES: Record<Trial["results"][number]["outcome"], [string, Tone]> = {
+  read: ["Read", "success"],
+  empty: ["No records", "neutral"],
+  failed: ["Failed", "danger"],
+  skipped: ["Not tested", "neutral"],
+};
+
+type Props = { trial: Trial; declined: readonly Correction[]; onChange: (declined: Correction[]) => void };
+
+export function TrialResults({ trial, declined, onChange }: Props): ReactNode {
+  return (
+    <Card>
+      <CardHeader title="Test read" description="Real records, and the corrections that they call for." />
+      <ul aria-label="Test results" className="wrap-anywhere divide-y">
+        {trial.results.map(({ resource, outcome, message, records, corrections }) => (
+          <li key={resource} className="px-4 py-2">
+            <div className="flex items-center justify-between gap-3">
+              <span className="font-medium">{humanize(resource)}</span>
+              <Badge tone={OUTCOMES[outcome][1]}>{OUTCOMES[outcome][0]}</Badge>
+            </div>
+            <p className="text-muted">
+              <VisibleText text={message ?? records.map(({ id, label }) => label ?? id).join(" · ")} />
+            </p>
+            {corrections.map((correction) => (
+              <Checkbox
+                key={correction.message}
+                className="flex"
+                label={<VisibleText text={correction.message} />}
+                checked={!declined.includes(correction)}
+                onChange={({ target }) =>
+                  onChange(target.checked ? declined.filter((each) => each !== correction) : [...declined, correction])
+                }
+              />
+            ))}
+          </li>
+        ))}
+      </ul>
+    </Card>
+  );
+}
