@@ -1,6 +1,7 @@
 import { oauthRoutes } from "@/lib/gateway/oauth/routes";
 import { agentRoutes } from "@/lib/gateway/routes";
 import type { Route } from "@/lib/http/route";
+import { attentionRoutes } from "./routes/attention";
 import { auditRoutes } from "./routes/audit";
 import { catalogRoutes } from "./routes/catalog";
 import { configurationRoutes } from "./routes/configuration";
@@ -22,6 +23,7 @@ import { tokenRoutes } from "./routes/tokens";
 /** Every route of the server. The agents' come first, because they are tried in order and called most. */
 export const ROUTES: readonly Route[] = withReference([
   ...agentRoutes,
+  ...attentionRoutes,
   ...auditRoutes,
   ...configurationRoutes,
   ...importRoutes,

@@ -1,10 +1,14 @@
 import type { Command } from "commander";
 import { applyCommand } from "./commands/apply";
+import { auditCommand } from "./commands/audit";
+import { backupCommand } from "./commands/backup";
 import { checkCommand } from "./commands/check";
 import { connectCommand } from "./commands/connect";
+import { checkEffectsCommand } from "./commands/check-effects";
 import { exportCommand } from "./commands/export";
 import { importCommand } from "./commands/import";
 import { mcpCommand } from "./commands/mcp";
+import { restoreCommand } from "./commands/restore";
 import { rotateSecretCommand } from "./commands/rotate-secret";
 import { serveCommand } from "./commands/serve";
 import { typesCommand } from "./commands/types";
@@ -20,4 +24,8 @@ export const COMMANDS: readonly Command[] = [
   exportCommand,
   typesCommand,
   rotateSecretCommand,
+  checkEffectsCommand,
+  backupCommand,
+  restoreCommand,
+  auditCommand,
 ];

@@ -30,7 +30,7 @@ async function giveUp({ db, plan, step, attempts: before }: Turn, problem: Probl
 /** A fault of the gateway's own must not keep a Plan open for ever. */
 function afterBug(turn: Turn, err: unknown): Promise<Move> | Move {
   const { log, plan, step, config } = turn;
-  log.error({ err, plan_id: plan.id, step: step.index }, "A Step met an unexpected error");
+  log.error({ err, request_id: plan.requestId, plan_id: plan.id, step: step.index }, "A Step met an unexpected error");
   const problem = new Problem(asProblem(err).code, "The gateway had an unexpected error. Its log names this Plan.");
   return step.waits < config.limits.repeats ? backOff(step.waits, errorOf(problem)) : giveUp(turn, problem);
 }

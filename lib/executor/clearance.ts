@@ -1,7 +1,7 @@
 import { agentStop } from "@/lib/bindings/admit";
-import { loadCaller } from "@/lib/bindings/caller";
+import { type Caller, loadCaller } from "@/lib/bindings/caller";
 import { contextFor } from "@/lib/bindings/connection";
-import { loadRun, problemOf, type Stop } from "@/lib/bindings/run";
+import { type Binding, loadRun, problemOf, type Stop } from "@/lib/bindings/run";
 import { AppReader } from "@/lib/calls/app-reader";
 import { authorize } from "@/lib/calls/authorize";
 import { type BoundOperation, operationOf } from "@/lib/calls/resolve";
@@ -33,6 +33,12 @@ function lost(detail: string): Problem {
   return new Problem("forbidden", detail);
 }
 
+export function requireSameContext(binding: Binding, caller: Caller, content: StepContent): void {
+  if (canonicalText(contextFor(binding.connection, caller)) !== canonicalText(content.context)) {
+    throw lost("The trusted context of this caller has changed since the proposal. Propose it again.");
+  }
+}
+
 /**
  * Authorizes a Step again, as things stand now: approval adds no authority, and a pin keeps none alive. A token that
  * has merely expired still counts, because an approved Plan runs whether or not its agent returns.
@@ -51,9 +57,7 @@ export async function clear(turn: Turn, content: StepContent): Promise<Cleared> 
   const operation = operationOf(resource, key);
   enforceToolLimits({ caller, run, tool: plan.tool }, binding, operation);
   authorize(caller, binding, resource, operation);
-  if (canonicalText(contextFor(binding.connection, caller)) !== canonicalText(content.context)) {
-    throw lost("The trusted context of this caller has changed since the proposal. Propose it again.");
-  }
+  requireSameContext(binding, caller, content);
 
   const docket = await turn.cached(`docket ${plan.id}`, async () => docketOf(plan, run, turn.outline));
   const ruling = rulingFor(docket, await turn.cached("rules", () => loadRules(db)), step);

@@ -3,7 +3,8 @@ import { expireIfOverdue } from "@/lib/plans/transitions";
 import { repeat } from "@/lib/platform/time";
 import { Lanes } from "@/lib/upstream/lanes";
 import { Lease, LeaseLost } from "./lease";
-import { runPlan } from "./run-plan";
+import { recoverFromRestore } from "./restored";
+import { type Queue, runPlan } from "./run-plan";
 import type { ExecutorServices } from "./turn";
 
 const SWEEP_EVERY_MS = 1_000;
@@ -14,7 +15,8 @@ const OWN_TIMER_BELOW_SECONDS = 5;
 /** Carries out approved Plans. Jobs make it prompt; the sweep makes it certain. */
 export class Executor {
   readonly #services: ExecutorServices;
-  readonly #writeLanes: Lanes;
+  readonly #connections: Lanes;
+  readonly #tenants: Lanes;
   readonly #running = new Map<Lease, Promise<void>>();
   /** Since when the database has answered, by this process's clock. Null while it does not. */
   #reachableSince: number | null = Number.NEGATIVE_INFINITY;
@@ -23,11 +25,13 @@ export class Executor {
 
   constructor(services: ExecutorServices) {
     this.#services = services;
-    this.#writeLanes = new Lanes(services.config.limits.connection_writes);
+    this.#connections = new Lanes(services.config.limits.connection_writes);
+    this.#tenants = new Lanes(services.config.limits.tenant_steps);
   }
 
   async start(): Promise<void> {
     const { jobs, config, log } = this.#services;
+    await recoverFromRestore(this.#services);
     const warn = (err: unknown): void => {
       this.#reachableSince = null;
       log.warn({ err }, "The executor could not reach the database, and will try again");
@@ -51,7 +55,8 @@ export class Executor {
     await this.#services.reach("plan_approved", planId);
     const lease = stopping.aborted ? null : await Lease.claim(this.#services, tenantId, planId);
     if (!lease) return;
-    const run = runPlan(this.#services, this.#writeLanes, lease)
+    const queue: Queue = (id, turn) => this.#connections.run(id, () => this.#tenants.run(tenantId, turn));
+    const run = runPlan(this.#services, queue, lease)
       .then((seconds) => {
         if (seconds === null || seconds >= OWN_TIMER_BELOW_SECONDS) return;
         // If this fails, the sweep comes by.

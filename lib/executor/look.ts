@@ -26,7 +26,7 @@ async function look(read: () => Promise<Sight>): Promise<Sight> {
 
 export function lookAtRecord({ reader, resource }: Pick<Work, "reader" | "resource">, target: Target): Promise<Sight> {
   return look(async () => {
-    const record = target.id === null ? null : await reader.record(resource, target);
+    const record = target.id === null && resource.idParams.length > 0 ? null : await reader.record(resource, target);
     return record ? { kind: "record", record } : { kind: "blind" };
   });
 }

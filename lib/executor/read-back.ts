@@ -10,12 +10,15 @@ import type { Ending } from "./move";
 import { ownChanges } from "./observe";
 import { type Work, writtenOf } from "./work";
 
-function beforeOf(attempt: AttemptRow): JsonObject {
+/** The record ahead of the write. */
+export type Before = Pick<AttemptRow, "before">;
+
+function beforeOf(attempt: Before): JsonObject {
   return decode<JsonObject>(attempt.before) ?? {};
 }
 
 /** The written fields that did not hold their approved value before the attempt, and do now. */
-export function appeared(work: Work, attempt: AttemptRow, raw: JsonObject): string[] {
+export function appeared(work: Work, attempt: Before, raw: JsonObject): string[] {
   const { resource } = work;
   const before = beforeOf(attempt);
   const isNew = ([field, value]: [string, JsonObject[string]]): boolean => {
@@ -32,7 +35,7 @@ export function appeared(work: Work, attempt: AttemptRow, raw: JsonObject): stri
 }
 
 /** Whether the App shows that the Step was applied. Values that were there anyway prove nothing of unreadable ones. */
-export function showsApplied(work: Work, attempt: AttemptRow, sight: Sight): boolean {
+export function showsApplied(work: Work, attempt: Before, sight: Sight): boolean {
   if (probeOf(work)) return sight.kind === "record";
   if (work.operation.kind === "delete") return sight.kind === "absent";
   if (sight.kind !== "record") return false;
@@ -55,7 +58,7 @@ export function mismatchesOf(work: Work, sight: Sight): Mismatch[] | undefined {
 }
 
 /** The end of a Step that is known to have been applied, with what the read back showed. */
-export function succeeded(work: Work, first: AttemptRow, evidence: Evidence, sight: Sight): Ending {
+export function succeeded(work: Work, first: Before, evidence: Evidence, sight: Sight): Ending {
   const { resource, operation, target } = work;
   const raw = sight.kind === "record" ? sight.record.raw : null;
   const wantsRecord = operation.kind === "create" || operation.kind === "update" || evidence.status === undefined;

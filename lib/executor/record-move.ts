@@ -3,7 +3,7 @@ import { recordEvent } from "@/lib/audit/record-event";
 import { aboutPlan, type LockedPlan, OPEN, updatePlan } from "@/lib/plans/plan";
 import { encode } from "@/lib/plans/step";
 import { concludePlan, skipSteps } from "@/lib/plans/transitions";
-import type { StepRow } from "@/lib/platform/database/rows";
+import type { Prisma, StepRow } from "@/lib/platform/database/rows";
 import { secondsAfter } from "@/lib/platform/time";
 import type { Ending, Wait } from "./move";
 
@@ -20,6 +20,23 @@ function storable(text: string | null | undefined): string | undefined {
   return text?.replaceAll("\0", "\uFFFD");
 }
 
+export function columnsOf(step: StepRow, ending: Ending): Prisma.StepUpdateManyMutationInput {
+  const { status, record, error } = ending;
+  return {
+    status,
+    attention: status === "unknown" || status === "stale" || (ending.mismatches ?? []).length > 0,
+    error: error ? encode(error) : null,
+    result: encode(ending.result),
+    mismatches: encode(ending.mismatches) ?? null,
+    drift: encode(ending.drift) ?? null,
+    observed: encode(ending.observed),
+    recordId: storable(record?.id),
+    recordKey: record?.key,
+    targetLabel: step.targetLabel ?? storable(record?.label),
+    recordUrl: step.recordUrl ?? storable(record?.url),
+  };
+}
+
 /** Ends a Step, skips those that cannot follow it, and ends the Plan if it was the last. True once the Plan has ended. */
 export async function recordEnding(
   locked: LockedPlan,
@@ -32,21 +49,7 @@ export async function recordEnding(
   const { count } = await tx.step.updateMany({
     // A cancellation may have skipped it meanwhile.
     where: { planId: plan.id, index: step.index, status: { in: [...OPEN] } },
-    data: {
-      status,
-      holding: null,
-      endedAt: now,
-      attention: status === "unknown" || status === "stale" || (ending.mismatches ?? []).length > 0,
-      error: error ? encode(error) : null,
-      result: encode(ending.result),
-      mismatches: encode(ending.mismatches),
-      drift: encode(ending.drift),
-      observed: encode(ending.observed),
-      recordId: storable(record?.id),
-      recordKey: record?.key,
-      targetLabel: step.targetLabel ?? storable(record?.label),
-      recordUrl: step.recordUrl ?? storable(record?.url),
-    },
+    data: { ...columnsOf(step, ending), holding: null, endedAt: now },
   });
   if (count > 0) {
     const about = {

@@ -1,7 +1,6 @@
 import { findPlan, OPEN, type Plan } from "@/lib/plans/plan";
 import { concludePlan } from "@/lib/plans/transitions";
 import type { TenantScope } from "@/lib/platform/database/database";
-import type { Lanes } from "@/lib/upstream/lanes";
 import { advance } from "./advance";
 import type { Lease } from "./lease";
 import { recordEnding, recordWait } from "./record-move";
@@ -9,6 +8,9 @@ import type { ExecutorServices, Outline } from "./turn";
 
 /** After a Step's turn, a worker goes on at an index, or leaves the Plan, for good or for some seconds. */
 type Next = { index: number } | { waitSeconds: number | null };
+
+/** Runs a turn once its Connection and its tenant have room. */
+export type Queue = (connectionId: string, turn: () => Promise<Next>) => Promise<Next>;
 
 const LEAVE: Next = { waitSeconds: null };
 
@@ -39,15 +41,10 @@ class PlanRun {
     if (step.index > index) return { index: step.index };
 
     const outline = this.#outline;
-    const move = await advance({
-      ...this.#services,
-      ...scope,
-      lease,
-      plan,
-      outline,
-      step,
-      attempts: step.attempts,
-      now,
+    const turn = { ...this.#services, ...scope, lease, plan, outline, step, attempts: step.attempts, now };
+    const move = await turn.tracing.span("step", { parent: plan.traceparent }, (span) => {
+      span.set({ "countersign.plan_id": planId, "countersign.step": index, "countersign.operation": step.operation });
+      return advance(turn);
     });
     if (move.kind === "again") return { index };
     if (move.kind === "wait") {
@@ -70,7 +67,11 @@ class PlanRun {
 }
 
 /** Runs a Plan's Steps in order. Gives the seconds after which it wants another look, if it does. */
-export async function runPlan(services: ExecutorServices, writeLanes: Lanes, lease: Lease): Promise<number | null> {
+export async function runPlan(
+  services: ExecutorServices,
+  whenThereIsRoom: Queue,
+  lease: Lease,
+): Promise<number | null> {
   await services.reach("plan_claimed", lease.planId);
   const outline = await lease.db.step.findMany({
     where: { planId: lease.planId },
@@ -90,7 +91,7 @@ export async function runPlan(services: ExecutorServices, writeLanes: Lanes, lea
   while ("index" in next) {
     const index: number = next.index;
     // The turn begins only once the Connection has room, so that nothing read for it grows old in a queue.
-    next = await writeLanes.run(outline[index]?.connectionId ?? "", () => run.takeTurn(index));
+    next = await whenThereIsRoom(outline[index]?.connectionId ?? "", () => run.takeTurn(index));
   }
   return next.waitSeconds;
 }

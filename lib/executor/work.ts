@@ -58,7 +58,7 @@ export async function workOf({ db, plan, step }: StepContext, content: StepConte
     target,
     input: refs.length > 0 ? { ...replaceRefs(carried, valueFor), ...own } : { ...carried, ...own },
     marker: markerOf(plan.id, step.index),
-    recordKey: step.recordKey ?? (operation.takesId ? recordKeyOf(reader.endpoint.baseUrl, resource, target) : null),
+    recordKey: step.recordKey ?? (operation.onRecord ? recordKeyOf(reader.endpoint.baseUrl, resource, target) : null),
     usesResults: refs.length > 0,
   };
 }

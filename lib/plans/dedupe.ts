@@ -34,13 +34,15 @@ export function fingerprintOf(
   };
 }
 
-async function findByKey(db: Tables, { dedupeHash, contentHash }: Fingerprint): Promise<Plan | null> {
-  const plan = await db.plan.findFirst({ where: { dedupeHash }, include: WITH_CALLER });
-  if (!plan || plan.contentHash === contentHash || isPastReview(plan)) return plan;
-  throw new Problem(
-    "dedupe_conflict",
-    `This dedupe_key belongs to Plan ${plan.id}, which has other content. Use a new key.`,
-  );
+export function requireSameContent(plan: Plan, { contentHash }: Fingerprint): Plan {
+  if (plan.contentHash === contentHash) return plan;
+  const detail = `This dedupe_key belongs to Plan ${plan.id}, which has other content. Use a new key.`;
+  throw new Problem("dedupe_conflict", detail);
+}
+
+async function findByKey(db: Tables, fingerprint: Fingerprint): Promise<Plan | null> {
+  const plan = await db.plan.findFirst({ where: { dedupeHash: fingerprint.dedupeHash }, include: WITH_CALLER });
+  return plan && !isPastReview(plan) ? requireSameContent(plan, fingerprint) : plan;
 }
 
 async function findByContent(db: Tables, caller: Caller, contentHash: string): Promise<Plan | null> {

@@ -56,12 +56,12 @@ export class Drafter {
   /** Reads the item's record, or for a create its parent. Null where there is nothing to read yet. */
   read(item: CheckedItem): Promise<RawRecord | null> {
     if (isStepRef(item.id) || Object.values(item.parent).some(isStepRef)) {
-      return item.operation.takesId && !isStepRef(item.id) ? Promise.reject(underNewParent()) : Promise.resolve(null);
+      return item.operation.onRecord && !isStepRef(item.id) ? Promise.reject(underNewParent()) : Promise.resolve(null);
     }
     const { resource, target } = item;
     return this.#turns(async () => {
       const reader = this.#readerFor(item);
-      return item.operation.takesId
+      return item.operation.onRecord
         ? reader.reach(resource, target)
         : reader.reachParent(resource, target).then(() => null);
     });
@@ -77,7 +77,8 @@ export class Drafter {
     const current = found?.raw ?? null;
     // The App's own spelling of the id, so that "07" and "7" are known to be one record.
     const canonical = { ...target, id: (current && recordId(resource, current)) ?? target.id };
-    const identity = this.#identityOf(item, resource, operation.takesId ? canonical : null, item.id) ?? `step ${index}`;
+    const identity =
+      this.#identityOf(item, resource, operation.onRecord ? canonical : null, item.id) ?? `step ${index}`;
     const earlier = this.#projections.get(identity);
     if (earlier?.deleted)
       throw new Problem(
@@ -120,7 +121,7 @@ export class Drafter {
       opaque: (earlier?.opaque ?? false) || (operation.kind === "action" && operation.sets === null),
       deleted: operation.kind === "delete",
     });
-    const hasRecord = operation.takesId && !isStepRef(id);
+    const hasRecord = operation.onRecord && !isStepRef(id);
     return {
       index,
       binding: binding.name,

@@ -69,7 +69,7 @@ export function planHash(
 export function aboutPlan(plan: Plan, actor: Actor): Omit<AuditEvent, "type"> {
   const { agent, principal, customer } = plan;
   return {
-    actor,
+    actor: { ...actor, requestId: actor.requestId ?? plan.requestId ?? undefined },
     agent: agent.name,
     principal: principal.email,
     customer: customer?.key,

@@ -6,7 +6,7 @@ import type { OnError, PlanOrigin } from "@/lib/platform/database/rows";
 import type { Tx } from "@/lib/platform/database/tenant";
 import { Problem } from "@/lib/platform/errors";
 import { secondsAfter } from "@/lib/platform/time";
-import { type Fingerprint, findRepeated, fingerprintOf, isPastReview } from "./dedupe";
+import { type Fingerprint, findRepeated, fingerprintOf, isPastReview, requireSameContent } from "./dedupe";
 import type { Draft } from "./draft-steps";
 import type { Item } from "./item";
 import {
@@ -64,6 +64,8 @@ async function insertPlan(
       runId: run.id,
       tokenId,
       tool,
+      requestId: context.actor.requestId,
+      traceparent: context.tracing.current(),
       hash: planHash(identity, run, drafts),
       reason: proposal.reason,
       readPermissions: [...new Set(drafts.flatMap((draft) => readPermissionsOf(resourceOfStep(run, draft).resource)))],
@@ -110,7 +112,7 @@ export async function propose(context: CallContext, proposal: Proposal): Promise
   return db.transaction(async (tx) => {
     await tx.lock(fingerprint.dedupeHash ?? fingerprint.contentHash);
     const rival = await findRepeated(tx, caller, fingerprint);
-    if (rival) return { plan: rival, repeated: true };
+    if (rival) return { plan: requireSameContent(rival, fingerprint), repeated: true };
     await requireRoom(tx, context);
     const { plan } = await submitToRules(
       context,

@@ -37,26 +37,39 @@ async function pendingOf(client: PoolClient, migrations: Migration[]): Promise<M
   return migrations.filter((migration) => !rows.some(({ name }) => name === migration.name));
 }
 
-/** Applies what is missing, all or nothing. Instances that start together take turns. */
-export async function migrate(pool: Pool, folder: string): Promise<void> {
+/** Applies what is missing, inside the caller's transaction. Instances that start together take turns. */
+export async function applyMigrations(client: PoolClient, migrations: Migration[]): Promise<void> {
+  await client.query("SELECT pg_advisory_xact_lock($1)", [MIGRATION_LOCK]);
+  await client.query(CREATE_HISTORY);
+  for (const { name, sql } of await pendingOf(client, migrations)) {
+    await client.query(sql);
+    await client.query(
+      `INSERT INTO _prisma_migrations (id, checksum, migration_name, finished_at, applied_steps_count)
+       VALUES ($1, $2, $3, now(), 1)`,
+      [randomUUID(), sha256(sql), name],
+    );
+  }
+}
+
+/** A transaction for work on the schema and on whole tables, which Prisma cannot do. */
+export async function inTransaction<Result>(
+  pool: Pool,
+  work: (client: PoolClient) => Promise<Result>,
+): Promise<Result> {
   const client = await pool.connect();
   try {
     await client.query("BEGIN");
-    await client.query("SELECT pg_advisory_xact_lock($1)", [MIGRATION_LOCK]);
-    await client.query(CREATE_HISTORY);
-    for (const { name, sql } of await pendingOf(client, readMigrations(folder))) {
-      await client.query(sql);
-      await client.query(
-        `INSERT INTO _prisma_migrations (id, checksum, migration_name, finished_at, applied_steps_count)
-         VALUES ($1, $2, $3, now(), 1)`,
-        [randomUUID(), sha256(sql), name],
-      );
-    }
+    const result = await work(client);
     await client.query("COMMIT");
+    return result;
   } catch (error) {
     await client.query("ROLLBACK");
     throw error;
   } finally {
     client.release();
   }
+}
+
+export function migrate(pool: Pool, folder: string): Promise<void> {
+  return inTransaction(pool, (client) => applyMigrations(client, readMigrations(folder)));
 }

@@ -1,0 +1,79 @@
+import type { ReactNode } from "react";
+import { useTenant } from "@/components/api/tenant";
+import { useApi } from "@/components/api/use-api";
+import { Aside, Value } from "@/components/diff/value";
+import { Card } from "@/components/ui/card";
+import { Fact, Facts } from "@/components/ui/facts";
+import { humanize } from "@/components/ui/format";
+import { Skeleton } from "@/components/ui/skeleton";
+import { Table, Td, Th, Tr } from "@/components/ui/table";
+import { VisibleText } from "@/components/ui/visible-text";
+import type { Change } from "@/lib/contract/catalog";
+import type { AttentionStep } from "@/lib/plans/attention";
+import type { RecordNow } from "@/lib/plans/evidence";
+import { type Json, own } from "@/lib/platform/json";
+import { pathOf } from "./concerns";
+
+/** What the Step writes, what else its input sends, and what drifted. */
+function linesOf({ changes, input, drift = [] }: AttentionStep): Change[] {
+  const sent = Object.entries(input ?? {}).map(([field, after]) => ({ field, after }));
+  const all = [...changes, ...sent, ...drift.map(({ field, before }) => ({ field, before }))];
+  return all.filter((line, at) => all.findIndex(({ field }) => field === line.field) === at);
+}
+
+function Cell({ value, pending }: { value: Json | undefined; pending?: boolean }): ReactNode {
+  const shown = value === undefined ? <Aside>–</Aside> : <Value value={value} />;
+  return (
+    <Td className="wrap-anywhere min-w-24 whitespace-pre-wrap">{pending ? <Skeleton className="w-20" /> : shown}</Td>
+  );
+}
+
+/** The approved values beside the record as it is now. */
+export function Comparison({ step }: { step: AttentionStep }): ReactNode {
+  const now = useApi<RecordNow>(`${useTenant().api}${pathOf(step)}/record`, { staleTime: 0 });
+  const record = now.data?.record;
+  const whyNot = now.data?.why_not ?? now.error?.message;
+  const nameOf = (field: string): ReactNode => <VisibleText text={own(step.labels, field) ?? humanize(field)} />;
+  const lines = linesOf(step);
+  return (
+    <section className="flex flex-col gap-2">
+      {lines.length > 0 && (
+        <Card>
+          <Table label="What was approved, and the record now">
+            <thead>
+              <Tr>
+                <Th>Field</Th>
+                <Th>At the proposal</Th>
+                <Th>Approved</Th>
+                <Th>In the App now</Th>
+              </Tr>
+            </thead>
+            <tbody>
+              {lines.map(({ field, before, after }) => (
+                <Tr key={field}>
+                  <Td className="text-muted">{nameOf(field)}</Td>
+                  <Cell value={step.kind === "create" ? undefined : before} />
+                  <Cell value={after} />
+                  <Cell value={record ? own(record, field) : undefined} pending={now.isPending} />
+                </Tr>
+              ))}
+            </tbody>
+          </Table>
+        </Card>
+      )}
+      {whyNot && <p className="wrap-anywhere text-muted">{whyNot}</p>}
+      {record && (
+        <details>
+          <summary className="w-fit text-muted">The whole record now</summary>
+          <Facts className="mt-2">
+            {Object.entries(record).map(([field, value]) => (
+              <Fact key={field} name={nameOf(field)}>
+                <Value value={value} />
+              </Fact>
+            ))}
+          </Facts>
+        </details>
+      )}
+    </section>
+  );
+}

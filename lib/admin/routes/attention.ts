@@ -1,0 +1,70 @@
+import { z } from "zod";
+import { chainReportSchema, linkSchema, verifyChain } from "@/lib/audit/verify-chain";
+import { checkAgain, findingSchema } from "@/lib/executor/check-again";
+import { noInput, type Route, route, TENANT } from "@/lib/http/route";
+import { attentionQuerySchema, attentionStepSchema, listAttention } from "@/lib/plans/attention";
+import { attemptsOf, attemptViewSchema, recordNow, recordNowSchema } from "@/lib/plans/evidence";
+import { dismiss } from "@/lib/plans/settle";
+
+const STEP = `${TENANT}/plans/{id}/steps/{index}` as const;
+
+function indexOf({ index }: { index: string }): number {
+  return /^\d{1,9}$/.test(index) ? Number(index) : -1;
+}
+
+export const attentionRoutes: Route[] = [
+  route({
+    method: "GET",
+    path: `${TENANT}/attention`,
+    summary: "List the unknown, stale and mismatched Steps that nobody has dealt with",
+    permission: "member",
+    input: attentionQuerySchema,
+    output: z.object({ steps: z.array(attentionStepSchema), next_cursor: z.string().nullable() }),
+    handle: listAttention,
+  }),
+  route({
+    method: "GET",
+    path: `${STEP}/attempts`,
+    summary: "Read each request that a Step made, and what came of it",
+    permission: "member",
+    input: noInput,
+    output: z.object({ attempts: z.array(attemptViewSchema) }),
+    handle: async (context, _, { params }) => ({ attempts: await attemptsOf(context, params.id, indexOf(params)) }),
+  }),
+  route({
+    method: "GET",
+    path: `${STEP}/record`,
+    summary: "Read a Step's record as it is now",
+    permission: "member",
+    input: noInput,
+    output: recordNowSchema,
+    handle: (context, _, { params }) => recordNow(context, params.id, indexOf(params)),
+  }),
+  route({
+    method: "POST",
+    path: `${STEP}/check`,
+    summary: "Look in the App again for an unknown or mismatched Step. It writes nothing there",
+    permission: "approvals.decide",
+    input: noInput,
+    output: findingSchema,
+    handle: (context, _, { params }) => checkAgain(context, params.id, indexOf(params)),
+  }),
+  route({
+    method: "POST",
+    path: `${STEP}/dismiss`,
+    summary: "Take a stale or mismatched Step off the list of those that need attention",
+    permission: "approvals.decide",
+    input: noInput,
+    output: z.object({}),
+    handle: (context, _, { params }) => dismiss(context, params.id, indexOf(params)).then(() => ({})),
+  }),
+  route({
+    method: "GET",
+    path: `${TENANT}/audit/verify`,
+    summary: "Check the audit log's hash chain, and name its first broken link",
+    permission: "audit.read",
+    input: z.strictObject({ expect: linkSchema.optional() }),
+    output: chainReportSchema,
+    handle: ({ db }, { expect }) => verifyChain(db, expect),
+  }),
+];

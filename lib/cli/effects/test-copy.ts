@@ -1,0 +1,94 @@
+import { randomUUID } from "node:crypto";
+import type { Binding } from "@/lib/bindings/run";
+import type { TemplateValues } from "@/lib/bindings/template";
+import { AppReader } from "@/lib/calls/app-reader";
+import type { Services } from "@/lib/calls/context";
+import { operationOf } from "@/lib/calls/resolve";
+import { targetOf } from "@/lib/calls/target";
+import { validInput } from "@/lib/calls/validate";
+import type { App } from "@/lib/contract/catalog";
+import { buildRequest, writtenValues } from "@/lib/contract/request";
+import { evidenceOf, headersOf } from "@/lib/executor/send";
+import type { Work } from "@/lib/executor/work";
+import type { Evidence } from "@/lib/plans/step";
+import { adviseChoices } from "@/lib/platform/choices";
+import { readConfig } from "@/lib/platform/config";
+import type { AttemptOutcome } from "@/lib/platform/database/rows";
+import { invalidInput } from "@/lib/platform/errors";
+import type { JsonObject } from "@/lib/platform/json";
+import { Keyring } from "@/lib/platform/keyring";
+import { Metrics } from "@/lib/platform/metrics";
+import type { Tracing } from "@/lib/platform/tracing";
+import { sealSecret } from "@/lib/upstream/sealed-secret";
+import { Upstream } from "@/lib/upstream/upstream";
+import type { Samples } from "./samples";
+
+/** No member stands behind the command, so a template that names one has no value. */
+const NOBODY = { principal: { email: "", attributes: {} }, customer: null } as TemplateValues;
+
+export type Sent = Evidence & { outcome: AttemptOutcome };
+
+/** Reaches one App through the executor's own code, so that a claim is tested as it will be relied on. */
+export class TestCopy {
+  readonly #upstream: Upstream;
+  readonly #binding: Binding;
+  readonly #reader: AppReader;
+
+  constructor(app: App, { secret, ...settings }: Samples["connection"], tracing: Tracing) {
+    const env = { COUNTERSIGN_EGRESS_ALLOW: new URL(settings.base_url).hostname.replace(/^\[|\]$/g, "") };
+    const config = readConfig(env, { host: "127.0.0.1", port: 0, dataDir: "." });
+    const keyring = new Keyring(randomUUID(), null);
+    // Only OAuth, which the samples cannot name, takes a call to an App into the database.
+    const services = { config, keyring, tracing, metrics: new Metrics() } as Services;
+    const owner = { id: "test copy", baseUrl: settings.base_url };
+    const sealedSecret = secret ? sealSecret(keyring, owner, secret) : null;
+    const connection = { id: owner.id, tenantId: "", name: owner.id, settings, sealedSecret };
+    this.#upstream = new Upstream(services);
+    this.#binding = { name: app.key, crn: "", connection, app, stop: null };
+    this.#reader = new AppReader({ ...services, upstream: this.#upstream }, this.#binding, NOBODY);
+  }
+
+  /** A sample as a Step that is ready to be sent. It throws if the sample does not fit the Contract. */
+  workOf(sample: Samples["samples"][number]): Work {
+    const binding = this.#binding;
+    const [name = "", key = ""] = sample.operation.split(".");
+    const resource = binding.app.resources.get(name);
+    if (!resource) {
+      const message = `Must be a full name, such as note.create. ${adviseChoices(name, [...binding.app.resources.keys()])}`;
+      throw invalidInput([{ path: "/operation", message }]);
+    }
+    const bound = { name, binding, resource, operation: operationOf(resource, key) };
+    const target = targetOf(NOBODY, bound, sample);
+    const input = validInput(bound, sample.input);
+    const shown = { ...bound.operation, replaces: false };
+    const [request, written] = [
+      buildRequest(resource, shown, target, { input }),
+      writtenValues(resource, shown, input, null),
+    ];
+    const content = { ...target, input, request, written, after: [], changes: [], unsettled: [] };
+    const reader = this.#reader;
+    return {
+      ...bound,
+      reader,
+      target,
+      input,
+      content,
+      marker: randomUUID(),
+      ruleReads: [],
+      recordKey: null,
+      usesResults: false,
+    };
+  }
+
+  async send(work: Work, current: JsonObject | undefined, etag: string | null = null): Promise<Sent> {
+    const { resource, operation, target, input, marker } = work;
+    const request = buildRequest(resource, operation, target, { input, marker, current });
+    const send = await this.#upstream.prepareWrite(this.#reader.endpoint, request, headersOf(work, etag));
+    const [outcome, evidence] = evidenceOf(work, await send());
+    return { ...evidence, outcome };
+  }
+
+  close(): Promise<void> {
+    return this.#upstream.transport.close();
+  }
+}

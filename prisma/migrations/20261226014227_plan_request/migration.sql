@@ -1,0 +1,3 @@
+-- AlterTable
+ALTER TABLE "Plan" ADD COLUMN     "requestId" TEXT,
+ADD COLUMN     "traceparent" TEXT;
