@@ -7,6 +7,7 @@ import type { OpenDialog } from "@/components/listing/use-dialogs";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { DropdownMenu, MenuItem, MenuSeparator } from "@/components/ui/dropdown-menu";
+import { visible } from "@/components/ui/visible-text";
 import { identityOf, isAssigned, ownerName, type Slot } from "./slot";
 import { AssignDialog, HistoryDialog, RevokeDialog } from "./slot-dialogs";
 
@@ -47,7 +48,12 @@ export function SlotCell({ slot, open }: { slot: Slot; open: OpenDialog }): Reac
         <MenuItem
           onSelect={() =>
             open((onClose) => (
-              <ConnectLinkDialog open onOpenChange={onClose} target={{ app, assignment: identityOf(slot) }} />
+              <ConnectLinkDialog
+                title={`Connect link for ${visible(ownerName(slot.owner))}`}
+                app={app}
+                assignment={identityOf(slot)}
+                onClose={onClose}
+              />
             ))
           }
         >

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { ConnectLinkDialog } from "@/components/connect-link/connect-link-dialog";
+import { RenewalLinkDialog } from "@/components/connect-link/connect-link-dialog";
 import { Muted, When } from "@/components/listing/cells";
 import type { OpenDialog } from "@/components/listing/use-dialogs";
 import { Button } from "@/components/ui/button";
@@ -12,8 +12,7 @@ import { RotateDialog } from "./rotate-dialog";
 
 export function CredentialCard({ connection, open }: { connection: ConnectionDetail; open: OpenDialog }): ReactNode {
   const { name, secret_type, secret_set_at } = connection;
-  const link = (): void =>
-    open((onClose) => <ConnectLinkDialog open onOpenChange={onClose} target={{ connection: name }} />);
+  const link = (): void => open((onClose) => <RenewalLinkDialog connection={name} onClose={onClose} />);
   const rotate = (): void => open((onClose) => <RotateDialog connection={connection} onClose={onClose} />);
   return (
     <Card>

@@ -2,13 +2,20 @@ import type { ReactNode } from "react";
 import type { FaultAt } from "@/components/forms/faults";
 import { drafting } from "@/components/forms/use-draft";
 import { Field, Input, Select } from "@/components/ui/field";
-import { CREDENTIAL_KINDS, type CredentialDraft, type CredentialKind } from "./credential";
+import { CREDENTIAL_KINDS, type CredentialDraft, type CredentialKind, linkParts } from "./credential";
 
-type Props = { value: CredentialDraft; onChange: (value: CredentialDraft) => void; faultAt: FaultAt };
+type Props = {
+  value: CredentialDraft;
+  onChange: (value: CredentialDraft) => void;
+  faultAt: FaultAt;
+  forLink?: boolean;
+};
 
 /** How the gateway signs in to an App. `secretOf` turns the value into a Connection's `secret`. */
-export function CredentialFields({ value, onChange, faultAt }: Props): ReactNode {
+export function CredentialFields({ value, onChange, faultAt, forLink }: Props): ReactNode {
   const parts = drafting(value.parts, (changed) => onChange({ ...value, parts: changed }));
+  const kinds = Object.entries(CREDENTIAL_KINDS).filter(([kind]) => !forLink || kind !== "none");
+  const asked = forLink ? linkParts(value.kind) : CREDENTIAL_KINDS[value.kind].parts;
   return (
     <>
       <Field label="Authentication">
@@ -16,14 +23,14 @@ export function CredentialFields({ value, onChange, faultAt }: Props): ReactNode
           value={value.kind}
           onChange={(event) => onChange({ ...value, kind: event.target.value as CredentialKind })}
         >
-          {Object.entries(CREDENTIAL_KINDS).map(([kind, { label }]) => (
+          {kinds.map(([kind, { label }]) => (
             <option key={kind} value={kind}>
               {label}
             </option>
           ))}
         </Select>
       </Field>
-      {CREDENTIAL_KINDS[value.kind].parts.map(({ key, label, hint, placeholder, secret, optional, choices }) => (
+      {asked.map(({ key, label, hint, placeholder, secret, optional, choices }) => (
         <Field key={key} label={label} hint={hint} error={faultAt(key)}>
           {choices ? (
             <Select {...parts.bind(key)}>

@@ -76,6 +76,20 @@ export function secretOf({ kind, parts }: CredentialDraft): object | null {
   return { type: kind, ...Object.fromEntries(given.filter(([, value]) => value || kind === "basic")) };
 }
 
+const GIVEN_BY_HOLDER = ["token", "username", "password", "refresh_token"];
+
+/** The parts that a connect link's maker gives. Its holder gives the rest, or their own OAuth client. */
+export function linkParts(kind: CredentialKind): Part[] {
+  return CREDENTIAL_KINDS[kind].parts
+    .filter(({ key }) => !GIVEN_BY_HOLDER.includes(key))
+    .map((part) => (part.key === "client_id" ? { ...part, optional: true } : part));
+}
+
+export function secretFormOf({ kind, parts }: CredentialDraft): object {
+  const given = linkParts(kind).flatMap(({ key }) => (parts[key] ? [[key, parts[key]]] : []));
+  return { type: kind, ...Object.fromEntries(given) };
+}
+
 /** A Connection's `secret_type` as a kind. */
 export function kindOf(secretType: string | null): CredentialKind {
   return (secretType ?? "none") as CredentialKind;

@@ -1,8 +1,8 @@
-import { type InputField, inputFields } from "@/components/review/input-fields";
 import type { BoundDescription } from "@/lib/calls/browse-catalog";
 import { withValue } from "@/lib/contract/values";
 import { pointer } from "@/lib/platform/errors";
 import { type Json, type JsonObject, own, parseJson } from "@/lib/platform/json";
+import { type InputField, inputFields } from "./input-fields";
 
 /** One field of the form. `at` is the JSON Pointer of its value among the arguments, and the key of what is typed. */
 export type Control = InputField & { path: string[]; at: string; suggestions?: string[] };
@@ -18,7 +18,7 @@ function placed(field: InputField, ...path: string[]): Control {
 }
 
 function within(name: string, schema: unknown): Control[] {
-  return inputFields(schema as JsonObject, {}).map((field) => placed(field, name, field.name));
+  return inputFields(schema as JsonObject).map((field) => placed(field, name, field.name));
 }
 
 /** The controls of one argument, once data_describe has said what it can hold. */
@@ -39,7 +39,7 @@ function refine(control: Control, tool: Tool, description: BoundDescription, tex
         ? [{ ...control, required: true }]
         : [];
     case "fields":
-      return [{ ...control, control: "text", nullable: false, description: "Only these, separated by commas." }];
+      return [{ ...control, control: "text", description: "Only these, separated by commas." }];
     case "parent": {
       const params = operation?.parent_params ?? description.parent?.params ?? [];
       return within("parent", {
@@ -63,7 +63,7 @@ function refine(control: Control, tool: Tool, description: BoundDescription, tex
 }
 
 export function controlsFor(tool: Tool, { resources, description }: Known, texts: Texts): Control[] {
-  const controls = inputFields(tool.input_schema as JsonObject, {}).map((field) => placed(field, field.name));
+  const controls = inputFields(tool.input_schema as JsonObject).map((field) => placed(field, field.name));
   if (!controls.some(({ name }) => name === "resource")) return controls;
   return controls.flatMap((control) => {
     if (control.name === "resource") return [{ ...control, suggestions: resources }];

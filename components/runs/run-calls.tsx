@@ -8,7 +8,7 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { humanize } from "@/components/ui/format";
 import { Td, Tr } from "@/components/ui/table";
 import { visible } from "@/components/ui/visible-text";
-import type { EventView } from "@/lib/audit/list-events";
+import type { EventView } from "@/lib/audit/event-view";
 
 export function RunCalls({ id }: { id: string }): ReactNode {
   const list = usePages<EventView>(`${useTenant().api}/audit`, "events", { run_id: id, type: "call" });

@@ -1,13 +1,17 @@
 import { afterAll, test as base, beforeAll, describe, expect } from "vitest";
+import type { RunningServer } from "@/lib/cli/server";
 import { addSupport, changeConnection, eventsOf, GLOBEX_NOTE, readNote } from "@/tests/support/binding-fixtures";
 import { Agent } from "@/tests/support/client";
 import { startGateway } from "@/tests/support/gateway";
 import { connectNotes, WRITER } from "@/tests/support/notes";
 import { guardByOAuth } from "@/tests/support/oauth-app";
-import { emptyStorage } from "@/tests/support/storage";
+import { emptyStorage, type Storage } from "@/tests/support/storage";
 import { setUp, Tenant } from "@/tests/support/tenant";
 
-let storage, first, second, operatorToken;
+let storage: Storage;
+let first: RunningServer;
+let second: RunningServer;
+let operatorToken: string;
 
 beforeAll(async () => {
   storage = await emptyStorage();

@@ -1,0 +1,98 @@
+import { type ReactNode, useState } from "react";
+import { api } from "@/components/api/client";
+import { useTenant } from "@/components/api/tenant";
+import { NEW_CREDENTIAL, secretFormOf } from "@/components/connections/credential";
+import { CredentialFields } from "@/components/connections/credential-fields";
+import { draftOf, settingsOf } from "@/components/connections/settings-draft";
+import { NeededSettings } from "@/components/connections/settings-fields";
+import { faultsUnder } from "@/components/forms/faults";
+import { FormDialog } from "@/components/forms/form-dialog";
+import { useChange } from "@/components/forms/use-apply";
+import { useDraft } from "@/components/forms/use-draft";
+import { useAppOutlines, useConnectionMatches } from "@/components/forms/use-suggestions";
+import { ShownOnce } from "@/components/tokens/shown-once";
+import { CodeBlock } from "@/components/ui/code-block";
+import { Field, Select } from "@/components/ui/field";
+import type { AssignedConnection } from "@/lib/apply/connect/assigned-connection";
+import type { MadeLink } from "@/lib/apply/connect/create-link";
+
+const ACTION = "Create link";
+
+function LinkIsReady({ link, onClose }: { link: MadeLink; onClose: () => void }): ReactNode {
+  const description = `Whoever has it can give the credential of ${link.connection}, once, within 7 days.`;
+  return (
+    <ShownOnce title="The link is ready" description={description} onClose={onClose}>
+      <CodeBlock code={link.url} copyLabel="Copy the link" />
+    </ShownOnce>
+  );
+}
+
+/** A link that gives a Connection a new credential. */
+export function RenewalLinkDialog({ connection, onClose }: { connection: string; onClose: () => void }): ReactNode {
+  const path = `${useTenant().api}/connections/${connection}/connect-links`;
+  const create = useChange(() => api<MadeLink>("POST", path, {}));
+  if (create.data) return <LinkIsReady link={create.data} onClose={onClose} />;
+  const title = `Connect link for ${connection}`;
+  return (
+    <FormDialog title={title} action={ACTION} change={create} onSubmit={create.mutate} onClose={onClose}>
+      <p>The link lets its holder enter or authorize a new credential. The present one is used until then.</p>
+    </FormDialog>
+  );
+}
+
+type Props = { title: string; app: string; assignment: AssignedConnection["assignment"]; onClose: () => void };
+
+/** A link that makes a Connection and its Assignment. */
+export function ConnectLinkDialog({ title, app, assignment, onClose }: Props): ReactNode {
+  const tenant = useTenant();
+  const outline = useAppOutlines()?.find(({ key }) => key === app);
+  const models = useConnectionMatches("", app).filter(({ secret_type }) => secret_type);
+  const [like, setLike] = useState("");
+  const [credential, setCredential] = useState(NEW_CREDENTIAL);
+  const settings = useDraft(draftOf());
+  const create = useChange(() => {
+    const secret = like ? { secret_like: like } : { secret: secretFormOf(credential) };
+    const request = { app, assignment, ...settingsOf(settings.draft), ...secret };
+    return api<MadeLink>("POST", `${tenant.api}/connect-links`, request);
+  });
+  const faultAt = faultsUnder(create.error, "");
+
+  function startFrom(name: string): void {
+    setLike(name);
+    // Only the address: another Connection's context and headers may name another customer.
+    const model = models.find((each) => each.name === name);
+    if (model) settings.change({ base_url: model.base_url });
+  }
+
+  if (create.data) return <LinkIsReady link={create.data} onClose={onClose} />;
+  return (
+    <FormDialog
+      title={title}
+      description="They give their own credential on a one-time page, which makes the Connection and assigns it."
+      action={ACTION}
+      change={create}
+      onSubmit={create.mutate}
+      onClose={onClose}
+    >
+      {models.length > 0 && (
+        <Field label="Signs in like" hint="No key is copied, only an OAuth client." error={faultAt("secret_like")}>
+          <Select value={like} onChange={({ target }) => startFrom(target.value)}>
+            <option value="">No other Connection</option>
+            {models.map(({ name }) => (
+              <option key={name}>{name}</option>
+            ))}
+          </Select>
+        </Field>
+      )}
+      <NeededSettings app={outline} settings={settings} faultAt={faultAt} />
+      {!like && (
+        <CredentialFields
+          forLink
+          value={credential}
+          onChange={setCredential}
+          faultAt={(key) => faultAt(`secret/${key}`)}
+        />
+      )}
+    </FormDialog>
+  );
+}
