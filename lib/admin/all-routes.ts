@@ -1,20 +1,25 @@
 import { oauthRoutes } from "@/lib/gateway/oauth/routes";
 import { agentRoutes } from "@/lib/gateway/routes";
 import type { Route } from "@/lib/http/route";
+import { deploymentRoutes } from "./routes/agents";
+import { assignmentRoutes } from "./routes/assignments";
 import { attentionRoutes } from "./routes/attention";
 import { auditRoutes } from "./routes/audit";
 import { catalogRoutes } from "./routes/catalog";
 import { configurationRoutes } from "./routes/configuration";
 import { connectLinkRoutes } from "./routes/connect-links";
+import { connectionRoutes } from "./routes/connections";
 import { credentialRoutes } from "./routes/credentials";
 import { importRoutes } from "./routes/imports";
 import { invitationRoutes } from "./routes/invitations";
+import { memberRoutes } from "./routes/members";
 import { metricsRoutes } from "./routes/metrics";
 import { notificationRoutes } from "./routes/notifications";
 import { passwordRoutes } from "./routes/passwords";
 import { planRoutes } from "./routes/plans";
 import { withReference } from "./routes/reference";
 import { ruleRoutes } from "./routes/rules";
+import { runLogRoutes } from "./routes/run-log";
 import { serverRoutes } from "./routes/server";
 import { signatureRoutes } from "./routes/signatures";
 import { singleSignOnRoutes } from "./routes/single-sign-on";
@@ -26,6 +31,11 @@ export const ROUTES: readonly Route[] = withReference([
   ...attentionRoutes,
   ...auditRoutes,
   ...configurationRoutes,
+  ...assignmentRoutes,
+  ...connectionRoutes,
+  ...deploymentRoutes,
+  ...memberRoutes,
+  ...runLogRoutes,
   ...importRoutes,
   ...invitationRoutes,
   ...planRoutes,

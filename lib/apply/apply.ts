@@ -11,9 +11,11 @@ import { applyApps } from "./apply-apps";
 import { applyAssignments } from "./apply-assignments";
 import { applyConnections } from "./apply-connections";
 import { applyCustomers } from "./apply-customers";
+import { applyNotifications } from "./apply-notifications";
 import { applyMembers, applyRoles } from "./apply-people";
 import { applyPolicies } from "./apply-policies";
 import { applyRules } from "./apply-rules";
+import { applySingleSignOn } from "./apply-single-sign-on";
 import type { Applying, ConfigChange } from "./applying";
 import { checkConfiguration } from "./check-configuration";
 import { type Configuration, permissionFor } from "./schema";
@@ -45,6 +47,8 @@ async function applySections(applying: Applying, configuration: Configuration): 
   if (agents) await applyAgents(applying, agents);
   if (assignments) await applyAssignments(applying, assignments);
   if (rules) await applyRules(applying, rules);
+  if (configuration.notifications) await applyNotifications(applying, configuration.notifications);
+  if (configuration.single_sign_on) await applySingleSignOn(applying, configuration.single_sign_on);
 }
 
 /** The event is filed under the agent, customer and Connection that the change is about or names. */

@@ -1,7 +1,9 @@
 import type { MemberContext } from "@/lib/access/member";
 import { holds } from "@/lib/access/permissions";
+import { loadProviders } from "@/lib/access/sso/provider";
 import { readContract } from "@/lib/bindings/contracts";
 import { crnOf } from "@/lib/bindings/crn";
+import { loadSubscriptions } from "@/lib/notify/stored-subscriptions";
 import type { Tx } from "@/lib/platform/database/tenant";
 import { type JsonObject, parseJson } from "@/lib/platform/json";
 import { loadDeployed } from "./deployed";
@@ -70,6 +72,8 @@ const EXPORTS: Record<Section, (tx: Tx, slug: string) => Promise<unknown>> = {
     }));
   },
   rules: async (tx) => (await tx.rule.findMany({ orderBy: { position: "asc" } })).map((row) => row.definition),
+  notifications: loadSubscriptions,
+  single_sign_on: loadProviders,
 };
 
 /** The sections that the member may apply, without secrets. Applying the result changes nothing. */

@@ -2,9 +2,11 @@ import { z } from "zod";
 import { attributesSchema } from "@/lib/access/member";
 import type { Permission } from "@/lib/access/permissions";
 import { statementSchema } from "@/lib/access/policy";
+import { providersSchema } from "@/lib/access/sso/provider";
 import { settingsSchema } from "@/lib/bindings/connection";
 import { manifestSchema } from "@/lib/bindings/manifest";
 import { contractSchema } from "@/lib/contract/schema";
+import { subscriptionsSchema } from "@/lib/notify/subscription";
 import { ruleSchema } from "@/lib/plans/rule";
 import { Scope } from "@/lib/platform/database/rows";
 import { emailSchema, nameSchema, text } from "@/lib/platform/schemas";
@@ -64,7 +66,11 @@ export const NAMED_SECTIONS = {
 } as const;
 
 /** The sections that are replaced as a whole. */
-export const WHOLE_SECTIONS = { rules: z.array(ruleSchema) } as const;
+export const WHOLE_SECTIONS = {
+  rules: z.array(ruleSchema),
+  notifications: subscriptionsSchema,
+  single_sign_on: providersSchema,
+} as const;
 
 export type NamedSection = keyof typeof NAMED_SECTIONS;
 export type WholeSection = keyof typeof WHOLE_SECTIONS;
@@ -90,7 +96,7 @@ export function ownerOf({ scope, owner }: { scope?: unknown; owner?: unknown }):
 }
 
 export function permissionFor(section: string): Permission {
-  return section === "members" || section === "roles" ? "members.manage" : "config.apply";
+  return ["members", "roles", "single_sign_on"].includes(section) ? "members.manage" : "config.apply";
 }
 
 /** A removal needs only the entry's name. Its other keys may stay, whatever they hold. */

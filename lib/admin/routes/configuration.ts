@@ -6,17 +6,12 @@ import { toYaml } from "@/lib/apply/to-yaml";
 import { type Route, route, TENANT } from "@/lib/http/route";
 import { stringifyJson } from "@/lib/platform/json";
 import { jsonObjectSchema } from "@/lib/platform/schemas";
-import { deploymentRoutes } from "./agents";
-import { assignmentRoutes } from "./assignments";
-import { connectionRoutes } from "./connections";
-import { memberRoutes } from "./members";
-import { runLogRoutes } from "./run-log";
 
 export const configurationRoutes: Route[] = [
   route({
     method: "POST",
     path: `${TENANT}/apply`,
-    summary: "Apply a configuration. Members and roles need members.manage, and all else config.apply",
+    summary: "Apply a configuration. Members, roles and single sign-on need members.manage, and all else config.apply",
     permission: "member",
     takesDocument: true,
     input: jsonObjectSchema,
@@ -27,7 +22,8 @@ export const configurationRoutes: Route[] = [
   route({
     method: "GET",
     path: `${TENANT}/configuration`,
-    summary: "Export the configuration without secrets, as apply takes it. Members and roles need members.manage",
+    summary:
+      "Export the configuration without secrets, as apply takes it. Members, roles and single sign-on need members.manage",
     permission: "config.apply",
     input: z.strictObject({ format: z.enum(["json", "yaml"]).default("json") }),
     // Its own reply, because the usual one would turn a Contract's large integers into strings.
@@ -41,9 +37,4 @@ export const configurationRoutes: Route[] = [
       return { status: 200, headers, body: format === "yaml" ? toYaml(document) : stringifyJson(document) };
     },
   }),
-  ...assignmentRoutes,
-  ...connectionRoutes,
-  ...deploymentRoutes,
-  ...memberRoutes,
-  ...runLogRoutes,
 ];
