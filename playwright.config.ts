@@ -2,9 +2,11 @@ import { defineConfig } from "@playwright/test";
 import { findChromium, findGitea } from "./tests/support/programs";
 
 export default defineConfig({
-  testDir: "e2e",
-  // `npm test` says when these are left out.
-  testIgnore: findGitea() ? [] : ["**/gitea/**"],
+  projects: [
+    // `npm test` says when Gitea's are left out.
+    { name: "console", testDir: "e2e", testIgnore: ["**/package/**", ...(findGitea() ? [] : ["**/gitea/**"])] },
+    { name: "package", testDir: "e2e/package", fullyParallel: true, timeout: 600_000 },
+  ],
   globalSetup: "./tests/support/provide-blank-database.ts",
   forbidOnly: true,
   workers: 1,

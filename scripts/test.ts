@@ -19,5 +19,5 @@ if (missing.length > 0 && process.argv.includes("--skip-nothing")) {
 }
 if (!findChromium()) run("playwright", "install", "chromium");
 run("vitest", "run");
-run("playwright", "test");
+run("playwright", "test", "--project=console");
 console.log(missing.length > 0 ? `\n${missing.join("\n")}` : "\nEvery suite ran, PostgreSQL's and Gitea's included.");

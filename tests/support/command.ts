@@ -32,10 +32,11 @@ export interface ServerProcess {
 /** `countersign serve` in a process of its own, console included. */
 export async function serve(
   storage: Pick<Storage, "dataDir" | "env">,
-  options: { env?: Record<string, string>; flags?: string[]; port?: number } = {},
+  options: { env?: Record<string, string>; flags?: string[]; port?: number; command?: string; cwd?: string } = {},
 ): Promise<ServerProcess> {
   const args = ["serve", "--port", String(options.port ?? 0), "--data-dir", storage.dataDir, ...(options.flags ?? [])];
-  const child = spawn(process.execPath, [COMMAND, ...args], { env: environment({ ...storage.env, ...options.env }) });
+  const env = environment({ ...storage.env, ...options.env });
+  const child = spawn(process.execPath, [options.command ?? COMMAND, ...args], { env, cwd: options.cwd });
   const exited = once(child, "close");
   let output = "";
   const url = await new Promise<string>((ready, fail) => {
