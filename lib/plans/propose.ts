@@ -108,7 +108,15 @@ export async function propose(context: CallContext, proposal: Proposal): Promise
   if (known) await db.transaction(async (tx) => expireIfOverdue(await lockPlan(tx, known.id)));
 
   const id = uuidv7();
-  const drafts = await draftSteps(context, id, items, proposal.locate);
+  let drafts: Draft[];
+  try {
+    drafts = await draftSteps(context, id, items, proposal.locate);
+  } catch (error) {
+    // A twin that arrived at the same time may have deleted the record meanwhile.
+    const twin = await findRepeated(db, caller, fingerprint);
+    if (twin) return { plan: twin, repeated: true };
+    throw error;
+  }
   return db.transaction(async (tx) => {
     await tx.lock(fingerprint.dedupeHash ?? fingerprint.contentHash);
     const rival = await findRepeated(tx, caller, fingerprint);
