@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Field, JsonSchema } from "./types";
+import type { Field, JsonSchema } from "./types.js";
 
 const LOOKAROUND = /\(\?<?[=!]/;
 

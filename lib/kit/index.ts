@@ -1,8 +1,8 @@
 import type { z } from "zod";
-import { fieldsOf, inputSchemaOf } from "./from-zod";
-import type { Action, Contract, Descriptor, Field, List, Resource } from "./types";
+import { fieldsOf, inputSchemaOf } from "./from-zod.js";
+import type { Action, Contract, Descriptor, Field, List, Resource } from "./types.js";
 
-export type { Action, Contract, Effect, Field, Http, Resource } from "./types";
+export type { Action, Contract, Effect, Field, Http, Resource } from "./types.js";
 
 export interface ActionDefinition extends Omit<Action, "input_schema"> {
   input?: z.ZodType;

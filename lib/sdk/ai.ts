@@ -1,8 +1,8 @@
 import { asSchema, dynamicTool, type FlexibleSchema, jsonSchema, type ToolSet } from "ai";
-import type { Context } from "./context";
-import type { CountersignError } from "./error";
-import type { Tool } from "./tool";
-import type { BindingTypes } from "./types";
+import type { Context } from "./context.js";
+import type { CountersignError } from "./error.js";
+import type { Tool } from "./tool.js";
+import type { BindingTypes } from "./types.js";
 
 export interface AiToolOptions {
   /** How long a turn waits for a write to be approved. By default it does not, and the model is told that it waits. */

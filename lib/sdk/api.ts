@@ -1,4 +1,4 @@
-import { CountersignError } from "./error";
+import { CountersignError } from "./error.js";
 
 /** A GET without a body, and a POST with one. `path` is below /api/v1. */
 export type Api = <Answer>(path: string, body?: object, signal?: AbortSignal) => Promise<Answer>;

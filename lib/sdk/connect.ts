@@ -1,11 +1,11 @@
-import { type Api, apiAt } from "./api";
-import type { Context } from "./context";
-import { CountersignError } from "./error";
-import { handleOf, type Outcome, settle } from "./handle";
-import { enforceLimits } from "./limits";
-import { checkArguments } from "./schema";
-import type { ToolLimits } from "./tool";
-import type { BindingTypes, InvokeOptions, Signature, WaitOptions } from "./types";
+import { type Api, apiAt } from "./api.js";
+import type { Context } from "./context.js";
+import { CountersignError } from "./error.js";
+import { handleOf, type Outcome, settle } from "./handle.js";
+import { enforceLimits } from "./limits.js";
+import { checkArguments } from "./schema.js";
+import type { ToolLimits } from "./tool.js";
+import type { BindingTypes, InvokeOptions, Signature, WaitOptions } from "./types.js";
 
 export interface ConnectOptions {
   /** The gateway's address. */

@@ -1,4 +1,4 @@
-import type { Tool } from "./tool";
+import type { Tool } from "./tool.js";
 import type {
   BindingTypes,
   Crn,
@@ -9,7 +9,7 @@ import type {
   Resources,
   Signature,
   WaitOptions,
-} from "./types";
+} from "./types.js";
 
 /** An agent's way into one Run. */
 export interface Context<Bindings extends BindingTypes = BindingTypes> {

@@ -1,4 +1,4 @@
-import type { Handle, Plan } from "./types";
+import type { Handle, Plan } from "./types.js";
 
 export type Issue = { path: string; message: string };
 

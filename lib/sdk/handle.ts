@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Api } from "./api";
-import { CountersignError } from "./error";
-import type { Handle, Plan, WaitOptions } from "./types";
+import type { Api } from "./api.js";
+import { CountersignError } from "./error.js";
+import type { Handle, Plan, WaitOptions } from "./types.js";
 
 export type Outcome = { result?: unknown; plan?: Plan; handle?: string };
 

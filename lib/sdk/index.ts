@@ -1,9 +1,9 @@
-export { type ConnectOptions, connect } from "./connect";
-export type { Context } from "./context";
-export { CountersignError, type ErrorCode, type Issue } from "./error";
-export { opTool, opTools } from "./op-tools";
-export type { Schema } from "./schema";
-export { defineTool, type ManifestEntry, manifestEntries, type Need, type Tool } from "./tool";
+export { type ConnectOptions, connect } from "./connect.js";
+export type { Context } from "./context.js";
+export { CountersignError, type ErrorCode, type Issue } from "./error.js";
+export { opTool, opTools } from "./op-tools.js";
+export type { Schema } from "./schema.js";
+export { defineTool, type ManifestEntry, manifestEntries, type Need, type Tool } from "./tool.js";
 export type {
   BindingTypes,
   Crn,
@@ -16,4 +16,4 @@ export type {
   Status,
   Step,
   WaitOptions,
-} from "./types";
+} from "./types.js";

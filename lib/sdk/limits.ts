@@ -1,6 +1,6 @@
-import { CountersignError } from "./error";
-import type { ToolLimits } from "./tool";
-import { EFFECTS, type Signature } from "./types";
+import { CountersignError } from "./error.js";
+import type { ToolLimits } from "./tool.js";
+import { EFFECTS, type Signature } from "./types.js";
 
 function fits(pattern: string, operation: string): boolean {
   const parts = pattern.split("*").map((part) => part.replace(/\W/g, "\\$&"));

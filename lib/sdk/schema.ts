@@ -1,6 +1,6 @@
 import type { ValidateFunction } from "ajv";
-import { CountersignError, type Issue } from "./error";
-import type { JsonSchema } from "./types";
+import { CountersignError, type Issue } from "./error.js";
+import type { JsonSchema } from "./types.js";
 
 type Fault = { readonly message: string; readonly path?: readonly (PropertyKey | { readonly key: PropertyKey })[] };
 type Verdict<Value> = { readonly value: Value; readonly issues?: undefined } | { readonly issues: readonly Fault[] };
@@ -16,8 +16,9 @@ const compiled = new WeakMap<object, Promise<ValidateFunction>>();
 
 /** Ajv is loaded only for a Tool that needs it. */
 async function compile({ $schema: _, ...schema }: JsonSchema): Promise<ValidateFunction> {
-  const [{ Ajv2020 }, formats] = await Promise.all([import("ajv/dist/2020.js"), import("ajv-formats")]);
-  return formats.default(new Ajv2020({ strict: false, allErrors: true, logger: false })).compile(schema);
+  const { Ajv2020 } = await import("ajv/dist/2020.js");
+  const { fullFormats: formats } = await import("ajv-formats/dist/formats.js");
+  return new Ajv2020({ strict: false, allErrors: true, logger: false, formats }).compile(schema);
 }
 
 function pointerOf({ path = [] }: Fault): string {

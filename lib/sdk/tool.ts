@@ -1,6 +1,6 @@
-import type { Context } from "./context";
-import type { Schema } from "./schema";
-import type { BindingTypes, Effect } from "./types";
+import type { Context } from "./context.js";
+import type { Schema } from "./schema.js";
+import type { BindingTypes, Effect } from "./types.js";
 
 export interface Need {
   readonly binding: string;
