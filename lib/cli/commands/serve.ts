@@ -22,7 +22,9 @@ async function serve({ host, port, dataDir, demo, dev }: Flags): Promise<void> {
   const { startServer } = await import("@/lib/cli/server");
   const folder = dataDir ?? (demo ? ".countersign-demo" : ".countersign");
   console.log("Starting Countersign…");
-  const server = await startServer({ host, port, dataDir: folder, env: process.env, console: dev ? "dev" : "built" });
+  // A line for each request would scroll the demo's sign-ins away.
+  const env = { ...(demo && { COUNTERSIGN_LOG_LEVEL: "warn" }), ...process.env };
+  const server = await startServer({ host, port, dataDir: folder, env, console: dev ? "dev" : "built" });
   const shown = demo ? await (await import("@/lib/cli/demo/start")).startDemo(server) : null;
   console.log(shown?.greeting ?? (await greet(server)));
 
