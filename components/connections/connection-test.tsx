@@ -5,7 +5,6 @@ import { useTenant } from "@/components/api/tenant";
 import { useRefresh } from "@/components/api/use-api";
 import { faultsUnder } from "@/components/forms/faults";
 import { FormDialog } from "@/components/forms/form-dialog";
-import { CustomerInput, MemberInput } from "@/components/forms/name-inputs";
 import { fromPairs, type Pair, PairsField } from "@/components/forms/pairs-field";
 import { useDraft } from "@/components/forms/use-draft";
 import { Field, Input } from "@/components/ui/field";
@@ -13,6 +12,7 @@ import { Notice } from "@/components/ui/notice";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { ConnectionDetail } from "@/lib/admin/views/connections";
 import type { ConnectionTest } from "@/lib/calls/test-connection";
+import { CallerFields, callerOf, useTestCaller } from "./caller-fields";
 
 export function useConnectionTest(name: string): UseMutationResult<ConnectionTest, Error, object> {
   const path = `${useTenant().api}/connections/${name}`;
@@ -38,14 +38,12 @@ export function TestResult({ test }: { test: ConnectionTest | undefined }): Reac
 }
 
 export function TestDialog({ connection, onClose }: { connection: ConnectionDetail; onClose: () => void }): ReactNode {
-  const { me } = useTenant();
-  const { draft, change, bind } = useDraft({ principal: me.email, customer: "", resource: "", parent: [] as Pair[] });
+  const caller = useTestCaller();
+  const { draft, change, bind } = useDraft({ resource: "", parent: [] as Pair[] });
   const test = useConnectionTest(connection.name);
   const faultAt = faultsUnder(test.error, "");
-  const needsCustomer = !connection.customer && JSON.stringify(connection.settings).includes("customer.");
   const request = {
-    principal: draft.principal,
-    customer: draft.customer.trim() || null,
+    ...callerOf(caller),
     resource: draft.resource.trim() || null,
     parent: fromPairs(draft.parent),
   };
@@ -58,14 +56,7 @@ export function TestDialog({ connection, onClose }: { connection: ConnectionDeta
       onSubmit={() => test.mutate(request)}
       onClose={onClose}
     >
-      <Field label="As member" error={faultAt("principal")}>
-        <MemberInput required {...bind("principal")} />
-      </Field>
-      {needsCustomer && (
-        <Field label="For customer" error={faultAt("customer")}>
-          <CustomerInput {...bind("customer")} />
-        </Field>
-      )}
+      <CallerFields connection={connection} caller={caller} error={test.error} />
       <details open={test.data?.operation === null || undefined}>
         <summary className="font-medium text-muted hover:text-ink">Choose what to read</summary>
         <div className="flex flex-col gap-4 pt-4">

@@ -3,6 +3,7 @@ import { faultsUnder } from "@/components/forms/faults";
 import { FormDialog } from "@/components/forms/form-dialog";
 import { Button } from "@/components/ui/button";
 import type { ConnectionDetail } from "@/lib/admin/views/connections";
+import { CallerFields, callerOf, useTestCaller } from "./caller-fields";
 import { TestResult, useConnectionTest } from "./connection-test";
 import { type CredentialDraft, kindOf, secretOf } from "./credential";
 import { CredentialFields } from "./credential-fields";
@@ -21,6 +22,7 @@ export function RotateDialog({
   });
   const save = useAmendConnection(connection.name, "Replaced the credential.");
   const test = useConnectionTest(connection.name);
+  const caller = useTestCaller();
   const secret = secretOf(credential);
   const faultAt = save.error ? faultsUnder(save.error, "/connections/0/secret") : faultsUnder(test.error, "/secret");
   return (
@@ -41,9 +43,16 @@ export function RotateDialog({
         }}
       />
       {secret && credential.kind !== "oauth2" && (
-        <Button className="self-start" busy={test.isPending} onClick={() => test.mutate({ secret })}>
-          Try it first
-        </Button>
+        <div className="flex flex-col gap-4 border-t pt-4">
+          <CallerFields connection={connection} caller={caller} error={test.error} />
+          <Button
+            className="self-start"
+            busy={test.isPending}
+            onClick={() => test.mutate({ secret, ...callerOf(caller) })}
+          >
+            Try it first
+          </Button>
+        </div>
       )}
       <TestResult test={test.data} />
     </FormDialog>

@@ -10,6 +10,7 @@ import { ListCard } from "@/components/listing/list-card";
 import { useDialogs } from "@/components/listing/use-dialogs";
 import { useSearch } from "@/components/listing/use-search";
 import { useRoles } from "@/components/roles/use-roles";
+import { SingleSignOnCard } from "@/components/single-sign-on/single-sign-on-card";
 import { Page, PageHeader } from "@/components/ui/page-header";
 import type { MemberView } from "@/lib/admin/views/members";
 import { LinkDialog } from "./link-dialog";
@@ -40,6 +41,7 @@ export function MembersPage(): ReactNode {
       <ListCard label="Members" columns={MEMBER_COLUMNS} list={list} narrowed>
         {(member) => <MemberRow key={member.email} member={member} open={open} />}
       </ListCard>
+      <SingleSignOnCard />
       {dialog}
     </Page>
   );

@@ -27,6 +27,7 @@ export const NAVIGATION: readonly NavigationItem[] = [
   { section: "Govern", label: "Rules", path: "/rules", icon: icons.Scale, permission: "config.apply" },
   { section: "Govern", label: "Policies", path: "/policies", icon: icons.ShieldCheck, permission: "config.apply" },
   { section: "Govern", label: "Members", path: "/members", icon: icons.Users, permission: "members.manage" },
+  { section: "Govern", label: "Roles", path: "/roles", icon: icons.IdCard, permission: "members.manage" },
   { section: "Govern", label: "Customers", path: "/customers", icon: icons.Building2, permission: "config.apply" },
   { section: "Govern", label: "Notifications", path: "/notifications", icon: icons.Bell, permission: "config.apply" },
   { section: "Govern", label: "Audit log", path: "/audit", icon: icons.ScrollText, permission: "audit.read" },
