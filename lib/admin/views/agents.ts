@@ -61,7 +61,8 @@ export async function listAgents(
   context: MemberContext,
   { search, limit, cursor }: SearchQuery,
 ): Promise<{ agents: AgentView[]; next_cursor: string | null }> {
-  const found = await loadDeployed(context.db, { name: { ...containing(search), gt: cursor } }, limit + 1);
+  const where = { name: { gt: cursor }, AND: { name: containing(search) } };
+  const found = await loadDeployed(context.db, where, limit + 1);
   const { rows, next_cursor } = pageOf(found, limit, (row) => row.name);
   return { agents: rows.map((row) => viewOf(context, row)), next_cursor };
 }

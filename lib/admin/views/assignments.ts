@@ -39,7 +39,7 @@ async function loadOwners(db: Tables, query: OwnerQuery, take?: number): Promise
       return rows.map(({ key, name }) => ({ owner: key, name }));
     }
     case "principal": {
-      const where = { removedAt: null, email: { ...containing(query.search), gt: query.cursor } };
+      const where = { removedAt: null, email: { gt: query.cursor }, AND: { email: containing(query.search) } };
       const rows = await db.member.findMany({ where, select: { email: true }, orderBy: { email: "asc" }, take });
       return rows.map(({ email }) => ({ owner: email, name: null }));
     }

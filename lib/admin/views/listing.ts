@@ -22,7 +22,10 @@ export const names = z.array(z.string()).readonly();
 
 type Contains = { contains: string; mode: "insensitive" };
 
-/** The filter for a column that holds this text in any case. Prisma leaves LIKE's wildcards to its caller. */
+/**
+ * The filter for a column that holds this text in any case. Prisma leaves LIKE's wildcards to its caller. Keep a cursor
+ * out of it: that would ignore case too, unlike the order, and pages would skip rows.
+ */
 export function containing(search = ""): Contains {
   return { contains: search.replace(/[\\%_]/g, "\\$&"), mode: "insensitive" };
 }

@@ -29,7 +29,12 @@ export async function listMembers(
   { role, search, limit, cursor }: z.output<typeof memberQuerySchema>,
 ): Promise<{ members: MemberView[]; next_cursor: string | null }> {
   const found = await db.member.findMany({
-    where: { removedAt: null, email: { ...containing(search), gt: cursor }, roles: role ? { has: role } : undefined },
+    where: {
+      removedAt: null,
+      email: { gt: cursor },
+      AND: { email: containing(search) },
+      roles: role ? { has: role } : undefined,
+    },
     include: { invitations: { where: { usedAt: null, expiresAt: { gt: new Date() } } } },
     orderBy: { email: "asc" },
     take: limit + 1,

@@ -17,7 +17,7 @@ export async function listPolicies(
   { search, limit, cursor }: SearchQuery,
 ): Promise<{ policies: PolicyView[]; next_cursor: string | null }> {
   const found = await db.policy.findMany({
-    where: { name: { ...containing(search), gt: cursor } },
+    where: { name: { gt: cursor }, AND: { name: containing(search) } },
     orderBy: { name: "asc" },
     take: limit + 1,
   });
