@@ -48,10 +48,10 @@ function unreachable(): ApiError {
   return new ApiError({ status: 503, code: "service_unavailable", detail });
 }
 
-/** Calls the HTTP API as the member who is signed in. */
+/** Calls the HTTP API as the member who is signed in. A string is sent as it is, for JSON that is written already. */
 export async function api<Answer>(method: Method, path: string, body?: unknown): Promise<Answer> {
-  const content =
-    body === undefined ? {} : { headers: { "content-type": "application/json" }, body: JSON.stringify(body) };
+  const json = typeof body === "string" ? body : JSON.stringify(body);
+  const content = body === undefined ? {} : { headers: { "content-type": "application/json" }, body: json };
   const response = await fetch(path, { method, cache: "no-store", ...content }).catch(() => {
     throw unreachable();
   });

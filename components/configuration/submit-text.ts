@@ -1,7 +1,9 @@
 import { ApiError } from "@/components/api/client";
 import { applyDocument } from "@/components/forms/use-apply";
 import type { ConfigChange } from "@/lib/apply/applying";
+import { wrongFileFaults } from "@/lib/apply/wrong-file";
 import { type LocatedIssue, parseSource } from "@/lib/contract/source";
+import { stringifyJson } from "@/lib/platform/json";
 import { DEFAULT_LIMITS } from "@/lib/platform/limits";
 
 export type Outcome = { changes: ConfigChange[] } | { faults: LocatedIssue[] };
@@ -10,11 +12,14 @@ export type Outcome = { changes: ConfigChange[] } | { faults: LocatedIssue[] };
 export async function submitText(tenantApi: string, text: string, dryRun: boolean): Promise<Outcome> {
   const parsed = parseSource(text, DEFAULT_LIMITS);
   if (!parsed.ok) return { faults: parsed.issues };
+  const { value, locate } = parsed.value;
+  const faults = locate(wrongFileFaults(value));
+  if (faults.length > 0) return { faults };
   try {
-    return { changes: await applyDocument(tenantApi, parsed.value.value, dryRun) };
+    return { changes: await applyDocument(tenantApi, stringifyJson(value), dryRun) };
   } catch (error) {
     if (!(error instanceof ApiError) || error.issues.length === 0) throw error;
-    return { faults: parsed.value.locate(error.issues) };
+    return { faults: locate(error.issues) };
   }
 }
 

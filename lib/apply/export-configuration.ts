@@ -1,9 +1,12 @@
 import type { MemberContext } from "@/lib/access/member";
 import { holds } from "@/lib/access/permissions";
+import { statementSchema } from "@/lib/access/policy";
 import { loadProviders } from "@/lib/access/sso/provider";
 import { readContract } from "@/lib/bindings/contracts";
 import { crnOf } from "@/lib/bindings/crn";
+import { manifestSchema } from "@/lib/bindings/manifest";
 import { loadSubscriptions } from "@/lib/notify/stored-subscriptions";
+import { ruleSchema } from "@/lib/plans/rule";
 import type { Tx } from "@/lib/platform/database/tenant";
 import { type JsonObject, parseJson } from "@/lib/platform/json";
 import { loadDeployed } from "./deployed";
@@ -13,7 +16,10 @@ const present = { removedAt: null };
 /** A Connection whose App has been removed can do nothing, and no file can bring it back. */
 const usable = { ...present, app: present };
 
-/** Each section as `apply` takes it, in the order in which it is applied. */
+/**
+ * Each section as `apply` takes it, in the order in which it is applied. Parsing puts keys back into the order in which
+ * people write them, which the database forgets.
+ */
 const EXPORTS: Record<Section, (tx: Tx, slug: string) => Promise<unknown>> = {
   async apps(tx) {
     const rows = await tx.app.findMany({ where: present, orderBy: { key: "asc" } });
@@ -50,11 +56,14 @@ const EXPORTS: Record<Section, (tx: Tx, slug: string) => Promise<unknown>> = {
       select: { email: true, roles: true, customers: true, attributes: true },
       orderBy: { email: "asc" },
     }),
-  policies: (tx) => tx.policy.findMany({ select: { name: true, statements: true }, orderBy: { name: "asc" } }),
+  async policies(tx) {
+    const rows = await tx.policy.findMany({ orderBy: { name: "asc" } });
+    return rows.map(({ name, statements }) => ({ name, statements: statementSchema.array().parse(statements) }));
+  },
   agents: async (tx) =>
     (await loadDeployed(tx)).map(({ name, manifest, disabled, newerContracts }) => ({
       name,
-      ...manifest,
+      ...manifestSchema.parse(manifest),
       disabled,
       ...(newerContracts.length > 0 && { keep_contracts: true }),
     })),
@@ -71,7 +80,8 @@ const EXPORTS: Record<Section, (tx: Tx, slug: string) => Promise<unknown>> = {
       crn: crnOf(slug, connection.name),
     }));
   },
-  rules: async (tx) => (await tx.rule.findMany({ orderBy: { position: "asc" } })).map((row) => row.definition),
+  rules: async (tx) =>
+    (await tx.rule.findMany({ orderBy: { position: "asc" } })).map((row) => ruleSchema.parse(row.definition)),
   notifications: loadSubscriptions,
   single_sign_on: loadProviders,
 };

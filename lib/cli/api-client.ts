@@ -1,5 +1,5 @@
 import type { ProblemBody } from "@/lib/platform/errors";
-import { type Json, stringifyJson } from "@/lib/platform/json";
+import { type Json, parseJson, stringifyJson } from "@/lib/platform/json";
 import { CommandError, EXIT } from "./exit";
 
 /** The server said no. */
@@ -27,15 +27,15 @@ export function apiClient(url: string, token?: string): Api {
       const cause = error.cause?.code ?? error.cause?.message ?? "not a valid address or token";
       throw new CommandError(`Cannot reach ${url} (${cause}). Start the server, or correct --url.`, EXIT.unreachable);
     });
-    if (response.status === 204) return undefined;
+    if (response.status === 204) return undefined as never;
     if (!response.headers.get("content-type")?.includes("json")) {
       throw new CommandError(
         `${url} answered ${response.status}, and not as Countersign does. Correct --url.`,
         EXIT.unreachable,
       );
     }
-    const answer = await response.json();
-    if (!response.ok) throw new Refusal(answer);
-    return answer;
+    const answer = parseJson(await response.text());
+    if (!response.ok) throw new Refusal(answer as unknown as ProblemBody);
+    return answer as never;
   };
 }
