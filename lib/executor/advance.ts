@@ -5,11 +5,15 @@ import { clear, Paused } from "./clearance";
 import { firstSend } from "./first-send";
 import { judge } from "./judge";
 import { LeaseLost } from "./lease";
-import { backOff, type Ending, errorOf, failed, isPassing, type Move, unknown } from "./move";
-import { acceptedOf, ambiguousOf, evidenceIn, isPastDeadline, type Turn } from "./turn";
+import { backOff, type Ending, errorOf, failed, isPassing, type Move, unknown, type Wait } from "./move";
+import { acceptedOf, ambiguousOf, evidenceIn, isPastDeadline, secondsSinceApproval, type Turn } from "./turn";
 import { workOf } from "./work";
 
-const PAUSED_SECONDS = 2;
+/** The longer a Plan has been held, the less often it asks, so that thousands behind one Connection stay cheap. */
+function pause(turn: Turn, why: Paused): Wait {
+  const seconds = Math.min(1 + secondsSinceApproval(turn) / 10, 30);
+  return { kind: "wait", seconds, why: errorOf(why), counts: false };
+}
 
 function skipped(detail: string): Ending {
   return { kind: "end", status: "skipped", error: { code: "skipped", detail } };
@@ -52,7 +56,7 @@ export async function advance(turn: Turn): Promise<Move> {
     if (error instanceof LeaseLost || isUnreachable(error)) throw error;
     if (!(error instanceof Problem)) return afterBug(turn, error);
     if (isPastDeadline(turn)) return giveUp(turn, error);
-    if (error instanceof Paused) return { kind: "wait", seconds: PAUSED_SECONDS, why: errorOf(error), counts: false };
+    if (error instanceof Paused) return pause(turn, error);
     const mayPass = isCleared && isPassing(error);
     return mayPass ? backOff(step.waits, errorOf(error), error.retryAfterSeconds) : giveUp(turn, error);
   }

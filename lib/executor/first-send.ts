@@ -5,7 +5,7 @@ import { type Move, stale } from "./move";
 import { watchAncestors } from "./observe";
 import { markAndSend } from "./send";
 import { driftOf } from "./stale-check";
-import type { Turn } from "./turn";
+import { secondsSinceApproval, type Turn } from "./turn";
 import type { Work } from "./work";
 
 const NOTHING_SENT = "after the proposal, so nothing was sent. Read it again, and propose anew what is still wanted.";
@@ -24,9 +24,9 @@ async function holdRecord({ db, lease, step }: Turn, { recordKey }: Work): Promi
 }
 
 /** The longer a Plan has waited, the less often it asks, so that a crowd around one record stays cheap. */
-function waitForRecord({ plan, now }: Turn): Move {
-  const age = (now.getTime() - (plan.decidedAt ?? now).getTime()) / 1000;
-  return { kind: "wait", seconds: 0.05 + Math.random() * Math.min(age / 2, 3), why: null, counts: false };
+function waitForRecord(turn: Turn): Move {
+  const seconds = 0.05 + Math.random() * Math.min(secondsSinceApproval(turn) / 2, 3);
+  return { kind: "wait", seconds, why: null, counts: false };
 }
 
 /** For a Step that has written nothing: hold the record, check that it is as approved, mark, send, and judge. */

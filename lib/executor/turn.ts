@@ -49,3 +49,7 @@ export function evidenceIn(attempt: AttemptRow): Evidence {
 export function isPastDeadline({ plan, now }: Turn): boolean {
   return plan.deadline !== null && plan.deadline <= now;
 }
+
+export function secondsSinceApproval({ plan, now }: Turn): number {
+  return (now.getTime() - (plan.decidedAt ?? now).getTime()) / 1000;
+}

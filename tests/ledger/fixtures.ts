@@ -1,7 +1,6 @@
 import { onTestFinished } from "vitest";
 import { test as base } from "@/tests/support/fixtures";
 import { type GatewayOptions, startGateway } from "@/tests/support/gateway";
-import type { Exchange } from "@/tests/support/recorder";
 import { setUp, Tenant } from "@/tests/support/tenant";
 import { connectLedger, type Ledger } from "./connect";
 import type { Claims } from "./contract";
@@ -33,20 +32,3 @@ export const test = base.extend<{ ledger: Ledger }>({
     await ledger.close();
   },
 });
-
-/** Ways in which the network and an App get in the way of a write, for `wire.intercept`. */
-export const fault = {
-  lostRequest: ({ reset }: Exchange) => reset(),
-  lostAnswer: ({ forward, reset }: Exchange) => forward().then(reset),
-  answer:
-    (status: number, headers = {}) =>
-    ({ respond }: Exchange) =>
-      respond({ status, headers, body: { message: "Not now" } }),
-  writeThenAnswer:
-    (status: number) =>
-    ({ forward, respond }: Exchange) =>
-      forward().then(() => respond({ status, body: { message: "Something broke" } })),
-};
-
-export const ONE_POST = { method: "POST", times: 1 };
-export const ONE_PATCH = { method: "PATCH", times: 1 };

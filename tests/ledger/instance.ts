@@ -61,6 +61,11 @@ export class Instance {
     return this.#child?.exitCode === null && this.#child.signalCode === null;
   }
 
+  /** SIGSTOP freezes it, as a long pause of its machine would, and SIGCONT lets it go on. */
+  signal(name: "SIGSTOP" | "SIGCONT"): void {
+    this.#child?.kill(name);
+  }
+
   async kill(): Promise<void> {
     if (this.isRunning && this.#child?.kill("SIGKILL")) await once(this.#child, "exit");
   }

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { CLERK, connectLedger, type Ledger, write } from "@/tests/ledger/connect";
-import { fault } from "@/tests/ledger/fixtures";
+import { fault } from "@/tests/ledger/faults";
 import { buildServer, Instance } from "@/tests/ledger/instance";
 import { tagOf, tagOfRequest, violationsOf } from "@/tests/ledger/oracle";
 import { emptyStorage } from "@/tests/support/storage";

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { FAULT_POINTS } from "@/lib/executor/fault-points";
 import { connectLedger, type Ledger, statusesOf, write } from "@/tests/ledger/connect";
 import { buildServer, Instance } from "@/tests/ledger/instance";
@@ -52,7 +52,7 @@ describe("after kill -9", () => {
       const items = [WRITES[effect](ledger.app.add(), tag), write.charge(ledger.app.add(), `after ${tag}`)];
       plans.set(tag, await tenant.approve(await ledger.propose(items, { reason: point })));
     }
-    await expect.poll(() => instance.parked.size).toBe(CASES.length);
+    await vi.waitFor(() => expect(instance.parked.size).toBe(CASES.length), 20_000);
     await instance.kill();
     await instance.start();
   });

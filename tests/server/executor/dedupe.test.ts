@@ -1,6 +1,7 @@
 import { expect } from "vitest";
 import { CLERK, write } from "@/tests/ledger/connect";
-import { fault, ONE_POST, test } from "@/tests/ledger/fixtures";
+import { fault, ONE_POST } from "@/tests/ledger/faults";
+import { test } from "@/tests/ledger/fixtures";
 
 const KEY = { dedupe_key: "invoice 7" };
 
@@ -30,6 +31,15 @@ test("a key finds its Plan after the record has gone, and belongs to its caller"
   });
   const otherCaller = await tenant.agent("bookkeeper", { principal: "owner@example.com" });
   expect((await otherCaller.call("data_mutate", { ...write.delete(2), ...KEY })).plan.id).not.toBe(id);
+});
+
+test("a proposal whose twin deletes the record under it gets the twin's Plan", async ({ ledger }) => {
+  const read = ledger.wire.hold({ method: "GET" });
+  const slow = ledger.propose(write.delete(1), KEY);
+  await read.arrived;
+  const { id } = await ledger.run(write.delete(1), KEY);
+  read.release();
+  expect(await slow).toMatchObject({ id, status: "completed", deduplicated: true });
 });
 
 test("a key is free again after a cancellation with nothing sent, but not after a rejection or a send", async ({

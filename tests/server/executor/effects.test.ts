@@ -1,6 +1,7 @@
 import { describe, expect } from "vitest";
 import { statusesOf, write } from "@/tests/ledger/connect";
-import { fault, ONE_PATCH, ONE_POST, openLedger, test } from "@/tests/ledger/fixtures";
+import { fault, ONE_PATCH, ONE_POST } from "@/tests/ledger/faults";
+import { openLedger, test } from "@/tests/ledger/fixtures";
 import { startRecorder } from "@/tests/support/recorder";
 
 const keysOf = ({ wire }) => wire.writes().map(({ headers }) => headers["idempotency-key"]);

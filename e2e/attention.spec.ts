@@ -1,0 +1,69 @@
+import { connectLedger, LEDGER_TOKEN, type Ledger, write } from "@/tests/ledger/connect";
+import { fault, ONE_POST, troubledPlan } from "@/tests/ledger/faults";
+import { expectAccessible, openAs } from "./support/browser";
+import { test as base, expect } from "./support/fixtures";
+import { expectNoOverflow, PHONE } from "./support/layout";
+
+const test = base.extend<{ ledger: Ledger }>({
+  async ledger({ tenant }, use) {
+    const ledger = await connectLedger(tenant);
+    await use(ledger);
+    await ledger.close();
+  },
+});
+
+const attentionOf = ({ review_url }) => review_url.replace(/plans\/.*/, "attention");
+
+test("a person sees the evidence of each Step, and settles, checks or proposes it again", async ({ page, ledger }) => {
+  await openAs(page, attentionOf(await troubledPlan(ledger)));
+  const steps = page.getByRole("list", { name: "Steps" }).getByRole("listitem");
+  const cellsOf = (field: string) => page.getByRole("row", { name: field }).getByRole("cell");
+  await expect(steps).toHaveText([/Charge account “Account 1”.*Unknown/, /Account 2.*Stale/, /Account 3.*Mismatched/]);
+
+  await page.keyboard.press("j");
+  await page.getByText("Attempt 1: May have arrived (502)").click();
+  await expect(steps.first()).toContainText("POST /accounts/1/charge");
+  await page.getByText("The whole record now").click();
+  await expect(steps.first()).toContainText(/Charges\s*1/);
+  expect(await page.content()).not.toMatch(new RegExp(`${LEDGER_TOKEN}|pin-of-an-account`));
+  await page.getByRole("button", { name: "Check again" }).click();
+  await expect(page.getByText("The Contract gives no way to tell")).toBeVisible();
+  await expectAccessible(page);
+  await page.setViewportSize(PHONE);
+  await expectNoOverflow(page);
+
+  await page.getByRole("button", { name: "Settle…" }).click();
+  await page.getByLabel("It was applied").check();
+  await page.getByRole("button", { name: "Settle", exact: true }).click();
+  await expect(steps).toHaveCount(2);
+
+  await page.getByRole("button", { name: "Account 3" }).click();
+  await expect(cellsOf("Name")).toHaveText(["Name", "Account 3", "Office supplies", "Office sup"]);
+  ledger.app.edit(3, { name: "Office supplies" });
+  await page.getByRole("button", { name: "Check again" }).click();
+  await expect(steps).toHaveCount(1);
+
+  await page.getByRole("button", { name: "Account 2" }).click();
+  await expect(cellsOf("Name")).toHaveText(["Name", "Account 2", "Travel", "Travel and meals"]);
+  await page.getByRole("button", { name: "Propose again" }).click();
+  await page.waitForURL(/\/plans\//);
+  await expect(page.getByRole("heading", { level: 1 })).toContainText("Travel and meals");
+  await page.goBack();
+  await expect(page.getByText("Nothing needs attention")).toBeVisible();
+  expect(ledger.wire.writes()).toHaveLength(2);
+});
+
+test("a Step that was not applied is sent again only after a new approval", async ({ page, tenant, ledger }) => {
+  ledger.wire.intercept(ONE_POST, fault.lostRequest);
+  await openAs(page, attentionOf(await ledger.run(write.charge(1))));
+  await page.getByRole("button", { name: "Account 1" }).click();
+  await page.getByRole("button", { name: "Settle…" }).click();
+  await page.getByLabel("It was not applied").check();
+  await page.getByLabel("unapplied Steps again").check();
+  await page.getByRole("button", { name: "Settle", exact: true }).click();
+  await page.waitForURL(/\/plans\//);
+
+  const { plan } = await tenant.owner.get(`/plans/${page.url().split("/").at(-1)}`);
+  expect([plan.approval, ledger.app.applied]).toEqual(["awaiting", []]);
+  expect(await ledger.finish(plan)).toMatchObject({ status: "completed" });
+});

@@ -1,0 +1,72 @@
+import { once } from "node:events";
+import { type AddressInfo, connect, createServer, type Socket } from "node:net";
+import { pipeline } from "node:stream";
+import { expect, onTestFinished, test } from "vitest";
+import { write } from "@/tests/ledger/connect";
+import { openGateway, openLedger } from "@/tests/ledger/fixtures";
+import { emptyStorage } from "@/tests/support/storage";
+
+/** The way to a database, which can be cut. */
+async function lineTo(databaseUrl: string) {
+  const url = new URL(databaseUrl);
+  const target = { host: url.hostname, port: Number(url.port) };
+  const sockets = new Set<Socket>();
+  const server = createServer({ noDelay: true }, (socket) => {
+    sockets.add(socket);
+    pipeline(socket, connect({ ...target, noDelay: true }), socket, () => sockets.delete(socket));
+  });
+  const open = (port = 0) => once(server.listen(port, "127.0.0.1"), "listening");
+  await open();
+  url.port = String((server.address() as AddressInfo).port);
+  return {
+    url: url.href,
+    mend: () => open(Number(url.port)),
+    cut() {
+      server.close();
+      for (const socket of sockets) socket.destroy();
+    },
+  };
+}
+
+test("without its database the gateway answers 503 and sends nothing unmarked, then resumes by itself", async () => {
+  const storage = await emptyStorage();
+  const line = await lineTo(storage.env.DATABASE_URL);
+  onTestFinished(storage.remove);
+  onTestFinished(line.cut);
+  const reached: string[] = [];
+  const { tenant } = await openGateway({
+    storage,
+    env: { DATABASE_URL: line.url, COUNTERSIGN_LIMIT_LEASE_SECONDS: "4" },
+    reach: (point, id) => void reached.push(`${point} ${id}`),
+  });
+  const ledger = await openLedger(tenant);
+  const unmarked = await ledger.propose(write.charge(1));
+  const marked = await ledger.propose([write.charge(2), write.charge(3)]);
+  const holds = [ledger.wire.hold({ path: "/accounts/1" }), ledger.wire.hold({ method: "POST" })];
+  await Promise.all([tenant.approve(unmarked), tenant.approve(marked), ...holds.map(({ arrived }) => arrived)]);
+
+  line.cut();
+  for (const { release } of holds) release();
+  await expect
+    .poll(() => reached)
+    .toEqual(expect.arrayContaining([`stale_checked ${unmarked.id}`, `sent ${marked.id}`]));
+  const requests = ledger.wire.requests.length;
+  const mcp = { jsonrpc: "2.0", id: 1, method: "tools/list" };
+  const replies = await Promise.all([
+    ledger.agent.send("POST", "/tools/data_detail", { resource: "ledger.account", id: "1" }),
+    ledger.agent.send("POST", "/tools/data_mutate", write.create("During the outage")),
+    ledger.agent.send("POST", "/api/mcp", mcp, { accept: "application/json, text/event-stream" }),
+    tenant.owner.send("GET", "/plans"),
+    tenant.owner.send("GET", "/api/health"),
+  ]);
+  for (const { status, headers, body } of replies) {
+    expect([status, headers.get("retry-after"), body.code]).toEqual([503, "2", "service_unavailable"]);
+    expect(body.detail).toContain("cannot reach its database");
+  }
+  expect(ledger.wire.requests).toHaveLength(requests);
+  expect(ledger.wire.writes()).toHaveLength(1);
+
+  await line.mend();
+  for (const plan of [unmarked, marked]) expect(await ledger.agent.ended(plan)).toMatchObject({ status: "completed" });
+  expect(ledger.wire.writes()).toHaveLength(3);
+});
