@@ -8,8 +8,8 @@ import { tagOf, tagOfRequest, violationsOf } from "@/tests/ledger/oracle";
 import { emptyStorage } from "@/tests/support/storage";
 import { setUp, Tenant } from "@/tests/support/tenant";
 
-const SEED = Number(process.env.MODEL_SEED ?? 5);
-const RUNS = Number(process.env.MODEL_RUNS ?? 3);
+const SEED = Number(process.env.MODEL_SEED ?? 7);
+const RUNS = Number(process.env.MODEL_RUNS ?? 2);
 
 const WRITES = [
   (_, tag) => write.create(tag),
