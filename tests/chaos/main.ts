@@ -7,9 +7,10 @@ const { values: flags } = parseArgs({
     steps: { type: "string", default: "5000" },
     seed: { type: "string", default: "1" },
     "without-mark": { type: "boolean" },
+    short: { type: "boolean" },
   },
 });
-const steps = Number(flags.steps);
+const steps = Number(flags.short ? 400 : flags.steps);
 if (!Number.isInteger(steps) || steps < 1) throw new Error("--steps must be a whole number above zero.");
 
 function tally(names: string[]): string {
