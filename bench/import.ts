@@ -10,11 +10,14 @@ const PEAK = `data:text/javascript,process.on("exit", () => console.error(proces
 
 const shapeOf = (path: string): string => path.replace(/\{[^}]*\}/g, "{}").replace(/(\.json|\/)$/, "");
 
-/** A GET on a path and a GET one parameter further. This goes by shape alone, so a few are no list and detail. */
+/** A GET on a path and the nearest GET some parameters further. By shape alone, so a few are no list and detail. */
 function pairsIn(file: string): string[] {
   const { paths } = load(readFileSync(file, "utf8")) as { paths: Record<string, { get?: object }> };
   const reads = new Set(Object.keys(paths).flatMap((path) => (paths[path]?.get ? shapeOf(path) : [])));
-  return [...reads].filter((path) => reads.has(`${path}/{}`));
+  return [...reads].flatMap((path) => {
+    const detail = [1, 2, 3].map((count) => path + "/{}".repeat(count)).find((each) => reads.has(each));
+    return detail ? `${path} ${detail}` : [];
+  });
 }
 
 function measure(file: string): void {
@@ -30,13 +33,13 @@ function measure(file: string): void {
     list.supported && detail.supported ? `${shapeOf(list.path)} ${shapeOf(detail.path)}` : [],
   );
   const pairs = pairsIn(file);
-  const missed = pairs.filter((path) => !found.includes(`${path} ${path}/{}`));
+  const missed = pairs.filter((pair) => !found.includes(pair));
   const megabytes = Math.round(Number(stderr.trim().split("\n").at(-1)) / 1024);
   const coverage = `${pairs.length - missed.length} of ${pairs.length} pairs`;
   console.log(
     `${basename(file)}: ${coverage}, ${resources.length} Resources, ${seconds.toFixed(1)} s, ${megabytes} MB`,
   );
-  for (const path of missed) console.log(`  not a Resource: ${path}`);
+  for (const pair of missed) console.log(`  not a Resource: ${pair}`);
 }
 
 process.argv.slice(2).forEach(measure);

@@ -2,6 +2,7 @@ import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { api } from "@/components/api/client";
 import { useTenant } from "@/components/api/tenant";
+import { RevisionImpact } from "@/components/connect/revision-impact";
 import { FaultSummary } from "@/components/forms/faults";
 import { useChange } from "@/components/forms/use-apply";
 import { Button } from "@/components/ui/button";
@@ -61,6 +62,7 @@ export function ReviewCandidate({ candidate, url, onBack, onClose }: Props): Rea
         )}
         {isChange && (
           <>
+            <RevisionImpact contractJson={contract_json} />
             <Card>
               <Differences differences={candidate.differences} />
             </Card>

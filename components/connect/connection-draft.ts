@@ -9,6 +9,7 @@ export type ConnectionDraft = {
   headers: Pair[];
   context: Pair[];
   agent: string;
+  putMerges: boolean;
 };
 
 export function firstDraft({ hints, url }: Imported): ConnectionDraft {
@@ -16,9 +17,10 @@ export function firstDraft({ hints, url }: Imported): ConnectionDraft {
   return {
     address: likelyBaseUrl(hints.base_url, url),
     credential: type ? { kind: type, parts } : NEW_CREDENTIAL,
-    headers: toPairs(hints.headers),
+    headers: [...toPairs(hints.headers), ...hints.needed_headers.map((name) => ({ name, value: "" }))],
     context: [],
     agent: "assistant",
+    putMerges: false,
   };
 }
 

@@ -9,10 +9,10 @@ import { useChange } from "@/components/forms/use-apply";
 import { drafting } from "@/components/forms/use-draft";
 import { Button } from "@/components/ui/button";
 import { Card, CardBody } from "@/components/ui/card";
-import { Field, Input } from "@/components/ui/field";
+import { Checkbox, Field, Input } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import type { ConfigChange } from "@/lib/apply/applying";
-import { applyCorrections, type Correction } from "@/lib/contract/openapi/correction";
+import { applyCorrections, type Correction, mergingPuts } from "@/lib/contract/openapi/correction";
 import type { Trial } from "@/lib/contract/openapi/trial";
 import type { Contract } from "@/lib/contract/schema";
 import { type Json, stringifyJson } from "@/lib/platform/json";
@@ -44,6 +44,7 @@ export function ConnectionStep({
   const { change, bind } = drafting(draft, onChange);
   const [declined, setDeclined] = useState<Correction[]>([]);
   const connection = connectionOf(draft, imported);
+  const puts = mergingPuts(contract).filter(({ resource }) => writable.includes(resource));
   const test = useMutation({
     mutationFn: (tested: typeof connection) =>
       api<Trial>("POST", `${tenant.api}/contracts/test`, { ...tested, contract_json: stringifyJson(contract as Json) }),
@@ -52,8 +53,10 @@ export function ConnectionStep({
   const trial = JSON.stringify(test.variables) === JSON.stringify(connection) ? test.data : undefined;
   const connect = useChange(async () => {
     const corrections = trial?.results.flatMap((each) => each.corrections).filter((each) => !declined.includes(each));
-    const contract_json = stringifyJson(applyCorrections(contract, corrections ?? []) as Json);
-    const body = { ...connection, contract_json, writable, agent: draft.agent.trim() };
+    const edited = applyCorrections(contract, [...(corrections ?? []), ...(draft.putMerges ? puts : [])]);
+    const secret = trial?.credential ? { ...trial.credential, token: draft.credential.parts.token } : connection.secret;
+    const contract_json = stringifyJson(edited as Json);
+    const body = { ...connection, secret, contract_json, writable, agent: draft.agent.trim() };
     onConnected((await api<{ changes: ConfigChange[] }>("POST", `${tenant.api}/connect`, body)).changes);
   });
   const error = connect.submittedAt > test.submittedAt ? connect.error : test.error;
@@ -106,6 +109,18 @@ export function ConnectionStep({
             pairs={draft.context}
             onChange={(context) => change({ context })}
           />
+          {puts.length > 0 && (
+            <div>
+              <Checkbox
+                label="This App's PUT changes only the fields that it is sent"
+                checked={draft.putMerges}
+                onChange={({ target }) => change({ putMerges: target.checked })}
+              />
+              <p className="pl-6 text-muted text-xs">
+                Unless you are sure, leave this off. An update then sends every writable field, so that none is cleared.
+              </p>
+            </div>
+          )}
         </CardBody>
       </Card>
       <div aria-live="polite" className="empty:hidden">

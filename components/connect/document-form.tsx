@@ -12,7 +12,7 @@ import type { ImportAnswer } from "@/lib/catalog/import-document";
 import type { Contract } from "@/lib/contract/schema";
 import { parseJson } from "@/lib/platform/json";
 
-export type Imported = ImportAnswer & { contract: Contract; url: string | undefined };
+export type Imported = ImportAnswer & { contract: Contract; whole: Contract; url: string | undefined };
 
 type Props = { into?: string; onImported: (imported: Imported) => void };
 
@@ -31,7 +31,13 @@ export function DocumentForm({ into, onImported }: Props): ReactNode {
         into,
         key: key.trim() || undefined,
       });
-      return { ...answer, contract: parseJson(answer.contract_json) as Contract, url };
+      const contract = parseJson(answer.contract_json) as Contract;
+      return {
+        ...answer,
+        contract,
+        whole: answer.whole_json ? (parseJson(answer.whole_json) as Contract) : contract,
+        url,
+      };
     },
     onSuccess: onImported,
   });

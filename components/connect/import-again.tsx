@@ -1,5 +1,5 @@
 import { useRouter } from "next/navigation";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useMemo, useState } from "react";
 import { api } from "@/components/api/client";
 import { useTenant } from "@/components/api/tenant";
 import { FaultSummary } from "@/components/forms/faults";
@@ -8,12 +8,21 @@ import { Button } from "@/components/ui/button";
 import { Checkbox } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { PageHeader } from "@/components/ui/page-header";
+import { choicesOf } from "@/lib/contract/openapi/outline";
+import { choose, isAboutAny } from "@/lib/contract/openapi/select";
+import { type Json, stringifyJson } from "@/lib/platform/json";
 import { DocumentForm, type Imported } from "./document-form";
 import { Notes } from "./notes";
+import { type Picked, ResourcePicker } from "./resource-picker";
 import { RevisionImpact } from "./revision-impact";
 
 function Review({ imported, page, onBack }: { imported: Imported; page: string; onBack: () => void }): ReactNode {
-  const { contract, contract_json, replaces, notes } = imported;
+  const { whole, replaces, notes } = imported;
+  const [picked, setPicked] = useState<Picked>(
+    () => new Map(choicesOf(imported.contract).map(({ key }) => [key, "read"])),
+  );
+  const contract = useMemo(() => choose(whole, [...picked.keys()]), [whole, picked]);
+  const contract_json = useMemo(() => stringifyJson(contract as Json), [contract]);
   const tenant = useTenant();
   const router = useRouter();
   const [deploy, setDeploy] = useState(true);
@@ -23,8 +32,9 @@ function Review({ imported, page, onBack }: { imported: Imported; page: string; 
   );
   return (
     <Form onSubmit={() => save.isPending || save.mutate(undefined, { onSuccess: () => router.push(page) })}>
+      <ResourcePicker contract={whole} picked={picked} onChange={setPicked} />
       <RevisionImpact contractJson={contract_json} />
-      <Notes notes={notes} />
+      <Notes notes={notes.filter(isAboutAny(whole, contract))} />
       <Checkbox
         label="Also deploy the agents that use this App"
         checked={deploy}

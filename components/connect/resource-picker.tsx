@@ -23,9 +23,15 @@ export function firstPicked(contract: Contract): Picked {
   return withAll(new Map(), choices.length <= FEW ? choices : []);
 }
 
-type Props = { contract: Contract; picked: Picked; onChange: (picked: Picked) => void };
+type Props = {
+  contract: Contract;
+  picked: Picked;
+  onChange: (picked: Picked) => void;
+  /** Whether the choice also grants an agent access. */
+  grants?: boolean;
+};
 
-export function ResourcePicker({ contract, picked, onChange }: Props): ReactNode {
+export function ResourcePicker({ contract, picked, onChange, grants }: Props): ReactNode {
   const [search, setSearch] = useState("");
   const choices = useMemo(
     () => choicesOf(contract).sort((a, b) => b.operations.length - a.operations.length),
@@ -73,7 +79,7 @@ export function ResourcePicker({ contract, picked, onChange }: Props): ReactNode
                   {parents.has(key) && ". Needed to reach what is nested in it."}
                 </p>
               </div>
-              {included.has(key) && canWrite && (
+              {grants && included.has(key) && canWrite && (
                 <Select
                   aria-label={`Access to ${title}`}
                   className="shrink-0"

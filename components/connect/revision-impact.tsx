@@ -52,7 +52,11 @@ function Report({ impact }: { impact: Impact }): ReactNode {
               </Row>
             ),
         )}
-        {added.length > 0 && <Row label={<Badge tone={TONES.added}>added</Badge>}>{some(added)}</Row>}
+        {added.length > 0 && (
+          <Row label={<Badge tone={TONES.added}>added</Badge>}>
+            {some(added)} <span className="text-muted">Agents need a Policy and a role that allow these.</span>
+          </Row>
+        )}
         {users.map(({ kind, name, path, operations: used }) => (
           <Row key={path} label={kind}>
             <Link href={base + path} target="_blank" className="text-accent underline">

@@ -4,7 +4,7 @@ import { Card, CardHeader } from "@/components/ui/card";
 import { Checkbox } from "@/components/ui/field";
 import { humanize } from "@/components/ui/format";
 import { VisibleText } from "@/components/ui/visible-text";
-import type { Correction } from "@/lib/contract/openapi/correction";
+import { type Correction, describeCorrected } from "@/lib/contract/openapi/correction";
 import type { Trial } from "@/lib/contract/openapi/trial";
 
 const OUTCOMES: Record<Trial["results"][number]["outcome"], [string, Tone]> = {
@@ -21,6 +21,7 @@ export function TrialResults({ trial, declined, onChange }: Props): ReactNode {
     <Card>
       <CardHeader title="Test read" description="Real records, and the corrections that they call for." />
       <ul aria-label="Test results" className="wrap-anywhere divide-y">
+        {trial.credential && <li className="px-4 py-2">{describeCorrected(trial.credential)}</li>}
         {trial.results.map(({ resource, outcome, message, records, corrections }) => (
           <li key={resource} className="px-4 py-2">
             <div className="flex items-center justify-between gap-3">

@@ -83,7 +83,7 @@ export function Wizard(): ReactNode {
     }
     return (
       <>
-        <ResourcePicker contract={imported.contract} picked={picked} onChange={(picked) => change({ picked })} />
+        <ResourcePicker grants contract={imported.contract} picked={picked} onChange={(picked) => change({ picked })} />
         <Notes notes={imported.notes.filter(isAboutAny(imported.contract, contract))} />
         <div className="flex justify-between gap-2">
           <Button onClick={() => setStep(0)}>Back</Button>

@@ -27,6 +27,7 @@ export const importRequestSchema = z
 
 export const importAnswerSchema = z.object({
   contract_json: contractJsonSchema,
+  whole_json: contractJsonSchema.nullable().describe('With "into": the same, and the Resources not chosen before.'),
   hints: hintsSchema,
   notes: z.array(noteSchema),
   replaces: z.string().nullable().describe('The revision of the App named by "into".'),

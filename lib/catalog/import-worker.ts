@@ -9,8 +9,9 @@ export type Outcome = Omit<ImportAnswer, "replaces"> | { code: ErrorCode; detail
 
 function work({ text, options }: Job): Outcome {
   try {
-    const { contract, ...rest } = importOpenApi(text, options);
-    return { contract_json: stringifyJson(contract as Json), ...rest };
+    const { contract, whole, ...rest } = importOpenApi(text, options);
+    const whole_json = options.into ? stringifyJson(whole as Json) : null;
+    return { contract_json: stringifyJson(contract as Json), whole_json, ...rest };
   } catch (error) {
     if (error instanceof Problem) return { code: error.code, detail: error.message };
     throw error;

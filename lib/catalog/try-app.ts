@@ -6,10 +6,10 @@ import { recordEvent } from "@/lib/audit/record-event";
 import { contextFor, endpointFor, settingsSchema } from "@/lib/bindings/connection";
 import type { Services } from "@/lib/calls/context";
 import { type Trial, tryContract } from "@/lib/contract/openapi/trial";
-import type { Read } from "@/lib/contract/openapi/trying";
 import { invalidInput, Problem } from "@/lib/platform/errors";
 import { sealSecret } from "@/lib/upstream/sealed-secret";
 import { secretSchema } from "@/lib/upstream/secret";
+import { CredentialTrial } from "./credential-trial";
 import { contractJsonSchema } from "./revisions";
 import { validContract } from "./valid-contract";
 
@@ -35,19 +35,25 @@ export async function tryApp(
     ]);
   }
   const id = randomUUID();
-  const sealedSecret = secret && sealSecret(keyring, { id, baseUrl: settings.base_url }, secret);
-  const connection = { id, tenantId: tenant.id, name: contract.key, settings, sealedSecret };
+  const connection = { id, tenantId: tenant.id, name: contract.key, settings, sealedSecret: null };
   const values = { principal: member, customer: null };
-  const endpoint = endpointFor(connection, values, config.limits.answer_default_ms);
 
   const deadline = performance.now() + LONGEST_TRIAL_MS;
-  const read: Read = async (request) => {
-    if (performance.now() < deadline) return upstream.read(endpoint, request);
-    throw new Problem("app_timeout", "The test ran out of time before it came to this. Test fewer Resources at once.");
-  };
-  const trial = await tryContract(contract, contextFor(connection, values), read);
-  const outcome = trial.results.some((each) => each.outcome === "failed") ? "failed" : "ok";
+  const reader = new CredentialTrial(secret, async (each, request) => {
+    if (performance.now() > deadline)
+      throw new Problem(
+        "app_timeout",
+        "The test ran out of time before it came to this. Test fewer Resources at once.",
+      );
+    const sealedSecret = each && sealSecret(keyring, { id, baseUrl: settings.base_url }, each);
+    return upstream.read(
+      endpointFor({ ...connection, sealedSecret }, values, config.limits.answer_default_ms),
+      request,
+    );
+  });
+  const results = await tryContract(contract, contextFor(connection, values), (request) => reader.read(request));
+  const outcome = results.some((each) => each.outcome === "failed") ? "failed" : "ok";
   const data = { app: contract.key, origin: new URL(settings.base_url).origin };
   await db.transaction(async (tx) => recordEvent(tx, { type: "connection.tested", actor, outcome, data }));
-  return trial;
+  return { results, credential: reader.corrected };
 }

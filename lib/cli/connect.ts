@@ -1,6 +1,6 @@
 import type { ConfigChange } from "@/lib/apply/applying";
 import { baseUrlFor } from "@/lib/contract/openapi/base-url";
-import { applyCorrections } from "@/lib/contract/openapi/correction";
+import { applyCorrections, describeCorrected } from "@/lib/contract/openapi/correction";
 import { choicesOf } from "@/lib/contract/openapi/outline";
 import { choose } from "@/lib/contract/openapi/select";
 import type { Trial } from "@/lib/contract/openapi/trial";
@@ -11,6 +11,7 @@ import { appSecret } from "./app-secret";
 import type { ConnectFlags } from "./commands/connect";
 import { CommandError, EXIT, printable } from "./exit";
 import { chosenKeys, importFile } from "./import-file";
+import { withProgress } from "./progress";
 import { ask } from "./prompt";
 import { tenantClient } from "./remote";
 
@@ -24,18 +25,21 @@ async function chooseResources(contract: Contract, listed: string | undefined): 
   return answer ? chosenKeys(contract, answer) : choices.map(({ key }) => key);
 }
 
-function contextOf(pairs: readonly string[] = []): JsonObject {
+function pairsOf(flag: string, pairs: readonly string[] = []): JsonObject {
   const entries = pairs.map((pair) => /^([^=]+)=(.+)$/.exec(pair)?.slice(1));
-  if (entries.includes(undefined)) throw new CommandError("--context takes name=value.", EXIT.usage);
+  if (entries.includes(undefined)) throw new CommandError(`${flag} takes name=value.`, EXIT.usage);
   return Object.fromEntries(entries as string[][]);
 }
 
-async function tested(api: Api, contract: Contract, connection: JsonObject, flags: ConnectFlags): Promise<Contract> {
-  say(`Reading from ${connection.base_url} …`);
-  const { results } = await api<Trial>("POST", "/contracts/test", {
-    ...connection,
-    contract_json: stringifyJson(contract as Json),
-  });
+type Setup = { contract: Contract; connection: JsonObject & { secret: JsonObject | null } };
+
+/** Gives the same, with the corrections that real records call for. */
+async function tested(api: Api, { contract, connection }: Setup, flags: ConnectFlags): Promise<Setup> {
+  const { results, credential } = await withProgress(`Reading from ${connection.base_url}`, () =>
+    api<Trial>("POST", "/contracts/test", { ...connection, contract_json: stringifyJson(contract as Json) }),
+  );
+  say(`Test read of ${connection.base_url}:`);
+  if (credential) say(`  ${describeCorrected(credential)}`);
   for (const { resource, outcome, message, records, corrections } of results) {
     const shown = records.map(({ id, label }) => label ?? id).join(", ");
     say(`  ${outcome.padEnd(8)}${resource}${message || shown ? `: ${message ?? shown}` : ""}`);
@@ -48,7 +52,8 @@ async function tested(api: Api, contract: Contract, connection: JsonObject, flag
   const corrections = results.flatMap((result) => result.corrections);
   const isWanted =
     flags.corrections && corrections.length > 0 && !/^n/i.test((await ask("Make the corrections? (Y/n) ")) ?? "");
-  return isWanted ? applyCorrections(contract, corrections) : contract;
+  const secret = credential ? { ...credential, token: connection.secret?.token ?? null } : connection.secret;
+  return { contract: applyCorrections(contract, isWanted ? corrections : []), connection: { ...connection, secret } };
 }
 
 function settings(agent: string, server: string): string {
@@ -62,19 +67,23 @@ function settings(agent: string, server: string): string {
 }
 
 export async function connect(appUrl: string, flags: ConnectFlags): Promise<void> {
-  const { contract: whole, hints } = importFile(flags.openapi, { key: flags.key });
+  const { contract: whole, hints } = await importFile(flags.openapi, { key: flags.key, putMerges: flags.putMerges });
   const api = await tenantClient(flags);
   const keys = await chooseResources(whole, flags.resources);
   const chosen = choose(whole, keys);
   const writable = flags.write === undefined ? keys : flags.write === "none" ? [] : chosenKeys(chosen, flags.write);
-  const connection = {
+  const headers = { ...hints.headers, ...pairsOf("--header", flags.header) };
+  for (const name of hints.needed_headers.filter((each) => !Object.hasOwn(headers, each)))
+    say(`The document says that the App needs the header ${name}. Give it with --header.`);
+  const given = {
     base_url: baseUrlFor(appUrl, hints.base_url),
-    context: contextOf(flags.context),
-    headers: hints.headers,
+    context: pairsOf("--context", flags.context),
+    headers,
     reserved_params: hints.reserved_params,
     secret: await appSecret(flags.auth, hints),
   };
-  const contract = flags.test ? await tested(api, chosen, connection, flags) : chosen;
+  const setup = { contract: chosen, connection: given };
+  const { contract, connection } = flags.test ? await tested(api, setup, flags) : setup;
   if (flags.dryRun) return say("Dry run: nothing was changed.");
   const body = { ...connection, contract_json: stringifyJson(contract as Json), writable, agent: flags.agent };
   const { changes } = await api<{ changes: ConfigChange[] }>("POST", "/connect", body);

@@ -2,6 +2,7 @@ import { stringify } from "lossless-json";
 import { TOOL_KEY } from "@/lib/contract/catalog";
 import { compileContract } from "@/lib/contract/compile";
 import { contractYaml } from "@/lib/contract/openapi/contract-text";
+import { applyCorrections, mergingPuts } from "@/lib/contract/openapi/correction";
 import { type Imported, importOpenApi } from "@/lib/contract/openapi/import";
 import { reportText } from "@/lib/contract/openapi/report";
 import { choose, isAboutAny } from "@/lib/contract/openapi/select";
@@ -10,6 +11,7 @@ import { adviseChoices, quote } from "@/lib/platform/choices";
 import { Problem } from "@/lib/platform/errors";
 import type { ImportFlags } from "./commands/import";
 import { CommandError, EXIT, printable } from "./exit";
+import { withProgress } from "./progress";
 import { readSourceFile, readText } from "./source-file";
 
 function readContract(file: string): Contract {
@@ -29,20 +31,23 @@ export function chosenKeys(contract: Contract, listed: string): string[] {
   throw new CommandError(`There is no Resource ${quote(unknown)}. ${adviseChoices(unknown, known)}`, EXIT.usage);
 }
 
-export function importFile(file: string, flags: Omit<ImportFlags, "format">): Imported {
+export async function importFile(file: string, flags: Omit<ImportFlags, "format">): Promise<Omit<Imported, "whole">> {
   const into = flags.into === undefined ? undefined : readContract(flags.into);
   try {
-    const imported = importOpenApi(readText(file), { key: flags.key, into });
-    if (flags.resources === undefined) return imported;
-    const contract = choose(imported.contract, chosenKeys(imported.contract, flags.resources));
-    return { ...imported, contract, notes: imported.notes.filter(isAboutAny(imported.contract, contract)) };
+    const { whole, hints, notes, ...imported } = await withProgress(`Importing ${file}`, () =>
+      importOpenApi(readText(file), { key: flags.key, into }),
+    );
+    const chosen =
+      flags.resources === undefined ? imported.contract : choose(whole, chosenKeys(whole, flags.resources));
+    const contract = flags.putMerges ? applyCorrections(chosen, mergingPuts(chosen)) : chosen;
+    return { contract, hints, notes: notes.filter(isAboutAny(whole, contract)) };
   } catch (error) {
     throw error instanceof Problem ? new CommandError(`${file}: ${error.message}`) : error;
   }
 }
 
-export function printImport(file: string, flags: ImportFlags): void {
-  const { contract, hints, notes } = importFile(file, flags);
+export async function printImport(file: string, flags: ImportFlags): Promise<void> {
+  const { contract, hints, notes } = await importFile(file, flags);
   const { resources = [], tools = [] } = contract;
   const actions = resources.flatMap(({ descriptor }) => descriptor?.actions ?? []);
   const total = `Resources: ${resources.length}. Actions: ${actions.length}. Tools: ${tools.length}.`;

@@ -3,6 +3,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
+import { impactLines } from "@/lib/cli/impact-lines";
 import { baseUrlFor } from "@/lib/contract/openapi/base-url";
 import { applyCorrections } from "@/lib/contract/openapi/correction";
 import { STYLES, type Style } from "../support/api-styles";
@@ -127,6 +128,26 @@ test("a test that fails names the likely cause, and one that passes has nothing 
   expect((await tenant.owner.get("/apps")).apps).toEqual([]);
 });
 
+test("the test read finds pages that the document does not mention", async ({ tenant }) => {
+  const paths = pair("/rest/tickets", object({ id: integer, title: string, state: string }));
+  const list = (all, asked) => ({ body: all.slice(Number(asked.get("offset"))).slice(0, 10) });
+  const style = { ...STYLES["Spring, in Swagger 2"], basePath: "", document: document(paths), list };
+  const { given, connect } = await importApp(tenant, style as Style);
+
+  const { result, contract_json } = await corrected(tenant, given);
+
+  expect(result.corrections.map(({ message }) => message)).toEqual(['Pages start at the offset in "offset".']);
+  expect((await allRecords(await connect({ contract_json }))).map(({ id }) => id)).toEqual(ALL_IDS);
+});
+
+test("the test read finds the word that goes before a token", async ({ tenant }) => {
+  const { given } = await importApp(tenant, { ...FAST_API, authorization: ["authorization", "Token t0ken"] });
+  expect(await tenant.owner.post("/contracts/test", given)).toEqual({
+    credential: { type: "header", name: "Authorization", prefix: "Token " },
+    results: [expect.objectContaining({ outcome: "read" })],
+  });
+});
+
 test("connecting grants only the chosen writes, adds to an agent, and replaces nothing", async ({ tenant, notes }) => {
   const { connect } = await importApp(tenant, FAST_API);
   const agent = await connect({ writable: [] });
@@ -190,6 +211,14 @@ test("a second import keeps an edit, and its impact names agents, rules and wait
     plan_count: 1,
     plans: [{ id: plan.id, agent: "assistant", operations: ["ticket.update"] }],
   });
+  const api = (_, path, body) => tenant.owner.post(path, body);
+  expect(await impactLines(api, { apps: [{ ...JSON.parse(contract_json), disabled: false }] }, "desk")).toEqual([
+    "ticket.list: changed (filters and sorts)",
+    "ticket.update: gone",
+    "agent assistant uses ticket.list, ticket.update",
+    "rule updates covers ticket.update",
+    `Plan ${plan.id} waits with ticket.update`,
+  ]);
 });
 
 test("countersign connect tests an App, and connects it only if it can be read", async ({ tenant }) => {

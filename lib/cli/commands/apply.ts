@@ -2,6 +2,8 @@ import { Command } from "commander";
 import type { ConfigChange } from "@/lib/apply/applying";
 import { Refusal } from "@/lib/cli/api-client";
 import { CommandError, printable } from "@/lib/cli/exit";
+import { impactLines } from "@/lib/cli/impact-lines";
+import { withProgress } from "@/lib/cli/progress";
 import { type RemoteFlags, tenantClient, withRemoteFlags } from "@/lib/cli/remote";
 import { withSecretsFromEnv } from "@/lib/cli/secrets-from-env";
 import { readSourceFile } from "@/lib/cli/source-file";
@@ -13,15 +15,16 @@ async function applyFile(file: string, flags: RemoteFlags & { dryRun?: boolean }
   const { document, issues } = withSecretsFromEnv(source.value, (name) => process.env[name]);
   if (issues.length > 0) throw new CommandError(source.report(issues));
   const api = await tenantClient(flags);
-  const { changes } = await api<{ changes: ConfigChange[] }>(
-    "POST",
-    `/apply?dry_run=${flags.dryRun === true}`,
-    document,
+  const { changes } = await withProgress(`${flags.dryRun ? "Trying" : "Applying"} ${file}`, () =>
+    api<{ changes: ConfigChange[] }>("POST", `/apply?dry_run=${flags.dryRun === true}`, document),
   ).catch((error) => {
     if (!(error instanceof Refusal && error.problem.issues)) throw error;
     throw new CommandError(`${source.report(error.problem.issues)}\nNothing was changed.`);
   });
-  for (const { action, kind, name } of changes) console.log(printable(`${SIGNS[action]} ${kind} ${name}`));
+  for (const { action, kind, name } of changes) {
+    const impact = flags.dryRun && kind === "app" && action === "updated" ? await impactLines(api, document, name) : [];
+    console.log(printable([`${SIGNS[action]} ${kind} ${name}`, ...impact].join("\n    ")));
+  }
   const count = `${changes.length} ${changes.length === 1 ? "change" : "changes"}`;
   if (changes.length === 0) console.log("No changes: the tenant already matches the file.");
   else console.log(flags.dryRun ? `Dry run: ${count} would be applied.` : `Applied ${count}.`);
@@ -30,5 +33,5 @@ async function applyFile(file: string, flags: RemoteFlags & { dryRun?: boolean }
 export const applyCommand: Command = withRemoteFlags(new Command("apply"))
   .description("apply a configuration to a tenant, all of it or none")
   .argument("<file>", "YAML or JSON")
-  .option("--dry-run", "show what would change, and change nothing")
+  .option("--dry-run", "show what would change and whom a new revision affects, and change nothing")
   .action(applyFile);

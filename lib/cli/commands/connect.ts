@@ -1,5 +1,6 @@
 import { Command, Option } from "commander";
 import { type RemoteFlags, withRemoteFlags } from "@/lib/cli/remote";
+import { PUT_MERGES } from "./import";
 
 export type ConnectFlags = RemoteFlags & {
   openapi: string;
@@ -9,6 +10,8 @@ export type ConnectFlags = RemoteFlags & {
   agent: string;
   auth?: string;
   context?: string[];
+  header?: string[];
+  putMerges?: true;
   corrections: boolean;
   test: boolean;
   dryRun?: boolean;
@@ -24,6 +27,8 @@ export const connectCommand: Command = withRemoteFlags(new Command("connect"))
   .option("--agent <name>", "a new agent, or one that gains this App", "assistant")
   .option("--auth <kind>", "bearer, basic, header:NAME[:PREFIX], query:NAME or none; default: as the document says")
   .addOption(new Option("--context <name=value...>", "path parameters that the Connection fixes"))
+  .addOption(new Option("--header <name=value...>", "headers that the Connection sends; not for secrets"))
+  .option("--put-merges", PUT_MERGES)
   .option("--no-corrections", "keep the import's guesses, whatever the test finds")
   .option("--no-test", "connect without a test read")
   .option("--dry-run", "test, and change nothing")

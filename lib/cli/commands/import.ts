@@ -1,6 +1,14 @@
 import { Command, Option } from "commander";
 
-export type ImportFlags = { format: "yaml" | "json"; key?: string; resources?: string; into?: string };
+export type ImportFlags = {
+  format: "yaml" | "json";
+  key?: string;
+  resources?: string;
+  into?: string;
+  putMerges?: true;
+};
+
+export const PUT_MERGES = "the App's PUT changes only the fields that it is sent; default: it replaces the record";
 
 export const importCommand: Command = new Command("import")
   .description("turn an OpenAPI document into a Contract, with a report on standard error; needs no server")
@@ -9,7 +17,8 @@ export const importCommand: Command = new Command("import")
   .option("--key <key>", "the App's key; default: from the document's title")
   .option("--resources <keys>", "keep only these, by commas, with their parents; `tool` keeps the App's tools")
   .addOption(new Option("--into <contract>", "an earlier import, whose edits are kept").conflicts("key"))
+  .option("--put-merges", PUT_MERGES)
   .action(async (file: string, flags: ImportFlags) => {
     const { printImport } = await import("@/lib/cli/import-file");
-    printImport(file, flags);
+    await printImport(file, flags);
   });

@@ -5,7 +5,7 @@ import { pointer } from "@/lib/platform/errors";
 import { isObject, type JsonObject } from "@/lib/platform/json";
 import { listAt, objectAt } from "./document";
 import type { Body } from "./endpoints";
-import { findRecord } from "./envelope";
+import { findRecord, type Held } from "./envelope";
 import { InputSchema } from "./input-schema";
 import { joinSchemas } from "./join-schemas";
 import { isResourceObject, relationshipsOf, typeOf } from "./json-api";
@@ -66,10 +66,18 @@ function jsonApiInput(data: Shape, schema: JsonObject): Omit<Input, "guesses"> {
   };
 }
 
-function unwrapped(body: Body, schema: JsonObject, noun: string | null): Omit<Input, "guesses"> {
+/** The record that a create or an update writes. */
+type Written = { readonly noun: string; readonly shape: Shape };
+
+/** A body's only member is a wrapper, unless the record has a field of that name. */
+function fieldsIn({ shape }: Body, record: Written | null): Held {
+  const [name = "", ...others] = shape.properties.keys();
+  return record && others.length === 0 && !record.shape.find(name) ? findRecord(shape, record.noun) : { at: [], shape };
+}
+
+function unwrapped(body: Body, schema: JsonObject, record: Written | null): Omit<Input, "guesses"> {
   if (isResourceObject(body.shape.at("data"))) return jsonApiInput(body.shape.at("data"), member(schema, "data"));
-  const { at, shape } =
-    noun && body.shape.properties.size === 1 ? findRecord(body.shape, noun) : { at: [], shape: body.shape };
+  const { at, shape } = fieldsIn(body, record);
   const isForm = !/json|\*/.test(body.mediaType);
   const mediaType = body.mediaType.replace(/;.*/, "").trim();
   return {
@@ -84,8 +92,8 @@ function unwrapped(body: Body, schema: JsonObject, noun: string | null): Omit<In
   };
 }
 
-/** `noun` is the name under which a wrapper may hold the fields. Null leaves any wrapper in the input. */
-export function inputOf(root: JsonObject, body: Body, noun: string | null): Input | Unfit {
+/** Without a record, any wrapper is left in the input. */
+export function inputOf(root: JsonObject, body: Body, record: Written | null): Input | Unfit {
   if (!/json|\*$|form/.test(body.mediaType))
     return { reason: `Its body is ${body.mediaType}, and not JSON or a form.` };
   const members = [...body.shape.properties];
@@ -102,7 +110,7 @@ export function inputOf(root: JsonObject, body: Body, noun: string | null): Inpu
   if (types.length > 0 && !types.includes("object"))
     return { reason: `Its body is of type ${types[0]}, and an input is an object.` };
 
-  const { schema, shape, http } = unwrapped(body, whole, noun);
+  const { schema, shape, http } = unwrapped(body, whole, record);
   const secret = listAt(schema.required).find((name) => isSecret(String(name), shape.at(String(name))));
   if (secret) return { reason: `It needs "${secret}", which looks like a secret. A Plan would store and show it.` };
   const guesses = [

@@ -1,21 +1,24 @@
 import { z } from "zod";
-import type { JsonObject } from "@/lib/platform/json";
+import { type JsonObject, own } from "@/lib/platform/json";
 import { follow, listAt, objectAt, textAt } from "./document";
 import type { Endpoint } from "./endpoints";
+import type { Parameter } from "./parameters";
 import type { Guess } from "./report";
+import { namesSecret } from "./secrets";
 import { compact } from "./words";
 
-const credentialSchema = z.object({
+export const credentialSchema = z.object({
   type: z.enum(["bearer", "header", "query", "basic"]),
   name: z.string().optional(),
   prefix: z.string().optional(),
 });
-type Credential = z.output<typeof credentialSchema>;
+export type Credential = z.output<typeof credentialSchema>;
 
 export const hintsSchema = z.object({
   base_url: z.string().describe("The document's own address for the API. It may be only a path, or empty."),
   credential: credentialSchema.nullable().describe("A Connection's secret, without its values."),
   headers: z.record(z.string(), z.string()).describe("Headers that the App requires, with known values."),
+  needed_headers: z.array(z.string()).describe("Headers that most operations require, with no known value."),
   reserved_params: z.array(z.string()),
 });
 /** What a document says about a Connection to its App. */
@@ -69,9 +72,27 @@ export function describeCredential(credential: Credential | null): string {
   return `The credential goes in the ${type} as "${name}"${prefix ? `, after "${prefix}"` : ""}.`;
 }
 
+function requiredHeaders(endpoints: readonly Endpoint[]): Parameter[] {
+  return endpoints
+    .flatMap(({ parameters }) => parameters.filter((each) => each.in === "header" && each.isRequired))
+    .filter(({ word }) => !/^(accept|content_\w+|if_\w+|.*idempotency.*)$/.test(word));
+}
+
+/** Headers that the document's first way to sign in takes together, such as a key and an application's id. */
+function headersToSignIn(root: JsonObject): string[] {
+  const all = objectAt(objectAt(root.components).securitySchemes);
+  const together = Object.keys(objectAt(listAt(root.security)[0])).map((name) => follow(root, own(all, name)) ?? {});
+  return together.length > 1 ? together.flatMap((each) => (each.in === "header" ? textAt(each.name) : [])) : [];
+}
+
 export function connectionHints(root: JsonObject, endpoints: readonly Endpoint[], guess: Guess): Hints {
   const schemes = schemesOf(root);
-  const credential = schemes.flatMap(credentialOf).sort(([a], [b]) => a - b)[0]?.[1] ?? null;
+  const required = requiredHeaders(endpoints);
+  // Some documents name their key only as a header of each operation.
+  const key = required.find(({ name }) => namesSecret(name) && !NOT_A_CREDENTIAL.test(name));
+  const credential: Credential | null =
+    schemes.flatMap(credentialOf).sort(([a], [b]) => a - b)[0]?.[1] ??
+    (key ? { type: "header", name: key.name } : null);
   const base_url = baseUrlOf(root);
   guess(
     base_url
@@ -80,14 +101,14 @@ export function connectionHints(root: JsonObject, endpoints: readonly Endpoint[]
   );
   guess(describeCredential(credential));
 
-  const required = endpoints.flatMap(({ parameters }) =>
-    parameters.filter((each) => each.in === "header" && each.isRequired),
-  );
-  const wanted = new Map(
-    required
-      .filter(({ word }) => !/^(accept|content_\w+|if_\w+|.*idempotency.*)$/.test(word))
-      .map((each) => [each.name, each.fixed]),
-  );
+  const together = headersToSignIn(root);
+  const wanted = new Map([
+    ...together.map((name) => [name, undefined] as const),
+    ...required.map(({ name, fixed }) => [name, fixed] as const),
+  ]);
+  wanted.delete(credential?.name ?? (credential ? "Authorization" : ""));
+  const isUsual = (name: string): boolean =>
+    together.includes(name) || required.filter((each) => each.name === name).length * 2 > endpoints.length;
   for (const [name, value] of wanted)
     guess(`Some operations need the header ${name}${value === undefined ? ". Set it under headers" : `: ${value}`}.`);
   return {
@@ -96,6 +117,7 @@ export function connectionHints(root: JsonObject, endpoints: readonly Endpoint[]
     headers: Object.fromEntries(
       [...wanted].flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)]])),
     ),
+    needed_headers: [...wanted].flatMap(([name, value]) => (value === undefined && isUsual(name) ? name : [])),
     reserved_params: schemes
       .filter((each) => each.in === "query" && NOT_A_CREDENTIAL.test(textAt(each.name)))
       .map((each) => textAt(each.name)),

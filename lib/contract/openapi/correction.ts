@@ -3,6 +3,7 @@ import type { Contract } from "@/lib/contract/schema";
 import { filterKeys } from "@/lib/contract/values";
 import { isObject, type Json, type JsonObject, own } from "@/lib/platform/json";
 import { jsonSchema } from "@/lib/platform/schemas";
+import type { Credential } from "./connection-hints";
 
 export const correctionSchema = z.object({
   resource: z.string(),
@@ -23,6 +24,18 @@ function edited(holder: Json | undefined, [key = "", ...rest]: readonly string[]
   if (value === undefined && (rest.length === 0 || own(object, key) === undefined))
     return filterKeys(object, (each) => each !== key);
   return { ...object, [key]: rest.length === 0 ? (value ?? null) : edited(own(object, key), rest, value) };
+}
+
+/** For an App whose PUT leaves alone what it is not sent. No document says so, and no read can show it. */
+export function mergingPuts({ resources = [] }: Contract): Correction[] {
+  const edits = [{ path: ["operations", "update", "replaces"], value: false }];
+  return resources
+    .filter(({ operations }) => operations?.update?.replaces)
+    .map(({ key }) => ({ resource: key, message: "Its PUT changes only the fields that it is sent.", edits }));
+}
+
+export function describeCorrected({ prefix = "Bearer" }: Credential): string {
+  return `The App takes the token only after the word "${prefix.trim()}", so it is sent that way.`;
 }
 
 export function applyCorrections(contract: Contract, corrections: readonly Correction[]): Contract {

@@ -22,6 +22,9 @@ export type Owner = { resource: Found; start: readonly string[]; onRecord: boole
 
 const VERBS = { GET: "get", POST: "add", PUT: "set", PATCH: "update", DELETE: "remove" } as const;
 
+/** The words of a summary that can serve as a key. */
+const LONGEST_BRIEF = 4;
+
 /** An action named "read" would share the permission to read. */
 export const RESERVED_ACTION_KEYS = [...STANDARD_OPERATIONS, "read"];
 
@@ -34,12 +37,29 @@ function keyByRoute(table: RouteTable, { method, path }: Endpoint, words: readon
   return [...(isAlone && (method !== "DELETE" || isCommand) ? [said] : []), `${VERBS[method]}_${said}`];
 }
 
+/** Keys from what the document calls an operation. Generators make an `operationId` by spelling out the route. */
+function keyByName({ method, path, operationId, summary = "" }: Endpoint, owner: Owner): string[] {
+  const parts = snake(operationId).split("_");
+  const route = wordsOf(path.segments).flatMap((word) => snake(word).split("_"));
+  const isGenerated = parts.includes(method.toLowerCase()) && route.every((word) => parts.includes(word));
+  const brief = summary.replace(/\b(an?|the)\s+/gi, "");
+  const own = parts.findIndex((part) => !route.some((word) => singular(word) === singular(part)));
+  const keys = [
+    (isGenerated || operationId === "") && brief.split(" ").length <= LONGEST_BRIEF ? brief : "",
+    // Under `label`, `issue_add_label` can do without its first word.
+    owner && own > 0 ? parts.slice(own).join("_") : "",
+    operationId,
+  ];
+  return keys.filter((key) => snake(key) !== "" && key.length <= 50);
+}
+
 export function actionKey(table: RouteTable, endpoint: Endpoint, owner: Owner, taken: Set<string>): string {
-  const { method, path, operationId } = endpoint;
+  const { method, path } = endpoint;
   const words = wordsOf(path.segments.slice(owner?.start.length ?? 0));
   const byRoute = words.length > 0 ? keyByRoute(table, endpoint, words) : [];
-  const byId = operationId !== "" && operationId.length <= 50 ? [operationId] : [];
-  const wanted = [...(owner ? [...byRoute, ...byId] : [...byId, ...byRoute]), [method, ...words].join("_")];
+  const byName = keyByName(endpoint, owner);
+  const byMethod = [...(words.length === 0 ? [VERBS[method]] : []), [method, ...words].join("_")];
+  const wanted = [...(owner ? [...byRoute, ...byName] : [...byName, ...byRoute]), ...byMethod];
   return claim(taken, ...wanted.map((each) => asKey(each, "call")));
 }
 

@@ -1,4 +1,5 @@
 import type { Input } from "./body";
+import { findRecord } from "./envelope";
 import { type Fields, readFields, writtenFields } from "./fields";
 import { detailOf, type Found, recordOf } from "./found";
 import type { Importing } from "./importing";
@@ -11,7 +12,10 @@ import type { Shape } from "./shape";
 function hideSecrets(resource: Found, fields: Fields, shapes: readonly Shape[], guess: Guess): void {
   const record = recordOf(resource);
   const unseen = record.properties.size === 0 ? USUAL_SECRETS : [];
-  const names = new Set([...secretsIn(shapes), ...valueFields(resource.noun, record), ...unseen]);
+  const values = [record, resource.routes.create?.answer].flatMap((each) =>
+    each ? valueFields(resource.noun, findRecord(each, resource.noun).shape) : [],
+  );
+  const names = new Set([...secretsIn(shapes), ...values, ...unseen]);
   for (const { field = "" } of paramsOf(resource).id) {
     if (names.delete(field)) guess(`"${field}" looks like a secret, but makes the id, so it is shown.`);
   }
@@ -43,6 +47,8 @@ export function declareFields(
     fields.set(name, { ...field, references });
     guess(`"${name}" holds the id of ${references}.`);
   }
-  hideSecrets(resource, fields, [...records, ...inputs.map(({ shape }) => shape), ...others], guess);
+  // Many Apps show a secret only once, in the answer to a create.
+  const answers = [resource.routes.create, resource.routes.update].flatMap((each) => each?.answer ?? []);
+  hideSecrets(resource, fields, [...records, ...answers, ...inputs.map(({ shape }) => shape), ...others], guess);
   return fields;
 }

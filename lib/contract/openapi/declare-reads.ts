@@ -8,13 +8,14 @@ import { paramsOf, pathFor } from "./names";
 import { describePaging, findPaging } from "./pagination";
 import { fixedQuery, queryOf } from "./parameters";
 import type { Guess } from "./report";
+import { wordsOf } from "./route-path";
 import { Shape } from "./shape";
 import { compact } from "./words";
 
 function formatOf(resource: Found): DeclaredCall["http"] {
   const record = sentRecord(resource);
   if (!isResourceObject(record)) return {};
-  return { format: "jsonapi", jsonapi_type: typeOf(record) ?? resource.collection.at(-1) };
+  return { format: "jsonapi", jsonapi_type: typeOf(record) ?? wordsOf(resource.collection).at(-1) };
 }
 
 export function declareList(

@@ -5,8 +5,8 @@ import type { JsonObject } from "@/lib/platform/json";
 import { type Input, inputOf, type Unfit } from "./body";
 import { listAt, objectAt } from "./document";
 import type { Endpoint } from "./endpoints";
-import { findRecord } from "./envelope";
-import { type Found, sentRecord } from "./found";
+import { findDetail, findRecord } from "./envelope";
+import { type Found, recordOf, sentRecord } from "./found";
 import { paramsOf, pathFor } from "./names";
 import { fixedQuery, openQuery, queryOf } from "./parameters";
 import type { Guess } from "./report";
@@ -31,8 +31,8 @@ export function safeguardsOf({ parameters, method, label }: Endpoint, guess: Gue
   };
 }
 
-export function recordAt({ answer }: Endpoint, noun: string): string | undefined {
-  return answer?.properties.size ? pointer(...findRecord(answer, noun).at) : undefined;
+export function recordAt({ answer }: Endpoint, noun: string, find = findRecord): string | undefined {
+  return answer?.properties.size ? pointer(...find(answer, noun).at) : undefined;
 }
 
 /** Generators give a PATCH the schema of the whole record, although it needs none of the fields. */
@@ -58,7 +58,8 @@ export function declareWrite(
   const [needed] = openQuery(endpoint);
   if (needed) return { reason: `It needs "${needed.name}" in its query.` };
   if (kind === "delete" && listAt(body?.shape.get("required")).length > 0) return { reason: "It needs a body." };
-  const input = body && kind !== "delete" ? inputOf(root, body, resource.noun) : null;
+  const input =
+    body && kind !== "delete" ? inputOf(root, body, { noun: resource.noun, shape: recordOf(resource) }) : null;
   if (input && "reason" in input) return input;
 
   for (const message of input?.guesses ?? []) guess(`${endpoint.label}: ${message}`);
@@ -71,7 +72,7 @@ export function declareWrite(
     description: endpoint.summary,
     replaces: replaces || undefined,
     query: fixedQuery(queryOf(endpoint)),
-    http: compact({ ...input?.http, record_at: input ? recordAt(endpoint, resource.noun) : undefined }),
+    http: compact({ ...input?.http, record_at: input ? recordAt(endpoint, resource.noun, findDetail) : undefined }),
     ...safeguardsOf(endpoint, guess),
   });
   const isPatch = input && method === "PATCH";

@@ -33,7 +33,7 @@ function nameOf(root: JsonObject): string {
 }
 
 function keyOf(name: string): string {
-  const key = asKey(name, "app").split("_").slice(0, 3).join("_").slice(0, 40);
+  const key = asKey(name.toLowerCase(), "app").split("_").slice(0, 3).join("_").slice(0, 40);
   return RESERVED_APP_KEYS.includes(key) ? `${key}_app` : key;
 }
 

@@ -125,7 +125,7 @@ export function endpointsOf(root: JsonObject, credentialNames: readonly string[]
 }
 
 function isElsewhere(root: JsonObject, servers: readonly Json[]): boolean {
-  const urlOf = (server: Json): string => textAt(objectAt(server).url).replace(/\/$/, "");
+  const urlOf = (server: Json): string => textAt(objectAt(server).url).replace(/^https?:|\/$/g, "");
   const usual = listAt(root.servers).map(urlOf);
   return usual.length > 0 && servers.length > 0 && !servers.some((server) => usual.includes(urlOf(server)));
 }

@@ -9,10 +9,15 @@ const LIST_NAMES =
 const WRAPPER_NAMES = /^(data|result|item|record|entry|payload|response|resource|embedded|node|d)$/;
 /** What an envelope holds beside its records. */
 const ABOUT_THE_ANSWER =
-  /(^|_)(total|count|pages?|paging|pagination|pageable|limit|offset|size|cursor|marker|token|next|prev|previous|more|links?|meta|metadata|included|jsonapi|ok|success|errors?|warnings|context|order|sort)($|_)|^(status|code|message|msg|object|kind|url|uri|start|end|first|last|empty|number|request_id)$/;
+  /(^|_)(total|count|pages?|pagelen|paging|pagination|pageable|limit|offset|size|cursor|marker|token|next|prev|previous|more|links?|meta|metadata|included|jsonapi|ok|success|errors?|warnings|context|order|sort)($|_)|^(status|code|message|msg|object|kind|url|uri|start|end|first|last|empty|number|request_id)$/;
 
 const isRecordList = (shape: Shape): boolean => shape.type === "array" && /^(object|unknown)$/.test(shape.items.type);
 const hasId = (shape: Shape): boolean => shape.properties.has("id") || shape.properties.has("sid");
+
+function isNamedAfter(name: string, noun: string): boolean {
+  const word = snake(name);
+  return word === noun || noun.endsWith(`_${word}`) || word.endsWith(`_${noun}`);
+}
 
 function holdsOnly(shape: Shape, name: string): boolean {
   return [...shape.properties.keys()].every((other) => other === name || ABOUT_THE_ANSWER.test(snake(other)));
@@ -27,12 +32,23 @@ export function isPureList(shape: Shape, { at }: Held): boolean {
 export function findRecord(shape: Shape, noun: string): Held {
   const wrapper = [...shape.properties].find(([name, inner]) => {
     if (inner.type !== "object" || hasId(shape)) return false;
-    const word = snake(name);
-    if (word === noun || noun.endsWith(`_${word}`) || word.endsWith(`_${noun}`))
-      return holdsOnly(shape, name) || hasId(inner);
-    return (WRAPPER_NAMES.test(word) || hasId(inner)) && holdsOnly(shape, name);
+    if (isNamedAfter(name, noun)) return holdsOnly(shape, name) || hasId(inner);
+    return (WRAPPER_NAMES.test(snake(name)) || hasId(inner)) && holdsOnly(shape, name);
   });
-  return wrapper ? { at: [wrapper[0]], shape: wrapper[1] } : { at: [], shape };
+  if (!wrapper) return { at: [], shape };
+  const [name, inner] = wrapper;
+  // As in `{"data": {"ticket": {…}}}`.
+  const second = !hasId(inner) && WRAPPER_NAMES.test(snake(name)) && inner.find(noun);
+  const isWrappedTwice = second && inner.at(second).type === "object" && holdsOnly(inner, second);
+  return isWrappedTwice ? { at: [name, second], shape: inner.at(second) } : { at: [name], shape: inner };
+}
+
+/** The record of a detail's answer, which some Apps give as a list of one. */
+export function findDetail(shape: Shape, noun: string): Held {
+  const held = findRecord(shape, noun);
+  const list = held.at.length === 0 && !hasId(shape) ? findRecords(shape, noun) : null;
+  const isOfOne = list?.at.every((name) => name === "data" || singular(name) === noun);
+  return list && isOfOne && isPureList(shape, list) ? { at: [...list.at, "0"], shape: list.shape } : held;
 }
 
 function itemsOf(list: Shape, at: readonly string[], noun: string): Held {

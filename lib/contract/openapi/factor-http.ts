@@ -43,7 +43,8 @@ export function factorHttp(contract: Contract): Contract {
     compact({ ...call, http: beyond(inherited, call.http) });
 
   const resources = contract.resources?.map((resource, at) => {
-    const http = beyond(app, all[at]);
+    // Where only bodies differ from JSON, a Resource that sends none has no format to state.
+    const http = beyond(app, app.format === "form" ? wantedBy(resource) : all[at]);
     const inherited = { ...app, ...http };
     const operations = Object.entries(resource.operations ?? {}).map(([kind, call]) => [kind, within(inherited, call)]);
     const actions = resource.descriptor?.actions?.map((action) => within(inherited, action));

@@ -10,21 +10,9 @@ export type Fields = Map<string, DeclaredField>;
 
 const VOLATILE =
   /(^|_)(updated|modified|etag)(_at|_on|_date|_time)?$|_count(er)?$|^(updated?|modified)_(by|time)$|^last_(seen|login|activity|used|accessed|active)/;
-const DISPLAY = [
-  "title",
-  "subject",
-  "full_name",
-  "display_name",
-  "friendly_name",
-  "name",
-  "label",
-  "summary",
-  "login",
-  "username",
-  "email",
-  "key",
-  "slug",
-];
+const TITLES = ["title", "subject"];
+const NAMES = ["full_name", "display_name", "friendly_name", "name", "label", "summary"];
+const HANDLES = ["username", "login", "email", "key", "slug"];
 const LINKS = ["html_url", "web_url", "permalink", "permalink_url", "browser_url", "app_url"];
 const MOST_CHOICES = 50;
 
@@ -98,7 +86,10 @@ export function writtenFields(record: Shape, input: Shape, schema: JsonObject): 
 
 export function displayField(fields: Fields, noun: string): string | undefined {
   const texts = [...fields].filter(([, { type, hidden, write_only }]) => type === "string" && !hidden && !write_only);
-  const wanted = [...DISPLAY, `${noun}_name`, `${noun}_display_name`, "body", "text", "message", "description"];
+  // A person's title is their job.
+  const isPerson = texts.some(([name]) => /^(first|last)_?name$/.test(snake(name)));
+  const names = [...NAMES, `${noun}_display_name`, `${noun}_name`, ...HANDLES];
+  const wanted = [...(isPerson ? [] : TITLES), ...names, ...TITLES, "body", "text", "message", "description"];
   return wanted.map((word) => texts.find(([name]) => snake(name) === word)?.[0]).find(Boolean);
 }
 

@@ -2,12 +2,14 @@ import pluralize from "pluralize";
 import { DEEPEST_NESTING } from "@/lib/contract/build-app";
 import type { Endpoint } from "./endpoints";
 import { ancestorsOf, type Found, isAbout, nounOf, recordOf, VIEW } from "./found";
-import { ANY, shapeOf } from "./route-path";
+import { ANY, shapeOf, wordsOf } from "./route-path";
 import type { RouteTable } from "./route-table";
 import { snake } from "./words";
 
-function found(collection: readonly string[]): Found {
-  return { noun: nounOf(collection), collection, member: null, routes: {}, listed: null, parent: null, lender: null };
+/** A route with no words, such as `/{realm}`, is named by its parameter. */
+function found(collection: readonly string[], param = ""): Found {
+  const noun = nounOf(wordsOf(collection).length > 0 ? collection : [snake(param).replace(/(^|_)id$/, "")]);
+  return { noun, collection, member: null, routes: {}, listed: null, parent: null, lender: null };
 }
 
 /** The nearest list above a route that ends in parameters, else the route without them. */
@@ -22,7 +24,7 @@ function isUpdate(post: Endpoint, resource: Found): boolean {
   if (/(^|_)(update|edit|modif|chang)/.test(said)) return true;
   const names = [...(post.body?.shape.properties.keys() ?? [])];
   const known = names.filter((name) => recordOf(resource).find(name));
-  return !/(^|_)(create|add|restore|submit)/.test(said) && known.length * 2 > names.length;
+  return !/(^|_)(create|add|restore|submit)/.test(said) && known.length > 0 && known.length * 2 >= names.length;
 }
 
 function findWrites(table: RouteTable, resource: Found, record: readonly string[] | null): void {
@@ -40,7 +42,7 @@ function findWrites(table: RouteTable, resource: Found, record: readonly string[
     routes.delete = table.at("DELETE", record);
   }
   if (record === collection) return;
-  const post = table.at("POST", collection);
+  const post = [[], ["create"], ["new"]].map((end) => table.at("POST", [...collection, ...end])).find(Boolean);
   const isBulk = post?.answer?.type === "array" || VIEW.test(collection.at(-1) ?? "");
   if (post?.body && !isBulk) routes.create = post;
 }
@@ -73,8 +75,8 @@ export function findResources(table: RouteTable): Found[] {
   const members = routes.filter((segments) => segments.at(-1) === ANY && !table.listAt(segments));
   for (const member of members.sort((a, b) => a.length - b.length)) {
     const collection = collectionOf(table, member);
-    const resource = resources.get(shapeOf(collection)) ?? found(collection);
     const detail = table.detailAt(member);
+    const resource = resources.get(shapeOf(collection)) ?? found(collection, detail?.path.params.at(-1));
     if (resource.routes.detail || (!detail && (resource.member || !resource.listed))) continue;
     resources.set(shapeOf(collection), Object.assign(resource, { member }));
     resource.routes.detail = detail;

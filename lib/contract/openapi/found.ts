@@ -1,6 +1,6 @@
 import type { StandardOperation } from "@/lib/contract/catalog";
 import type { Endpoint } from "./endpoints";
-import { findRecord, type Held } from "./envelope";
+import { findDetail, findRecord, type Held } from "./envelope";
 import { isResourceObject } from "./json-api";
 import { ANY, paramCount, type RoutePath, wordsOf } from "./route-path";
 import { Shape } from "./shape";
@@ -29,8 +29,9 @@ export function nounOf(segments: readonly string[]): string {
   return singular(words.findLast((word) => !VIEW.test(word)) ?? words.at(-1) ?? "record");
 }
 
-export function detailOf({ routes, noun }: Found): Held | null {
-  return routes.detail?.answer ? findRecord(routes.detail.answer, noun) : null;
+export function detailOf({ routes, noun, member }: Found): Held | null {
+  // A lone record may be no more than a list, such as a repository's topics.
+  return routes.detail?.answer ? (member || routes.list ? findDetail : findRecord)(routes.detail.answer, noun) : null;
 }
 
 /** A record as the App sends it. Of a list's and a detail's, the one that is described. */

@@ -25,7 +25,8 @@ export function namingField(record: Shape, type: string, description = ""): stri
   const hinted = /\b(id|uuid|slug|username|login|name|number|key)s?\b/i.exec(description)?.[1]?.toLowerCase();
   const isText = type === "string" && /^(integer|number)$/.test(record.at(record.find("id") ?? "id").type);
   const hints = hinted ? [hinted, ...(SYNONYMS[hinted] ?? [])] : [];
-  const byType = isText ? [...HANDLES, "id"] : ["id", ...(SYNONYMS.id ?? []), ...HANDLES];
+  const handles = type === "integer" ? [] : HANDLES;
+  const byType = isText ? [...handles, "id"] : ["id", ...(SYNONYMS.id ?? []), ...handles];
   // "The name of a user" is a login, where the record has one.
   return usable(record, [...(hinted === "name" ? ["login", "username"] : []), ...hints, ...byType])[0];
 }

@@ -4,10 +4,9 @@ import type { Hints } from "./connection-hints";
 import { openDocument } from "./document";
 import { draftContract } from "./draft-contract";
 import { makeSound } from "./make-sound";
-import { mergeContracts, withMarks } from "./merge";
+import { type Merged, mergeContracts, withMarks } from "./merge";
 import { type DocumentLimits, parseDocument, unreadable } from "./parse-document";
 import type { Note } from "./report";
-import { isAboutAny } from "./select";
 
 export interface ImportOptions {
   /** The App's key. Default: one made from the document's title. */
@@ -17,7 +16,7 @@ export interface ImportOptions {
   readonly limits?: DocumentLimits;
 }
 
-export type Imported = { contract: Contract; hints: Hints; notes: Note[] };
+export type Imported = Merged & { hints: Hints; notes: Note[] };
 
 /** An OpenAPI document as a Contract that compiles. Nothing is fetched. */
 export function importOpenApi(text: string, { key, into, limits = DEFAULT_LIMITS }: ImportOptions = {}): Imported {
@@ -30,6 +29,7 @@ export function importOpenApi(text: string, { key, into, limits = DEFAULT_LIMITS
       `/paths: No operation can be imported. ${cause ? `${cause.about}: ${cause.message}` : "Describe some."}`,
     );
   }
-  const contract = into ? mergeContracts(into, fresh, notes) : withMarks(fresh);
-  return { contract, hints: draft.hints, notes: notes.filter(isAboutAny(fresh, contract)) };
+  const merged = into && mergeContracts(into, fresh, notes);
+  const whole = merged?.whole ?? withMarks(fresh);
+  return { contract: merged?.contract ?? whole, whole, hints: draft.hints, notes };
 }

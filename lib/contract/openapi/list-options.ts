@@ -36,7 +36,10 @@ function filterName({ name }: Parameter): string {
 /** An App that can be asked for "all" states gives fewer by default, and an agent would not know. */
 function showAll(query: readonly Parameter[], guess: Guess): Record<string, string> {
   const state = query.find((each) => /^(state|status)$/.test(each.word));
-  const all = state?.shape.choices.find((choice) => /^(all|any)$/i.test(String(choice)));
+  const { choices = [] } = state?.shape ?? {};
+  // Without an enum, as in "One of open, closed or all".
+  const listed = /\w["`']?(?:,|,? or|,? and) ["`']?(all)["`']?(?:[.,)]|$)/.exec(state?.description ?? "")?.[1];
+  const all = choices.length > 0 ? choices.find((choice) => /^(all|any)$/i.test(String(choice))) : listed;
   if (!state || typeof all !== "string" || state.shape.get("default") === all) return {};
   guess(`Lists ask for ${state.name}=${all} unless a filter says otherwise, so that no record is missed.`);
   return { [state.name]: all };

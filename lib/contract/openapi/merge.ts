@@ -70,8 +70,11 @@ export function withMarks(contract: Contract, made: Contract = contract): Contra
   return { ...contract, imported: { [HEAD]: marksOf(headOf(made)), ...Object.fromEntries(resources) } };
 }
 
+/** `whole` also has the Resources that were offered before and not chosen. */
+export type Merged = { contract: Contract; whole: Contract };
+
 /** Brings `yours` up to date with `fresh`, a new import whose Resources have the same keys. */
-export function mergeContracts(yours: Contract, fresh: Contract, notes: Note[]): Contract {
+export function mergeContracts(yours: Contract, fresh: Contract, notes: Note[]): Merged {
   const say = (about: string, message: string): void => void notes.push({ kind: "merge", about, message });
   const marksFor = (...resources: (DeclaredResource | undefined)[]): string | undefined =>
     resources
@@ -102,10 +105,10 @@ export function mergeContracts(yours: Contract, fresh: Contract, notes: Note[]):
     );
     return isKept ? [mine] : [];
   });
-  const added = [...others.values()].filter((each) => marksFor(each) === undefined);
+  const unchosen = [...others.values()].filter((each) => marksFor(each) !== undefined).map(({ key }) => key);
   const head = merge(yours.key, yours.imported?.[HEAD], headOf(yours), headOf(fresh)) as Contract;
-  const merged = keepResources({ ...head, resources: [...resources, ...added] }, () => true);
-  for (const { key } of added.filter((each) => merged.resources?.some((kept) => kept.key === each.key)))
-    say(key, "Added.");
-  return keepResources(withMarks(merged, fresh), () => true);
+  const whole = keepResources(withMarks({ ...head, resources: [...resources, ...others.values()] }, fresh), () => true);
+  const contract = keepResources(whole, (key) => !unchosen.includes(key));
+  for (const { key } of contract.resources ?? []) if (others.has(key)) say(key, "Added.");
+  return { contract, whole };
 }

@@ -89,11 +89,16 @@ function nameParams(resource: Found): Params {
     ...inherited,
     ...listed.slice(inherited.length, scopeLength).map((name) => claim(taken, paramName(name))),
   ];
-  const id = (toRecord && length > 0 ? toRecord.path.params.slice(-length) : []).map((written) => {
+  const params = toRecord && length > 0 ? toRecord.path.params.slice(-length) : [];
+  const fieldFor = (written: string): string | undefined => {
     const declared = toRecord?.parameters.find((each) => each.in === "path" && each.name === written);
-    const field = isResourceObject(sentRecord(resource))
-      ? "id"
-      : fieldForParam(recordOf(resource), noun, written, declared);
+    return isResourceObject(sentRecord(resource)) ? "id" : fieldForParam(recordOf(resource), noun, written, declared);
+  };
+  const id = params.map((written, at) => {
+    // One field cannot fill two parameters. The earlier one then names whose record it is.
+    const isShared = params.slice(at + 1).some((later) => fieldFor(later) === fieldFor(written));
+    const owner = recordOf(resource).find("owner") && fieldFor("owner");
+    const field = isShared ? owner : fieldFor(written);
     const qualified = paramName(`${noun}_${snake(written)}`);
     return { name: claim(taken, ...(GENERIC.test(written) ? [] : [paramName(written)]), qualified), field, written };
   });

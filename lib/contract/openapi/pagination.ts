@@ -15,7 +15,7 @@ export interface ListFacts {
 }
 
 const SIZE =
-  /^(page_|pagination_)?(limit|size|per_?page|page_?size|page_?len(gth)?|max_(results?|items|records|count)|(items|results)_per_page|top|take|count|first|rows|per|num)$/;
+  /^(page_|pagination_)?(limit|size|per_?page|page_?size|page_?len(gth)?|max(_(results?|items|records|count))?|(items|results)_per_page|top|take|count|first|rows|per|num)$/;
 const PAGE = /^(pagination_|current_)?(page|page_?(number|num|no|index)|p)$/;
 const OFFSET = /^(page_|pagination_)?(offset|skip|skip_count|start|start_(at|index|position)|from)$/;
 const CURSOR =
@@ -51,6 +51,12 @@ function leavesOf(answer: Shape): Leaf[] {
 const isCounting = ({ shape, description }: Parameter): boolean =>
   /^(integer|number)$/.test(shape.type) ? !/timestamp|epoch|unix/i.test(description) : false;
 
+/** Beside another size, "first" is where a page starts. */
+function sizeOf(query: readonly Parameter[]): Parameter | undefined {
+  const sizes = query.filter((each) => SIZE.test(each.word) && (isCounting(each) || /limit|page/.test(each.word)));
+  return sizes.find(({ word }) => word !== "first") ?? sizes[0];
+}
+
 function largestSize({ shape, description }: Parameter): number | undefined {
   const said = /\b(?:max(?:imum)?(?: value| allowed)?(?: is| of|:)?|up to|between 1 and) `?(\d{1,5})\b/i.exec(
     description,
@@ -82,19 +88,25 @@ function styleOf({ query, headers, idField }: ListFacts, leaves: readonly Leaf[]
     leaves.find(({ word }) => NEXT_CURSOR.test(word) && !word.endsWith("offset")) ??
     text(NEXT_CURSOR) ??
     (plain && !isUrl(plain) && !nextUrl ? plain : undefined);
-  const offset = query.find(
-    (each) => OFFSET.test(each.word) && (isCounting(each) || (/offset|skip/.test(each.word) && !nextCursor)),
-  );
+  const isToken = (each: Parameter): boolean => !isCounting(each) && /token|cursor|opaque/i.test(each.description);
+  const offset =
+    query.find(
+      (each) =>
+        OFFSET.test(each.word) &&
+        (isCounting(each) || (/offset|skip/.test(each.word) && !nextCursor && !isToken(each))),
+    ) ?? query.find((each) => each.word === "first" && sizeOf(query) !== each);
   const page = param(PAGE);
   const cursor =
     param(CURSOR) ??
-    (nextCursor && query.find((each) => /^(page|offset)$/.test(each.word) && each.shape.type === "string"));
+    query.find(
+      (each) => /^(page|offset)$/.test(each.word) && each.shape.type === "string" && (nextCursor || isToken(each)),
+    );
   const hasLink = headers.some((name) => name.toLowerCase() === "link");
 
   if (offset) return { style: "offset", offset_param: offset.name };
   if (cursor && nextCursor) return { style: "cursor", cursor_param: cursor.name, cursor_at: nextCursor.at };
   if (nextUrl) return { style: "next_url", next_at: nextUrl.at };
-  if (page && !(cursor && hasLink))
+  if (page && page !== cursor && !(cursor && hasLink))
     return { style: "page", page_param: page.name, ...(startsAtZero(page) && { first_page: 0 }) };
   if (hasLink) return { style: "link" };
   const lastId = param(LAST_ID);
@@ -129,12 +141,13 @@ export interface Paging {
 export function findPaging(facts: ListFacts): Paging {
   const leaves = leavesOf(facts.answer);
   const style = styleOf(facts, leaves);
-  const size = facts.query.find((each) => SIZE.test(each.word) && (isCounting(each) || /limit|page/.test(each.word)));
+  const size = sizeOf(facts.query);
   const largest = size && largestSize(size);
   const named = [style.page_param, style.offset_param, style.cursor_param];
   const used = facts.query.filter(
     (each) =>
       each === size ||
+      each.word === "offset" ||
       named.includes(each.name) ||
       ([PAGE, CURSOR, BACKWARDS].some((pattern) => pattern.test(each.word)) &&
         each.shape.get("format") !== "date-time"),

@@ -1,6 +1,6 @@
 import type { Method } from "@/lib/contract/catalog";
 import { answersJson, type Endpoint, routeOf } from "./endpoints";
-import { findRecord, findRecords, type Held, isPureList } from "./envelope";
+import { findDetail, findRecord, findRecords, type Held, isPureList } from "./envelope";
 import { nounOf } from "./found";
 import { openQuery, queryOf } from "./parameters";
 import { ANY, shapeOf, wordsOf } from "./route-path";
@@ -38,8 +38,16 @@ export class RouteTable {
   /** The GET on this route, if it gives one record and needs no input. */
   detailAt(segments: readonly string[]): Endpoint | undefined {
     const get = this.#readAt(segments);
-    const isRecord = get?.answer && /^(object|unknown)$/.test(get.answer.type) && !this.listAt(segments);
-    return isRecord && openQuery(get).length === 0 ? get : undefined;
+    if (!get?.answer || this.listAt(segments) || openQuery(get).length > 0) return undefined;
+    return /^(object|unknown)$/.test(get.answer.type) || this.#isListOfOne(get) ? get : undefined;
+  }
+
+  /** Asked for by its id, one of a list's records comes in a list again. */
+  #isListOfOne({ path: { segments, params }, answer }: Endpoint): boolean {
+    const noun = nounOf(segments);
+    if (!answer || segments.at(-1) !== ANY || !["id", `${noun}_id`].includes(snake(params.at(-1) ?? ""))) return false;
+    const { at, shape } = findDetail(answer, noun);
+    return at.at(-1) === "0" && this.listAt(segments.slice(0, -1))?.shape.isLike(shape) === true;
   }
 
   #readAt(segments: readonly string[]): Endpoint | undefined {
@@ -59,7 +67,8 @@ export class RouteTable {
     if (segments.at(-1) === ANY) {
       const held = findRecords(answer, noun);
       const isOneOfThose = this.listAt(segments.slice(0, -1))?.shape.isLike(findRecord(answer, noun).shape);
-      return held && isPureList(answer, held) && !isOneOfThose ? held : null;
+      const holdsItsId = answer.find(get.path.params.at(-1) ?? "") !== undefined;
+      return held && isPureList(answer, held) && !isOneOfThose && !holdsItsId && !this.#isListOfOne(get) ? held : null;
     }
     const below = this.#readAt([...segments, ANY])?.answer;
     const detail = below ? findRecord(below, noun).shape : undefined;
@@ -70,7 +79,7 @@ export class RouteTable {
     const isPaged = queryOf(get).some(({ word }) => /^(page|offset|cursor|per_page|limit)$/.test(word));
     const isList = isVague(answer)
       ? below || (isPlural && (isPaged || this.at("POST", segments)))
-      : isPlural && detail?.isLike(answer);
+      : (isPlural || isPaged) && detail?.isLike(answer);
     return isList ? { at: [], shape: answer } : null;
   }
 }

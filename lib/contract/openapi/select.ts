@@ -1,5 +1,6 @@
 import { TOOL_KEY } from "@/lib/contract/catalog";
 import type { Contract, DeclaredResource } from "@/lib/contract/schema";
+import { anchorOf } from "./anchor";
 import type { Note } from "./report";
 
 /** These keys and those of their ancestors, through which alone a nested Resource is reached. */
@@ -29,7 +30,17 @@ export function keepResources(contract: Contract, isWanted: (key: string) => boo
   };
   const keys = new Set([...all.keys()].filter((key) => isKept(key)));
   const resources = [...all.values()].filter(({ key }) => keys.has(key));
-  return { ...contract, resources: resources.map((each) => withoutDanglingReferences(each, keys)) };
+  // Of a Resource that is not kept, a later import need only know that it was offered.
+  const dropped = new Set([...all.values()].filter(({ key }) => !keys.has(key)).map(anchorOf));
+  const marks = Object.entries(contract.imported ?? {}).map(([anchor, made]) => [
+    anchor,
+    dropped.has(anchor) ? "" : made,
+  ]);
+  return {
+    ...contract,
+    resources: resources.map((each) => withoutDanglingReferences(each, keys)),
+    ...(contract.imported && { imported: Object.fromEntries(marks) }),
+  };
 }
 
 /** The chosen Resources and their ancestors. `tool` stands for the App's tools. */

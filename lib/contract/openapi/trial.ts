@@ -6,6 +6,7 @@ import type { Contract } from "@/lib/contract/schema";
 import { textOf, valueOfField } from "@/lib/contract/values";
 import { Problem } from "@/lib/platform/errors";
 import { type JsonObject, own } from "@/lib/platform/json";
+import { credentialSchema } from "./connection-hints";
 import { applyCorrections, correctionSchema } from "./correction";
 import { tryDetail } from "./try-detail";
 import { tryFields } from "./try-fields";
@@ -21,7 +22,10 @@ const resultSchema = z.object({
 });
 type Result = z.output<typeof resultSchema>;
 
-export const trialSchema = z.object({ results: z.array(resultSchema) });
+export const trialSchema = z.object({
+  results: z.array(resultSchema),
+  credential: credentialSchema.nullable().describe("How the App takes the token, where that is not as it was given."),
+});
 export type Trial = z.output<typeof trialSchema>;
 
 type Params = Target["parent"];
@@ -76,7 +80,7 @@ function whySkipped(
 }
 
 /** Reads each Resource from the real App, parents first, and compares what it answers with the Contract. */
-export async function tryContract(given: Contract, context: JsonObject, read: Read): Promise<Trial> {
+export async function tryContract(given: Contract, context: JsonObject, read: Read): Promise<Result[]> {
   const fixed = Object.fromEntries(
     Object.entries(context).flatMap(([name, value]) => (textOf(value) ? [[name, String(value)]] : [])),
   );
@@ -103,5 +107,5 @@ export async function tryContract(given: Contract, context: JsonObject, read: Re
     found.set(key, below);
     contract = applyCorrections(contract, trying.corrections);
   }
-  return { results };
+  return results;
 }

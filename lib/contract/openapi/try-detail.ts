@@ -7,7 +7,7 @@ import { canonicalText, textOf, valueOfField } from "@/lib/contract/values";
 import { Problem, pointer } from "@/lib/platform/errors";
 import type { JsonObject } from "@/lib/platform/json";
 import type { Edit } from "./correction";
-import { findRecord } from "./envelope";
+import { findDetail } from "./envelope";
 import { HANDLES } from "./identity";
 import { Shape } from "./shape";
 import { isSuccess, type Trying } from "./trying";
@@ -28,7 +28,7 @@ function isSame(listed: JsonObject, read: JsonObject): boolean {
 function recordIn(trying: Trying, answer: AppAnswer, listed: JsonObject | null): JsonObject | null {
   if (!isSuccess(answer)) return null;
   const detail = detailOf(trying);
-  const at = pointer(...findRecord(Shape.ofValue(answer.body), trying.resource.key.replace(/.*_/, "")).at);
+  const at = pointer(...findDetail(Shape.ofValue(answer.body), trying.resource.key.replace(/.*_/, "")).at);
   for (const record_at of [detail.http.record_at, at]) {
     const record = unwrapRecord(trying.resource, { ...detail, http: { ...detail.http, record_at } }, answer);
     if (!record || (listed && !isSame(listed, record))) continue;

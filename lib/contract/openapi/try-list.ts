@@ -13,6 +13,7 @@ import { isSuccess, type Trying } from "./trying";
 
 /** Small, so that even a new App has a second page to check. */
 const PAGE_SIZE = 3;
+const SMALLEST_USUAL_PAGE = 5;
 const MOST_SORTS_TRIED = 3;
 
 const listOf = ({ resource }: Trying): Operation => resource.operations.list as Operation;
@@ -63,6 +64,21 @@ function checkPagingStyle(trying: Trying, { body, headers }: AppAnswer): void {
   }
 }
 
+/** A list that is taken to be whole may be only a first page, and the rest would never be seen. */
+async function checkUnsaidPaging(trying: Trying, bare: AppRequest, records: readonly JsonObject[]): Promise<void> {
+  if (listOf(trying).http.pagination.style !== "none" || records.length < SMALLEST_USUAL_PAGE) return;
+  const known = [identify(undefined), ...records.map(identify)];
+  const usual = [
+    [{ style: "page", page_param: "page" }, "2"],
+    [{ style: "offset", offset_param: "offset" }, String(records.length)],
+  ] as const;
+  for (const [value, token] of usual) {
+    const first = await firstOf(trying, pageRequest(value, bare, token, records.length));
+    if (first !== null && !known.includes(first))
+      return trying.correct(describePaging(value), { path: ["http", "pagination"], value });
+  }
+}
+
 /** Starting at the wrong number would lose the first page, or end the list after it. */
 async function checkFirstPage(trying: Trying, bare: AppRequest): Promise<void> {
   const { pagination } = listOf(trying).http;
@@ -100,6 +116,7 @@ export async function tryList(trying: Trying, target: Target): Promise<JsonObjec
 
   const small = await trying.read(pageRequest(listOf(trying).http.pagination, bare, null, PAGE_SIZE));
   checkPagingStyle(trying, isSuccess(small) ? small : answer);
+  await checkUnsaidPaging(trying, bare, records);
   await checkFirstPage(trying, bare);
   await checkSorts(trying, target, records);
   if (!records.some((record) => belongsToParent(trying.resource, record, target))) {

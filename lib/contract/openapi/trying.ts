@@ -47,7 +47,7 @@ export class Trying {
   /** Why an answer is of no use, with its likeliest cure. */
   refusal(operation: Operation, request: AppRequest, answer: AppAnswer): Problem {
     const { status } = answer;
-    const said = errorMessage(this.resource, operation, answer).replace(/\.$/, "");
+    const said = errorMessage(this.resource, operation, answer);
     const fault = isSuccess(answer)
       ? "answered with something other than records"
       : `answered ${status}${said && `: ${said}`}`;
@@ -58,7 +58,7 @@ export class Trying {
         : isAddress
           ? " Check the App's address."
           : "";
-    return new Problem("app_rejected", `GET ${request.path} ${fault}.${cure}`);
+    return new Problem("app_rejected", `GET ${request.path} ${fault}${/[.?!]$/.test(fault) ? "" : "."}${cure}`);
   }
 
   #build(key: string): Resource {

@@ -2,8 +2,9 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
+import { VERSION } from "@/lib/platform/package-root";
 import { countersign } from "../../support/command";
-import { document, integer, object, pair, string } from "../../support/openapi";
+import { call, document, integer, object, pair, string } from "../../support/openapi";
 
 const cwd = mkdtempSync(join(tmpdir(), "import-"));
 afterAll(() => rmSync(cwd, { recursive: true }));
@@ -26,6 +27,23 @@ test("an import passes check, and a second one keeps an edit", async () => {
   expect(resources).toMatchObject([
     { permissions: { read: "help.ticket.read" }, descriptor: { title: "Case", fields: { title: string } } },
   ]);
+});
+
+test("--put-merges says that an update leaves other fields alone", async () => {
+  const ticket = object({ id: integer, title: string });
+  save(
+    "put.json",
+    JSON.stringify(document({ "/tickets/{id}": { get: call(ticket), put: call(ticket, { body: ticket }) } })),
+  );
+  const { resources } = JSON.parse((await run("import", "put.json", "--put-merges", "--format", "json")).stdout);
+  expect(resources[0].operations.update).toMatchObject({ method: "PUT", replaces: false });
+});
+
+test("the command explains itself, and wrong usage exits with 2", async () => {
+  const [help, version, wrong] = await Promise.all([run("--help"), run("--version"), run("import", "--nosuch")]);
+  expect(help).toMatchObject({ code: 0, stdout: expect.stringContaining("Exit codes") });
+  expect(version).toMatchObject({ code: 0, stdout: `${VERSION}\n` });
+  expect(wrong).toMatchObject({ code: 2, stdout: "", stderr: expect.stringContaining("Add --help") });
 });
 
 test("a fault names the file, prints no Contract, and sets the exit code", async () => {

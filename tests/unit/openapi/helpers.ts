@@ -11,6 +11,7 @@ export function imported(document, options?) {
   const contract = JSON.parse(JSON.stringify(result.contract));
   return {
     contract,
+    whole: result.whole,
     hints: result.hints,
     notes: result.notes,
     said: (kind) =>

@@ -79,10 +79,14 @@ test("a renamed Resource is known by its route, and keeps its permissions", () =
   ]);
 });
 
-test("Resources that were not chosen stay out", () => {
+test("Resources that were not chosen stay out, and can still be chosen", () => {
   const into = choose(imported(desk()).contract, ["ticket"]);
-  const { contract, said } = imported(desk({}, pair("/tags/{tag}/uses", object({ id: integer }))), { into });
+  expect(into.imported?.["/tags"]).toBe("");
+  const { contract, whole, said } = imported(desk({}, pair("/tags/{tag}/uses", object({ id: integer }))), { into });
   expect([contract.resources.map(({ key }) => key), said("merge")]).toEqual([["ticket"], []]);
+
+  const chosen = choose(whole, ["ticket", "tag"]);
+  expect(imported(desk(), { into: chosen }).contract.resources.map(({ key }) => key)).toEqual(["ticket", "tag"]);
 });
 
 test("a Resource that the document lost goes, unless it was edited", () => {

@@ -1,0 +1,95 @@
+import { STYLES } from "@/tests/support/api-styles";
+import { call, document, integer, listOf, object, pair, string } from "@/tests/support/openapi";
+import { startStyledApp } from "@/tests/support/styled-app";
+import { OWNER } from "@/tests/support/tenant";
+import { expectAccessible, openAs } from "./support/browser";
+import { expect, test } from "./support/fixtures";
+import { expectNoOverflow, PHONE } from "./support/layout";
+
+const ticket = object({ id: integer, title: string });
+const update = call(ticket, { body: object({ title: string }) });
+const tags = { "/tags": { get: call(listOf(object({ name: string }))) } };
+const pathsWith = (writes) => ({
+  ...pair("/tickets", ticket),
+  "/tickets/{id}": { get: call(ticket), ...writes },
+  ...tags,
+});
+
+function upload(page, content) {
+  const buffer = Buffer.from(typeof content === "string" ? content : JSON.stringify(content));
+  return page.getByLabel("Or choose a file").setInputFiles({ name: "desk.json", mimeType: "application/json", buffer });
+}
+
+test("on a phone, the wizard explains each mistake, and corrects a wrong document", async ({ page, tenant }) => {
+  const described = document(pathsWith({ patch: update }));
+  const app = await startStyledApp({
+    ...STYLES.Rails,
+    authorization: STYLES.FastAPI.authorization,
+    document: described,
+  });
+  const press = (name) => page.getByRole("button", { name, exact: true }).click();
+  const results = page.getByRole("list", { name: "Test results" });
+  await page.setViewportSize(PHONE);
+  await openAs(page, `/t/${tenant.slug}/connect`);
+
+  await upload(page, "openapi: 3.0.0\npaths: [\n  a: }");
+  await press("Import");
+  await expect(page.getByText(/not valid JSON or YAML at line 3/)).toBeVisible();
+  await upload(page, described);
+  await press("Import");
+  await page.getByRole("checkbox", { name: "Tag", exact: true }).uncheck();
+  await expectAccessible(page);
+  await expectNoOverflow(page);
+  await press("Continue");
+
+  await page.getByLabel("Address of the API").fill(app.url);
+  await page.getByLabel("Token", { exact: true }).fill("wrong");
+  await press("Test");
+  await expect(results).toContainText("Check the credential");
+  await page.getByLabel("Token", { exact: true }).fill("t0ken");
+  await press("Test");
+  await expect(results).toContainText("Ticket 1");
+  await expect(results.getByRole("checkbox", { name: "A list's records are at /tickets." })).toBeChecked();
+  await expectAccessible(page);
+  await expectNoOverflow(page);
+  await press("Connect");
+  await expect(page.getByRole("heading", { name: "Desk is connected" })).toBeVisible();
+  await expectNoOverflow(page);
+
+  const agent = await tenant.agent("assistant", { principal: OWNER });
+  expect((await agent.call("data_catalog", {})).resources).toMatchObject([{ resource: "desk.ticket" }]);
+  expect((await agent.call("data_query", { resource: "desk.ticket" })).records).toHaveLength(23);
+  app.close();
+});
+
+test("importing again shows what would break before anything is saved", async ({ page, tenant }) => {
+  const described = document(pathsWith({ patch: update }));
+  const app = await startStyledApp({ ...STYLES.FastAPI, document: described });
+  const { contract_json } = await tenant.owner.post("/contracts/import", { text: JSON.stringify(described) });
+  const connection = { base_url: app.url, secret: { type: "bearer", token: "t0ken" } };
+  await tenant.owner.post("/connect", { ...connection, contract_json, writable: ["ticket"], agent: "assistant" });
+  const agent = await tenant.agent("assistant", { principal: OWNER });
+  await agent.call("data_mutate", { resource: "desk.ticket", operation: "update", id: "1", input: { title: "New" } });
+  const operations = async () => (await agent.call("data_describe", { resource: "desk.ticket" })).operations;
+
+  await openAs(page, `/t/${tenant.slug}/connect?app=desk`);
+  await upload(page, document(pathsWith({ delete: call(null) })));
+  await page.getByRole("button", { name: "Import" }).click();
+
+  await expect(page.getByText("It affects 1 agent, 0 rules, 1 waiting Plan.")).toBeVisible();
+  await expect(page.getByRole("list", { name: "Impact" }).getByRole("listitem")).toHaveText([
+    /gone\s*ticket.update/,
+    /added\s*ticket.delete/,
+    /Agent\s*assistant/,
+    /Plan\s*Proposed by assistant/,
+  ]);
+  await expectAccessible(page);
+  expect((await operations()).update.supported).toBe(true);
+  await page.getByRole("button", { name: "Save revision" }).click();
+  await page.waitForURL("**/apps/desk");
+  expect(await operations()).toMatchObject({
+    update: { supported: false },
+    delete: { supported: true, allowed: false },
+  });
+  app.close();
+});
