@@ -44,6 +44,11 @@ test("the audit log leads from a Plan to its record and back, and exports what i
 
   await page.getByLabel("To", { exact: true }).fill("2020-01-01");
   await expect(page.getByText("No event matches")).toBeVisible();
+
+  await page.getByRole("button", { name: "Verify" }).click();
+  const { events: links, head } = await tenant.owner.get("/audit/verify");
+  await expect(page.getByRole("dialog")).toContainText(`The chain of ${links} events is whole`);
+  await expect(page.getByRole("dialog")).toContainText(head);
 });
 
 test("the overview charts outcomes, decisions and errors", async ({ page, tenant, notes }) => {

@@ -32,6 +32,8 @@ test("markup in a title, a reason, a comment or an App's error is text on every 
   await page.goto(plan.review_url);
   await expectAsText("title", "input", "reason", "comment", "error");
   await page.goto(`${base}/attention`);
+  await expectAsText("title");
+  await page.keyboard.press("j");
   await expectAsText("title", "error");
   await page.goto(`${base}/audit?record=${encodeURIComponent(markup("id"))}`);
   await expect(page.getByRole("list", { name: "Events" })).toContainText(markup("id"));

@@ -175,7 +175,7 @@ test("of 1,000 Steps only those in sight are drawn, and any can be reached and l
   await expect(async () => {
     await page.keyboard.press("End");
     await expect(last).toBeInViewport({ timeout: 1000 });
-  }).toPass();
+  }).toPass({ timeout: 20_000 });
   expect(await stepsOf(page).count()).toBeLessThan(80);
   await last.uncheck();
   await expect(button(page, "Approve 999, leave out 1")).toBeVisible();

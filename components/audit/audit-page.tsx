@@ -19,6 +19,7 @@ import type { EventView } from "@/lib/audit/event-view";
 import { AuditFilters } from "./audit-filters";
 import { EventRow } from "./event-row";
 import { NO_FILTERS, queryOf } from "./filters";
+import { VerifyChain } from "./verify-chain";
 
 const FORMATS = { csv: "CSV", jsonl: "JSON Lines" };
 const A_SCREENFUL = 20;
@@ -48,6 +49,7 @@ export function AuditPage(): ReactNode {
               <RotateCw />
               Refresh
             </Button>
+            <VerifyChain />
             <DropdownMenu
               trigger={
                 <Button>

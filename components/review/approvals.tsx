@@ -68,6 +68,12 @@ export function Approvals({ plan }: { plan: Review }): ReactNode {
       {plan.decisions.map((decision) => (
         <Decision key={`${decision.by} ${decision.rule}`} decision={decision} />
       ))}
+      {plan.rejecting_rule && (
+        <Line icon={<CircleX className="text-danger" />}>
+          The rule “{plan.rejecting_rule}” now rejects this. Approving it will end it as rejected, unless the Steps that
+          the rule matches are edited or left out.
+        </Line>
+      )}
       {requirements.map((requirement) => (
         <Requirement key={requirement.rule} requirement={requirement} />
       ))}

@@ -106,7 +106,8 @@ export function StepList({ plan, groups, reviewing, notes, folded }: Props): Rea
     <>
       <ul
         ref={list}
-        className="-mt-px [overflow-anchor:none]"
+        // Without a flow root, the first row's margin would move the list itself, and with it `top`, without end.
+        className="-mt-px flow-root [overflow-anchor:none]"
         style={{ paddingBottom: virtualizer.getTotalSize() + top - (items.at(-1)?.end ?? top) }}
       >
         {items.map(({ index, start }, position) => {

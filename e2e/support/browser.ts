@@ -3,24 +3,36 @@ import { expect, type Page } from "@playwright/test";
 import { OWNER, PASSWORD } from "@/tests/support/tenant";
 
 /** Opens a page of the console, signing in on the way. */
-export async function openAs(page: Page, address: string, email = OWNER): Promise<void> {
+export async function openAs(page: Page, address: string, email = OWNER, password = PASSWORD): Promise<void> {
   await page.goto(address);
   await page.getByLabel("Email").fill(email);
-  await page.getByLabel("Password").fill(PASSWORD);
+  await page.getByLabel("Password").fill(password);
   await page.getByRole("button", { name: "Sign in", exact: true }).click();
   await page.waitForURL(({ pathname }) => pathname !== "/sign-in");
 }
 
-/** Checks the page as it is now, light and dark. */
-export async function expectAccessible(page: Page): Promise<void> {
+/** A theme changes only colours. */
+const COLOUR_RULES = ["color-contrast", "link-in-text-block"];
+
+/** The serious faults that axe finds in the page as it is now, dark and light. */
+export async function accessibilityFaults(page: Page): Promise<string[]> {
+  const faults: string[] = [];
   for (const colorScheme of ["dark", "light"] as const) {
     await page.emulateMedia({ colorScheme });
     // Colours that are still changing would be measured half way.
     await page.waitForFunction(() =>
       document.getAnimations().every((one) => one.effect?.getComputedTiming().endTime === Number.POSITIVE_INFINITY),
     );
-    const { violations } = await new AxeBuilder({ page }).analyze();
+    // No page has a frame, so axe needs no second tab in which to join the results of several.
+    const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
+    const { violations } = await (colorScheme === "dark" ? axe.withRules(COLOUR_RULES) : axe).analyze();
     const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-    expect(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${colorScheme}, ${id}: ${html}`))).toEqual([]);
+    faults.push(...serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${colorScheme}, ${id}: ${html}`)));
   }
+  return faults;
+}
+
+/** For what only an action brings up, such as a dialog. `pages.spec.ts` checks every page as it opens. */
+export async function expectAccessible(page: Page): Promise<void> {
+  expect(await accessibilityFaults(page)).toEqual([]);
 }

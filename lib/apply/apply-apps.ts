@@ -1,4 +1,6 @@
+import { loadApp } from "@/lib/bindings/contracts";
 import { loadContract } from "@/lib/contract/compile";
+import { restrictPlans } from "@/lib/plans/restrict-plans";
 import { hashOf } from "@/lib/platform/hash";
 import { type Json, stringifyJson } from "@/lib/platform/json";
 import { type Applying, indexBy, noteChange, noteRemoval } from "./applying";
@@ -23,9 +25,9 @@ export async function applyApps(applying: Applying, entries: readonly Located<"a
 
     const data = { key, revision, disabled, removedAt: null };
     const { id: appId } = await (row ? tx.app.update({ where: { id: row.id }, data }) : tx.app.create({ data }));
-    const readPermissions = [...loadContract(contract).resources.values()].flatMap(
-      (resource) => resource.readPermissions,
-    );
+    const { resources } = loadContract(contract);
+    if (row && row.revision !== revision) await restrictPlans(tx, appId, (await loadApp(tx, row)).resources, resources);
+    const readPermissions = [...resources.values()].flatMap((resource) => resource.readPermissions);
     await tx.appRevision.createMany({
       data: [
         { appId, hash: revision, contract: stringifyJson(contract as Json), readPermissions, createdBy: member.email },

@@ -4,10 +4,12 @@ import { checkOperationInput } from "@/lib/contract/input";
 import { canonicalText } from "@/lib/contract/values";
 import { inputNameOf } from "@/lib/contract/written-values";
 import type { StepRow } from "@/lib/platform/database/rows";
-import { type JsonObject, own } from "@/lib/platform/json";
+import { type JsonObject, own, stringifyJson } from "@/lib/platform/json";
+import { isMasked } from "@/lib/upstream/redact";
 import { itemOf } from "./as-caller";
 import type { Item } from "./item";
 import { contentOf, resourceOfStep } from "./step";
+import { stillVisible } from "./view";
 
 /** The input with which an action sets exactly these values, if it can: `reopen` for a state, `set_labels` for labels. */
 function inputSetting({ sets }: Operation, values: JsonObject): JsonObject | null {
@@ -44,9 +46,13 @@ export function inverseOf(run: Run, step: StepRow): Item | string {
   const target = { resource, id: step.recordId, parent };
   if (step.kind === "create") return { ...target, operation: "delete" };
 
+  const { resource: described } = resourceOfStep(run, step);
+  if (stringifyJson(stillVisible(described, changes)) !== stringifyJson(changes))
+    return "It wrote a field that has been hidden since.";
   const unread = changes.find(({ before }) => before === undefined);
   if (unread) return `The old value of ${unread.field} could not be read.`;
   const before = Object.fromEntries(changes.map((change) => [change.field, change.before ?? null]));
-  const write = writeOf(resourceOfStep(run, step).resource, before);
+  if (isMasked(stringifyJson(before))) return "An old value held the Connection's secret, and was not kept.";
+  const write = writeOf(described, before);
   return write ? { ...target, ...write } : `No operation of the App can put back ${Object.keys(before).join(", ")}.`;
 }

@@ -35,6 +35,8 @@ export interface Proposal {
   readonly dedupeKey?: string | undefined;
   /** Set where a member proposes an earlier Plan again, or undoes it. */
   readonly source?: { origin: PlanOrigin; sourcePlanId: string };
+  /** With `source`: each item's intent. */
+  readonly intents?: readonly string[];
 }
 
 export type Proposed = { plan: Plan; repeated: boolean };
@@ -74,7 +76,9 @@ async function insertPlan(
     },
     include: WITH_CALLER,
   });
-  await tx.step.createMany({ data: drafts.map((draft) => ({ ...draft, planId: id })) });
+  await tx.step.createMany({
+    data: drafts.map((draft) => ({ ...draft, planId: id, intent: proposal.intents?.[draft.index] })),
+  });
   const data = {
     hash: plan.hash,
     steps: drafts.length,

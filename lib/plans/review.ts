@@ -1,4 +1,5 @@
 import { loadMembers, type Member, type MemberContext } from "@/lib/access/member";
+import { holdsAll } from "@/lib/access/permissions";
 import { loadRun, type Run } from "@/lib/bindings/run";
 import { isStandard } from "@/lib/calls/resolve";
 import type { AppRequest } from "@/lib/contract/catalog";
@@ -18,6 +19,8 @@ import { docketOf, mayDecide } from "./rulings";
 import { contentOf, resourceOfStep } from "./step";
 import { decisionsOf, stepViewOf } from "./view";
 import type { Review, ReviewStep } from "./view-schemas";
+
+const UNTOLD: Assessment = { rulings: new Map(), matched: [], requirements: [] };
 
 export function requestViewOf({ method, path, query, body }: AppRequest): NonNullable<ReviewStep["request"]> {
   return { method, path: query.length > 0 ? `${path}?${new URLSearchParams(query)}` : path, body: body?.text ?? null };
@@ -95,6 +98,8 @@ export async function reviewOf(context: MemberContext, plan: Plan, locale?: stri
   // Someone who has never accepted an invitation cannot sign in to vote.
   const undecided = { accountId: { not: null }, id: { notIn: approvers.map(({ id }) => id) } };
   const candidates = isAwaiting ? await loadMembers(db, undecided) : [];
+  // Which rule matches tells of the values to whoever can write its condition.
+  const told = holdsAll(member, docket.readPermissions) ? assessment : UNTOLD;
   return {
     ...queuedPlanOf(
       context,
@@ -109,9 +114,10 @@ export async function reviewOf(context: MemberContext, plan: Plan, locale?: stri
     source_plan_id: plan.sourcePlanId,
     ...(await historyOf(db, plan)),
     decisions: await decisionsOf(db, member, plan),
-    steps: steps.map((step) => reviewStepOf(member, run, step, assessment)),
+    steps: steps.map((step) => reviewStepOf(member, run, step, told)),
     operations: operationsOf(run, steps, locale),
-    requirements: assessment.requirements.map((requirement) => ({
+    rejecting_rule: (isAwaiting && told.matched.find((rule) => rule.outcome === "reject")?.name) || null,
+    requirements: told.requirements.map((requirement) => ({
       rule: requirement.rule?.name ?? null,
       doubted: [...assessment.rulings.values()].some(
         ({ rule, doubted }) => rule !== null && rule === requirement.rule && doubted.includes(rule),

@@ -5,6 +5,7 @@ import { loadRun } from "@/lib/bindings/run";
 import type { StepRow } from "@/lib/platform/database/rows";
 import type { Tx } from "@/lib/platform/database/tenant";
 import { invalidInput, pointer } from "@/lib/platform/errors";
+import { secondsAfter } from "@/lib/platform/time";
 import { findDecidablePlan, type ReviewerContext } from "./as-caller";
 import { openForReview } from "./decide";
 import { aboutPlan, lockPlan, type Plan, planHash, updatePlan } from "./plan";
@@ -57,7 +58,14 @@ export async function revise(
     await openForReview(before, run, member, hash === plan.hash ? hash : "");
     await storeSteps(tx, id, old, steps);
     const revision = plan.revision + 1;
-    const locked = await updatePlan(before, { revision, hash: planHash({ ...plan, revision }, run, steps) });
+    const docket = docketOf({ ...before.plan, revision }, run, steps);
+    const assessment = assess(docket, await loadRules(tx), steps);
+    // An edit may bring the Plan under a rule that gives less time, and never gains it any.
+    const ends = assessment.matched.flatMap(({ expires_after_seconds: seconds }) =>
+      seconds ? secondsAfter(before.now, seconds) : [],
+    );
+    const expiresAt = new Date(Math.min(...[plan.expiresAt, ...ends].map(Number)));
+    const locked = await updatePlan(before, { revision, expiresAt, hash: planHash(docket.plan, run, steps) });
     const indexesOf = (test: (step: StepRow) => boolean): number[] => steps.filter(test).map((step) => step.index);
     const data = {
       hash: locked.plan.hash,
@@ -65,8 +73,6 @@ export async function revise(
       edited: indexesOf((s) => s.edited),
     };
     recordEvent(tx, { ...aboutPlan(plan, actor), type: "plan.revised", data });
-    const docket = docketOf(locked.plan, run, steps);
-    const assessment = assess(docket, await loadRules(tx), steps);
     return (await applyRules(context, locked, { docket, assessment, approvers: [], actor })).plan;
   });
 }

@@ -52,6 +52,8 @@ function lacks({ operation }: RuleTarget, variable: string, field: string): bool
   return variable === "input" && !(Array.isArray(required) && required.includes(field));
 }
 
+const WITH_INTEGER = /\b(?:input|record|plan)\.\w+\s*[-+*/]\s*(\d+)(?![\d.])/;
+
 /** Each of these makes a condition fail, upon which a rule does not do what its text says. */
 function doubtsOf(source: string, fields: RuleCheck["fields"], targets: readonly RuleTarget[]): string[] {
   const { uses, unknownFunctions } = conditionOf(source);
@@ -67,7 +69,11 @@ function doubtsOf(source: string, fields: RuleCheck["fields"], targets: readonly
       ? `${without} has no record, so reading one fails. Leave that operation out, or begin with record != null &&.`
       : `${without} can be sent without ${field}, and reading it then fails. Begin with has(${name}) &&.`;
   });
-  return unique([...unknownFunctions.map((name) => `There is no function ${name}().`), ...ofFields]);
+  const whole = WITH_INTEGER.exec(source)?.[1];
+  const ofNumbers = whole
+    ? [`A field's number is a double, and arithmetic with an integer fails. Write ${whole}.0.`]
+    : [];
+  return unique([...unknownFunctions.map((name) => `There is no function ${name}().`), ...ofFields, ...ofNumbers]);
 }
 
 export async function checkRule(context: MemberContext, rule: JsonObject): Promise<RuleCheck> {

@@ -116,6 +116,7 @@ export const reviewSchema = queuedPlanSchema.extend({
       }),
     )
     .describe('What Steps have in common, by "<resource> <operation>".'),
+  rejecting_rule: optionalText.describe("A rule, added since the proposal, that will reject it at the next vote."),
   requirements: z.array(
     z.object({
       rule: optionalText,

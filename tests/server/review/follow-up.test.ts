@@ -1,5 +1,6 @@
 import { expect } from "vitest";
 import { test } from "@/tests/support/fixtures";
+import { NOTES_TOKEN } from "@/tests/support/notes";
 import { carryOut, comment, create, proposeBatch, reviewOf, revise, statusesOf, update } from "./helpers";
 
 const follow = (tenant, plan, command) => tenant.owner.post(`/plans/${plan.id}/${command}`);
@@ -88,4 +89,38 @@ test("a follow-up needs a person even under a standing approval, and adds no aut
 
   await tenant.owner.delete(`/tokens/${notes.agent.tokenId}`);
   await expect(follow(tenant, plan, "undo")).rejects.toMatchObject({ code: "unavailable" });
+});
+
+test("what a later Plan has taken up is not offered again, by any way round", async ({ tenant, notes }) => {
+  const plan = await proposeBatch(notes, [update(1, { title: "A" }), create({ title: "Once" })]);
+  notes.app.intercept({ method: "PATCH" }, ({ reset }) => reset());
+  expect(statusesOf(await carryOut(tenant, notes, plan))).toEqual(["unknown", "skipped"]);
+  const rejected = await tenant.decide("reject", (await follow(tenant, plan, "repropose")).plan);
+  const created = await carryOut(tenant, notes, (await follow(tenant, plan, "repropose")).plan);
+  const taken = expect.stringContaining("already taken it up");
+  await expect(follow(tenant, rejected, "repropose")).rejects.toMatchObject({ detail: taken });
+
+  await tenant.owner.post(`/plans/${plan.id}/steps/0/settle`, { outcome: "not_applied" });
+  expect(await follow(tenant, plan, "repropose")).toMatchObject({
+    plan: { steps: [{ operation: "note.update" }] },
+    left_out: [{ index: 1, reason: taken }],
+  });
+  await carryOut(tenant, notes, (await follow(tenant, created, "undo")).plan);
+  await expect(follow(tenant, created, "undo")).rejects.toMatchObject({ detail: taken });
+});
+
+test("a follow-up puts nothing in the place of a value that it does not have", async ({ tenant, notes }) => {
+  await notes.direct.send("PATCH", "/notes/1", { body: `The key is ${NOTES_TOKEN}` });
+  const plan = await proposeBatch(notes, [
+    update(1, { body: "Removed." }),
+    create({ title: "New" }),
+    update(2, { title: { $step: 1, path: "/subtitle" } }),
+  ]);
+  expect(statusesOf(await carryOut(tenant, notes, plan))).toEqual(["succeeded", "succeeded", "failed"]);
+  await expect(follow(tenant, plan, "repropose")).rejects.toMatchObject({
+    issues: [{ path: "/steps/2", message: "It uses a value that the result of Step 2 does not hold." }],
+  });
+  expect((await follow(tenant, plan, "undo")).not_undone).toEqual([
+    { index: 0, reason: expect.stringContaining("the Connection's secret") },
+  ]);
 });

@@ -18,6 +18,8 @@ test("a rule is checked while it is written", async ({ tenant, notes: _ }) => {
   expect((await check({ when: "record.stauts == 'a'" })).warnings).toEqual(said("/when", 'Did you mean "status"?'));
   expect((await check({ when: "plan.size > 1" })).warnings).toEqual(said("/when", "There is no plan.size"));
   expect((await check({ when: "agent.name.upper() == 'A'" })).warnings).toEqual(said("/when", "no function upper()"));
+  expect((await check({ when: "plan.deletes * 2 > plan.steps" })).warnings).toEqual(said("/when", "Write 2.0"));
+  expect((await check({ when: "plan.deletes * 2.0 > plan.steps" })).warnings).toEqual([]);
   expect((await check({ when: "input.private" })).warnings).toEqual(said("/when", "has(input.private)"));
   expect((await check({ operations: ["note.*"], when: "record.private" })).warnings).toEqual(
     said("/when", "note.create has no record"),

@@ -199,3 +199,11 @@ test("a Plan expires after the shortest time among its rules, and then takes no 
   expect(await notes.agent.ended(plan)).toMatchObject({ approval: "expired", status: "failed" });
   await expect(tenant.approve(plan)).rejects.toMatchObject({ code: "already_decided" });
 });
+
+test("an edit that brings a Plan under a rule with less time shortens its review", async ({ tenant, notes }) => {
+  const hurry = { name: "hurry", when: "input.title == 'Urgent'", outcome: "review", expires_after_seconds: 60 };
+  await tenant.apply({ rules: [hurry] });
+  const plan = await notes.proposeUpdate(1, { title: "A" });
+  const { expires_at, revisions } = await revise(tenant.owner, plan, [{ index: 0, input: { title: "Urgent" } }]);
+  expect((Date.parse(expires_at) - Date.parse(revisions[0].at)) / 60_000).toBeCloseTo(1, 0);
+});

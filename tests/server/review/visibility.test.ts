@@ -61,6 +61,36 @@ test("a field that is hidden after the proposal leaves the Plan", async ({ tenan
   const shown = await reviewOf(tenant.owner, plan);
   expect(shown.steps[0].changes).toMatchObject([{ field: "title" }]);
   expect(JSON.stringify([shown, await notes.agent.ended(plan)])).not.toMatch(/Confidential|38 minutes/);
+  await expect(tenant.owner.post(`/plans/${plan.id}/undo`)).rejects.toMatchObject({
+    issues: [{ message: "It wrote a field that has been hidden since." }],
+  });
+});
+
+test("a read permission that is added after the proposal guards the Plan too", async ({ tenant, notes }) => {
+  const reader = await memberWith(tenant, "reader", ["plans.read", "notes.note.read"]);
+  const plan = await proposeBatch(notes, [update(1, { title: "A" })], { reason: "secret reason" });
+  const seen = async () => [(await reviewOf(reader, plan)).reason, await idsFor(reader, "search=Checkout")];
+  expect(await seen()).toEqual(["secret reason", [plan.id]]);
+  const app = JSON.parse(JSON.stringify(notes.configuration.apps[0]));
+  app.resources[0].permissions.read = "notes.note.view";
+  await tenant.apply({ apps: [app] });
+  expect(await seen()).toEqual([null, []]);
+});
+
+test("which rule matches is told only to those who may read what it tests", async ({ tenant, notes }) => {
+  const auditor = await memberWith(tenant, "auditor", ["plans.read"]);
+  const plan = await proposeBatch(notes, [update(1, { title: "A" }), update(2, { title: "B" })]);
+  await tenant.apply({
+    rules: [
+      { name: "guess-one", when: "record.title.startsWith('Checkout')", outcome: "review" },
+      { name: "guess-two", when: "record.title.startsWith('Pricing')", outcome: "reject" },
+    ],
+  });
+  expect(JSON.stringify(await reviewOf(auditor, plan))).not.toContain("guess");
+  expect(await reviewOf(tenant.owner, plan)).toMatchObject({
+    steps: [{ rule: "guess-one" }, { rule: "guess-two" }],
+    rejecting_rule: "guess-two",
+  });
 });
 
 test("a member who is limited to a customer sees and decides only that customer's Plans", async ({ tenant, notes }) => {

@@ -1,0 +1,53 @@
+import { useMutation } from "@tanstack/react-query";
+import { ShieldCheck } from "lucide-react";
+import type { ReactNode } from "react";
+import { api } from "@/components/api/client";
+import { useTenant } from "@/components/api/tenant";
+import { Button } from "@/components/ui/button";
+import { CodeBlock } from "@/components/ui/code-block";
+import { Dialog } from "@/components/ui/dialog";
+import { plural } from "@/components/ui/format";
+import { Notice } from "@/components/ui/notice";
+import { toast } from "@/components/ui/toast";
+import type { ChainReport } from "@/lib/audit/verify-chain";
+
+function Report({ report: { events, head, broken } }: { report: ChainReport }): ReactNode {
+  if (broken) {
+    return (
+      <Notice tone="danger" title={`The chain is broken at link ${broken.sequence}`}>
+        {broken.detail} Compare the log with a backup from there on.
+      </Notice>
+    );
+  }
+  return (
+    <>
+      <Notice tone="success" title={`The chain of ${plural(events, "event")} is whole`} />
+      <p className="text-muted">Keep its head somewhere else. It shows later that the chain has not been made anew.</p>
+      <CodeBlock code={`countersign audit verify --expect ${head}`} />
+    </>
+  );
+}
+
+export function VerifyChain(): ReactNode {
+  const path = `${useTenant().api}/audit/verify`;
+  const verify = useMutation({
+    mutationFn: () => api<ChainReport>("GET", path),
+    onError: (error) => toast.error(error.message),
+  });
+  return (
+    <>
+      <Button busy={verify.isPending} onClick={() => verify.mutate()}>
+        <ShieldCheck />
+        Verify
+      </Button>
+      <Dialog
+        open={verify.isSuccess}
+        onOpenChange={verify.reset}
+        title="The hash chain"
+        description="Every event but a call is tied to the one before it."
+      >
+        <div className="flex flex-col gap-3 pb-2">{verify.data && <Report report={verify.data} />}</div>
+      </Dialog>
+    </>
+  );
+}
