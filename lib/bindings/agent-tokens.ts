@@ -1,16 +1,14 @@
 import { z } from "zod";
 import { type MemberContext, requirePermission, servesCustomer } from "@/lib/access/member";
 import { holds } from "@/lib/access/permissions";
-import { hashToken, isLive, isUseWorthNoting, mintToken } from "@/lib/access/token";
+import { mintToken } from "@/lib/access/token";
 import { recordEvent } from "@/lib/audit/record-event";
-import type { TenantScope } from "@/lib/platform/database/database";
 import type { Prisma } from "@/lib/platform/database/rows";
 import type { Tables } from "@/lib/platform/database/tenant";
 import { invalidInput, Problem } from "@/lib/platform/errors";
-import type { Platform } from "@/lib/platform/platform";
 import { emailSchema, nameSchema } from "@/lib/platform/schemas";
 import { secondsAfter } from "@/lib/platform/time";
-import { type Caller, type CallerIds, loadCaller } from "./caller";
+import type { CallerIds } from "./caller";
 
 const TEN_YEARS = 10 * 365 * 24 * 60 * 60;
 
@@ -70,20 +68,4 @@ export function tokensWithinReach(member: MemberContext["member"]): Prisma.Agent
     principalId: reachesOthers ? undefined : member.id,
     customer: member.customers.length > 0 ? { key: { in: [...member.customers] } } : undefined,
   };
-}
-
-/** One query when nothing has changed: it reads the token and the tenant's version, and the rest is cached. */
-export async function findAgentToken(
-  { database }: Platform,
-  token: string,
-): Promise<(TenantScope & { caller: Caller; tokenId: string }) | null> {
-  const row = await database.unsafe.agentToken.findUnique({
-    where: { hash: hashToken(token) },
-    include: { tenant: true },
-  });
-  if (!row || !isLive(row)) return null;
-  const scope = database.scopeOf(row.tenant);
-  if (isUseWorthNoting(row))
-    await scope.db.agentToken.update({ where: { id: row.id }, data: { lastUsedAt: new Date() } });
-  return { ...scope, caller: await loadCaller(scope, row), tokenId: row.id };
 }
