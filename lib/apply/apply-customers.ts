@@ -11,6 +11,7 @@ async function removeCustomer(applying: Applying, { id, key }: CustomerRow): Pro
     where: { scope: "customer", owner: key, revokedAt: null },
     data: { revokedAt: now },
   });
+  await tx.connectLink.deleteMany({ where: { scope: "customer", owner: key } });
   await tx.agentToken.updateMany({ where: { customerId: id, revokedAt: null }, data: { revokedAt: now } });
   await tx.customer.update({ where: { id }, data: { removedAt: now, attributes: {} } });
   noteRemoval(applying, "customer", key);

@@ -53,6 +53,7 @@ async function removeMember(applying: Applying, { id, email, accountId }: Member
   const revoked = { revokedAt: now };
   await tx.agentToken.updateMany({ where: { principalId: id, revokedAt: null }, data: revoked });
   await tx.assignment.updateMany({ where: { scope: "principal", owner: email, revokedAt: null }, data: revoked });
+  await tx.connectLink.deleteMany({ where: { OR: [{ creatorId: id }, { scope: "principal", owner: email }] } });
   await tx.invitation.deleteMany({ where: { memberId: id } });
   if (accountId) {
     await tx.unsafeShared.personalToken.updateMany({

@@ -130,7 +130,7 @@ test("a customer may give an OAuth client of their own, which is tried first", a
 test("a link dies with anything that it would undo or outlive", async ({ tenant, notes }) => {
   const { connectionOf, connect } = await addSupport(tenant, notes);
   await tenant.apply({ members: [{ email: EDITOR, roles: ["owner"] }] });
-  const sender = await tenant.join(EDITOR);
+  let sender = await tenant.join(EDITOR);
   const make = (more = {}) => sender.post("/connect-links", connectionOf("globex", { ...BEARER, ...more }));
   const slot = { key: "theirs", scope: "customer", owner: "globex" };
   const endings = {
@@ -141,6 +141,11 @@ test("a link dies with anything that it would undo or outlive", async ({ tenant,
     "customer removed and added again": async () => {
       await tenant.owner.delete("/customers/globex");
       await tenant.apply({ customers: [{ key: "globex" }] });
+    },
+    "sender removed and added again": async () => {
+      await tenant.apply({ members: [{ email: EDITOR, removed: true }] });
+      await tenant.apply({ members: [{ email: EDITOR, roles: ["owner"] }] });
+      sender = await tenant.join(EDITOR);
     },
     "sender demoted": () => tenant.apply({ members: [{ email: EDITOR, roles: [] }] }),
   };
