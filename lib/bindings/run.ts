@@ -1,6 +1,6 @@
 import type { App } from "@/lib/contract/catalog";
 import type { TenantScope } from "@/lib/platform/database/database";
-import type { RunRow } from "@/lib/platform/database/rows";
+import type { ConnectionRow, RunRow } from "@/lib/platform/database/rows";
 import type { Tables } from "@/lib/platform/database/tenant";
 import { Problem } from "@/lib/platform/errors";
 import { parseJson } from "@/lib/platform/json";
@@ -55,6 +55,16 @@ async function revocationOf(db: Tables, name: string, id: string): Promise<Stop 
   return { paused: false, code: "binding_unassigned", detail: `${fault} An owner must assign "${key}" again.` };
 }
 
+/** A parameter that has been reserved since is closed to the Run too, because a pin never keeps authority alive. */
+async function pinnedSettings(db: Tables, row: ConnectionRow, pinned: number): Promise<Settings> {
+  const revisions = await db.connectionRevision.findMany({
+    where: { connectionId: row.id, number: { in: [pinned, row.revision] } },
+    orderBy: { number: "asc" },
+  });
+  const both = revisions.map(({ settings }) => parseJson(settings) as Settings);
+  return { ...(both[0] as Settings), reserved_params: both.flatMap((each) => each.reserved_params) };
+}
+
 export async function readBinding(
   { db, tenant }: TenantScope,
   run: Pick<RunRow, "customerId">,
@@ -62,9 +72,6 @@ export async function readBinding(
   pin: Pin,
 ): Promise<[Binding, Stop | null]> {
   const row = await db.connection.findFirstOrThrow({ where: { id: pin.connectionId }, include: { app: true } });
-  const revision = await db.connectionRevision.findFirstOrThrow({
-    where: { connectionId: row.id, number: pin.revision },
-  });
 
   let stop: Stop | null = null;
   if (row.removedAt || row.app.removedAt || (row.customerId !== null && row.customerId !== run.customerId)) {
@@ -79,7 +86,7 @@ export async function readBinding(
       `This Run has ended, because Connection "${row.name}" moved to another origin. Start a new Run.`,
     );
   }
-  const settings = parseJson(revision.settings) as Settings;
+  const settings = await pinnedSettings(db, row, pin.revision);
   const connection = { id: row.id, tenantId: tenant.id, name: row.name, settings, sealedSecret: row.secret };
   const app = await loadApp(db, row.app, pin.contract);
   return [{ name, crn: crnOf(tenant.slug, row.name), connection, app, stop }, ended];

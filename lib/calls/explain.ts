@@ -8,6 +8,7 @@ import { adviseChoices, quote } from "@/lib/platform/choices";
 import type { TenantScope } from "@/lib/platform/database/database";
 import { invalidInput, Problem } from "@/lib/platform/errors";
 import { own } from "@/lib/platform/json";
+import { NeedsAuthorization } from "@/lib/upstream/refresh-grant";
 import { checksFor } from "./authorize";
 import { operationOf } from "./resolve";
 import { enforceToolLimits } from "./tool-limits";
@@ -76,6 +77,11 @@ async function admittedBinding(scope: TenantScope, caller: Caller, name: string)
   return (await readBinding(scope, caller.ids, name, pin))[0];
 }
 
+async function requireCallable({ db }: TenantScope, { stop, connection: { id, name } }: Binding): Promise<void> {
+  if (stop) throw problemOf(stop);
+  if (await db.connection.count({ where: { id, needsAuthorization: true } })) throw new NeedsAuthorization(name);
+}
+
 async function judgeOperation(found: Finding[], caller: Caller, binding: Binding, question: Question): Promise<void> {
   const [resourceKey = "", ...rest] = question.operation.split(".");
   const resource = binding.app.resources.get(resourceKey);
@@ -131,8 +137,12 @@ export async function explainCall(scope: TenantScope, ids: CallerIds, question: 
       ({ name, connection }) => `Binding "${name}" leads to Connection "${connection.name}".`,
     ));
   if (caller && binding) {
-    const detail = binding.stop?.detail ?? "The Connection and its App are enabled.";
-    checks.push({ name: "connection", ok: binding.stop === null, detail });
+    await attempt(
+      checks,
+      "connection",
+      () => requireCallable(scope, binding),
+      () => "The Connection and its App are enabled.",
+    );
     await judgeOperation(checks, caller, binding, question);
   }
   return { allowed: checks.every(({ ok }) => ok !== false), checks };

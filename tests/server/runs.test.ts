@@ -108,6 +108,38 @@ describe("pins", () => {
     await expect(readNote(notes.agent, "1", run)).rejects.toMatchObject({ code: "not_found" });
   });
 
+  test("a parameter that is reserved later is closed to the Runs that exist", async ({ tenant, notes }) => {
+    const run = await newRun(notes.agent);
+    const search = () => notes.agent.call("data_query", { resource: "notes.note", search: "budget" }, run);
+    await search();
+
+    await changeConnection(tenant, notes, { reserved_params: ["Q"] });
+
+    await expect(search()).rejects.toMatchObject(saying("forbidden", 'the parameter "Q"'));
+    expect(notes.app.requests).toHaveLength(1);
+  });
+
+  test("a Plan that was proposed under a revoked Assignment is not sent, even if another is made", async ({
+    tenant,
+    notes,
+  }) => {
+    const { connect, globex } = await addSupport(tenant, notes);
+    await connect("globex");
+    const { plan } = await globex.call("data_mutate", {
+      resource: "notes.note",
+      operation: "create",
+      input: { title: "a" },
+    });
+
+    await tenant.apply({ assignments: [{ key: "theirs", scope: "customer", owner: "globex", revoked: true }] });
+    await connect("globex");
+
+    expect((await globex.ended(await tenant.approve(plan))).steps).toMatchObject([
+      { status: "failed", error: saying("unavailable", "was revoked") },
+    ]);
+    expect(notes.app.writes()).toEqual([]);
+  });
+
   test("revoking an Assignment ends its Runs for good, those of its earlier revisions too", async ({
     tenant,
     notes,
@@ -217,6 +249,30 @@ describe("authority", () => {
   });
 });
 
+test('"Why?" names the check that refuses a real call', async ({ tenant, notes, oauth }) => {
+  const grant = (...permissions) => tenant.apply({ roles: [{ name: "note-taker", permissions }] });
+  const statements = [{ effect: "allow", connections: ["*"], operations: ["note.list"] }];
+  const faults = {
+    connection: () => changeConnection(tenant, notes, { secret: oauth.consentSecret }),
+    templates: () => tenant.apply({ members: [{ email: WRITER, roles: ["note-taker"] }] }),
+    policy: () => tenant.apply({ policies: [{ name: "notes-access", statements }] }),
+    operation_permission: () => grant("agent.data.*", "notes.note.read"),
+    agent_permission: () => grant("agent.data.read", "notes.*"),
+    tool: () => tenant.apply({ agents: [{ ...notes.configuration.agents[0], tools_only: true }] }),
+    caller: () => tenant.apply({ agents: [{ ...notes.configuration.agents[0], disabled: true }] }),
+  };
+  const why = () => tenant.owner.get(`/agents/assistant/why?principal=${WRITER}&binding=notes&operation=note.update`);
+  expect((await why()).allowed).toBe(true);
+
+  for (const [name, bringAbout] of Object.entries(faults)) {
+    await bringAbout();
+    const { detail } = await notes.proposeUpdate(1, { title: "a" }).catch((refusal) => refusal);
+    const { allowed, checks } = await why();
+    expect([allowed, checks.filter(({ ok }) => ok === false)]).toEqual([false, [{ name, ok: false, detail }]]);
+    await tenant.apply(notes.configuration);
+  }
+});
+
 test("no input of an agent picks an owner, a CRN, a host or a trusted value", async ({ tenant, notes }) => {
   const { connect, globex, initech } = await addSupport(tenant, notes);
   const [own, theirs] = [await connect("globex"), await connect("initech")];
@@ -239,13 +295,14 @@ test("no input of an agent picks an owner, a CRN, a host or a trusted value", as
     [422, () => invoke(own.crn, "note.create", { title: "a", legalEntity: "le_main" })],
     [422, () => globex.call("data_query", { resource: "notes.note", parent: { legalEntity: "le_main" } })],
     [422, () => readNote(globex, "..")],
-    [404, () => readNote(globex, "../../le_main/notes/1")],
+    [422, () => readNote(globex, "../../le_main/notes/1")],
+    [404, () => readNote(globex, "143/comments?a#b")],
     [404, () => readNote(globex, "1", { "x-acting-user": "editor", "x-forwarded-host": "127.0.0.1:1" })],
   ];
 
   for (const [status, attempt] of attempts) await expect(attempt(), String(attempt)).rejects.toMatchObject({ status });
   expect(notes.app.requests.map(({ path, headers }) => [path, headers["x-acting-user"]])).toEqual([
-    ["/api/le_globex/notes/..%2F..%2Fle_main%2Fnotes%2F1", undefined],
+    ["/api/le_globex/notes/143%2Fcomments%3Fa%23b", undefined],
     ["/api/le_globex/notes/1", undefined],
   ]);
 });

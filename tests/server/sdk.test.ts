@@ -204,7 +204,7 @@ test("an operation's Tool takes its schema and effect from the catalog that the 
   const contract = structuredClone(notes.configuration.apps[0]);
   contract.resources.find(({ key }) => key === "comment").descriptor.mutation.create_input_schema = {
     type: "object",
-    properties: { note: { type: "string" } },
+    properties: { input: { type: "string" } },
   };
   await tenant.apply({ apps: [contract], agents: notes.configuration.agents });
   const newer = await connect({ url: tenant.url, token: notes.agent.token });
@@ -219,7 +219,7 @@ test("an operation's Tool takes its schema and effect from the catalog that the 
   expect((await tool.resolve(newer)).schema).toMatchObject({ required: ["note", "input"] });
   const handle = await newer.invokeAsync(newer.resources.notes, "comment.create", {
     note: "1",
-    input: { note: "A field" },
+    input: { input: "A field" },
   });
-  expect((await handle.plan()).steps).toMatchObject([{ parent: { note: "1" }, input: { note: "A field" } }]);
+  expect((await handle.plan()).steps).toMatchObject([{ parent: { note: "1" }, input: { input: "A field" } }]);
 });
