@@ -4,7 +4,7 @@ import { useTenant } from "@/components/api/tenant";
 import { NEW_CREDENTIAL, secretFormOf } from "@/components/connections/credential";
 import { CredentialFields } from "@/components/connections/credential-fields";
 import { draftOf, settingsOf } from "@/components/connections/settings-draft";
-import { NeededSettings } from "@/components/connections/settings-fields";
+import { FurtherSettings, NeededSettings } from "@/components/connections/settings-fields";
 import { faultsUnder } from "@/components/forms/faults";
 import { FormDialog } from "@/components/forms/form-dialog";
 import { useChange } from "@/components/forms/use-apply";
@@ -93,6 +93,21 @@ export function ConnectLinkDialog({ title, app, assignment, onClose }: Props): R
           faultAt={(key) => faultAt(`secret/${key}`)}
         />
       )}
+      {!like && credential.kind === "oauth2" && credential.parts.authorization_url && (
+        <div className="flex flex-col gap-1.5">
+          <p className="text-muted">Register this redirect URI with the App:</p>
+          <CodeBlock
+            code={`${location.origin}/connect-link/callback/${tenant.slug}`}
+            copyLabel="Copy the redirect URI"
+          />
+        </div>
+      )}
+      <details open={create.isError || undefined}>
+        <summary className="font-medium text-muted hover:text-ink">Headers and limits</summary>
+        <div className="flex flex-col gap-4 pt-4">
+          <FurtherSettings app={outline} settings={settings} faultAt={faultAt} />
+        </div>
+      </details>
     </FormDialog>
   );
 }

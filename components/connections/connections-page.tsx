@@ -5,6 +5,7 @@ import type { ReactNode } from "react";
 import { useTenant } from "@/components/api/tenant";
 import { usePages } from "@/components/api/use-pages";
 import { useUrlFilters } from "@/components/api/use-url-filters";
+import { OpenLinks } from "@/components/connect-link/open-links";
 import { useAppOutlines } from "@/components/forms/use-suggestions";
 import { AddButton } from "@/components/listing/add-button";
 import { NameLink } from "@/components/listing/cells";
@@ -87,6 +88,7 @@ export function ConnectionsPage(): ReactNode {
           </Tr>
         )}
       </ListCard>
+      <OpenLinks open={open} />
       {dialog}
     </Page>
   );

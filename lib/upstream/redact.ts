@@ -7,9 +7,24 @@ const SHORTEST = 4;
 /** The same for keys, where a false match would also rename a hidden field and so reveal it. */
 const SHORTEST_IN_KEYS = 12;
 
-function spellingsOf(text: string): string[] {
+function inUrls(text: string): string[] {
   const inForm = new URLSearchParams({ "": text }).toString().slice(1);
-  return [text, encodeURIComponent(text), inForm, JSON.stringify(text).slice(1, -1)];
+  const inPath = encodeURIComponent(text.toWellFormed());
+  // Go, Python and PHP escape these too, when they build a link to the next page.
+  const strict = inPath.replace(/[!'()*]/g, (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`);
+  const upper = [inForm, inPath, strict, strict.replaceAll("%20", "+")];
+  return [...upper, ...upper.map((each) => each.replace(/%\w\w/g, (code) => code.toLowerCase()))];
+}
+
+function inMarkup(text: string): string[] {
+  const escaped = text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+  const quoted = (double: string, single: string): string => escaped.replaceAll('"', double).replaceAll("'", single);
+  return [escaped, quoted("&quot;", "&#39;"), quoted("&quot;", "&#x27;"), quoted("&#34;", "&#39;")];
+}
+
+function spellingsOf(text: string): string[] {
+  const inJson = JSON.stringify(text).slice(1, -1);
+  return [text, inJson, inJson.replaceAll("/", "\\/"), ...inUrls(text), ...inMarkup(text)];
 }
 
 export interface Redactor {
@@ -19,7 +34,7 @@ export interface Redactor {
   json(value: Json): Json;
 }
 
-/** Masks secrets that an App echoes, in each spelling in which they may have been sent. */
+/** Masks secrets that an App echoes, as they were sent or as a URL, JSON or markup escapes them. */
 export function redactor(sensitive: readonly string[]): Redactor {
   const spellings = [...new Set(sensitive.flatMap(spellingsOf))]
     .filter((spelling) => spelling.length >= SHORTEST)

@@ -4,6 +4,7 @@ import { z } from "zod";
 import { test as base } from "@/tests/support/fixtures";
 import { EDITOR } from "@/tests/support/notes";
 import { startRecorder } from "@/tests/support/recorder";
+import { OWNER } from "@/tests/support/tenant";
 
 const test = base.extend({
   ctx: async ({ tenant, notes }, use) => use(await connect({ url: tenant.url, token: notes.agent.token })),
@@ -68,6 +69,31 @@ test("a write waits for approval and gives its result, and its dedupe key gives 
   expect(await create("Hello")).toEqual(await created);
   expect(await failureOf(create("Other"))).toMatchObject({ code: "dedupe_conflict" });
   expect(notes.app.writes()).toHaveLength(1);
+});
+
+test("a parent's parameters go into the path, and the other arguments into the body", async ({ tenant, notes }) => {
+  const issue = {
+    key: "issue",
+    model: { name: "Issue" },
+    permissions: { read: "github.read", create: "github.write" },
+    descriptor: { mutation: { create_input_schema: { type: "object", properties: { title: { type: "string" } } } } },
+    operations: { create: { method: "POST", path: "/repos/{owner}/{repository}/issues" } },
+  };
+  await tenant.apply({
+    apps: [{ contract: 1, key: "github", name: "GitHub", resources: [issue] }],
+    connections: [{ name: "github", app: "github", base_url: notes.app.url }],
+    policies: [{ name: "all", statements: [{ effect: "allow", connections: ["*"], operations: ["*"] }] }],
+    agents: [{ name: "coder", policies: ["all"], bindings: { github: { crn: tenant.crn("github") } } }],
+    rules: [{ name: "issues", connections: [tenant.crn("github")], outcome: "approve" }],
+  });
+  notes.app.intercept({}, ({ request, respond }) => respond({ status: 201, body: { id: 7, ...request.body } }));
+  const ctx = await connect({ url: tenant.url, token: (await tenant.agent("coder", { principal: OWNER })).token });
+  const [owner, repository, title, dedupeKey] = ["acme", "site", "A typo", "typo"];
+
+  const created = await ctx.invoke(ctx.resources.github, "issue.create", { owner, repository, title }, { dedupeKey, timeoutMs: 30_000 });
+
+  expect(created).toEqual({ id: 7, title });
+  expect(notes.app.writes().map(({ path, body }) => [path, body])).toEqual([["/repos/acme/site/issues", { title }]]);
 });
 
 test("each way in which a write does not succeed has its code", async ({ tenant, notes, ctx }) => {
