@@ -23,7 +23,11 @@ const many = <Item>(count: number, make: (at: number) => Item) => Array.from({ l
 test("a token that is too quick is told when to come back, and others are not held up", async ({ tenant, notes }) => {
   const batch = many(100, (id) => ({ jsonrpc: "2.0", id, method: "ping" }));
   const refused = await notes.agent.send("POST", "/api/mcp", batch, { accept: "application/json, text/event-stream" });
-  expect(refused.body).toMatchObject({ status: 429, code: "rate_limited", detail: /30 requests a second/ });
+  expect(refused.body).toMatchObject({
+    status: 429,
+    code: "rate_limited",
+    detail: expect.stringContaining("30 requests a second"),
+  });
   expect(refused.headers.get("retry-after")).toBe("1");
 
   await (await tenant.agent("assistant", { principal: WRITER })).call("data_detail", NOTE);
