@@ -90,7 +90,12 @@ test("a parent's parameters go into the path, and the other arguments into the b
   const ctx = await connect({ url: tenant.url, token: (await tenant.agent("coder", { principal: OWNER })).token });
   const [owner, repository, title, dedupeKey] = ["acme", "site", "A typo", "typo"];
 
-  const created = await ctx.invoke(ctx.resources.github, "issue.create", { owner, repository, title }, { dedupeKey, timeoutMs: 30_000 });
+  const created = await ctx.invoke(
+    ctx.resources.github,
+    "issue.create",
+    { owner, repository, title },
+    { dedupeKey, timeoutMs: 30_000 },
+  );
 
   expect(created).toEqual({ id: 7, title });
   expect(notes.app.writes().map(({ path, body }) => [path, body])).toEqual([["/repos/acme/site/issues", { title }]]);

@@ -5,7 +5,10 @@ const read = (path: string) => readFileSync(new URL(`../../${path}`, import.meta
 const page = read("docs/promises.md");
 
 function testsIn(text: string) {
-  return [...text.matchAll(/^- `(.+?)`: (.*)$/gm)].map(([, file, titles]) => ({ file, titles: titles.match(/".+?"/g) }));
+  return [...text.matchAll(/^- `(.+?)`: (.*)$/gm)].map(([, file, titles]) => ({
+    file,
+    titles: titles.match(/".+?"/g),
+  }));
 }
 
 test("each of the nine promises names its tests and its limits", () => {
