@@ -1,5 +1,5 @@
-import { globSync } from "node:fs";
-import { dirname, posix, sep } from "node:path";
+import { readdirSync } from "node:fs";
+import { basename, dirname, posix, sep } from "node:path";
 import { DEMO } from "@/lib/cli/demo/configuration";
 import { Client } from "@/tests/support/client";
 import { serve } from "@/tests/support/command";
@@ -9,7 +9,8 @@ import { test as base, expect } from "./support/fixtures";
 import { excessWidth, PHONE } from "./support/layout";
 
 /** Every page of the console, as its folder names it: `/t/[slug]/plans/[id]`. */
-const ROUTES = globSync("**/page.tsx", { cwd: "app" })
+const ROUTES = readdirSync("app", { recursive: true })
+  .filter((file) => basename(file) === "page.tsx")
   .map((file) => posix.join("/", ...dirname(file).split(sep)))
   .sort();
 const REDIRECTS = ["/", "/t/[slug]"];
@@ -93,21 +94,24 @@ test("every page is accessible in both themes, and fits a phone", async ({ page,
 base("every page of a tenant shows that it is loading, and why it could not", async ({ page, tenant }) => {
   base.setTimeout(240_000);
   const detail = "The sample fault.";
-  let answering = Promise.withResolvers();
+  let answered: Promise<void>;
+  let answer: () => void;
   await openAs(page, `/t/${tenant.slug}/plans`);
   await page.route(`**/api/v1/tenants/${tenant.slug}/**`, async (route) => {
-    await answering.promise;
+    await answered;
     const body = JSON.stringify({ status: 409, code: "unavailable", detail });
     await route.fulfill({ status: 409, contentType: "application/problem+json", body });
   });
 
   // The wizard starts from nothing, and has nothing to load.
   for (const route of ROUTES.filter((each) => each.startsWith("/t/[slug]/") && each !== "/t/[slug]/connect")) {
-    answering = Promise.withResolvers();
+    answered = new Promise((resolve) => {
+      answer = resolve;
+    });
     await page.goto(route.replace("[slug]", tenant.slug).replaceAll(/\[\w+]/g, "sample"));
     const main = page.getByRole("main");
     await expect.soft(loading(main).first(), route).toBeVisible({ timeout: 10_000 });
-    answering.resolve();
+    answer();
     await expect
       .soft(main.getByRole("alert").filter({ hasText: detail }).first(), route)
       .toBeVisible({ timeout: 10_000 });
