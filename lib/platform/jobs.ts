@@ -1,5 +1,6 @@
 import type { Pool } from "pg";
 import PgBoss from "pg-boss";
+import { isUniqueViolation } from "./database/failures";
 import type { Tx } from "./database/tenant";
 import type { Log } from "./log";
 
@@ -23,7 +24,14 @@ export class Jobs {
     this.#boss = boss;
   }
 
-  static async start(pool: Pool, log: Log): Promise<Jobs> {
+  static start(pool: Pool, log: Log): Promise<Jobs> {
+    // Instances that start together on a new database all make the queue's schema. The losers then find it made.
+    return Jobs.#open(pool, log).catch((error) =>
+      isUniqueViolation(error) ? Jobs.#open(pool, log) : Promise.reject(error),
+    );
+  }
+
+  static async #open(pool: Pool, log: Log): Promise<Jobs> {
     const boss = new PgBoss({
       db: { executeSql: (sql, values) => pool.query(sql, values) },
       schedule: false,

@@ -15,8 +15,8 @@ let operatorToken: string;
 
 beforeAll(async () => {
   storage = await emptyStorage();
-  first = await startGateway({ storage });
-  second = await startGateway({ storage });
+  // At once, so that they race for the schema.
+  [first, second] = await Promise.all([startGateway({ storage }), startGateway({ storage })]);
   operatorToken = await setUp(first.url);
 });
 

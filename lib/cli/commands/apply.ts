@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import type { ConfigChange } from "@/lib/apply/applying";
+import { wrongFileFaults } from "@/lib/apply/wrong-file";
 import { Refusal } from "@/lib/cli/api-client";
 import { CommandError, printable } from "@/lib/cli/exit";
 import { impactLines } from "@/lib/cli/impact-lines";
@@ -13,7 +14,8 @@ const SIGNS = { created: "+", updated: "~", removed: "-" } as const;
 async function applyFile(file: string, flags: RemoteFlags & { dryRun?: boolean }): Promise<void> {
   const source = readSourceFile(file);
   const { document, issues } = withSecretsFromEnv(source.value, (name) => process.env[name]);
-  if (issues.length > 0) throw new CommandError(source.report(issues));
+  const faults = [...wrongFileFaults(source.value), ...issues];
+  if (faults.length > 0) throw new CommandError(source.report(faults));
   const api = await tenantClient(flags);
   const { changes } = await withProgress(`${flags.dryRun ? "Trying" : "Applying"} ${file}`, () =>
     api<{ changes: ConfigChange[] }>("POST", `/apply?dry_run=${flags.dryRun === true}`, document),

@@ -90,14 +90,14 @@ function nameParams(resource: Found): Params {
     ...listed.slice(inherited.length, scopeLength).map((name) => claim(taken, paramName(name))),
   ];
   const params = toRecord && length > 0 ? toRecord.path.params.slice(-length) : [];
-  const fieldFor = (written: string): string | undefined => {
+  const fieldFor = (written: string, meaning = written): string | undefined => {
     const declared = toRecord?.parameters.find((each) => each.in === "path" && each.name === written);
-    return isResourceObject(sentRecord(resource)) ? "id" : fieldForParam(recordOf(resource), noun, written, declared);
+    return isResourceObject(sentRecord(resource)) ? "id" : fieldForParam(recordOf(resource), noun, meaning, declared);
   };
   const id = params.map((written, at) => {
     // One field cannot fill two parameters. The earlier one then names whose record it is.
     const isShared = params.slice(at + 1).some((later) => fieldFor(later) === fieldFor(written));
-    const owner = recordOf(resource).find("owner") && fieldFor("owner");
+    const owner = recordOf(resource).find("owner") && fieldFor(written, "owner");
     const field = isShared ? owner : fieldFor(written);
     const qualified = paramName(`${noun}_${snake(written)}`);
     return { name: claim(taken, ...(GENERIC.test(written) ? [] : [paramName(written)]), qualified), field, written };

@@ -3,11 +3,13 @@ import { Problem } from "@/lib/platform/errors";
 type DatabaseError = Error & {
   code?: string;
   meta?: { driverAdapterError?: DatabaseError };
-  cause?: { originalCode?: string };
+  cause?: { originalCode?: string; kind?: string };
 };
 
 /** Prisma's and Node's codes, and PostgreSQL's classes, for a database that is gone, starting or full. */
 const UNREACHABLE = /^(P100[1278]|P1017|P2024|P2028|P2037|E(CONN|PIPE|TIMEDOUT|NOTFOUND|HOST|NET|AI_)|08|53|57P|25P03)/;
+/** For raw SQL, Prisma gives one code whatever went wrong, and the cause as a kind. */
+const GONE = /^(DatabaseNotReachable|ConnectionClosed|SocketTimeout)$/;
 /** The driver gives no code for these. */
 const LOST = /Connection terminated|not queryable|timeout exceeded when trying to connect|Query read timeout/;
 const NUL_IN_TEXT = /^(22021|22P05)/;
@@ -15,7 +17,8 @@ const NUL_IN_TEXT = /^(22021|22P05)/;
 function hasCode(error: unknown, pattern: RegExp): boolean {
   if (!(error instanceof Error)) return false;
   const { code, meta, cause } = error as DatabaseError;
-  return [code, cause?.originalCode, meta?.driverAdapterError?.cause?.originalCode].some((c) => pattern.test(c ?? ""));
+  const inner = meta?.driverAdapterError?.cause ?? cause;
+  return [code, inner?.originalCode, inner?.kind].some((each) => pattern.test(each ?? ""));
 }
 
 export function isUniqueViolation(error: unknown): boolean {
@@ -23,7 +26,7 @@ export function isUniqueViolation(error: unknown): boolean {
 }
 
 export function isUnreachable(error: unknown): boolean {
-  return hasCode(error, UNREACHABLE) || (error instanceof Error && LOST.test(error.message));
+  return hasCode(error, UNREACHABLE) || hasCode(error, GONE) || (error instanceof Error && LOST.test(error.message));
 }
 
 /** What a caller is told of any error. */

@@ -128,7 +128,10 @@ describe("every route, with real ids", () => {
   test("keeps one customer's work from an owner who is limited to another", async ({ world }) => {
     const ofGlobex =
       /\/(plans|runs|tokens|connections|customers|connect-links|notices)\/\{|^POST .*\/(tokens|consent|connections|connect-links)$/;
-    const naming = OF_TENANT.filter((route) => ofGlobex.test(nameOf(route)));
+    // A Connection's settings are configuration, which is the whole tenant's.
+    const naming = OF_TENANT.filter(
+      (route) => ofGlobex.test(nameOf(route)) && nameOf(route) !== "GET /connections/{name}",
+    );
     const reading = OF_TENANT.filter(({ method }) => method === "GET");
     const before = await stateOf(world);
 
@@ -178,7 +181,7 @@ describe("every tool, over HTTP and MCP", () => {
       const { body } = await agent.send("POST", `/tools/${name}`, args, headers);
       const call = { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name, arguments: args } };
       const { result } = await agent.post("/api/mcp", call, headers);
-      codes[name] = body.code ?? (body.items?.[0].ok === false ? "refused" : "ok");
+      codes[name] = body.code ?? body.items?.[0].code ?? "ok";
       if (name !== "plan_cancel" || body.code)
         expect(result.isError ? JSON.parse(result.content[0].text).error.code : undefined, name).toBe(body.code);
     }

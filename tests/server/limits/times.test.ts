@@ -1,6 +1,7 @@
 import { expect } from "vitest";
 import { statusesOf, write } from "@/tests/ledger/connect";
-import { fault, openLedger } from "@/tests/ledger/fixtures";
+import { fault } from "@/tests/ledger/faults";
+import { openLedger } from "@/tests/ledger/fixtures";
 import { testWith } from "@/tests/support/own-gateway";
 
 const SECONDS = 3;
