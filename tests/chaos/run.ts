@@ -49,14 +49,14 @@ async function run(options: ChaosOptions, atEnd: (cleanUp: () => unknown) => voi
   const users = new Users(urls, { agent: ledger.agent.token, owner }, randomFrom(`${seed} users`));
   const havoc = new Havoc(ledger.wire, randomFrom(`${seed} havoc`));
   const done = new AbortController();
+  const inTurn = pLimit(USERS_AT_ONCE);
+  const working = jobs.map(async (job, index) => {
+    await inTurn(() => users.carryOut(job, `job ${index}`));
+    options.onPlanEnded?.(users.plans.length, jobs.length);
+  });
   await Promise.all([
     havoc.rage(instances, postgres, strikeEvery, done.signal),
-    pLimit(USERS_AT_ONCE)
-      .map(jobs, async (job, index) => {
-        await users.carryOut(job, `job ${index}`);
-        options.onPlanEnded?.(users.plans.length, jobs.length);
-      })
-      .finally(() => done.abort()),
+    Promise.all(working).finally(() => done.abort()),
   ]);
 
   const { plans, approved } = users;
