@@ -1,5 +1,5 @@
 import type { Page } from "@playwright/test";
-import { addSupport, GLOBEX_NOTE, readNote } from "@/tests/support/binding-fixtures";
+import { addSupport, GLOBEX_NOTE, readNote } from "@/tests/support/bindings";
 import { NOTES_TOKEN } from "@/tests/support/notes";
 import { CLIENT_SECRET, guardByOAuth } from "@/tests/support/oauth-app";
 import { expectAccessible, openAs } from "./support/browser";

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, expect } from "vitest";
 import { stringify } from "yaml";
-import { readNote } from "@/tests/support/binding-fixtures";
+import { readNote } from "@/tests/support/bindings";
 import { countersign } from "@/tests/support/command";
 import { test } from "@/tests/support/fixtures";
 import { listen } from "@/tests/support/listen";

@@ -5,7 +5,7 @@ import { TENANT } from "@/lib/http/route";
 import { readConfig } from "@/lib/platform/config";
 import { createLog } from "@/lib/platform/log";
 import { openPlatform } from "@/lib/platform/platform";
-import { changeConnection } from "@/tests/support/binding-fixtures";
+import { changeConnection } from "@/tests/support/bindings";
 import type { Agent } from "@/tests/support/client";
 import { serve } from "@/tests/support/command";
 import { dumpOf } from "@/tests/support/dump";

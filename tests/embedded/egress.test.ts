@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { changeConnection, readNote } from "@/tests/support/binding-fixtures";
+import { changeConnection, readNote } from "@/tests/support/bindings";
 import { test } from "@/tests/support/fixtures";
 import { testWith } from "@/tests/support/own-gateway";
 import { startRecorder } from "@/tests/support/recorder";

@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { rotateSecret } from "@/lib/cli/rotate-secret";
-import { changeConnection, readNote } from "@/tests/support/binding-fixtures";
+import { changeConnection, readNote } from "@/tests/support/bindings";
 import { Agent } from "@/tests/support/client";
 import { countersign } from "@/tests/support/command";
 import { dumpOf } from "@/tests/support/dump";

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
 import { rotateSecret } from "@/lib/cli/rotate-secret";
-import { readNote } from "@/tests/support/binding-fixtures";
+import { readNote } from "@/tests/support/bindings";
 import { Agent } from "@/tests/support/client";
 import { startGateway } from "@/tests/support/gateway";
 import { connectNotes } from "@/tests/support/notes";

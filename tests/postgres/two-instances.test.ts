@@ -1,6 +1,6 @@
 import { afterAll, test as base, beforeAll, describe, expect } from "vitest";
 import type { RunningServer } from "@/lib/cli/server";
-import { addSupport, changeConnection, eventsOf, GLOBEX_NOTE, readNote } from "@/tests/support/binding-fixtures";
+import { addSupport, changeConnection, eventsOf, GLOBEX_NOTE, readNote } from "@/tests/support/bindings";
 import { Agent } from "@/tests/support/client";
 import { startGateway } from "@/tests/support/gateway";
 import { connectNotes, WRITER } from "@/tests/support/notes";

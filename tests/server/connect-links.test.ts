@@ -1,9 +1,10 @@
 import { expect } from "vitest";
-import { addSupport, changeConnection, eventsOf, GLOBEX_NOTE, readNote, test } from "@/tests/support/binding-fixtures";
+import { addSupport, changeConnection, eventsOf, GLOBEX_NOTE, readNote } from "@/tests/support/bindings";
 import { Client } from "@/tests/support/client";
 import { dumpOf } from "@/tests/support/dump";
 import { EDITOR, NOTES_TOKEN, WRITER } from "@/tests/support/notes";
 import { CLIENT_SECRET } from "@/tests/support/oauth-app";
+import { test } from "@/tests/support/oauth-fixtures";
 
 const SPENT = { status: 401, detail: "This link is unknown, used or out of date. Ask its sender for a new one." };
 const BEARER = { secret: { type: "bearer" } };

@@ -1,6 +1,7 @@
 import { expect } from "vitest";
-import { addSupport, changeConnection, eventsOf, GLOBEX_NOTE, readNote, test } from "@/tests/support/binding-fixtures";
+import { addSupport, changeConnection, eventsOf, GLOBEX_NOTE, readNote } from "@/tests/support/bindings";
 import { NOTES_TOKEN, WRITER } from "@/tests/support/notes";
+import { test } from "@/tests/support/oauth-fixtures";
 
 test("each kind of credential goes on the wire as its App expects it", async ({ tenant, notes }) => {
   notes.app.intercept({}, ({ respond }) => respond({ status: 200, body: { data: { id: 1 } } }));

@@ -1,8 +1,9 @@
 import { expect } from "vitest";
-import { changeConnection, eventsOf, readNote, test } from "@/tests/support/binding-fixtures";
+import { changeConnection, eventsOf, readNote } from "@/tests/support/bindings";
 import { dumpOf } from "@/tests/support/dump";
 import { WRITER } from "@/tests/support/notes";
 import { CLIENT_SECRET } from "@/tests/support/oauth-app";
+import { test } from "@/tests/support/oauth-fixtures";
 
 const NEEDS_AUTHORIZATION = {
   status: 409,

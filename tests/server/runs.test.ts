@@ -1,6 +1,7 @@
 import { describe, expect } from "vitest";
-import { addSupport, changeConnection, GLOBEX_NOTE, readNote, test } from "@/tests/support/binding-fixtures";
+import { addSupport, changeConnection, GLOBEX_NOTE, readNote } from "@/tests/support/bindings";
 import { EDITOR, WRITER } from "@/tests/support/notes";
+import { test } from "@/tests/support/oauth-fixtures";
 
 const newRun = async (agent) => ({ "countersign-run": (await agent.post("/runs")).id });
 const lastSent = ({ app }) => app.requests.at(-1);

@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { addSupport, changeConnection, eventsOf, readNote } from "@/tests/support/binding-fixtures";
+import { addSupport, changeConnection, eventsOf, readNote } from "@/tests/support/bindings";
 import { test } from "@/tests/support/fixtures";
 import { EDITOR, NOTES_TOKEN, notesConfiguration, WRITER } from "@/tests/support/notes";
 import { OWNER } from "@/tests/support/tenant";

@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { addSupport, changeConnection, readNote } from "@/tests/support/binding-fixtures";
+import { addSupport, changeConnection, readNote } from "@/tests/support/bindings";
 import type { Client } from "@/tests/support/client";
 import { test } from "@/tests/support/fixtures";
 import { APPROVER, EDITOR, NOTES_TOKEN, WRITER } from "@/tests/support/notes";

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { expect } from "vitest";
-import { addSupport } from "@/tests/support/binding-fixtures";
+import { addSupport } from "@/tests/support/bindings";
 import { test } from "@/tests/support/fixtures";
 import { WRITER } from "@/tests/support/notes";
 

@@ -3,7 +3,7 @@ import { PERMISSIONS } from "@/lib/access/permissions";
 import { ROUTES } from "@/lib/admin/all-routes";
 import { TOOLS } from "@/lib/gateway/call-tool";
 import { type Route, TENANT } from "@/lib/http/route";
-import { GLOBEX_NOTE } from "@/tests/support/binding-fixtures";
+import { GLOBEX_NOTE } from "@/tests/support/bindings";
 import { Client } from "@/tests/support/client";
 import { test, type World } from "./world";
 

@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import { notesContract } from "@/examples/notes/contract";
-import { addSupport, GLOBEX_NOTE } from "@/tests/support/binding-fixtures";
+import { addSupport, GLOBEX_NOTE } from "@/tests/support/bindings";
 import { Client } from "@/tests/support/client";
 import { test as base, type Gateway } from "@/tests/support/fixtures";
 import { connectNotes, EDITOR, WRITER } from "@/tests/support/notes";

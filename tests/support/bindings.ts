@@ -1,15 +1,5 @@
-import { test as base } from "./fixtures";
 import { NOTES_TOKEN, type Notes, WRITER } from "./notes";
-import { guardByOAuth, type OAuthApp } from "./oauth-app";
 import type { Tenant } from "./tenant";
-
-export const test = base.extend<{ oauth: OAuthApp }>({
-  async oauth({ tenant, notes }, use) {
-    const oauth = await guardByOAuth(tenant, notes);
-    await use(oauth);
-    await oauth.close();
-  },
-});
 
 /** Applies the Connection "notes" with some of its keys changed. */
 export function changeConnection(tenant: Tenant, notes: Notes, changes: object) {
