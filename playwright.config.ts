@@ -9,7 +9,7 @@ export default defineConfig({
   ],
   globalSetup: "./tests/support/provide-blank-database.ts",
   forbidOnly: true,
-  workers: 1,
+  workers: 2,
   timeout: 120_000,
   expect: { timeout: 20_000 },
   reporter: "list",

@@ -56,7 +56,7 @@ test("a customer authorizes by OAuth, after first saying no", async ({ page, ten
   await page.getByLabel("Token address").fill(oauth.consentSecret.token_url);
   await page.getByLabel("Client ID").fill("gateway");
   await page.getByLabel("Client secret", { exact: true }).fill(CLIENT_SECRET);
-  await page.getByLabel("Scopes").fill(oauth.consentSecret.scope);
+  await page.getByRole("textbox", { name: "Scopes" }).fill(oauth.consentSecret.scope);
   await page.getByLabel("Authorization address").fill(oauth.consentSecret.authorization_url);
   await expect(page.getByText(`${tenant.url}/connect-link/callback/${tenant.slug}`)).toBeVisible();
   const link = await createLink(page);
@@ -90,7 +90,7 @@ test("an owner makes a link that renews a key, finds it among the open ones, and
   await expect(open).toContainText("Replaces its credential");
   await page.getByRole("button", { name: "Revoke the link for notes" }).click();
   await page.getByRole("dialog").getByRole("button", { name: "Revoke" }).click();
-  await expect(page.getByText("Revoked the link.")).toBeVisible();
+  await expect(page.getByText("Revoked the link.", { exact: true })).toBeVisible();
 
   await expect(page.getByRole("dialog")).toBeHidden();
   await expect(open).toBeHidden();

@@ -103,8 +103,8 @@ base("every page of a tenant shows that it is loading, and why it could not", as
     await route.fulfill({ status: 409, contentType: "application/problem+json", body });
   });
 
-  // The wizard starts from nothing, and has nothing to load.
-  for (const route of ROUTES.filter((each) => each.startsWith("/t/[slug]/") && each !== "/t/[slug]/connect")) {
+  const startEmpty = ["/t/[slug]/connect", "/t/[slug]/configuration"];
+  for (const route of ROUTES.filter((each) => each.startsWith("/t/[slug]/") && !startEmpty.includes(each))) {
     answered = new Promise((resolve) => {
       answer = resolve;
     });

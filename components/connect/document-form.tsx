@@ -64,11 +64,8 @@ export function DocumentForm({ into, onImported }: Props): ReactNode {
           </Field>
           <label className="relative flex min-h-20 items-center justify-center gap-2 rounded-md border border-line-strong border-dashed px-3 text-muted outline-accent hover:bg-hover has-focus-visible:outline-2">
             <FileUp className="size-4 shrink-0" />
-            {file ? (
-              <span className="wrap-anywhere font-medium text-ink">{file.name}</span>
-            ) : (
-              "Or choose a file, or drop one here"
-            )}
+            <span className={file ? "sr-only" : undefined}>Or choose a file, or drop one here</span>
+            {file && <span className="wrap-anywhere font-medium text-ink">{file.name}</span>}
             <input
               type="file"
               accept=".json,.yaml,.yml"
