@@ -26,6 +26,11 @@ test("a member resets a password by a link, and then changes it", async ({ page,
   await page.keyboard.press("Enter");
   await expect(page.getByText("This is not your password.").first()).toBeVisible();
   await page.getByLabel("Current password").fill("a second password");
+  // Between the old session and the new one, the page's own polling is refused. That must not end the change.
+  await page.route("**/api/auth/callback/*", async (route) => {
+    await page.waitForResponse((response) => response.status() === 401);
+    await route.continue();
+  });
   await page.keyboard.press("Enter");
   await expect(page.getByRole("dialog")).toBeHidden();
   expect(await (await page.request.get("/api/v1/me")).json()).toMatchObject({ email });

@@ -1,6 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { api, issueAt } from "@/components/api/client";
+import { RENEWS_SESSION } from "@/components/api/query-provider";
 import { FaultSummary } from "@/components/forms/faults";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogFooter } from "@/components/ui/dialog";
@@ -11,6 +12,7 @@ import { signIn } from "./sign-in";
 
 export function ChangePassword({ email, onClose }: { email: string; onClose: () => void }): ReactNode {
   const change = useMutation({
+    mutationKey: RENEWS_SESSION,
     async mutationFn(values: FormData) {
       await api("POST", "/api/v1/me/password", Object.fromEntries(values));
       // The change has ended this browser's session with the others.

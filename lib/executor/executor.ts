@@ -39,7 +39,7 @@ export class Executor {
     const renew = (): Promise<void> => Lease.renew(this.#services, [...this.#running.keys()]);
     this.#stopRenewing = repeat((config.limits.lease_seconds * 1000) / 4, renew, warn);
     this.#stopSweeping = repeat(SWEEP_EVERY_MS, () => this.#sweep(), warn);
-    await jobs.work("plan", ({ tenantId, planId }) => this.#takeUp(tenantId, planId));
+    jobs.work("plan", ({ tenantId, planId }) => this.#takeUp(tenantId, planId));
   }
 
   /** Lets the Steps in flight finish, and hands their Plans back. `stopping` must have been aborted. */

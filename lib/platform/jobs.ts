@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Pool } from "pg";
 import PgBoss from "pg-boss";
 import { isUniqueViolation } from "./database/failures";
@@ -15,13 +16,18 @@ export type Job<Queue extends keyof Queues> = Queues[Queue] & { tenantId: string
 type Handler<Queue extends keyof Queues> = (job: Job<Queue>) => Promise<void>;
 
 const QUEUES: readonly (keyof Queues)[] = ["plan"];
+const POLL_MS = 1_000;
 
 export class Jobs {
   readonly #boss: PgBoss;
   readonly #handlers: { [Queue in keyof Queues]?: Handler<Queue> } = {};
+  readonly #log: Log;
+  readonly #stopping = new AbortController();
+  readonly #polling: Promise<void>[] = [];
 
-  private constructor(boss: PgBoss) {
+  private constructor(boss: PgBoss, log: Log) {
     this.#boss = boss;
+    this.#log = log;
   }
 
   static start(pool: Pool, log: Log): Promise<Jobs> {
@@ -41,7 +47,7 @@ export class Jobs {
     boss.on("error", (err) => log.warn({ err }, "The job queue had an error"));
     await boss.start();
     for (const queue of QUEUES) await boss.createQueue(queue);
-    return new Jobs(boss);
+    return new Jobs(boss, log);
   }
 
   /** The job commits with `tx` or not at all. This instance handles it at once, and the stored job is for a crash. */
@@ -52,14 +58,30 @@ export class Jobs {
     tx.afterCommit(() => void this.#handlers[queue]?.(job).catch(() => {}));
   }
 
-  async work<Queue extends keyof Queues>(queue: Queue, handle: Handler<Queue>): Promise<void> {
+  work<Queue extends keyof Queues>(queue: Queue, handle: Handler<Queue>): void {
     Object.assign(this.#handlers, { [queue]: handle });
-    await this.#boss.work<Job<Queue>>(queue, { batchSize: 200, pollingIntervalSeconds: 1 }, async (jobs) => {
-      for (const job of jobs) await handle(job.data);
-    });
+    this.#polling.push(this.#poll(queue, handle));
   }
 
-  stop(): Promise<void> {
-    return this.#boss.stop({ timeout: 5_000 });
+  async stop(): Promise<void> {
+    this.#stopping.abort();
+    await Promise.all(this.#polling);
+    await this.#boss.stop({ timeout: 5_000 });
+  }
+
+  /** pg-boss's own worker does not wait for `complete`, so a connection lost at that moment would end the process. */
+  async #poll<Queue extends keyof Queues>(queue: Queue, handle: Handler<Queue>): Promise<void> {
+    const { signal } = this.#stopping;
+    while (!signal.aborted) {
+      try {
+        const jobs = await this.#boss.fetch<Job<Queue>>(queue, { batchSize: 200 });
+        for (const job of jobs) await handle(job.data);
+        const ids = jobs.map(({ id }) => id);
+        if (ids.length > 0) await this.#boss.complete(queue, ids);
+      } catch (err) {
+        this.#log.warn({ err }, "The job queue had an error");
+      }
+      await sleep(POLL_MS, undefined, { signal }).catch(() => {});
+    }
   }
 }

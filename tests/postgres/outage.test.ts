@@ -1,7 +1,11 @@
 import { once } from "node:events";
 import { type AddressInfo, connect, createServer, type Socket } from "node:net";
 import { pipeline } from "node:stream";
+import { pino } from "pino";
 import { expect, onTestFinished, test } from "vitest";
+import { Database } from "@/lib/platform/database/database";
+import { openStore } from "@/lib/platform/database/store";
+import { Jobs } from "@/lib/platform/jobs";
 import { write } from "@/tests/ledger/connect";
 import { openGateway, openLedger } from "@/tests/ledger/fixtures";
 import { emptyStorage } from "@/tests/support/storage";
@@ -69,4 +73,28 @@ test("without its database the gateway answers 503 and sends nothing unmarked, t
   await line.mend();
   for (const plan of [unmarked, marked]) expect(await ledger.agent.ended(plan)).toMatchObject({ status: "completed" });
   expect(ledger.wire.writes()).toHaveLength(3);
+});
+
+test("a connection that is lost while a stored job is handled does not end the process or its polling", async () => {
+  const storage = await emptyStorage();
+  const line = await lineTo(storage.env.DATABASE_URL);
+  const log = pino({ level: "silent" });
+  const store = await openStore({ databaseUrl: line.url, dataDir: storage.dataDir }, log);
+  const jobs = await Jobs.start(store.pool, log);
+  onTestFinished(() => jobs.stop().then(store.close).then(line.cut).then(storage.remove));
+  const db = new Database(store.pool).forTenant("tenant");
+  const enqueue = (planId) => db.transaction((tx) => jobs.enqueue(tx, "plan", { planId }));
+  await enqueue("first");
+
+  const handled = [];
+  jobs.work("plan", async ({ planId }) => {
+    handled.push(planId);
+    if (planId === "first") line.cut();
+  });
+  await expect.poll(() => handled).toEqual(["first"]);
+  await line.mend();
+  await expect.poll(() => enqueue("second").then(() => true)).toBe(true);
+
+  // Once at the commit, and once from the store.
+  await expect.poll(() => handled).toEqual(["first", "second", "second"]);
 });
