@@ -4,6 +4,8 @@ const config = {
   // `npx tsc` checks the whole project, the console included.
   typescript: { ignoreBuildErrors: true },
   agentRules: false,
+  // An instance that only serves agents need not hold the pages in memory.
+  experimental: { preloadEntriesOnStart: false },
   devIndicators: false,
   poweredByHeader: false,
   images: { unoptimized: true },

@@ -55,7 +55,12 @@ export function stringifyJson(value: Json): string {
 
 /** For agents and browsers, which would round a large integer: those become strings. */
 export function stringifyForClient(value: unknown): string {
-  return JSON.stringify(value, (_key, member) => (typeof member === "bigint" ? member.toString() : member));
+  try {
+    return JSON.stringify(value);
+  } catch {
+    // A replacer makes it several times slower, and few values hold a bigint.
+    return JSON.stringify(value, (_key, member) => (typeof member === "bigint" ? member.toString() : member));
+  }
 }
 
 export function nestsDeeperThan(text: string, nesting: number): boolean {

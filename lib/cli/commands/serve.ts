@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import { Command, InvalidArgumentError, Option } from "commander";
 import type { RunningServer } from "@/lib/cli/server";
 
@@ -18,6 +19,8 @@ async function greet({ services }: RunningServer): Promise<string> {
 }
 
 async function serve({ host, port, dataDir, demo, dev }: Flags): Promise<void> {
+  // On a machine with much memory, V8 would let garbage grow to several times what is in use.
+  setFlagsFromString("--heap-growing-percent=30");
   // Loaded only now, so that the other commands start quickly.
   const { startServer } = await import("@/lib/cli/server");
   const folder = dataDir ?? (demo ? ".countersign-demo" : ".countersign");

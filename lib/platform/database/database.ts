@@ -2,6 +2,7 @@ import { PrismaPg } from "@prisma/adapter-pg";
 import { LRUCache } from "lru-cache";
 import type { Pool } from "pg";
 import { PrismaClient, type Tenant } from "@/lib/platform/generated/client";
+import { sha256 } from "@/lib/platform/hash";
 import { Batch } from "./batch";
 import { type TenantDb, tenantDb } from "./tenant";
 
@@ -56,9 +57,15 @@ export class Database {
 
   /** The row for one key. `sql` takes a list of keys as `$1`, so that requests which arrive together share a query. */
   unsafeLookUp<Row extends { key: string }>(sql: string, key: string): Promise<Row | undefined> {
-    const batch = this.#batches.get(sql) ?? new Batch((keys) => this.unsafeSql(sql, keys));
+    const batch = this.#batches.get(sql) ?? this.#batchFor(sql);
     this.#batches.set(sql, batch);
     return batch.find(key) as Promise<Row | undefined>;
+  }
+
+  /** The statement has a name, so that the database plans it once: planning takes longer than running it. */
+  #batchFor(text: string): Batch<{ key: string }> {
+    const name = sha256(text).slice(0, 32);
+    return new Batch(async (keys) => (await this.#pool.query({ name, text, values: [keys] })).rows);
   }
 
   /** Those who ask at once share one load. A failure is not kept. */

@@ -47,7 +47,7 @@ class PgliteSocket extends Duplex {
 
   connect(): void {
     // Every connection is the same session, and the last one may have been dropped inside a transaction.
-    this.#pglite.exec("ROLLBACK").then(
+    this.#pglite.exec("ROLLBACK; DEALLOCATE ALL").then(
       () => this.emit("connect"),
       (error) => this.destroy(error),
     );
