@@ -1,8 +1,8 @@
 /** Whether `text` fits `pattern`, in which `*` matches any characters. It never backtracks. */
 export function matches(pattern: string, text: string): boolean {
-  const [first = "", ...rest] = pattern.split("*");
-  const last = rest.pop();
-  if (last === undefined) return text === pattern;
+  if (!pattern.includes("*")) return text === pattern;
+  const rest = pattern.split("*");
+  const [first = "", last = ""] = [rest.shift(), rest.pop()];
   if (!text.startsWith(first)) return false;
   let at = first.length;
   for (const part of rest) {

@@ -55,18 +55,21 @@ export function contextFor({ settings }: Connection, values: TemplateValues): Js
 }
 
 export function endpointFor(
-  { settings, ...connection }: Connection,
+  { id, tenantId, name, sealedSecret, settings }: Connection,
   values: TemplateValues,
   defaultMs: number,
 ): Endpoint {
-  const headers = Object.entries(settings.headers).map(([name, value]) => {
+  const headers = Object.entries(settings.headers).map(([header, value]) => {
     const filled = fillTemplate(value, values);
-    if (HEADER_VALUE.test(filled)) return [name.toLowerCase(), filled];
+    if (HEADER_VALUE.test(filled)) return [header.toLowerCase(), filled];
     const cure = `An owner must correct the value behind ${value}.`;
-    throw new Problem("forbidden", `The Connection's header ${name} would not be one line of ASCII. ${cure}`);
+    throw new Problem("forbidden", `The Connection's header ${header} would not be one line of ASCII. ${cure}`);
   });
   return {
-    ...connection,
+    id,
+    tenantId,
+    name,
+    sealedSecret,
     baseUrl: settings.base_url,
     headers: Object.fromEntries(headers),
     reservedParams: settings.reserved_params,

@@ -3,6 +3,7 @@ import { supportedOperations } from "@/lib/contract/build-app";
 import { type Operation, type Resource, STANDARD_OPERATIONS, type StandardOperation } from "@/lib/contract/catalog";
 import { adviseChoices, quote } from "@/lib/platform/choices";
 import { Problem } from "@/lib/platform/errors";
+import { extend } from "@/lib/platform/extend";
 import { authorize, isReadable, requireDataAccess } from "./authorize";
 import type { CallContext } from "./context";
 import { enforceToolLimits } from "./tool-limits";
@@ -69,5 +70,5 @@ export function resolveOperation(context: CallContext, resourceName: string, key
   context.subject.operation = operation.name;
   enforceToolLimits(context, bound.binding, operation);
   authorize(context.caller, bound.binding, bound.resource, operation);
-  return { ...bound, operation };
+  return extend(bound, { operation });
 }

@@ -3,6 +3,7 @@ import type { AgentContext, Subject } from "@/lib/calls/context";
 import { adviseChoices, quote } from "@/lib/platform/choices";
 import { asProblem } from "@/lib/platform/database/failures";
 import { Problem } from "@/lib/platform/errors";
+import { extend } from "@/lib/platform/extend";
 import type { Json } from "@/lib/platform/json";
 import { planCancel, planList, planStatus } from "./plan-tools";
 import { appNavigationRead, dataCatalog, dataDescribe, dataDetail, dataPreview, dataQuery } from "./read-tools";
@@ -49,7 +50,7 @@ export function audited<Result>(
     const started = performance.now();
     let outcome = "ok";
     try {
-      return await work({ ...context, runId, resultBytes, subject });
+      return await work(extend(context, { runId, resultBytes, subject }));
     } catch (error) {
       outcome = asProblem(error).code;
       throw error;

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { enterRun } from "@/lib/bindings/admit";
 import type { AgentContext, CallContext, Subject } from "@/lib/calls/context";
 import { type Issue, invalidInput } from "@/lib/platform/errors";
+import { extend } from "@/lib/platform/extend";
 import { type Json, own } from "@/lib/platform/json";
 import { checkInput } from "@/lib/platform/parse-input";
 import { loosen, type Shape } from "./loosen";
@@ -68,5 +69,5 @@ export function defineTool<In extends z.ZodObject, Out extends z.ZodType<object,
 export async function inRun(context: ToolContext, tool: string | null = null): Promise<CallContext> {
   const run = await enterRun(context, context.runId);
   context.subject.runId = run.id;
-  return { ...context, run, tool };
+  return extend(context, { run, tool });
 }

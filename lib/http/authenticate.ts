@@ -9,6 +9,7 @@ import { findAgentToken } from "@/lib/bindings/find-agent-token";
 import type { AgentContext, Services } from "@/lib/calls/context";
 import { cookieName } from "@/lib/platform/cookies";
 import { Problem } from "@/lib/platform/errors";
+import { extend } from "@/lib/platform/extend";
 import type { HttpRequest } from "./message";
 import { originOf, requireOwnOrigin } from "./origin";
 
@@ -73,5 +74,6 @@ export async function authenticateAgent(services: Services, request: HttpRequest
   const found =
     (await findAgentToken(services, token)) ??
     refuse("This agent token is unknown, expired or revoked. Ask an owner for a new one.");
-  return { ...services, ...found, actor: { kind: "agent", name: found.caller.agent.name, requestId: request.id } };
+  const actor = { kind: "agent", name: found.caller.agent.name, requestId: request.id } as const;
+  return extend(services, { actor, ...found });
 }
