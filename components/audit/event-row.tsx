@@ -75,7 +75,7 @@ export function EventRow({ event, onFilter }: Props): ReactNode {
         className="flex w-full flex-wrap items-center gap-x-4 gap-y-0.5 px-4 py-2 text-left hover:bg-subtle focus-visible:-outline-offset-2"
         onClick={() => setOpen(!open)}
       >
-        <time dateTime={event.at} className="shrink-0 text-muted text-xs tabular-nums max-lg:order-1 lg:w-40">
+        <time dateTime={event.at} className="shrink-0 text-muted text-xs tabular-nums max-lg:order-1 lg:w-44">
           {formatTime(event.at)}
         </time>
         <span className="min-w-0 truncate max-lg:basis-full lg:flex-1">

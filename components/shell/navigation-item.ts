@@ -10,6 +10,8 @@ export type NavigationItem = {
   label: string;
   /** Under the tenant's base path. */
   path: string;
+  /** Other paths whose pages belong to it. */
+  covers?: readonly string[];
   icon: LucideIcon;
   /** Listed for members who hold it, or any one of several. */
   permission?: Permission | readonly Permission[];

@@ -12,7 +12,14 @@ export const NAVIGATION: readonly NavigationItem[] = [
     icon: icons.ChartColumn,
     permission: ["plans.read", "approvals.decide", "audit.read"],
   },
-  { section: "Connect", label: "Catalog", path: "/catalog", icon: icons.Library, permission: "catalog.read" },
+  {
+    section: "Connect",
+    label: "Catalog",
+    path: "/catalog",
+    covers: ["/apps", "/connect"],
+    icon: icons.Library,
+    permission: "catalog.read",
+  },
   {
     section: "Connect",
     label: "Playground",

@@ -40,12 +40,14 @@ export function Sidebar({ onSearch, onNavigate }: { onSearch: () => void; onNavi
             <p className="px-2 pb-1 font-medium text-muted text-xs">{section}</p>
             {items
               .filter((item) => item.section === section)
-              .map(({ path, label, icon: Icon, count }) => (
+              .map(({ path, covers = [], label, icon: Icon, count }) => (
                 <Link
                   key={path}
                   href={base + path}
                   onClick={onNavigate}
-                  aria-current={here.startsWith(`${base}${path}/`) ? "page" : undefined}
+                  aria-current={
+                    [path, ...covers].some((each) => here.startsWith(`${base}${each}/`)) ? "page" : undefined
+                  }
                   className={ENTRY}
                 >
                   <Icon className="size-4" strokeWidth={1.75} />

@@ -1,15 +1,14 @@
 import { Problem } from "@/lib/platform/errors";
 import type { Platform } from "@/lib/platform/platform";
 import { repeat } from "@/lib/platform/time";
-import { type AuditEvent, rowOf, type UnchainedRow } from "./event";
+import { type AuditEvent, INSERT_EVENTS, rowOf, type UnchainedRow } from "./event";
 
 const FLUSH_EVERY_MS = 250;
 /** Past this many unwritten events, calls wait for the database to catch up. */
 const MOST_WAITING = 10_000;
 
-const INSERT = `INSERT INTO "AuditEvent" SELECT * FROM json_populate_recordset(NULL::"AuditEvent", $1)`;
 /** A batch whose commit was not acknowledged may have been stored all the same. */
-const INSERT_AGAIN = `${INSERT} ON CONFLICT DO NOTHING`;
+const INSERT_AGAIN = `${INSERT_EVENTS} ON CONFLICT DO NOTHING`;
 
 /** Audits agents' calls in batches, outside the chain, so that a read does not wait for a commit. */
 export class CallLog {
@@ -55,7 +54,7 @@ export class CallLog {
     if (rows.length === 0) return;
     this.#waiting = [];
     try {
-      await this.#platform.database.unsafeSql(this.#behind ? INSERT_AGAIN : INSERT, JSON.stringify(rows));
+      await this.#platform.database.unsafeSql(this.#behind ? INSERT_AGAIN : INSERT_EVENTS, JSON.stringify(rows));
       this.#behind = false;
     } catch (error) {
       this.#waiting = rows.concat(this.#waiting);

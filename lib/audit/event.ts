@@ -62,6 +62,9 @@ export interface AuditEvent {
 
 export type UnchainedRow = Omit<AuditEventRow, "sequence" | "hash">;
 
+/** `$1` is a JSON list of rows. */
+export const INSERT_EVENTS = `INSERT INTO "AuditEvent" SELECT * FROM json_populate_recordset(NULL::"AuditEvent", $1)`;
+
 /** An id is a caller's text. This is the form in which the database gives it back, which the hash depends on. */
 function storable(text: string): string {
   return Buffer.from(text.slice(0, 500).replaceAll("\0", "\uFFFD")).toString();

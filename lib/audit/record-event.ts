@@ -1,5 +1,5 @@
 import type { Tx } from "@/lib/platform/database/tenant";
-import { type AuditEvent, linkHash, rowOf } from "./event";
+import { type AuditEvent, INSERT_EVENTS, linkHash, rowOf } from "./event";
 
 type Follower = (tx: Tx, events: readonly AuditEvent[]) => Promise<void>;
 
@@ -11,19 +11,22 @@ export function followEvents(follower: Follower): void {
   followers.add(follower);
 }
 
+/** This locks the head until the commit, which is what puts the chain in one order. */
+const TAKE_PLACES = `UPDATE "AuditHead" SET "sequence" = "sequence" + $2 WHERE "tenantId" = $1 RETURNING "sequence", "hash"`;
+const APPEND = `WITH "head" AS (UPDATE "AuditHead" SET "hash" = $3 WHERE "tenantId" = $2) ${INSERT_EVENTS}`;
+
+/** In SQL, because each of a tenant's writes waits for this. */
 async function appendToChain(tx: Tx, events: readonly AuditEvent[]): Promise<void> {
-  const where = { tenantId: tx.tenantId };
-  // This update locks the head until the commit, which is what puts the chain in one order.
-  const head = await tx.auditHead.update({ where, data: { sequence: { increment: events.length } } });
+  const [head] = await tx.unsafeSql<{ sequence: number; hash: string }>(TAKE_PLACES, tx.tenantId, events.length);
+  if (!head) throw new Error("The tenant's audit chain has no head");
   let { hash } = head;
-  const data = events.map((event, index) => {
+  const rows = events.map((event, index) => {
     const row = rowOf(tx.tenantId, event);
     const sequence = head.sequence - events.length + index + 1;
     hash = linkHash(hash, sequence, row);
     return { ...row, sequence, hash };
   });
-  await tx.auditEvent.createMany({ data });
-  await tx.auditHead.updateMany({ data: { hash } });
+  await tx.unsafeSql(APPEND, JSON.stringify(rows), tx.tenantId, hash);
 }
 
 /** The event commits with `tx` or not at all. */
