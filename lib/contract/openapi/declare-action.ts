@@ -12,7 +12,7 @@ import { querySchema } from "./list-options";
 import { paramsOf, pathFor } from "./names";
 import { fixedQuery, openQuery, type Parameter, queryOf } from "./parameters";
 import type { Guess } from "./report";
-import { paramCount, paramName, spellPath, wordsOf } from "./route-path";
+import { paramCount, paramName, shapeOf, spellPath, wordsOf } from "./route-path";
 import { DOES_SOMETHING, type RouteTable } from "./route-table";
 import { isSecret, namesSecret, secretsIn } from "./secrets";
 import { asKey, claim, compact, singular, snake, summarize } from "./words";
@@ -94,6 +94,19 @@ function unfit(endpoint: Endpoint, owner: Owner): string | null {
   return secret ? `It needs "${secret.name}", which looks like a secret.` : null;
 }
 
+/** An action's input goes into its body or its query, so beside a body the query's choices are lost. */
+function lostQuery(endpoint: Endpoint): Parameter[] {
+  return endpoint.body ? queryOf(endpoint).filter((each) => each.fixed === undefined) : [];
+}
+
+/** Whether this writes to a whole list, and takes some of the parameters by which that list is narrowed. */
+function picksRecords({ method, path }: Endpoint, owner: Owner, query: readonly Parameter[]): boolean {
+  const list = owner?.resource.routes.list;
+  if (!list || method === "GET" || method === "POST") return false;
+  const narrows = ({ name }: Parameter): boolean => queryOf(list).some((each) => each.name === name);
+  return shapeOf(list.path.segments) === shapeOf(path.segments) && query.some(narrows);
+}
+
 export function declareAction(
   root: JsonObject,
   endpoint: Endpoint,
@@ -105,9 +118,23 @@ export function declareAction(
   if (reason) return { reason };
   const [needed] = openQuery(endpoint);
   if (body && needed) return { reason: `It needs both a body and "${needed.name}" in its query.` };
+  const lost = lostQuery(endpoint);
+  if (picksRecords(endpoint, owner, lost)) {
+    return {
+      reason: "It picks records in its query, which cannot be sent beside a body, so it could change them all.",
+    };
+  }
   const input = body ? inputOf(root, body, null) : { ...queryInput(queryOf(endpoint)), guesses: [] };
   if ("reason" in input) return input;
   for (const message of input.guesses) guess(`${endpoint.label}: ${message}`);
+  if (lost.length > 0) {
+    guess(
+      `${endpoint.label} has a body, so it is sent without ${lost.map(({ name }) => name).join(", ")} in its query.`,
+    );
+  }
+  if (!body && picksRecords(endpoint, owner, queryOf(endpoint)) && !needed) {
+    guess(`${endpoint.label} may change every record when it is given no filter.`);
+  }
 
   const { scope = [], id = [] } = owner ? paramsOf(owner.resource) : {};
   const taken = new Set([...scope, ...id.map(({ name }) => name), ...propertiesOf(input.schema)]);

@@ -9,6 +9,7 @@ import type { Note } from "./report";
 export const METHODS = ["get", "post", "put", "patch", "delete", "head", "options", "trace"] as const;
 const MOST_OPERATIONS = 5000;
 const LONGEST_REF_CHAIN = 32;
+const PLACES = ["query", "path", "header", "cookie", "body", "formData", "querystring"];
 
 export const objectAt = (value: Json | undefined): JsonObject => (isObject(value) ? value : {});
 export const listAt = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : []);
@@ -43,6 +44,20 @@ function refFaults(root: JsonObject): Note[] {
   };
   visit(root);
   return [...faults.values()].filter((note) => note !== null);
+}
+
+function parameterFaults(root: JsonObject): Note[] {
+  const faultsOf = (holder: JsonObject, ...at: string[]): Note[] =>
+    listAt(holder.parameters).flatMap((each, index) => {
+      const parameter = follow(root, each);
+      if (!parameter || PLACES.includes(textAt(parameter.in))) return [];
+      const message = `Its "in" is ${quote(textAt(parameter.in))}, so it is ignored. Write query, path, header or cookie.`;
+      return [{ kind: "fault", about: pointer("paths", ...at, "parameters", String(index)), message }];
+    });
+  return Object.entries(objectAt(root.paths)).flatMap(([path, value]) => {
+    const item = follow(root, value) ?? {};
+    return [...faultsOf(item, path), ...METHODS.flatMap((method) => faultsOf(objectAt(item[method]), path, method))];
+  });
 }
 
 /** The upgrader keeps only the types of form parameters, and misreads shared ones. A body comes through whole. */
@@ -102,5 +117,6 @@ function checkKind(value: Json): asserts value is JsonObject {
 /** A parsed file as OpenAPI 3, with the faults that leave the rest of it usable. */
 export function openDocument(value: Json): { root: JsonObject; faults: Note[] } {
   checkKind(value);
-  return { faults: refFaults(value), root: value.openapi === undefined ? upgrade(value) : value };
+  const faults = [...refFaults(value), ...parameterFaults(value)];
+  return { faults, root: value.openapi === undefined ? upgrade(value) : value };
 }

@@ -18,7 +18,7 @@ import { borrowRoutes } from "./shallow-nesting";
 import { asKey, summarize } from "./words";
 
 const FILLER =
-  /\b(the|(open|rest(ful)?|web|http|public) ?api|api|rest|swagger|reference|documentation|specification|v?\d+(\.\d+)*)\b/gi;
+  /\b(the|openapi definition|(open|rest(ful)?|web|http|public) ?api|api|rest|swagger|reference|documentation|specification|v?\d+(\.\d+)*)\b/gi;
 
 function nameOf(root: JsonObject): string {
   const title = summarize(objectAt(root.info).title) ?? "";

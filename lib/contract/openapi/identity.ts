@@ -8,7 +8,7 @@ const SYNONYMS: Record<string, string[]> = {
   number: ["iid"],
   username: ["login", "handle", "name"],
   login: ["username"],
-  id: ["uuid", "sid", "gid", "uid"],
+  id: ["uuid", "sid", "gid", "uid", "pk"],
 };
 
 /** Fields by which a path names a record when it does not use its id. */

@@ -5,7 +5,7 @@ import { fixedQuery, type Parameter } from "./parameters";
 import type { Guess } from "./report";
 import { isSecret } from "./secrets";
 import type { Shape } from "./shape";
-import { findSorts } from "./sorts";
+import { findSorts, type SortClues } from "./sorts";
 import { claim, compact, summarize } from "./words";
 
 const SEARCH = /^(filter_)?(q|query|search|search_(term|text|query|string)|keywords?|term)$/;
@@ -48,11 +48,13 @@ function showAll(query: readonly Parameter[], guess: Guess): Record<string, stri
 export function listOptions(
   all: readonly Parameter[],
   paging: Paging,
-  record: { likelySorts: readonly string[]; isJsonApi: boolean },
+  record: Omit<SortClues, "isPageable">,
   guess: Guess,
 ): NonNullable<DeclaredResource["list"]> {
   const query = all.filter((each) => !paging.used.includes(each));
-  const { sorts, used } = findSorts(query, record.likelySorts, record.isJsonApi, guess);
+  const { page_param, first_page, size_param } = paging.http.pagination;
+  const isPageable = page_param === "page" && first_page === 0 && size_param === "size";
+  const { sorts, used } = findSorts(query, { ...record, isPageable }, guess);
   const search = query.find((each) => SEARCH.test(each.word) && each.shape.isScalar);
   const isFilter = (each: Parameter): boolean =>
     each !== search &&

@@ -11,6 +11,13 @@ const DIRECTION = /^(sort_|order_)?(order|direction|dir|sort|type)$/;
 const choicesOf = ({ shape }: Parameter): string[] =>
   (shape.type === "array" ? shape.items : shape).choices.map(String);
 
+/** Whatever its name, a parameter that offers both `name` and `-name` for each field is a sort. */
+function hasSignedChoices(parameter: Parameter): boolean {
+  const choices = choicesOf(parameter);
+  const reversed = (choice: string): string => (choice.startsWith("-") ? choice.slice(1) : `-${choice}`);
+  return choices.length > 0 && choices.every((each) => /^-?[a-z]/i.test(each) && choices.includes(reversed(each)));
+}
+
 /** The values that a description lists in quotes, where there is no `enum`. */
 function listedIn(description: string): string[] {
   const quoted = [...description.slice(0, 2000).matchAll(/["`']([\w.,\s-]{1,500})["`']/g)];
@@ -26,9 +33,20 @@ function directionsOf(parameter: Parameter): [asc: string, desc: string] | null 
   return asc && desc ? [asc, desc] : null;
 }
 
-/** `likely` are the fields to offer where the document names none. */
-export function findSorts(query: readonly Parameter[], likely: readonly string[], isJsonApi: boolean, guess: Guess) {
-  const candidates = query.filter((each) => SORT.test(each.word));
+export interface SortClues {
+  /** The fields to offer where the document names none. */
+  readonly likelySorts: readonly string[];
+  readonly isJsonApi: boolean;
+  /** Pages go by `page` from 0 and `size`, beside which a repeated `sort` is written `name,desc`. */
+  readonly isPageable: boolean;
+}
+
+export function findSorts(
+  query: readonly Parameter[],
+  { likelySorts, isJsonApi, isPageable }: SortClues,
+  guess: Guess,
+) {
+  const candidates = query.filter((each) => SORT.test(each.word) || hasSignedChoices(each));
   const direction = query.find(
     (each) =>
       DIRECTION.test(each.word) &&
@@ -41,11 +59,13 @@ export function findSorts(query: readonly Parameter[], likely: readonly string[]
 
   const stated = choicesOf(sort);
   const listed = stated.length > 0 ? stated : listedIn(sort.description).filter((each) => !/^(asc|desc)$/i.test(each));
-  const values = stated.length > 0 || listed.length > 1 ? listed : likely;
+  const values = stated.length > 0 || listed.length > 1 ? listed : likelySorts;
   const hasMinus =
     stated.length === 0 &&
     (sort.word === "ordering" || isJsonApi || /minus|hyphen|dash|["`'(]-/i.test(sort.description));
-  const separator = stated.length === 0 ? /\w([,: ])\(?(asc|desc)\b/i.exec(sort.description)?.[1] : undefined;
+  const usual = isPageable && sort.name === "sort" && sort.shape.type === "array" ? "," : undefined;
+  const described = /\w([,: ])\(?(asc|desc)\b/i.exec(sort.description)?.[1];
+  const separator = stated.length === 0 ? (described ?? usual) : undefined;
   const add = (name: string, way: "asc" | "desc", value: string, more: DeclaredQuery = {}): void => {
     if (name !== "") sorts[name] = { ...sorts[name], [way]: { [sort.name]: value, ...more } };
   };

@@ -89,3 +89,63 @@ test("an operation is served with the rest when only its scheme is spelled other
   const paths = { "/things": { get: call(listOf(named), { servers: [{ url: "https://desk.example" }] }) } };
   expect(imported(document(paths, {}, { servers: [{ url: "//desk.example" }] })).said("left_out")).toEqual([]);
 });
+
+test("a write that picks its records in the query is not offered without that query", () => {
+  const parameters = [query("name", string)];
+  const paths = {
+    "/todos": {
+      get: call(listOf(named), { parameters }),
+      patch: call(named, { parameters, body: named }),
+      delete: call(named, { parameters }),
+    },
+  };
+  const { declared, notes, said } = imported(document(paths));
+  expect(declared("todo").descriptor.actions.map(({ method }) => method)).toEqual(["DELETE"]);
+  expect(notes.find(({ about }) => about === "PATCH /todos")?.message).toBe(
+    "It picks records in its query, which cannot be sent beside a body, so it could change them all.",
+  );
+  expect(said("guess")).toContain("todo: DELETE /todos may change every record when it is given no filter.");
+});
+
+test("the report names the query parameters that an action with a body goes without", () => {
+  const paths = { "/send": { post: call(named, { parameters: [query("notify", string)], body: named }) } };
+  expect(imported(document(paths)).said("guess")).toContain(
+    "tool: POST /send has a body, so it is sent without notify in its query.",
+  );
+});
+
+test("a parameter of any name that offers each field with and without a minus is a sort", () => {
+  const choices = (...values) => listOf({ type: "string", enum: values });
+  const parameters = [query("o", choices("-name", "name")), query("vote", choices("-1", "1"))];
+  const { list } = imported(document({ "/books": { get: call(listOf(named), { parameters }) } })).declared("book");
+  expect(list.sorts).toEqual({ name: { asc: { o: "name" }, desc: { o: "-name" } } });
+  expect(Object.keys(list.filters)).toEqual(["vote"]);
+});
+
+test("a record's pk fills {id}", () => {
+  const book = object({ pk: integer, name: string });
+  const paths = { "/books/": { get: call(listOf(book)) }, "/books/{id}/": { get: call(book) } };
+  expect(imported(document(paths)).declared("book").operations.detail.path).toBe("/books/{book_id:pk}/");
+});
+
+test("a generator's default title names no App", () => {
+  const paths = { "/books": { get: call(listOf(named)) } };
+  const { contract } = imported({ ...document(paths), info: { title: "OpenAPI definition", version: "v0" } });
+  expect(contract).toMatchObject({ key: "app", name: "App" });
+});
+
+test("an undescribed sort in a pageable object takes its direction after a comma", () => {
+  const pageable = object({ page: { ...integer, minimum: 0 }, size: integer, sort: listOf(string) });
+  const paths = { "/books": { get: call(listOf(named), { parameters: [query("pageable", pageable)] }) } };
+  expect(imported(document(paths)).declared("book").list.sorts.name).toEqual({
+    asc: { sort: "name,asc" },
+    desc: { sort: "name,desc" },
+  });
+});
+
+test("a parameter in no known place is reported with its pointer", () => {
+  const paths = pair("/books", named, [query("q"), query("name", string, { in: "Query" })]);
+  expect(imported(document(paths)).said("fault")).toEqual([
+    '/paths/~1books/get/parameters/1: Its "in" is "Query", so it is ignored. Write query, path, header or cookie.',
+  ]);
+});
