@@ -79,6 +79,12 @@ function buildBase(
   };
 }
 
+/** An App honours If-Match on a route, so what the update says of it holds for an action that shares its route. */
+function honoursIfMatch(declared: DeclaredResource, update: Match, { method, path }: Route): boolean {
+  const isShared = isRoute(update) && update.method === method && update.path === path;
+  return isShared && declared.operations?.update?.if_match === true;
+}
+
 export function buildResource(around: Surroundings, declared: DeclaredResource, parent: Resource | null): Resource {
   const routes = matchRoutes(around.contract, declared, around.controllers);
   const base = buildBase(around, declared, routes, parent);
@@ -108,7 +114,8 @@ export function buildResource(around: Surroundings, declared: DeclaredResource, 
 
   const detail = standard("detail", true);
   const actions = (declared.descriptor?.actions ?? []).map((action) => {
-    const source = { key: action.key, route: action, declared: action, inputSchema: action.input_schema ?? NO_INPUT };
+    const call = { ...action, if_match: action.if_match ?? honoursIfMatch(declared, routes.update, action) };
+    const source = { key: action.key, route: action, declared: call, inputSchema: action.input_schema ?? NO_INPUT };
     return buildOperation(base, http, { ...source, kind: "action" }, around.restrictions);
   });
   return {

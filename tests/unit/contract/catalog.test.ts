@@ -27,6 +27,18 @@ describe("compiling", () => {
     expect(result).toEqual({ ok: true, value: { contract: shop(), app: loadContract(shop()) } });
   });
 
+  it("gives the update's If-Match to an action on the same route, unless the action declines it", () => {
+    const honouring = (if_match?: boolean) =>
+      shopResource("order", ({ order }) => {
+        order.operations = { ...order.operations, update: { if_match: true } };
+        for (const action of order.descriptor?.actions ?? []) if (if_match !== undefined) action.if_match = if_match;
+      });
+    expect(operationOf(honouring(), "hold").ifMatch).toBe(true);
+    expect(operationOf(honouring(), "ship").ifMatch).toBe(false);
+    expect(operationOf(honouring(false), "hold").ifMatch).toBe(false);
+    expect(operationOf(shopResource("order"), "hold").ifMatch).toBe(false);
+  });
+
   it("has a format that editors can read as JSON Schema", () => {
     const schema = z.toJSONSchema(contractSchema, { io: "input", unrepresentable: "any" });
     expect(schema).toMatchObject({ required: ["contract", "key", "name"], additionalProperties: false });
