@@ -4,14 +4,16 @@ import type { CallContext } from "@/lib/calls/context";
 import { previewAction } from "@/lib/calls/preview-action";
 import { queryRecords } from "@/lib/calls/query-records";
 import { readRecord } from "@/lib/calls/read-record";
-import { type BoundOperation, operationOf, resolveOperation, resolveResource } from "@/lib/calls/resolve";
+import { type BoundOperation, isStandard, operationOf, resolveOperation, resolveResource } from "@/lib/calls/resolve";
 import { type Signature, signatureOf } from "@/lib/calls/signature";
 import { fixedParams } from "@/lib/calls/target";
+import { supportedOperations } from "@/lib/contract/build-app";
 import { filterKeys } from "@/lib/contract/values";
 import { reasonSchema } from "@/lib/plans/item";
 import { planViewSchema } from "@/lib/plans/view-schemas";
-import { Problem } from "@/lib/platform/errors";
-import { isObject, type Json, type JsonObject } from "@/lib/platform/json";
+import { adviseChoices, quote } from "@/lib/platform/choices";
+import { invalidInput, Problem, pointer } from "@/lib/platform/errors";
+import { isObject, type Json, type JsonObject, own } from "@/lib/platform/json";
 import { jsonObjectSchema, jsonSchema, text } from "@/lib/platform/schemas";
 import { keepResult } from "./handles";
 import { dataDetail, dataPreview, dataQuery } from "./read-tools";
@@ -51,13 +53,40 @@ function bindingFor({ run, tool }: CallContext, crn: string): Binding {
   throw new Problem("not_found", 'This CRN is not one of the Run\'s. Use one of its "resources".');
 }
 
+/** Here an operation has its full name and need not be an action, so the choices differ from those of `data_action`. */
+function operationFor(context: CallContext, binding: Binding, name: string): BoundOperation {
+  const [resourceKey, key = ""] = name.split(".");
+  const bound = resolveResource(context, `${binding.name}.${resourceKey}`);
+  if (isStandard(key) || bound.resource.actions.has(key)) return resolveOperation(context, bound.name, key);
+  const choices = supportedOperations(bound.resource).map((each) => each.name);
+  const message = `There is no operation ${quote(name)}. ${adviseChoices(name, choices)}`;
+  throw new Problem("unsupported_operation", message, { issues: [{ path: "/operation", message }] });
+}
+
+/** The tools would advise a "parent" object, which among flat arguments is a field like any other. */
+function requireParent({ binding, operation }: BoundOperation, parent: JsonObject): void {
+  const fixed = fixedParams(binding);
+  const issues = operation.parentParams
+    .filter((name) => own(parent, name) === undefined && !fixed.includes(name))
+    .map((name) => ({
+      path: pointer("arguments", name),
+      message: `Missing. ${operation.name} needs "${name}" among its arguments.`,
+    }));
+  if (issues.length > 0) throw invalidInput(issues);
+}
+
 /** Sorts flat arguments into those of the tool that is the other spelling of this call. */
-function unflatten({ name, operation }: BoundOperation, flat: JsonObject): JsonObject {
+function unflatten(bound: BoundOperation, flat: JsonObject): JsonObject {
+  const { name, operation } = bound;
   const isParent = (key: string): boolean => operation.parentParams.includes(key);
   const isId = (key: string): boolean => key === "id" && operation.takesId;
-  const address = { resource: name, parent: filterKeys(flat, isParent), ...filterKeys(flat, isId) };
+  const takesInput = operation.kind !== "list" && operation.kind !== "detail";
+  // A list or a detail takes the arguments of its tool, and "parent" is one of them.
+  const parent = { ...(!takesInput && isObject(flat.parent) && flat.parent), ...filterKeys(flat, isParent) };
+  requireParent(bound, parent);
+  const address = { resource: name, parent, ...filterKeys(flat, isId) };
   const rest = filterKeys(flat, (key) => !isParent(key) && !isId(key));
-  if (operation.kind === "list" || operation.kind === "detail") return { ...rest, ...address };
+  if (!takesInput) return { ...rest, ...address };
   const input = isObject(rest.input) ? { ...filterKeys(rest, (key) => key !== "input"), ...rest.input } : rest;
   return { ...address, input, [operation.kind === "action" ? "action" : "operation"]: operation.key };
 }
@@ -70,9 +99,7 @@ async function read(context: CallContext, { operation }: BoundOperation, args: J
 
 export async function invoke(toolContext: ToolContext, call: z.output<typeof invocationSchema>): Promise<Outcome> {
   const context = await inRun(toolContext, call.tool);
-  const binding = bindingFor(context, call.resource);
-  const [resourceKey, key = ""] = call.operation.split(".");
-  const bound = resolveOperation(context, `${binding.name}.${resourceKey}`, key);
+  const bound = operationFor(context, bindingFor(context, call.resource), call.operation);
   const args = unflatten(bound, call.arguments ?? {});
 
   if (bound.operation.effect === "read-only") {

@@ -24,6 +24,10 @@ export const queueQuerySchema = z.strictObject({
   run_id: text(100).optional(),
   search: text(200).trim().optional(),
   ...pageQuery,
+  // Any other text would compare with the ids too, and give a wrong page in silence.
+  cursor: text(500)
+    .regex(/^[\da-f-]{36,}$/, "Must be the next_cursor of an earlier page.")
+    .optional(),
 });
 
 /** Values are searched only in Plans where they would be shown: a match would give them away. */

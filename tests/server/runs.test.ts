@@ -307,3 +307,19 @@ test("no input of an agent picks an owner, a CRN, a host or a trusted value", as
     ["/api/le_globex/notes/1", undefined],
   ]);
 });
+
+test("an invoke is corrected in its own terms: full names and flat arguments", async ({ notes }) => {
+  const { id, resources } = await notes.agent.post("/runs");
+  const invoke = (operation, args) =>
+    notes.agent.post(`/runs/${id}/invoke`, { resource: resources.notes, operation, arguments: args });
+
+  await expect(invoke("note.updat", {})).rejects.toMatchObject({
+    ...saying("unsupported_operation", 'Did you mean "note.update"?'),
+    issues: [{ path: "/operation" }],
+  });
+  await expect(invoke("comment.create", { body: "Seen." })).rejects.toMatchObject({
+    ...saying("invalid_input", 'needs "note" among its arguments'),
+    issues: [{ path: "/arguments/note" }],
+  });
+  expect(await invoke("comment.list", { parent: { note: "1" } })).toEqual(await invoke("comment.list", { note: "1" }));
+});

@@ -26,6 +26,7 @@ test("the queue names its Plans, and filters, searches and pages them", async ({
   expect(await ids({ search: "comment.create" })).toEqual([mixed.id]);
   expect(await ids({ search: "%" })).toEqual([done.id]);
   expect(await ids({ search: batch.id })).toEqual([batch.id]);
+  await expect(list({ cursor: "zz" })).rejects.toMatchObject({ code: "invalid_input", issues: [{ path: "/cursor" }] });
   expect(await list({ limit: 2, cursor: (await list({ limit: 2 })).next_cursor })).toMatchObject({
     plans: [{ id: done.id }],
     next_cursor: null,
