@@ -31,6 +31,9 @@ const USUAL_CURE = "Check the indentation, brackets and commas, and quote a valu
 /** Where the parser's own message speaks to a programmer, or names no cure. */
 const SYNTAX_FAULTS: Partial<Record<ErrorCode, string>> = {
   DUPLICATE_KEY: "This key is given twice. Keep one.",
+  MULTILINE_IMPLICIT_KEY:
+    'This line is no "key: value". Remove a Markdown fence or a // comment, and put a plain space after the colon.',
+  BLOCK_AS_IMPLICIT_KEY: 'This value holds ": ", or the next line is indented too far. Quote it, or align that line.',
   MULTIPLE_DOCS: 'A second document starts here. Remove the "---", or put it in a file of its own.',
   TAB_AS_INDENT: "YAML cannot be indented with tabs. Use spaces.",
 };

@@ -71,6 +71,9 @@ const aliases = Array.from({ length: 3 }, (_, at) => `a${at + 1}: &a${at + 1} [$
 test.for([
   ["a repeated key", `${CONTRACT}name: Other\n`, ":14:1: This key is given twice"],
   ["a path that is not quoted", CONTRACT.replace('"/items/{item:id}"', "/items/{item:id}"), /:10:\d+: .*quote a value/],
+  ["a Markdown fence", `\`\`\`yaml\n${CONTRACT}`, ':1:1: This line is no "key: value". Remove a Markdown fence'],
+  ["a no-break space", "contract:\u00a01\nkey: a\n", "put a plain space after the colon"],
+  ["a colon in a value", "contract: 1\nname: Ledger: new\n", ':2:7: This value holds ": "'],
   ["a tab", CONTRACT.replace("  - key: ledger", "\t- key: ledger"), ":12:1: YAML cannot be indented with tabs"],
   ["two documents", `${CONTRACT}---\n${CONTRACT}`, ":14:1: A second document starts here"],
   ["no version", CONTRACT.replace("contract: 1\n", ""), "/contract: Missing."],
