@@ -2,7 +2,7 @@ import { v7 as uuidv7 } from "uuid";
 import { z } from "zod";
 import type { Prisma } from "@/lib/platform/database/rows";
 import type { Tables } from "@/lib/platform/database/tenant";
-import { pageOf, pageQuery, text } from "@/lib/platform/schemas";
+import { idPageQuery, pageOf, text } from "@/lib/platform/schemas";
 import { type EventView, eventViewOf } from "./event-view";
 
 /** The most events that one page looks through for filters that no index serves. */
@@ -31,7 +31,7 @@ export const eventFiltersSchema = z.strictObject({
 });
 export type EventFilters = z.output<typeof eventFiltersSchema>;
 
-export const eventQuerySchema = eventFiltersSchema.extend(pageQuery);
+export const eventQuerySchema = eventFiltersSchema.extend(idPageQuery);
 
 /** An id begins with its time, so the indexes serve a period too. The slack covers the moment between the two. */
 function idAt(time: string | undefined, slackMs: number): string | undefined {

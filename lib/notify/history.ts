@@ -1,14 +1,14 @@
 import { z } from "zod";
 import type { MemberContext } from "@/lib/access/member";
 import { Problem } from "@/lib/platform/errors";
-import { pageOf, pageQuery, timeSchema } from "@/lib/platform/schemas";
+import { idPageQuery, pageOf, timeSchema } from "@/lib/platform/schemas";
 import { iso } from "@/lib/platform/time";
 import { createNotices, itemsOf, type NewNotice, type NoticeRow } from "./notice";
 import { loadSubscriptions } from "./stored-subscriptions";
 
 const statusSchema = z.enum(["pending", "sent", "skipped", "failed"]);
 
-export const noticeQuerySchema = z.strictObject({ ...pageQuery, status: statusSchema.optional() });
+export const noticeQuerySchema = z.strictObject({ ...idPageQuery, status: statusSchema.optional() });
 
 export const noticeViewSchema = z.object({
   id: z.string(),

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { MemberContext } from "@/lib/access/member";
 import { Approval, PlanStatus, type Prisma } from "@/lib/platform/database/rows";
-import { pageOf, pageQuery, text } from "@/lib/platform/schemas";
+import { idPageQuery, pageOf, text } from "@/lib/platform/schemas";
 import { type Plan, WITH_CALLER } from "./plan";
 import { readablePlans, visiblePlans } from "./visibility";
 
@@ -23,11 +23,7 @@ export const queueQuerySchema = z.strictObject({
   customer: text(100).optional(),
   run_id: text(100).optional(),
   search: text(200).trim().optional(),
-  ...pageQuery,
-  // Any other text would compare with the ids too, and give a wrong page in silence.
-  cursor: text(500)
-    .regex(/^[\da-f-]{36,}$/, "Must be the next_cursor of an earlier page.")
-    .optional(),
+  ...idPageQuery,
 });
 
 /** Values are searched only in Plans where they would be shown: a match would give them away. */

@@ -31,10 +31,18 @@ export const jsonObjectSchema = z
 
 export const issueSchema = z.object({ path: z.string(), message: z.string() });
 
-/** Query parameters of a list that is paged by id. */
+/** Query parameters of a list that is paged by name. */
 export const pageQuery = {
   limit: z.coerce.number().int().min(1).max(500).default(50),
   cursor: text(500).optional(),
+};
+
+/** The same by id. Any other text would compare with the ids too, and give a wrong page in silence. */
+export const idPageQuery = {
+  ...pageQuery,
+  cursor: text(500)
+    .regex(/^[\da-f-]{36,}$/, "Must be the next_cursor of an earlier page.")
+    .optional(),
 };
 
 /** Splits rows that were fetched with `take: limit + 1` into a page and the cursor after it. */

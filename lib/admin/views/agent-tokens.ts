@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { MemberContext } from "@/lib/access/member";
 import { tokensWithinReach } from "@/lib/bindings/agent-tokens";
 import { WITH_CALLER } from "@/lib/plans/plan";
-import { emailSchema, nameSchema, pageOf, timeSchema } from "@/lib/platform/schemas";
+import { emailSchema, idPageQuery, nameSchema, pageOf, timeSchema } from "@/lib/platform/schemas";
 import { iso } from "@/lib/platform/time";
 import { callersLike, searchQuery } from "./listing";
 
@@ -10,6 +10,7 @@ export const agentTokenQuerySchema = z.strictObject({
   agent: nameSchema.optional(),
   principal: emailSchema.optional(),
   ...searchQuery,
+  ...idPageQuery,
 });
 
 export const agentTokenViewSchema = z.object({

@@ -3,11 +3,11 @@ import { type MemberContext, servesCustomer } from "@/lib/access/member";
 import { loadRun } from "@/lib/bindings/run";
 import { type Prisma, Scope } from "@/lib/platform/database/rows";
 import { Problem } from "@/lib/platform/errors";
-import { nameSchema, pageOf, timeSchema } from "@/lib/platform/schemas";
+import { idPageQuery, nameSchema, pageOf, timeSchema } from "@/lib/platform/schemas";
 import { iso } from "@/lib/platform/time";
 import { callersLike, searchQuery } from "./listing";
 
-export const runQuerySchema = z.strictObject({ agent: nameSchema.optional(), ...searchQuery });
+export const runQuerySchema = z.strictObject({ agent: nameSchema.optional(), ...searchQuery, ...idPageQuery });
 
 export const runViewSchema = z.object({
   id: z.string(),

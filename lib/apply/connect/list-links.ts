@@ -3,10 +3,10 @@ import type { MemberContext } from "@/lib/access/member";
 import { recordEvent } from "@/lib/audit/record-event";
 import { type Prisma, Scope } from "@/lib/platform/database/rows";
 import { Problem } from "@/lib/platform/errors";
-import { nameSchema, pageOf, pageQuery, text, timeSchema } from "@/lib/platform/schemas";
+import { idPageQuery, nameSchema, pageOf, text, timeSchema } from "@/lib/platform/schemas";
 
 export const linkQuerySchema = z.strictObject({
-  ...pageQuery,
+  ...idPageQuery,
   connection: nameSchema.optional(),
   key: nameSchema.optional(),
   scope: z.enum(Scope).optional(),

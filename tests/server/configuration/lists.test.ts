@@ -112,3 +112,10 @@ test("a member sees only their customer's Runs, their own tokens and no manifest
   expect(await walk(lead, "/tokens", "id")).toEqual([token.tokenId]);
   expect(await walk(lead, "/agents", "manifest")).toEqual([null, null]);
 });
+
+test("a list that is paged by id refuses a cursor that it cannot have given", async ({ tenant }) => {
+  for (const list of ["audit", "connect-links", "notices", "plans", "runs", "tokens"]) {
+    const { body } = await tenant.owner.send("GET", `/${list}?cursor=zz`);
+    expect(body, list).toMatchObject({ status: 422, issues: [{ path: "/cursor" }] });
+  }
+});
