@@ -2,13 +2,13 @@ import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type RequestListener, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { setTimeout as sleep } from "node:timers/promises";
 import { ROUTES } from "@/lib/admin/all-routes";
 import type { Services } from "@/lib/calls/context";
 import type { Reach } from "@/lib/executor/fault-points";
 import { guardConnections, listenerFor } from "@/lib/http/listener";
 import { problemReply } from "@/lib/http/message";
 import { sendReply } from "@/lib/http/node-server";
+import { shutdownOf } from "@/lib/http/shutdown";
 import { type Environment, listenUrl, readConfig } from "@/lib/platform/config";
 import { Problem } from "@/lib/platform/errors";
 import { StartupError } from "@/lib/platform/startup-error";
@@ -33,8 +33,6 @@ export interface RunningServer {
   close(): Promise<void>;
 }
 
-const REQUEST_GRACE_MS = 15_000;
-
 function notReady(_: IncomingMessage, response: ServerResponse): void {
   const problem = new Problem("service_unavailable", "The server is starting. Try again in a few seconds.", {
     retryAfterSeconds: 2,
@@ -58,14 +56,13 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   // Longer than a proxy's usual minute, so that the proxy is the one to close an idle connection.
   const timing = { keepAliveTimeout: 65_000, connectionsCheckingInterval: 1_000 };
   const server = createServer(timing, (incoming, response) => listener(incoming, response));
+  const shutDown = shutdownOf(server);
   const port = await listen(server, options.host, options.port);
   let running: RunningServices | undefined;
   let pages: Pages | null = null;
 
   async function close(): Promise<void> {
-    const closed = new Promise((resolve) => server.close(resolve));
-    await Promise.all([running?.drain(), Promise.race([closed, sleep(REQUEST_GRACE_MS, null, { ref: false })])]);
-    server.closeAllConnections();
+    await Promise.all([shutDown(), running?.drain()]);
     await pages?.close();
     await running?.close();
   }

@@ -1,7 +1,9 @@
 import { expect, onTestFinished, test } from "vitest";
 import { Client } from "@/tests/support/client";
 import { countersign, serve } from "@/tests/support/command";
+import { startGateway } from "@/tests/support/gateway";
 import { connectNotes } from "@/tests/support/notes";
+import { rawConnection } from "@/tests/support/raw-http";
 import { emptyStorage, onPostgres } from "@/tests/support/storage";
 import { setUp, Tenant } from "@/tests/support/tenant";
 
@@ -36,3 +38,19 @@ test("a server migrates at start, logs JSON, and after kill -9 still has its Pla
   expect((await notes.agent.ended(plan)).status).toBe("completed");
   expect(await server.stop("SIGTERM")).toBe(0);
 }, 120_000);
+
+test("a server that stops drops a connection that has asked nothing, and answers one that is asking", async () => {
+  const server = await startGateway();
+  const [spare, asking] = [rawConnection(server.url), rawConnection(server.url)];
+  asking.socket.write("GET /api/health HTTP/1.1\r\nhost: gateway\r\n");
+  // By this answer, the server has seen both.
+  await new Client(server.url).send("GET", "/api/health");
+
+  const stopped = server.close();
+  await spare.closed;
+  asking.socket.write("\r\n");
+  await Promise.all([asking.closed, stopped]);
+
+  expect(spare.received()).toBe("");
+  expect(asking.received()).toMatch(/^HTTP\/1.1 \d+ .*connection: close/is);
+});
