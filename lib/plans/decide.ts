@@ -27,13 +27,14 @@ export async function openForReview(
   run: Run,
   reviewer: Member,
   hash: string,
-): Promise<{ docket: Docket; assessment: Assessment }> {
+): Promise<{ docket: Docket; assessment: Assessment; voter: Member }> {
   const { tx, plan } = locked;
   const steps = await loadSteps(tx, plan.id);
   const docket = docketOf(plan, run, steps);
   const assessment = assess(docket, await loadRules(tx), steps);
-  const member = await loadMember(tx, { id: reviewer.id });
-  const bar = member ? barToVoting(member, docket, assessment) : "You are no longer a member of this tenant.";
+  const voter = await loadMember(tx, { id: reviewer.id });
+  if (!voter) throw new Problem("forbidden", "You are no longer a member of this tenant.");
+  const bar = barToVoting(voter, docket, assessment);
   if (bar) throw new Problem("forbidden", bar);
   if (plan.approval !== "awaiting" || isOverdue(locked)) {
     const state = plan.approval === "awaiting" ? "expired" : plan.approval;
@@ -45,7 +46,7 @@ export async function openForReview(
       "This Plan is not the one that you saw. Load it again, and review it as it is now.",
     );
   }
-  return { docket, assessment };
+  return { docket, assessment, voter };
 }
 
 export async function decide(context: MemberContext, id: string, vote: z.output<typeof decisionSchema>): Promise<Plan> {
@@ -53,7 +54,7 @@ export async function decide(context: MemberContext, id: string, vote: z.output<
   const run = await loadRun(context, (await findVisiblePlan(context, id)).runId);
   const { plan } = await context.db.transaction(async (tx) => {
     const locked = await lockPlan(tx, id);
-    const review = await openForReview(locked, run, member, vote.hash);
+    const { voter, ...review } = await openForReview(locked, run, member, vote.hash);
     const earlier = await loadApprovers(tx, locked.plan);
     if (earlier.some((approver) => approver.id === member.id)) {
       // The rules may have been eased since, and the Plan would else wait for a vote that nobody can add.
@@ -66,7 +67,7 @@ export async function decide(context: MemberContext, id: string, vote: z.output<
     }
     await recordDecision(locked, actor, { memberId: member.id, verdict: vote.verdict, comment: vote.comment });
     if (vote.verdict === "reject") return closePlan(locked, "rejected", actor);
-    return applyRules(context, locked, { ...review, approvers: await loadApprovers(tx, locked.plan), actor });
+    return applyRules(context, locked, { ...review, approvers: [...earlier, voter], actor });
   });
   return plan;
 }
