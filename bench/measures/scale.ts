@@ -84,7 +84,9 @@ async function filled(bench: Bench, url: string, share: number) {
 export const scale: Measure = async (bench) => {
   const share = bench.quick ? 0.4 : 1;
   const app = await startScript(bench, "app");
-  const [large, small] = await Promise.all([filled(bench, app.url, share), filled(bench, app.url, share / 10)]);
+  // One after the other: filling the embedded database blocks this process, and would stall the other's requests.
+  const large = await filled(bench, app.url, share);
+  const small = await filled(bench, app.url, share / 10);
 
   const figures: Figure[] = [];
   for (const what of Object.keys(large.requests) as (keyof typeof large.requests)[]) {
