@@ -65,11 +65,13 @@ class PgliteSocket extends Duplex {
       done();
       return;
     }
-    this.#pglite.execProtocolRaw(message).then((reply) => {
-      const copy = Buffer.from(reply);
+    const reply: Buffer[] = [];
+    // `execProtocolRaw` would also parse each reply, and keep it for ever. The bytes given here are reused, so copy them.
+    const onRawData = (bytes: Uint8Array): void => void reply.push(Buffer.from(bytes));
+    this.#pglite.execProtocolRawStream(message, { onRawData }).then(() => {
       // A turn of the event loop between queries keeps a long run of them from starving sockets and timers.
       setImmediate(() => {
-        if (copy.length > 0) this.push(copy);
+        for (const bytes of reply) this.push(bytes);
         done();
       });
     }, done);
