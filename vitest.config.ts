@@ -26,8 +26,8 @@ export default defineConfig({
     expect: { poll: { timeout: 20_000 } },
     // So that the files of one worker can share a server.
     isolate: false,
-    // Tests mostly wait, and each worker holds a database of its own.
-    maxWorkers: 2,
+    // Tests often wait, so three workers fill two cores. Each holds a database of its own.
+    maxWorkers: 3,
     // `npm test` says which suites are left out for want of a program.
     projects: [
       suite("unit", ["unit"]),
