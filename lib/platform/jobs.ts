@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Pool } from "pg";
 import PgBoss from "pg-boss";
 import { isUniqueViolation } from "./database/failures";
+import { inTransaction, lockSchema } from "./database/migrate";
 import type { Tx } from "./database/tenant";
 import type { Log } from "./log";
 
@@ -17,6 +18,15 @@ type Handler<Queue extends keyof Queues> = (job: Job<Queue>) => Promise<void>;
 
 const QUEUES: readonly (keyof Queues)[] = ["plan"];
 const POLL_MS = 1_000;
+
+/** pg-boss takes no lock for this, and two instances that make one queue at the same moment deadlock. */
+function createQueues(pool: Pool): Promise<void> {
+  return inTransaction(pool, async (client) => {
+    await lockSchema(client);
+    const boss = new PgBoss({ db: { executeSql: (sql, values) => client.query(sql, values) } });
+    for (const queue of QUEUES) await boss.createQueue(queue);
+  });
+}
 
 export class Jobs {
   readonly #boss: PgBoss;
@@ -46,7 +56,7 @@ export class Jobs {
     });
     boss.on("error", (err) => log.warn({ err }, "The job queue had an error"));
     await boss.start();
-    for (const queue of QUEUES) await boss.createQueue(queue);
+    await createQueues(pool);
     return new Jobs(boss, log);
   }
 

@@ -37,9 +37,14 @@ async function pendingOf(client: PoolClient, migrations: Migration[]): Promise<M
   return migrations.filter((migration) => !rows.some(({ name }) => name === migration.name));
 }
 
-/** Applies what is missing, inside the caller's transaction. Instances that start together take turns. */
-export async function applyMigrations(client: PoolClient, migrations: Migration[]): Promise<void> {
+/** Instances that start together take turns at the schema. A turn lasts until the caller's transaction ends. */
+export async function lockSchema(client: PoolClient): Promise<void> {
   await client.query("SELECT pg_advisory_xact_lock($1)", [MIGRATION_LOCK]);
+}
+
+/** Applies what is missing, inside the caller's transaction. */
+export async function applyMigrations(client: PoolClient, migrations: Migration[]): Promise<void> {
+  await lockSchema(client);
   await client.query(CREATE_HISTORY);
   for (const { name, sql } of await pendingOf(client, migrations)) {
     await client.query(sql);
