@@ -48,7 +48,8 @@ export class Havoc {
       while (this.#writes < round * every && !done.aborted) await sleep(20);
       if (done.aborted) return;
       if (!instances.every(({ isRunning }) => isRunning)) throw new Error("An instance ended by itself");
-      const victim = round % 4 === 0 ? null : pick(this.random, instances);
+      // The database goes first: a short run can end while a killed instance is still starting.
+      const victim = round % 4 === 1 ? null : pick(this.random, instances);
       // Every other strike finds writes that the App has applied and not yet answered.
       const strike = sleep(this.random() < 0.5 ? 300 : 0).then(() => (victim ? victim.kill() : postgres.restart()));
       this.#lull = strike;
