@@ -1,7 +1,7 @@
 import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { FirstTenant } from "@/components/sign-in/first-tenant";
-import { isSignedIn } from "@/components/sign-in/is-signed-in";
+import { isSignedIn } from "./api/auth/is-signed-in";
 
 export default async function StartPage(): Promise<ReactNode> {
   if (!(await isSignedIn())) redirect("/sign-in");

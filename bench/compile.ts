@@ -1,5 +1,5 @@
 import { cpus } from "node:os";
-import { compileContract } from "@/lib/contract/compile";
+import { compileContract } from "@/lib/contract/compile/compile";
 
 const RESOURCES = 500;
 const FIELDS = 20;

@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { load } from "js-yaml";
-import { compileContract } from "@/lib/contract/compile";
+import { compileContract } from "@/lib/contract/compile/compile";
 
 /** Makes a process print its peak memory, in kB, as its last line. */
 const PEAK = `data:text/javascript,process.on("exit", () => console.error(process.resourceUsage().maxRSS))`;

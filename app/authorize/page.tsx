@@ -1,9 +1,9 @@
 import type { Metadata } from "next";
 import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
+import { isSignedIn } from "@/app/api/auth/is-signed-in";
 import { withQuery } from "@/components/api/client";
 import { ConsentPage } from "@/components/consent/consent-page";
-import { isSignedIn } from "@/components/sign-in/is-signed-in";
 
 export const metadata: Metadata = { title: "Connect a client" };
 

@@ -1,5 +1,5 @@
 import { Client } from "undici";
-import type { PlanView } from "@/lib/plans/view-schemas";
+import type { PlanView } from "@/lib/plans/views/schemas";
 import type { Bench } from "./bench";
 
 /** One kept-alive connection, as one caller. Any answer but 2xx throws. */

@@ -1,6 +1,6 @@
 import { fullCrn, shortCrn } from "@/components/connections/crn";
 import type { DeclaredBinding, Manifest } from "@/lib/bindings/manifest";
-import type { Effect } from "@/lib/contract/catalog";
+import type { Effect } from "@/lib/contract/schema/effects";
 
 /** An empty `scope` is a fixed binding. */
 export type BindingDraft = { name: string; scope: string; connection: string; app: string; key: string };

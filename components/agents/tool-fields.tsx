@@ -5,7 +5,7 @@ import { TagsInput } from "@/components/forms/tags-input";
 import type { Drafting } from "@/components/forms/use-draft";
 import { patternSuggestions } from "@/components/forms/use-suggestions";
 import { Checkbox, Field, Input, Select } from "@/components/ui/field";
-import { EFFECTS } from "@/lib/contract/catalog";
+import { EFFECTS } from "@/lib/contract/schema/effects";
 import type { BindingDraft, ManifestDraft, NeedDraft, ToolDraft } from "./manifest-draft";
 import { useOperations } from "./use-operations";
 

@@ -4,8 +4,8 @@ import { useApi } from "@/components/api/use-api";
 import { CodeBlock } from "@/components/ui/code-block";
 import { formatTime } from "@/components/ui/format";
 import { QueryState } from "@/components/ui/query-state";
-import type { AttentionStep } from "@/lib/plans/attention";
-import type { AttemptView } from "@/lib/plans/evidence";
+import type { AttentionStep } from "@/lib/plans/views/attention";
+import type { AttemptView } from "@/lib/plans/views/evidence";
 import { pathOf } from "./concerns";
 
 const OUTCOMES = { accepted: "Accepted", refused: "Refused", never_left: "Never left", ambiguous: "May have arrived" };

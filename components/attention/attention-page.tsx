@@ -13,7 +13,7 @@ import { Page, PageHeader } from "@/components/ui/page-header";
 import { QueryState } from "@/components/ui/query-state";
 import { Tab, TabList, TabPanel, Tabs } from "@/components/ui/tabs";
 import { useKeys } from "@/components/ui/use-keys";
-import type { AttentionStep } from "@/lib/plans/attention";
+import type { AttentionStep } from "@/lib/plans/views/attention";
 import { AttentionRow } from "./attention-row";
 import { CONCERNS, keyOf } from "./concerns";
 

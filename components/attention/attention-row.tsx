@@ -5,7 +5,7 @@ import { Badge } from "@/components/ui/badge";
 import { cn } from "@/components/ui/cn";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { VisibleText } from "@/components/ui/visible-text";
-import type { AttentionStep } from "@/lib/plans/attention";
+import type { AttentionStep } from "@/lib/plans/views/attention";
 import { Attempts } from "./attempts";
 import { Comparison } from "./comparison";
 import { CONCERNS, titleOf } from "./concerns";

@@ -9,8 +9,8 @@ import { Skeleton } from "@/components/ui/skeleton";
 import { Table, Td, Th, Tr } from "@/components/ui/table";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { Change } from "@/lib/contract/catalog";
-import type { AttentionStep } from "@/lib/plans/attention";
-import type { RecordNow } from "@/lib/plans/evidence";
+import type { AttentionStep } from "@/lib/plans/views/attention";
+import type { RecordNow } from "@/lib/plans/views/evidence";
 import { type Json, own } from "@/lib/platform/json";
 import { pathOf } from "./concerns";
 

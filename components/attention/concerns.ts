@@ -1,6 +1,6 @@
 import type { Tone } from "@/components/ui/badge";
 import { humanize } from "@/components/ui/format";
-import type { AttentionStep, Concern } from "@/lib/plans/attention";
+import type { AttentionStep, Concern } from "@/lib/plans/views/attention";
 
 export const CONCERNS: Record<Concern, { label: string; tone: Tone; meaning: string }> = {
   unknown: { label: "Unknown", tone: "danger", meaning: "It may or may not have been applied." },

@@ -7,7 +7,7 @@ import { Form } from "@/components/ui/form";
 import { FormError } from "@/components/ui/notice";
 import { toast } from "@/components/ui/toast";
 import { visible } from "@/components/ui/visible-text";
-import type { AttentionStep } from "@/lib/plans/attention";
+import type { AttentionStep } from "@/lib/plans/views/attention";
 import { titleOf } from "./concerns";
 import { useStepCommands } from "./use-step-commands";
 

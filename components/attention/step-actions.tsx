@@ -6,7 +6,7 @@ import { Button, ButtonLink, buttonClass } from "@/components/ui/button";
 import { FormError, Notice } from "@/components/ui/notice";
 import { toast } from "@/components/ui/toast";
 import type { Finding } from "@/lib/executor/check-again";
-import type { AttentionStep } from "@/lib/plans/attention";
+import type { AttentionStep } from "@/lib/plans/views/attention";
 import { SettleDialog } from "./settle-dialog";
 import { useStepCommands } from "./use-step-commands";
 

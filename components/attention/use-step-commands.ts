@@ -3,7 +3,7 @@ import { api } from "@/components/api/client";
 import { useTenant } from "@/components/api/tenant";
 import { useRefresh } from "@/components/api/use-api";
 import { toast } from "@/components/ui/toast";
-import type { AttentionStep } from "@/lib/plans/attention";
+import type { AttentionStep } from "@/lib/plans/views/attention";
 import { pathOf } from "./concerns";
 
 export interface StepCommands {

@@ -5,7 +5,7 @@ import { Badge } from "@/components/ui/badge";
 import { cn } from "@/components/ui/cn";
 import { LoadMore } from "@/components/ui/load-more";
 import { VisibleText } from "@/components/ui/visible-text";
-import type { Difference } from "@/lib/contract/compare-revisions";
+import type { Difference } from "@/lib/contract/schema/compare-revisions";
 import { isObject } from "@/lib/platform/json";
 import { Code } from "./marks";
 

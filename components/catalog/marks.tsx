@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { useTenant } from "@/components/api/tenant";
 import { Badge, type Tone } from "@/components/ui/badge";
 import { cn } from "@/components/ui/cn";
-import type { Effect } from "@/lib/contract/catalog";
+import type { Effect } from "@/lib/contract/schema/effects";
 
 const EFFECTS: Record<Effect, [tone: Tone, meaning: string]> = {
   "read-only": ["neutral", "Runs at once, without review."],

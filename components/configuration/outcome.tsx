@@ -4,7 +4,7 @@ import { formatNumber, humanize, plural } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { visible } from "@/components/ui/visible-text";
 import type { ConfigChange } from "@/lib/apply/applying";
-import type { LocatedIssue } from "@/lib/contract/source";
+import type { LocatedIssue } from "@/lib/contract/schema/source";
 
 const MOST_SHOWN = 200;
 

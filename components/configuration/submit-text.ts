@@ -2,7 +2,7 @@ import { ApiError } from "@/components/api/client";
 import { applyDocument } from "@/components/forms/use-apply";
 import type { ConfigChange } from "@/lib/apply/applying";
 import { wrongFileFaults } from "@/lib/apply/wrong-file";
-import { type LocatedIssue, parseSource } from "@/lib/contract/source";
+import { type LocatedIssue, parseSource } from "@/lib/contract/schema/source";
 import { stringifyJson } from "@/lib/platform/json";
 import { DEFAULT_LIMITS } from "@/lib/platform/limits";
 

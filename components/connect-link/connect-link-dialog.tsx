@@ -13,8 +13,8 @@ import { useAppOutlines, useConnectionMatches } from "@/components/forms/use-sug
 import { ShownOnce } from "@/components/tokens/shown-once";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Field, Select } from "@/components/ui/field";
-import type { AssignedConnection } from "@/lib/apply/connect/assigned-connection";
-import type { MadeLink } from "@/lib/apply/connect/create-link";
+import type { AssignedConnection } from "@/lib/connect-links/assigned-connection";
+import type { MadeLink } from "@/lib/connect-links/create-link";
 
 const ACTION = "Create link";
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { StandalonePage } from "@/components/shell/standalone-page";
 import { Notice } from "@/components/ui/notice";
-import type { LinkPreview } from "@/lib/apply/connect/open-link";
+import type { LinkPreview } from "@/lib/connect-links/open-link";
 
 export function Connected({ link }: { link: LinkPreview }): ReactNode {
   return (

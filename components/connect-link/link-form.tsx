@@ -7,8 +7,8 @@ import { SubmitButton } from "@/components/sign-in/submit-button";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Field, Input } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
-import type { Blank } from "@/lib/apply/connect/offer";
-import type { LinkPreview } from "@/lib/apply/connect/open-link";
+import type { Blank } from "@/lib/connect-links/offer";
+import type { LinkPreview } from "@/lib/connect-links/open-link";
 import { Connected } from "./connected";
 import { remember, type UnderWay } from "./under-way";
 

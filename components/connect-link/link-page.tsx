@@ -6,7 +6,7 @@ import { api, isRefusal } from "@/components/api/client";
 import { StandalonePage } from "@/components/shell/standalone-page";
 import { useLinkToken } from "@/components/sign-in/use-link-token";
 import { Button } from "@/components/ui/button";
-import type { LinkPreview } from "@/lib/apply/connect/open-link";
+import type { LinkPreview } from "@/lib/connect-links/open-link";
 import { LinkForm } from "./link-form";
 
 /** Where a connect link leads. Its reader may have no account, and may never have heard of the gateway. */

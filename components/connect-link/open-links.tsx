@@ -10,7 +10,7 @@ import { Section } from "@/components/listing/section";
 import type { OpenDialog } from "@/components/listing/use-dialogs";
 import { Button } from "@/components/ui/button";
 import { Td, Tr } from "@/components/ui/table";
-import type { LinkPage } from "@/lib/apply/connect/list-links";
+import type { LinkPage } from "@/lib/connect-links/list-links";
 
 type Link = LinkPage["links"][number];
 

@@ -1,4 +1,4 @@
-import type { LinkPreview } from "@/lib/apply/connect/open-link";
+import type { LinkPreview } from "@/lib/connect-links/open-link";
 
 /** What a tab remembers while its person is away at the App. Another tab, or another tenant's address, finds nothing. */
 export type UnderWay = { token: string; link: LinkPreview };

@@ -1,6 +1,6 @@
 import { type CredentialDraft, NEW_CREDENTIAL, secretOf } from "@/components/connections/credential";
 import { fromPairs, type Pair, toPairs } from "@/components/forms/pairs-field";
-import { baseUrlFor, likelyBaseUrl } from "@/lib/contract/openapi/base-url";
+import { baseUrlFor, likelyBaseUrl } from "@/lib/importer/openapi/base-url";
 import type { Imported } from "./document-form";
 
 export type ConnectionDraft = {

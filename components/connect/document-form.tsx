@@ -8,8 +8,8 @@ import { Button } from "@/components/ui/button";
 import { Card, CardBody } from "@/components/ui/card";
 import { Field, Input } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
-import type { ImportAnswer } from "@/lib/catalog/import-document";
-import type { Contract } from "@/lib/contract/schema";
+import type { ImportAnswer } from "@/lib/catalog/import-job";
+import type { Contract } from "@/lib/contract/schema/contract";
 import { parseJson } from "@/lib/platform/json";
 
 export type Imported = ImportAnswer & { contract: Contract; whole: Contract; url: string | undefined };

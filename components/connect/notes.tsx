@@ -2,7 +2,7 @@ import { type ReactNode, useState } from "react";
 import { Card } from "@/components/ui/card";
 import { formatNumber } from "@/components/ui/format";
 import { VisibleText } from "@/components/ui/visible-text";
-import type { Note } from "@/lib/contract/openapi/report";
+import type { Note } from "@/lib/importer/report";
 
 const TITLES: Record<Note["kind"], string> = {
   fault: "Faults in the document",

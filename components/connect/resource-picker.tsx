@@ -4,9 +4,9 @@ import { Card } from "@/components/ui/card";
 import { Checkbox, Select } from "@/components/ui/field";
 import { plural } from "@/components/ui/format";
 import { SearchInput } from "@/components/ui/search-input";
-import { type Choice, choicesOf } from "@/lib/contract/openapi/outline";
-import { withAncestors } from "@/lib/contract/openapi/select";
-import type { Contract } from "@/lib/contract/schema";
+import type { Contract } from "@/lib/contract/schema/contract";
+import { withAncestors } from "@/lib/importer/openapi/select";
+import { type Choice, choicesOf } from "@/lib/importer/outline";
 
 /** What the agent may do with each chosen Resource. */
 export type Picked = ReadonlyMap<string, "read" | "write">;

@@ -4,8 +4,8 @@ import { Card, CardHeader } from "@/components/ui/card";
 import { Checkbox } from "@/components/ui/field";
 import { humanize } from "@/components/ui/format";
 import { VisibleText } from "@/components/ui/visible-text";
-import { type Correction, describeCorrected } from "@/lib/contract/openapi/correction";
-import type { Trial } from "@/lib/contract/openapi/trial";
+import { type Correction, describeCorrected } from "@/lib/importer/correction";
+import type { Trial } from "@/lib/importer/openapi/trial/trial";
 
 const OUTCOMES: Record<Trial["results"][number]["outcome"], [string, Tone]> = {
   read: ["Read", "success"],

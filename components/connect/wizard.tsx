@@ -3,7 +3,7 @@ import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
 import { PageHeader } from "@/components/ui/page-header";
 import type { ConfigChange } from "@/lib/apply/applying";
-import { choose, isAboutAny } from "@/lib/contract/openapi/select";
+import { choose, isAboutAny } from "@/lib/importer/openapi/select";
 import { Connected } from "./connected";
 import { type ConnectionDraft, firstDraft } from "./connection-draft";
 import { ConnectionStep } from "./connection-step";

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { TONES } from "@/components/ui/badge";
 import { cn } from "@/components/ui/cn";
 import { formatNumber } from "@/components/ui/format";
-import type { QueuedPlan, ReviewStep } from "@/lib/plans/view-schemas";
+import type { QueuedPlan, ReviewStep } from "@/lib/plans/views/schemas";
 
 type Kind = ReviewStep["kind"];
 

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Badge, type Tone } from "@/components/ui/badge";
 import { formatDuration, formatTime } from "@/components/ui/format";
 import { useNow } from "@/components/ui/relative-time";
-import type { PlanSummary, StepView } from "@/lib/plans/view-schemas";
+import type { PlanSummary, StepView } from "@/lib/plans/views/schemas";
 
 type Look = readonly [label: string, tone: Tone];
 

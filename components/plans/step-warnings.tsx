@@ -4,7 +4,7 @@ import { useTenant } from "@/components/api/tenant";
 import { ChangeList } from "@/components/diff/change-list";
 import { Notice } from "@/components/ui/notice";
 import { VisibleText } from "@/components/ui/visible-text";
-import type { StepWarning } from "@/lib/plans/view-schemas";
+import type { StepWarning } from "@/lib/plans/views/schemas";
 
 type Props = { warning: StepWarning } & Pick<ComponentProps<typeof ChangeList>, "labels" | "names">;
 

@@ -1,7 +1,7 @@
 import type { Line } from "@/components/diff/change-list";
 import { humanize } from "@/components/ui/format";
 import { visible } from "@/components/ui/visible-text";
-import type { Review, ReviewStep } from "@/lib/plans/view-schemas";
+import type { Review, ReviewStep } from "@/lib/plans/views/schemas";
 import { own } from "@/lib/platform/json";
 
 export type OperationView = Review["operations"][string];

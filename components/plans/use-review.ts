@@ -1,7 +1,7 @@
 import { type UseQueryResult, useQuery, useQueryClient } from "@tanstack/react-query";
 import { api } from "@/components/api/client";
 import { useTenant } from "@/components/api/tenant";
-import type { Progress, Review } from "@/lib/plans/view-schemas";
+import type { Progress, Review } from "@/lib/plans/views/schemas";
 import { isOpen } from "./status";
 
 function withProgress(plan: Review, { counts, statuses }: Progress): Review {

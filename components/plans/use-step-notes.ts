@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
 import { api } from "@/components/api/client";
 import { useTenant } from "@/components/api/tenant";
-import type { ReferencedNames, Review, StepWarning } from "@/lib/plans/view-schemas";
+import type { ReferencedNames, Review, StepWarning } from "@/lib/plans/views/schemas";
 
 /** What is looked up in the App after the Plan is shown, by Step index. */
 export type StepNotes = {

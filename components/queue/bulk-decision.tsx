@@ -15,7 +15,7 @@ import { FormError } from "@/components/ui/notice";
 import { QueryState } from "@/components/ui/query-state";
 import { toast } from "@/components/ui/toast";
 import { VisibleText } from "@/components/ui/visible-text";
-import type { DecisionView, QueuedPlan, Review } from "@/lib/plans/view-schemas";
+import type { DecisionView, QueuedPlan, Review } from "@/lib/plans/views/schemas";
 import { fitsPreview, PlanPreview } from "./plan-preview";
 
 type Outcomes = ReadonlyMap<string, Review | Error>;

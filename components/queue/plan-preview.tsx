@@ -8,7 +8,7 @@ import { linesOf, operationName, operationOf, placeOf, recordName } from "@/comp
 import { useStepNotes } from "@/components/plans/use-step-notes";
 import { plural } from "@/components/ui/format";
 import { VisibleText } from "@/components/ui/visible-text";
-import type { Review, ReviewStep } from "@/lib/plans/view-schemas";
+import type { Review, ReviewStep } from "@/lib/plans/views/schemas";
 
 const PREVIEWED_STEPS = 5;
 

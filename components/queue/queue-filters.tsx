@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Select } from "@/components/ui/field";
 import { humanize } from "@/components/ui/format";
 import { SearchInput } from "@/components/ui/search-input";
-import type { QueuedPlan } from "@/lib/plans/view-schemas";
+import type { QueuedPlan } from "@/lib/plans/views/schemas";
 import { type Filters, OUTCOMES } from "./views";
 
 type Props = {

@@ -9,7 +9,7 @@ import { plural } from "@/components/ui/format";
 import { KeyHints } from "@/components/ui/key-hints";
 import { LoadMore } from "@/components/ui/load-more";
 import { useKeys } from "@/components/ui/use-keys";
-import type { QueuedPlan } from "@/lib/plans/view-schemas";
+import type { QueuedPlan } from "@/lib/plans/views/schemas";
 import { BulkDecision } from "./bulk-decision";
 import { QueueRow } from "./queue-row";
 import { Triage } from "./triage";

@@ -14,7 +14,7 @@ import { Page, PageHeader } from "@/components/ui/page-header";
 import { QueryState } from "@/components/ui/query-state";
 import { SkeletonRows } from "@/components/ui/skeleton";
 import { Tab, TabList, TabPanel, Tabs } from "@/components/ui/tabs";
-import type { QueuedPlan } from "@/lib/plans/view-schemas";
+import type { QueuedPlan } from "@/lib/plans/views/schemas";
 import { own } from "@/lib/platform/json";
 import { QueueFilters } from "./queue-filters";
 import { QueueList } from "./queue-list";

@@ -9,7 +9,7 @@ import { Checkbox } from "@/components/ui/field";
 import { plural } from "@/components/ui/format";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { VisibleText, visible } from "@/components/ui/visible-text";
-import type { QueuedPlan } from "@/lib/plans/view-schemas";
+import type { QueuedPlan } from "@/lib/plans/views/schemas";
 
 type Props = { plan: QueuedPlan; current: boolean; selected: boolean; onSelect?: () => void; children: ReactNode };
 

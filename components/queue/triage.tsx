@@ -9,7 +9,7 @@ import { QueryState } from "@/components/ui/query-state";
 import { toast } from "@/components/ui/toast";
 import { useKeys } from "@/components/ui/use-keys";
 import { visible } from "@/components/ui/visible-text";
-import type { DecisionView, Review } from "@/lib/plans/view-schemas";
+import type { DecisionView, Review } from "@/lib/plans/views/schemas";
 import { fitsPreview, PlanPreview } from "./plan-preview";
 
 /** `active` is false while the keys belong to a selection of Plans. */

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { plural } from "@/components/ui/format";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { VisibleText } from "@/components/ui/visible-text";
-import type { DecisionView, Review } from "@/lib/plans/view-schemas";
+import type { DecisionView, Review } from "@/lib/plans/views/schemas";
 
 const NAMED_DECIDERS = 4;
 

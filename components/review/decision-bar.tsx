@@ -8,7 +8,7 @@ import { Kbd } from "@/components/ui/kbd";
 import { FormError, Notice } from "@/components/ui/notice";
 import { toast } from "@/components/ui/toast";
 import { useKeys } from "@/components/ui/use-keys";
-import type { DecisionView, Review } from "@/lib/plans/view-schemas";
+import type { DecisionView, Review } from "@/lib/plans/views/schemas";
 import type { Reviewing } from "./use-reviewing";
 
 function approveLabel(total: number, leftOut: number): string {

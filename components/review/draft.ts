@@ -1,4 +1,4 @@
-import type { ReviewStep } from "@/lib/plans/view-schemas";
+import type { ReviewStep } from "@/lib/plans/views/schemas";
 
 /** What a reviewer has marked and not yet sent, by Step index. */
 export type Draft = ReadonlyMap<number, { excluded: boolean; comment?: string }>;

@@ -11,7 +11,7 @@ import { plural } from "@/components/ui/format";
 import { toast } from "@/components/ui/toast";
 import { VisibleText } from "@/components/ui/visible-text";
 import { segmentsOf } from "@/lib/contract/values";
-import type { Review } from "@/lib/plans/view-schemas";
+import type { Review } from "@/lib/plans/views/schemas";
 
 type LeftOut = { index: number; reason: string };
 type Answer = { plan: Review; not_undone?: LeftOut[]; left_out?: LeftOut[] };

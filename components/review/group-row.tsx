@@ -5,7 +5,7 @@ import { operationName, operationOf } from "@/components/plans/step-words";
 import type { StepNotes } from "@/components/plans/use-step-notes";
 import { Checkbox } from "@/components/ui/field";
 import { formatNumber, plural } from "@/components/ui/format";
-import type { Review } from "@/lib/plans/view-schemas";
+import type { Review } from "@/lib/plans/views/schemas";
 import { Disclosure } from "./disclosure";
 import type { Group } from "./groups";
 import type { Reviewing } from "./use-reviewing";

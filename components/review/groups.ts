@@ -2,7 +2,7 @@ import { asLists, compareLists } from "@/components/diff/compare";
 import { KIND_ORDER } from "@/components/plans/kinds";
 import { linesOf } from "@/components/plans/step-words";
 import type { Change } from "@/lib/contract/catalog";
-import type { ReviewStep } from "@/lib/plans/view-schemas";
+import type { ReviewStep } from "@/lib/plans/views/schemas";
 
 export type Group = {
   key: string;

@@ -1,4 +1,4 @@
-import { resolveRef } from "@/lib/contract/json-schema";
+import { resolveRef } from "@/lib/contract/schema/json-schema";
 import { pointer } from "@/lib/platform/errors";
 import { isObject, type Json, type JsonObject } from "@/lib/platform/json";
 

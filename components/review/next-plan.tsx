@@ -5,7 +5,7 @@ import { usePages } from "@/components/api/use-pages";
 import { ButtonLink } from "@/components/ui/button";
 import { Kbd } from "@/components/ui/kbd";
 import { useKeys } from "@/components/ui/use-keys";
-import type { QueuedPlan } from "@/lib/plans/view-schemas";
+import type { QueuedPlan } from "@/lib/plans/views/schemas";
 
 /** The waiting Plan below this one in the queue, or else the first. */
 export function NextPlan({ id }: { id: string }): ReactNode {

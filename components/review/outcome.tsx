@@ -3,7 +3,7 @@ import { isOpen, STEP_STATUSES } from "@/components/plans/status";
 import type { Tone } from "@/components/ui/badge";
 import { formatNumber, plural } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
-import type { Review, StepView } from "@/lib/plans/view-schemas";
+import type { Review, StepView } from "@/lib/plans/views/schemas";
 
 const ENDINGS = ["succeeded", "failed", "stale", "unknown", "skipped"] as const satisfies StepView["status"][];
 

@@ -5,7 +5,7 @@ import { usePlanCommand } from "@/components/plans/use-review";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogFooter } from "@/components/ui/dialog";
 import { FormError } from "@/components/ui/notice";
-import type { Review } from "@/lib/plans/view-schemas";
+import type { Review } from "@/lib/plans/views/schemas";
 import { FollowUp } from "./follow-up";
 
 export function PlanActions({ plan }: { plan: Review }): ReactNode {

@@ -8,7 +8,7 @@ import { useStepNotes } from "@/components/plans/use-step-notes";
 import { Page, PageHeader } from "@/components/ui/page-header";
 import { QueryState } from "@/components/ui/query-state";
 import { VisibleText } from "@/components/ui/visible-text";
-import type { Review } from "@/lib/plans/view-schemas";
+import type { Review } from "@/lib/plans/views/schemas";
 import { DecisionBar } from "./decision-bar";
 import { NextPlan } from "./next-plan";
 import { Outcome } from "./outcome";

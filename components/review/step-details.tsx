@@ -10,7 +10,7 @@ import type { StepNotes } from "@/components/plans/use-step-notes";
 import { Button, buttonClass } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code-block";
 import { plural } from "@/components/ui/format";
-import type { Review, ReviewStep } from "@/lib/plans/view-schemas";
+import type { Review, ReviewStep } from "@/lib/plans/views/schemas";
 import { StepResult } from "./step-result";
 
 type Props = { plan: Review; step: ReviewStep; notes: StepNotes; onEdit?: (step: ReviewStep) => void };

@@ -5,7 +5,7 @@ import { commonPlaceOf, operationOf } from "@/components/plans/step-words";
 import type { StepNotes } from "@/components/plans/use-step-notes";
 import { cn } from "@/components/ui/cn";
 import { useKeys } from "@/components/ui/use-keys";
-import type { Review, ReviewStep } from "@/lib/plans/view-schemas";
+import type { Review, ReviewStep } from "@/lib/plans/views/schemas";
 import { EditStep, isEditable } from "./edit-step";
 import { GroupRow } from "./group-row";
 import type { Group } from "./groups";

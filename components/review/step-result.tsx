@@ -5,7 +5,7 @@ import { usePlanCommand } from "@/components/plans/use-review";
 import { Button } from "@/components/ui/button";
 import { FormError, Notice } from "@/components/ui/notice";
 import { VisibleText } from "@/components/ui/visible-text";
-import type { Review, ReviewStep } from "@/lib/plans/view-schemas";
+import type { Review, ReviewStep } from "@/lib/plans/views/schemas";
 
 type Props = { plan: Review; step: ReviewStep };
 

@@ -9,7 +9,7 @@ import { Badge } from "@/components/ui/badge";
 import { cn } from "@/components/ui/cn";
 import { Checkbox, Input } from "@/components/ui/field";
 import { VisibleText, visible } from "@/components/ui/visible-text";
-import type { Review, ReviewStep, StepWarning } from "@/lib/plans/view-schemas";
+import type { Review, ReviewStep, StepWarning } from "@/lib/plans/views/schemas";
 import { Disclosure } from "./disclosure";
 import { StepDetails } from "./step-details";
 import type { Reviewing } from "./use-reviewing";

@@ -11,7 +11,7 @@ import { KeyHints } from "@/components/ui/key-hints";
 import { Notice } from "@/components/ui/notice";
 import { SearchInput } from "@/components/ui/search-input";
 import { useKeys } from "@/components/ui/use-keys";
-import type { Review, ReviewStep } from "@/lib/plans/view-schemas";
+import type { Review, ReviewStep } from "@/lib/plans/views/schemas";
 import { groupSteps } from "./groups";
 import { isBatch, StepList } from "./step-list";
 import type { Reviewing } from "./use-reviewing";

@@ -8,7 +8,7 @@ import { commonPlaceOf } from "@/components/plans/step-words";
 import { Card } from "@/components/ui/card";
 import { formatNumber } from "@/components/ui/format";
 import { RelativeTime } from "@/components/ui/relative-time";
-import type { Review } from "@/lib/plans/view-schemas";
+import type { Review } from "@/lib/plans/views/schemas";
 import { Approvals } from "./approvals";
 
 function Item({ name, children }: { name: string; children: ReactNode }): ReactNode {

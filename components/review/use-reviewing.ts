@@ -1,7 +1,7 @@
 import { useMemo, useState } from "react";
 import { useTenant } from "@/components/api/tenant";
 import { usePlanCommand } from "@/components/plans/use-review";
-import type { Review } from "@/lib/plans/view-schemas";
+import type { Review } from "@/lib/plans/views/schemas";
 import type { JsonObject } from "@/lib/platform/json";
 import { type Draft, editsOf, leftOutBy, type StepEdit } from "./draft";
 import { useMarks } from "./use-marks";

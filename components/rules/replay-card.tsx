@@ -8,7 +8,7 @@ import { cn } from "@/components/ui/cn";
 import { QueryState } from "@/components/ui/query-state";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { VisibleText } from "@/components/ui/visible-text";
-import type { Replay } from "@/lib/plans/rule-replay-schemas";
+import type { Replay } from "@/lib/plans/rules/replay-schemas";
 import { ReplaySummary } from "./replay-summary";
 
 function Disagreement({

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { formatNumber, formatTime, plural } from "@/components/ui/format";
-import type { Replay } from "@/lib/plans/rule-replay-schemas";
+import type { Replay } from "@/lib/plans/rules/replay-schemas";
 
 function totalOf(counts: Replay["outcomes"]["approve"]): string {
   return formatNumber(Object.values(counts).reduce((sum, count) => sum + count, 0));

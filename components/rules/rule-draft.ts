@@ -1,4 +1,4 @@
-import type { RuleDefinition } from "@/lib/plans/rule";
+import type { RuleDefinition } from "@/lib/plans/rules/rule";
 
 export const UNITS = { days: 86_400, hours: 3600, minutes: 60, seconds: 1 };
 

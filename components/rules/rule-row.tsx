@@ -4,9 +4,9 @@ import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { formatDuration, plural } from "@/components/ui/format";
 import { VisibleText } from "@/components/ui/visible-text";
-import type { RuleDefinition } from "@/lib/plans/rule";
-import type { RuleList } from "@/lib/plans/rule-list";
-import type { Replay } from "@/lib/plans/rule-replay-schemas";
+import type { RuleList } from "@/lib/plans/rules/list-rules";
+import type { Replay } from "@/lib/plans/rules/replay-schemas";
+import type { RuleDefinition } from "@/lib/plans/rules/rule";
 
 type Props = {
   rule: RuleDefinition;

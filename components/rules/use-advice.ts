@@ -2,9 +2,9 @@ import { keepPreviousData, type UseQueryResult, useQuery } from "@tanstack/react
 import { useEffect, useState } from "react";
 import { api } from "@/components/api/client";
 import { useTenant } from "@/components/api/tenant";
-import type { RuleDefinition } from "@/lib/plans/rule";
-import type { RuleCheck } from "@/lib/plans/rule-check";
-import type { Replay } from "@/lib/plans/rule-replay-schemas";
+import type { RuleCheck } from "@/lib/plans/rules/check-rule";
+import type { Replay } from "@/lib/plans/rules/replay-schemas";
+import type { RuleDefinition } from "@/lib/plans/rules/rule";
 
 /** Asks once typing pauses, and keeps the last answer meanwhile. A null body asks nothing. */
 function useAnswerTo<Answer>(route: string, body: object | null, pauseMs: number): UseQueryResult<Answer> {

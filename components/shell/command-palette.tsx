@@ -6,7 +6,7 @@ import { useTenant } from "@/components/api/tenant";
 import { useApi } from "@/components/api/use-api";
 import { CENTERED_MODAL, Modal, ModalTitle } from "@/components/ui/dialog";
 import { visible } from "@/components/ui/visible-text";
-import type { QueuedPlan } from "@/lib/plans/view-schemas";
+import type { QueuedPlan } from "@/lib/plans/views/schemas";
 import { THEMES } from "./account-menu";
 import { signOut } from "./sign-out";
 import { setTheme } from "./theme";

@@ -2,7 +2,7 @@ import { matches } from "@/lib/access/pattern";
 import { loadApp } from "@/lib/bindings/contracts";
 import { connectionNameIn, crnOf } from "@/lib/bindings/crn";
 import type { ContractPins, DeclaredBinding, Manifest } from "@/lib/bindings/manifest";
-import { supportedOperations } from "@/lib/contract/build-app";
+import { supportedOperations } from "@/lib/contract/compile/build-app";
 import { adviseChoices, quote } from "@/lib/platform/choices";
 import type { AppRow } from "@/lib/platform/database/rows";
 import { pointer } from "@/lib/platform/errors";

@@ -1,6 +1,6 @@
 import { loadApp } from "@/lib/bindings/contracts";
-import { loadContract } from "@/lib/contract/compile";
-import { restrictPlans } from "@/lib/plans/restrict-plans";
+import { loadContract } from "@/lib/contract/compile/compile";
+import { restrictPlans } from "@/lib/plans/lifecycle/restrict-plans";
 import { hashOf } from "@/lib/platform/hash";
 import { type Json, stringifyJson } from "@/lib/platform/json";
 import { type Applying, indexBy, noteChange, noteRemoval } from "./applying";

@@ -1,8 +1,8 @@
 import { v7 as uuidv7 } from "uuid";
 import type { Settings } from "@/lib/bindings/connection";
 import { loadApp } from "@/lib/bindings/contracts";
-import { supportedOperations } from "@/lib/contract/build-app";
 import type { App } from "@/lib/contract/catalog";
+import { supportedOperations } from "@/lib/contract/compile/build-app";
 import { adviseChoices } from "@/lib/platform/choices";
 import type { ConnectionRow, Prisma } from "@/lib/platform/database/rows";
 import type { Tables } from "@/lib/platform/database/tenant";

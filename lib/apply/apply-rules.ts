@@ -1,6 +1,6 @@
 import { loadRoles, requirePermission } from "@/lib/access/member";
 import { holds } from "@/lib/access/permissions";
-import { loadRules, type RuleDefinition } from "@/lib/plans/rule";
+import { loadRules, type RuleDefinition } from "@/lib/plans/rules/rule";
 import { type Applying, isSame, lookUp, noteChange } from "./applying";
 
 export async function applyRules(applying: Applying, rules: readonly RuleDefinition[]): Promise<void> {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { compileContract } from "@/lib/contract/compile";
+import { compileContract } from "@/lib/contract/compile/compile";
 import { type Issue, pointer, under } from "@/lib/platform/errors";
 import { isObject } from "@/lib/platform/json";
 import { type Checked, checkInput } from "@/lib/platform/parse-input";

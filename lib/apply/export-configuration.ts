@@ -6,7 +6,7 @@ import { readContract } from "@/lib/bindings/contracts";
 import { crnOf } from "@/lib/bindings/crn";
 import { manifestSchema } from "@/lib/bindings/manifest";
 import { loadSubscriptions } from "@/lib/notify/stored-subscriptions";
-import { ruleSchema } from "@/lib/plans/rule";
+import { ruleSchema } from "@/lib/plans/rules/rule";
 import type { Tx } from "@/lib/platform/database/tenant";
 import { type JsonObject, parseJson } from "@/lib/platform/json";
 import { loadDeployed } from "./deployed";

@@ -1,8 +1,8 @@
 import { LRUCache } from "lru-cache";
 import type { App } from "@/lib/contract/catalog";
-import { loadContract } from "@/lib/contract/compile";
-import type { Contract } from "@/lib/contract/schema";
-import { tightenApp } from "@/lib/contract/tighten";
+import { loadContract } from "@/lib/contract/compile/compile";
+import { tightenApp } from "@/lib/contract/compile/tighten";
+import type { Contract } from "@/lib/contract/schema/contract";
 import type { AppRow } from "@/lib/platform/database/rows";
 import type { Tables } from "@/lib/platform/database/tenant";
 import { parseJson } from "@/lib/platform/json";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { EFFECTS } from "@/lib/contract/catalog";
+import { EFFECTS } from "@/lib/contract/schema/effects";
 import { Scope } from "@/lib/platform/database/rows";
 import { nameSchema, text } from "@/lib/platform/schemas";
 

@@ -1,26 +1,25 @@
 import { endpointFor } from "@/lib/bindings/connection";
 import type { Binding } from "@/lib/bindings/run";
 import type { TemplateValues } from "@/lib/bindings/template";
-import type { AppAnswer, AppRequest, Operation, Resource, Target } from "@/lib/contract/catalog";
-import { parentTarget } from "@/lib/contract/path";
-import { belongsToParent, errorMessage, unwrapRecord } from "@/lib/contract/record";
-import { buildRequest } from "@/lib/contract/request";
+import { errorMessage, unwrapRecord } from "@/lib/connectors/http/answer";
+import { buildRequest } from "@/lib/connectors/http/request";
+import type { Operation, Resource, Target } from "@/lib/contract/catalog";
+import { belongsToParent } from "@/lib/contract/records/record";
+import { parentTarget } from "@/lib/contract/records/target";
 import { Problem } from "@/lib/platform/errors";
 import type { JsonObject } from "@/lib/platform/json";
+import type { Services } from "@/lib/services";
+import type { HttpAnswer, HttpRequest } from "@/lib/upstream/messages";
+import { isSuccess } from "@/lib/upstream/messages";
 import { retryAfterSeconds } from "@/lib/upstream/read-answer";
 import type { Endpoint } from "@/lib/upstream/upstream";
-import type { Services } from "./context";
 import { noSuchRecord } from "./target";
 
 /** A record as the App gave it, hidden fields included. It must pass through `visibleRecord` before anyone sees it. */
 export type RawRecord = { raw: JsonObject; etag: string | null };
 
-export function isSuccess({ status }: { status: number }): boolean {
-  return status >= 200 && status < 300;
-}
-
 /** What an answer that is no success means for the caller. */
-export function refusalOf(resource: Resource, operation: Operation, answer: AppAnswer): Problem {
+export function refusalOf(resource: Resource, operation: Operation, answer: HttpAnswer): Problem {
   const { status } = answer;
   const message = errorMessage(resource, operation, answer);
   const said = `The App answered ${status}${message ? `: ${message.replace(/\.$/, "")}` : ""}.`;
@@ -46,7 +45,7 @@ export class AppReader {
     this.endpoint = endpointFor(binding.connection, values, services.config.limits.answer_default_ms);
   }
 
-  async fetch(resource: Resource, operation: Operation, request: AppRequest): Promise<AppAnswer> {
+  async fetch(resource: Resource, operation: Operation, request: HttpRequest): Promise<HttpAnswer> {
     const answer = await this.#services.upstream.read(this.endpoint, request);
     if (!isSuccess(answer)) throw refusalOf(resource, operation, answer);
     return answer;

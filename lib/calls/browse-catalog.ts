@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { supportedOperations } from "@/lib/contract/build-app";
 import type { App } from "@/lib/contract/catalog";
-import { type DescribeOptions, describeResource, descriptionSchema } from "@/lib/contract/describe";
+import { supportedOperations } from "@/lib/contract/compile/build-app";
+import { type DescribeOptions, describeResource, descriptionSchema } from "@/lib/contract/records/describe";
 import { isAllowed, isReadable } from "./authorize";
 import type { CallContext } from "./context";
 import { cursorsFor } from "./cursor";

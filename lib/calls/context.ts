@@ -1,16 +1,6 @@
-import type { CallLog } from "@/lib/audit/call-log";
 import type { CallerContext } from "@/lib/bindings/admit";
 import type { Run } from "@/lib/bindings/run";
-import type { Platform } from "@/lib/platform/platform";
-import type { Upstream } from "@/lib/upstream/upstream";
-
-/** What one running server has one of. */
-export interface Services extends Platform {
-  readonly upstream: Upstream;
-  readonly callLog: CallLog;
-  /** Aborts when the server begins to shut down. */
-  readonly stopping: AbortSignal;
-}
+import type { Services } from "@/lib/services";
 
 /** A request with an agent token. */
 export interface AgentContext extends Services, CallerContext {}

@@ -4,7 +4,7 @@ import type { Settings } from "@/lib/bindings/connection";
 import { loadApp } from "@/lib/bindings/contracts";
 import { connectionNameIn } from "@/lib/bindings/crn";
 import type { ContractPins, DeclaredBinding, Manifest } from "@/lib/bindings/manifest";
-import { supportedOperations } from "@/lib/contract/build-app";
+import { supportedOperations } from "@/lib/contract/compile/build-app";
 import { Problem } from "@/lib/platform/errors";
 import { own, parseJson } from "@/lib/platform/json";
 import { type Signature, signatureOf, signatureSchema } from "./signature";

@@ -1,5 +1,5 @@
-import { unwrapResult } from "@/lib/contract/record";
-import { buildRequest } from "@/lib/contract/request";
+import { unwrapResult } from "@/lib/connectors/http/answer";
+import { buildRequest } from "@/lib/connectors/http/request";
 import type { Json, JsonObject } from "@/lib/platform/json";
 import { AppReader } from "./app-reader";
 import type { CallContext } from "./context";

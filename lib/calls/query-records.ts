@@ -1,8 +1,8 @@
-import { requireFiltered } from "@/lib/contract/filter-check";
-import { listQuery } from "@/lib/contract/list";
-import { type Position, readPage } from "@/lib/contract/paging";
-import { recordId } from "@/lib/contract/path";
-import { checkFields, listedRecord, pickFields } from "@/lib/contract/record";
+import { type Position, readPage } from "@/lib/connectors/http/paging";
+import { listQuery } from "@/lib/connectors/http/request";
+import { requireFiltered } from "@/lib/contract/records/filter-check";
+import { checkFields, listedRecord, pickFields } from "@/lib/contract/records/record";
+import { recordId } from "@/lib/contract/records/target";
 import type { JsonObject } from "@/lib/platform/json";
 import { AppReader } from "./app-reader";
 import type { CallContext } from "./context";

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { holds } from "@/lib/access/permissions";
 import type { Binding } from "@/lib/bindings/run";
-import { EFFECTS, type Guide, TOOL_KEY } from "@/lib/contract/catalog";
+import { type Guide, TOOL_KEY } from "@/lib/contract/catalog";
+import { EFFECTS } from "@/lib/contract/schema/effects";
 import { adviseChoices, quote } from "@/lib/platform/choices";
 import { Problem } from "@/lib/platform/errors";
 import { jsonObjectSchema } from "@/lib/platform/schemas";

@@ -1,4 +1,4 @@
-import { checkFields, pickFields, visibleRecord } from "@/lib/contract/record";
+import { checkFields, pickFields, visibleRecord } from "@/lib/contract/records/record";
 import type { JsonObject } from "@/lib/platform/json";
 import { AppReader } from "./app-reader";
 import type { CallContext } from "./context";

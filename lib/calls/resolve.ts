@@ -1,6 +1,6 @@
 import { type Binding, problemOf } from "@/lib/bindings/run";
-import { supportedOperations } from "@/lib/contract/build-app";
 import { type Operation, type Resource, STANDARD_OPERATIONS, type StandardOperation } from "@/lib/contract/catalog";
+import { supportedOperations } from "@/lib/contract/compile/build-app";
 import { adviseChoices, quote } from "@/lib/platform/choices";
 import { Problem } from "@/lib/platform/errors";
 import { extend } from "@/lib/platform/extend";

@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { EFFECTS, type Field, type Operation, type Resource } from "@/lib/contract/catalog";
-import { idFormat } from "@/lib/contract/path";
+import type { Field, Operation, Resource } from "@/lib/contract/catalog";
+import { idFormat } from "@/lib/contract/records/target";
+import { EFFECTS } from "@/lib/contract/schema/effects";
 import { isObject, type Json, type JsonObject } from "@/lib/platform/json";
 import { jsonObjectSchema } from "@/lib/platform/schemas";
 

@@ -2,7 +2,7 @@ import { contextFor } from "@/lib/bindings/connection";
 import type { Binding } from "@/lib/bindings/run";
 import type { TemplateValues } from "@/lib/bindings/template";
 import type { Resource, Target } from "@/lib/contract/catalog";
-import { foldCase, resolveParent } from "@/lib/contract/path";
+import { foldCase, resolveParent } from "@/lib/contract/records/target";
 import { textOf } from "@/lib/contract/values";
 import { invalidInput, Problem } from "@/lib/platform/errors";
 import { own } from "@/lib/platform/json";

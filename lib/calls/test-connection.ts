@@ -7,9 +7,9 @@ import { loadApp } from "@/lib/bindings/contracts";
 import { findConnection } from "@/lib/bindings/find-connection";
 import { invalidInput, Problem } from "@/lib/platform/errors";
 import { emailSchema, nameSchema, text } from "@/lib/platform/schemas";
+import type { Services } from "@/lib/services";
 import { sealSecret } from "@/lib/upstream/sealed-secret";
 import { type Secret, secretSchema } from "@/lib/upstream/secret";
-import type { Services } from "./context";
 import { trialRead } from "./trial-read";
 
 export const testRequestSchema = z.strictObject({

@@ -2,7 +2,8 @@ import { matchesAny } from "@/lib/access/pattern";
 import type { Caller } from "@/lib/bindings/caller";
 import type { Manifest } from "@/lib/bindings/manifest";
 import type { Binding, Run } from "@/lib/bindings/run";
-import { EFFECTS, type Operation } from "@/lib/contract/catalog";
+import type { Operation } from "@/lib/contract/catalog";
+import { EFFECTS } from "@/lib/contract/schema/effects";
 import { adviseChoices } from "@/lib/platform/choices";
 import { Problem } from "@/lib/platform/errors";
 

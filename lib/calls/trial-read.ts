@@ -1,13 +1,13 @@
 import type { Binding } from "@/lib/bindings/run";
 import type { TemplateValues } from "@/lib/bindings/template";
+import { readPage } from "@/lib/connectors/http/paging";
+import { buildRequest, listQuery } from "@/lib/connectors/http/request";
 import type { Operation, Resource } from "@/lib/contract/catalog";
-import { listQuery } from "@/lib/contract/list";
-import { readPage } from "@/lib/contract/paging";
-import { buildRequest } from "@/lib/contract/request";
 import { adviseChoices, quote } from "@/lib/platform/choices";
 import { invalidInput, Problem } from "@/lib/platform/errors";
-import { AppReader, isSuccess, refusalOf } from "./app-reader";
-import type { Services } from "./context";
+import type { Services } from "@/lib/services";
+import { isSuccess } from "@/lib/upstream/messages";
+import { AppReader, refusalOf } from "./app-reader";
 import { type Address, fixedParams, targetOf } from "./target";
 
 /** `status` is that of the App's last answer. */

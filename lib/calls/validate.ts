@@ -1,4 +1,4 @@
-import { checkOperationInput } from "@/lib/contract/input";
+import { checkOperationInput } from "@/lib/contract/records/input";
 import { invalidInput, Problem, under } from "@/lib/platform/errors";
 import type { JsonObject } from "@/lib/platform/json";
 import type { CallContext } from "./context";

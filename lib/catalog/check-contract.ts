@@ -1,15 +1,15 @@
 import { z } from "zod";
 import type { MemberContext } from "@/lib/access/member";
 import { readContract } from "@/lib/bindings/contracts";
-import type { Services } from "@/lib/calls/context";
-import { compareRevisions, differenceSchema } from "@/lib/contract/compare-revisions";
-import { compileContract } from "@/lib/contract/compile";
-import { parseSource } from "@/lib/contract/source";
-import { supportOf, supportSchema } from "@/lib/contract/support-report";
+import { compileContract } from "@/lib/contract/compile/compile";
+import { supportOf, supportSchema } from "@/lib/contract/compile/support-report";
+import { compareRevisions, differenceSchema } from "@/lib/contract/schema/compare-revisions";
+import { parseSource } from "@/lib/contract/schema/source";
 import { Problem } from "@/lib/platform/errors";
 import { hashOf } from "@/lib/platform/hash";
 import { isObject, type Json, stringifyJson } from "@/lib/platform/json";
 import { issueSchema } from "@/lib/platform/schemas";
+import type { Services } from "@/lib/services";
 import { documentUrlSchema, fetchDocument } from "./fetch-document";
 import { contractJsonSchema } from "./revisions";
 

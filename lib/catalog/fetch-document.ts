@@ -1,7 +1,7 @@
 import { z } from "zod";
-import type { Services } from "@/lib/calls/context";
 import { invalidInput, Problem } from "@/lib/platform/errors";
 import { VERSION } from "@/lib/platform/package-root";
+import type { Services } from "@/lib/services";
 import type { WireFault } from "@/lib/upstream/transport";
 
 export const documentUrlSchema = z

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { configurationSchema } from "@/lib/apply/schema";
-import { mapSubschemas } from "@/lib/contract/json-schema";
-import { contractSchema } from "@/lib/contract/schema";
+import { contractSchema } from "@/lib/contract/schema/contract";
+import { mapSubschemas } from "@/lib/contract/schema/json-schema";
 import { isObject, type JsonObject } from "@/lib/platform/json";
 
 /** In a file, any text of a secret may be named as an environment variable instead: `token_env` for `token`. */

@@ -5,16 +5,13 @@ import pLimit from "p-limit";
 import { z } from "zod";
 import type { MemberContext } from "@/lib/access/member";
 import { readContract } from "@/lib/bindings/contracts";
-import type { Services } from "@/lib/calls/context";
-import { hintsSchema } from "@/lib/contract/openapi/connection-hints";
-import { noteSchema } from "@/lib/contract/openapi/report";
-import { key } from "@/lib/contract/schema-parts";
+import { key } from "@/lib/contract/schema/parts";
 import { Problem } from "@/lib/platform/errors";
 import { PACKAGE_ROOT } from "@/lib/platform/package-root";
+import type { Services } from "@/lib/services";
 import { findApp } from "./apps";
 import { documentUrlSchema, fetchDocument } from "./fetch-document";
-import type { Job, Outcome } from "./import-worker";
-import { contractJsonSchema } from "./revisions";
+import type { ImportAnswer, Job, Outcome } from "./import-job";
 
 export const importRequestSchema = z
   .strictObject({
@@ -24,15 +21,6 @@ export const importRequestSchema = z
     into: key.optional().describe("An App to bring up to date, whose edits are kept."),
   })
   .refine(({ text, url }) => (text === undefined) !== (url === undefined), 'Give either "text" or "url".');
-
-export const importAnswerSchema = z.object({
-  contract_json: contractJsonSchema,
-  whole_json: contractJsonSchema.nullable().describe('With "into": the same, and the Resources not chosen before.'),
-  hints: hintsSchema,
-  notes: z.array(noteSchema),
-  replaces: z.string().nullable().describe('The revision of the App named by "into".'),
-});
-export type ImportAnswer = z.output<typeof importAnswerSchema>;
 
 const LONGEST_IMPORT_MS = 60_000;
 const MOST_HEAP_MB = 1024;

@@ -1,11 +1,8 @@
 import { parentPort, workerData } from "node:worker_threads";
-import { type ImportOptions, importOpenApi } from "@/lib/contract/openapi/import";
-import { type ErrorCode, Problem } from "@/lib/platform/errors";
+import { importOpenApi } from "@/lib/importer/openapi/import";
+import { Problem } from "@/lib/platform/errors";
 import { type Json, stringifyJson } from "@/lib/platform/json";
-import type { ImportAnswer } from "./import-document";
-
-export type Job = { text: string; options: ImportOptions };
-export type Outcome = Omit<ImportAnswer, "replaces"> | { code: ErrorCode; detail: string };
+import type { Job, Outcome } from "./import-job";
 
 function work({ text, options }: Job): Outcome {
   try {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { readContract } from "@/lib/bindings/contracts";
-import { compareRevisions, differenceSchema } from "@/lib/contract/compare-revisions";
-import type { Contract } from "@/lib/contract/schema";
+import { compareRevisions, differenceSchema } from "@/lib/contract/schema/compare-revisions";
+import type { Contract } from "@/lib/contract/schema/contract";
 import type { AppRow } from "@/lib/platform/database/rows";
 import type { Tables } from "@/lib/platform/database/tenant";
 import { invalidInput, Problem } from "@/lib/platform/errors";

@@ -4,12 +4,12 @@ import type { MemberContext } from "@/lib/access/member";
 import type { Actor } from "@/lib/audit/event";
 import { recordEvent } from "@/lib/audit/record-event";
 import { contextFor, endpointFor, settingsSchema } from "@/lib/bindings/connection";
-import type { Services } from "@/lib/calls/context";
-import { type Trial, tryContract } from "@/lib/contract/openapi/trial";
+import { CredentialTrial } from "@/lib/importer/openapi/trial/credential-trial";
+import { type Trial, tryContract } from "@/lib/importer/openapi/trial/trial";
 import { invalidInput, Problem } from "@/lib/platform/errors";
+import type { Services } from "@/lib/services";
 import { sealSecret } from "@/lib/upstream/sealed-secret";
 import { secretSchema } from "@/lib/upstream/secret";
-import { CredentialTrial } from "./credential-trial";
 import { contractJsonSchema } from "./revisions";
 import { validContract } from "./valid-contract";
 

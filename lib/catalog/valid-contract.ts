@@ -1,5 +1,5 @@
-import { compileContract } from "@/lib/contract/compile";
-import type { Contract } from "@/lib/contract/schema";
+import { compileContract } from "@/lib/contract/compile/compile";
+import type { Contract } from "@/lib/contract/schema/contract";
 import { parseWithin } from "@/lib/http/read-json";
 import { invalidInput, under } from "@/lib/platform/errors";
 

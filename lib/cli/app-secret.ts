@@ -1,4 +1,4 @@
-import type { Hints } from "@/lib/contract/openapi/connection-hints";
+import type { Hints } from "@/lib/importer/hints";
 import type { JsonObject } from "@/lib/platform/json";
 import { CommandError, EXIT } from "./exit";
 import { ask } from "./prompt";

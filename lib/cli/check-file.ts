@@ -1,7 +1,7 @@
 import { checkConfiguration } from "@/lib/apply/check-configuration";
 import type { App } from "@/lib/contract/catalog";
-import { compileContract, loadContract } from "@/lib/contract/compile";
-import { supportOf } from "@/lib/contract/support-report";
+import { compileContract, loadContract } from "@/lib/contract/compile/compile";
+import { supportOf } from "@/lib/contract/compile/support-report";
 import { isObject, type Json } from "@/lib/platform/json";
 import type { Checked } from "@/lib/platform/parse-input";
 import { CommandError } from "./exit";

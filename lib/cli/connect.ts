@@ -1,19 +1,34 @@
 import type { ConfigChange } from "@/lib/apply/applying";
-import { baseUrlFor } from "@/lib/contract/openapi/base-url";
-import { applyCorrections, describeCorrected } from "@/lib/contract/openapi/correction";
-import { choicesOf } from "@/lib/contract/openapi/outline";
-import { choose } from "@/lib/contract/openapi/select";
-import type { Trial } from "@/lib/contract/openapi/trial";
-import type { Contract } from "@/lib/contract/schema";
+import type { Contract } from "@/lib/contract/schema/contract";
+import { applyCorrections, describeCorrected } from "@/lib/importer/correction";
+import { baseUrlFor } from "@/lib/importer/openapi/base-url";
+import { choose } from "@/lib/importer/openapi/select";
+import type { Trial } from "@/lib/importer/openapi/trial/trial";
+import { choicesOf } from "@/lib/importer/outline";
 import { type Json, type JsonObject, stringifyJson } from "@/lib/platform/json";
 import type { Api } from "./api-client";
 import { appSecret } from "./app-secret";
-import type { ConnectFlags } from "./commands/connect";
 import { CommandError, EXIT, printable } from "./exit";
 import { chosenKeys, importFile } from "./import-file";
 import { withProgress } from "./progress";
 import { ask } from "./prompt";
+import type { RemoteFlags } from "./remote";
 import { tenantClient } from "./remote";
+
+export type ConnectFlags = RemoteFlags & {
+  openapi: string;
+  key?: string;
+  resources?: string;
+  write?: string;
+  agent: string;
+  auth?: string;
+  context?: string[];
+  header?: string[];
+  putMerges?: true;
+  corrections: boolean;
+  test: boolean;
+  dryRun?: boolean;
+};
 
 const say = (text: string): void => console.error(printable(text));
 

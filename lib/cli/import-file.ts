@@ -1,18 +1,25 @@
 import { stringify } from "lossless-json";
 import { TOOL_KEY } from "@/lib/contract/catalog";
-import { compileContract } from "@/lib/contract/compile";
-import { contractYaml } from "@/lib/contract/openapi/contract-text";
-import { applyCorrections, mergingPuts } from "@/lib/contract/openapi/correction";
-import { type Imported, importOpenApi } from "@/lib/contract/openapi/import";
-import { reportText } from "@/lib/contract/openapi/report";
-import { choose, isAboutAny } from "@/lib/contract/openapi/select";
-import type { Contract } from "@/lib/contract/schema";
+import { compileContract } from "@/lib/contract/compile/compile";
+import type { Contract } from "@/lib/contract/schema/contract";
+import { contractYaml } from "@/lib/importer/contract-text";
+import { applyCorrections, mergingPuts } from "@/lib/importer/correction";
+import { type Imported, importOpenApi } from "@/lib/importer/openapi/import";
+import { choose, isAboutAny } from "@/lib/importer/openapi/select";
+import { reportText } from "@/lib/importer/report";
 import { adviseChoices, quote } from "@/lib/platform/choices";
 import { Problem } from "@/lib/platform/errors";
-import type { ImportFlags } from "./commands/import";
 import { CommandError, EXIT, printable } from "./exit";
 import { withProgress } from "./progress";
 import { readSourceFile, readText } from "./source-file";
+
+export type ImportFlags = {
+  format: "yaml" | "json";
+  key?: string;
+  resources?: string;
+  into?: string;
+  putMerges?: true;
+};
 
 function readContract(file: string): Contract {
   const source = readSourceFile(file);

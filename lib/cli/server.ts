@@ -3,7 +3,6 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type RequestListener, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { ROUTES } from "@/lib/admin/all-routes";
-import type { Services } from "@/lib/calls/context";
 import type { Reach } from "@/lib/executor/fault-points";
 import { guardConnections, listenerFor } from "@/lib/http/listener";
 import { problemReply } from "@/lib/http/message";
@@ -12,6 +11,7 @@ import { shutdownOf } from "@/lib/http/shutdown";
 import { type Environment, listenUrl, readConfig } from "@/lib/platform/config";
 import { Problem } from "@/lib/platform/errors";
 import { StartupError } from "@/lib/platform/startup-error";
+import type { Services } from "@/lib/services";
 import { type Pages, startPages } from "./console";
 import { type RunningServices, startServices } from "./services";
 

@@ -1,5 +1,4 @@
 import { CallLog } from "@/lib/audit/call-log";
-import type { Services } from "@/lib/calls/context";
 import { Executor } from "@/lib/executor/executor";
 import type { Reach } from "@/lib/executor/fault-points";
 import { startNotifier } from "@/lib/notify/notifier";
@@ -7,8 +6,9 @@ import type { Config } from "@/lib/platform/config";
 import { createLog } from "@/lib/platform/log";
 import { openPlatform } from "@/lib/platform/platform";
 import { requireMatchingSecret } from "@/lib/platform/reseal";
+import { startPurging } from "@/lib/retention/purge";
+import type { Services } from "@/lib/services";
 import { Upstream } from "@/lib/upstream/upstream";
-import { startClearing } from "./clearing";
 
 export interface RunningServices {
   readonly services: Services;
@@ -32,7 +32,7 @@ export async function startServices(config: Config, reach: Reach = () => {}): Pr
     const executor = new Executor({ ...services, reach });
     const stopNotifier = startNotifier(services);
     await executor.start();
-    const stopClearing = startClearing(services);
+    const stopPurging = startPurging(services);
     const drain = async (): Promise<void> => {
       stopper.abort();
       await Promise.all([executor.stop(), stopNotifier()]);
@@ -42,7 +42,7 @@ export async function startServices(config: Config, reach: Reach = () => {}): Pr
       drain,
       async close() {
         await drain();
-        await stopClearing();
+        await stopPurging();
         await services.callLog
           .close()
           .catch((err) => platform.log.error({ err }, "The last audit events of calls could not be written"));

@@ -1,5 +1,5 @@
 import { readFileSync, statSync } from "node:fs";
-import { type LocatedIssue, parseSource } from "@/lib/contract/source";
+import { type LocatedIssue, parseSource } from "@/lib/contract/schema/source";
 import type { Issue } from "@/lib/platform/errors";
 import type { Json } from "@/lib/platform/json";
 import { DEFAULT_LIMITS } from "@/lib/platform/limits";

@@ -1,10 +1,7 @@
 import type { Json, JsonObject } from "@/lib/platform/json";
-import type { DeclaredField, DeclaredHttp, DeclaredQuery } from "./schema";
+import type { DeclaredField, DeclaredHttp, DeclaredQuery } from "./schema/contract";
+import type { Effect } from "./schema/effects";
 import type { Param } from "./template";
-
-/** In rising order of risk. */
-export const EFFECTS = ["read-only", "idempotent", "reconcilable", "non-idempotent"] as const;
-export type Effect = (typeof EFFECTS)[number];
 
 export const STANDARD_OPERATIONS = ["list", "detail", "create", "update", "delete"] as const;
 export type StandardOperation = (typeof STANDARD_OPERATIONS)[number];
@@ -173,22 +170,6 @@ export interface Target {
   /** A value for each of the operation's `parentParams`. */
   readonly parent: Readonly<Record<string, string>>;
   readonly id: string | null;
-}
-
-/** A request relative to a Connection's base URL. It holds no secret, so a Step stores it. */
-export type AppRequest = {
-  method: Method;
-  /** Encoded, and starting with a slash. */
-  path: string;
-  query: [name: string, value: string][];
-  body: { contentType: string; text: string } | null;
-};
-
-/** An App's answer. Header names are in lower case; `body` is null when empty, and a string when not JSON. */
-export interface AppAnswer {
-  readonly status: number;
-  readonly headers: Readonly<Record<string, string>>;
-  readonly body: Json;
 }
 
 /** One line of a diff. `before` is absent where the old value cannot be read, `after` where the record is deleted. */

@@ -2,11 +2,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { GATEWAY } from "@/lib/audit/event";
 import { recordEvent } from "@/lib/audit/record-event";
 import type { RawRecord } from "@/lib/calls/app-reader";
-import type { AppRequest } from "@/lib/contract/catalog";
 import { aboutPlan, updatePlan } from "@/lib/plans/plan";
 import { type Evidence, encode } from "@/lib/plans/step";
 import { isUnreachable } from "@/lib/platform/database/failures";
 import type { AttemptOutcome, AttemptRow } from "@/lib/platform/database/rows";
+import type { HttpRequest } from "@/lib/upstream/messages";
 import { valuesOf } from "./observe";
 import type { Turn } from "./turn";
 import type { Work } from "./work";
@@ -15,7 +15,7 @@ const KEEP_RETRY_MS = 250;
 const KEEP_TRIES_WHILE_STOPPING = 40;
 
 /** A request that is about to leave, the record as it has just been read, and the last moment at which it may. */
-export type Departure = { request: AppRequest; current: RawRecord | null; notAfter: Date | null };
+export type Departure = { request: HttpRequest; current: RawRecord | null; notAfter: Date | null };
 
 /** Commits the attempt before its first byte leaves. Null if anything has changed since the Step was cleared. */
 export function mark(turn: Turn, work: Work, { request, current, notAfter }: Departure): Promise<AttemptRow | null> {

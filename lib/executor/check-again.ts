@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { AppReader } from "@/lib/calls/app-reader";
 import { resolveOperation } from "@/lib/calls/resolve";
-import { asCallerOf, findDecidablePlan, type ReviewerContext } from "@/lib/plans/as-caller";
 import type { Plan } from "@/lib/plans/plan";
-import { amendStep, stepAt } from "@/lib/plans/settle";
+import { asCallerOf, findDecidablePlan, type ReviewerContext } from "@/lib/plans/review/as-caller";
+import { amendStep, stepAt } from "@/lib/plans/review/settle";
 import { contentOf, resourceOfStep } from "@/lib/plans/step";
 import type { StepRow } from "@/lib/platform/database/rows";
 import { Problem } from "@/lib/platform/errors";

@@ -7,10 +7,10 @@ import { authorize } from "@/lib/calls/authorize";
 import { type BoundOperation, operationOf } from "@/lib/calls/resolve";
 import { enforceToolLimits } from "@/lib/calls/tool-limits";
 import { canonicalText } from "@/lib/contract/values";
-import type { Reads } from "@/lib/plans/condition";
-import { isMet, loadApprovers, requirementOf } from "@/lib/plans/requirements";
-import { loadRules } from "@/lib/plans/rule";
-import { docketOf, rulingFor } from "@/lib/plans/rulings";
+import type { Reads } from "@/lib/plans/rules/condition";
+import { matchRules, planFactsOf } from "@/lib/plans/rules/match-rules";
+import { isMet, loadApprovers, requirementOf } from "@/lib/plans/rules/requirements";
+import { loadRules } from "@/lib/plans/rules/rule";
 import { resourceOfStep, type StepContent } from "@/lib/plans/step";
 import { Problem } from "@/lib/platform/errors";
 import type { Turn } from "./turn";
@@ -59,18 +59,18 @@ export async function clear(turn: Turn, content: StepContent): Promise<Cleared> 
   authorize(caller, binding, resource, operation);
   requireSameContext(binding, caller, content);
 
-  const docket = await turn.cached(`docket ${plan.id}`, async () => docketOf(plan, run, turn.outline));
-  const ruling = rulingFor(docket, await turn.cached("rules", () => loadRules(db)), step);
-  if (ruling.rule?.outcome === "reject") throw lost(`The rule "${ruling.rule.name}" now rejects this Step.`);
-  const requirement = requirementOf(plan, ruling);
+  const facts = await turn.cached(`facts ${plan.id}`, async () => planFactsOf(plan, run, turn.outline));
+  const match = matchRules(facts, await turn.cached("rules", () => loadRules(db)), step);
+  if (match.rule?.outcome === "reject") throw lost(`The rule "${match.rule.name}" now rejects this Step.`);
+  const requirement = requirementOf(plan, match);
   // Votes end at approval, so only a change of configuration can change who stands behind them.
   if (
     requirement &&
-    !isMet(requirement, await turn.cached(`approvers ${plan.id}`, () => loadApprovers(db, plan)), docket)
+    !isMet(requirement, await turn.cached(`approvers ${plan.id}`, () => loadApprovers(db, plan)), facts)
   ) {
     throw lost("The approval no longer stands: the rules, or an approver's rights, have changed. Propose it again.");
   }
   obey(binding.stop);
   obey(agentStop(caller));
-  return { ...bound, operation, reader: new AppReader(turn, binding, caller), ruleReads: ruling.reads };
+  return { ...bound, operation, reader: new AppReader(turn, binding, caller), ruleReads: match.reads };
 }

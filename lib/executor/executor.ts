@@ -1,5 +1,5 @@
+import { expireIfOverdue } from "@/lib/plans/lifecycle/transitions";
 import { lockPlan } from "@/lib/plans/plan";
-import { expireIfOverdue } from "@/lib/plans/transitions";
 import { repeat } from "@/lib/platform/time";
 import { Lanes } from "@/lib/upstream/lanes";
 import { Lease, LeaseLost } from "./lease";

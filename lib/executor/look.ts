@@ -1,6 +1,6 @@
 import type { RawRecord } from "@/lib/calls/app-reader";
+import { buildProbe, findMarked } from "@/lib/connectors/http/probe";
 import type { Target } from "@/lib/contract/catalog";
-import { buildProbe, findMarked } from "@/lib/contract/probe";
 import { Problem } from "@/lib/platform/errors";
 import type { Work } from "./work";
 

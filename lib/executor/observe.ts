@@ -1,6 +1,6 @@
 import type { Resource, Target } from "@/lib/contract/catalog";
-import { findDrift } from "@/lib/contract/diff";
-import { parentTarget } from "@/lib/contract/path";
+import { findDrift } from "@/lib/contract/records/diff";
+import { parentTarget } from "@/lib/contract/records/target";
 import { collect } from "@/lib/contract/values";
 import { recordKeyOf, snapshotOf } from "@/lib/plans/step";
 import type { JsonObject } from "@/lib/platform/json";

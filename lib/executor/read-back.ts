@@ -1,7 +1,7 @@
 import type { Mismatch } from "@/lib/contract/catalog";
-import { findMismatches, readableFields, readField, sameValue } from "@/lib/contract/diff";
-import { recordId } from "@/lib/contract/path";
-import { recordLabel, recordUrl, visibleRecord } from "@/lib/contract/record";
+import { findMismatches, readableFields, readField, sameValue } from "@/lib/contract/records/diff";
+import { recordLabel, recordUrl, visibleRecord } from "@/lib/contract/records/record";
+import { recordId } from "@/lib/contract/records/target";
 import { decode, type Evidence, recordKeyOf } from "@/lib/plans/step";
 import type { AttemptRow } from "@/lib/platform/database/rows";
 import { isObject, type JsonObject, own } from "@/lib/platform/json";

@@ -1,8 +1,8 @@
 import { GATEWAY } from "@/lib/audit/event";
 import { recordEvent } from "@/lib/audit/record-event";
+import { concludePlan, skipSteps } from "@/lib/plans/lifecycle/transitions";
 import { aboutPlan, type LockedPlan, OPEN, updatePlan } from "@/lib/plans/plan";
 import { encode } from "@/lib/plans/step";
-import { concludePlan, skipSteps } from "@/lib/plans/transitions";
 import type { Prisma, StepRow } from "@/lib/platform/database/rows";
 import { secondsAfter } from "@/lib/platform/time";
 import type { Ending, Wait } from "./move";

@@ -1,8 +1,8 @@
 import { GATEWAY } from "@/lib/audit/event";
 import { recordEvent } from "@/lib/audit/record-event";
+import { concludePlan } from "@/lib/plans/lifecycle/transitions";
 import { aboutPlan, type LockedPlan, lockPlan, OPEN, updatePlan } from "@/lib/plans/plan";
 import { encode } from "@/lib/plans/step";
-import { concludePlan } from "@/lib/plans/transitions";
 import { adoptAsOriginal, isOriginal } from "@/lib/platform/database/provenance";
 import type { StepRow } from "@/lib/platform/database/rows";
 import type { Platform } from "@/lib/platform/platform";

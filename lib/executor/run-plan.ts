@@ -1,5 +1,5 @@
+import { concludePlan } from "@/lib/plans/lifecycle/transitions";
 import { findPlan, OPEN, type Plan } from "@/lib/plans/plan";
-import { concludePlan } from "@/lib/plans/transitions";
 import type { TenantScope } from "@/lib/platform/database/database";
 import { advance } from "./advance";
 import type { Lease } from "./lease";

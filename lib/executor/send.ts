@@ -1,9 +1,10 @@
-import { isSuccess, type RawRecord, refusalOf } from "@/lib/calls/app-reader";
-import { recordId } from "@/lib/contract/path";
-import { unwrapRecord, unwrapResult } from "@/lib/contract/record";
+import { type RawRecord, refusalOf } from "@/lib/calls/app-reader";
+import { unwrapRecord, unwrapResult } from "@/lib/connectors/http/answer";
+import { recordId } from "@/lib/contract/records/target";
 import type { Evidence, StepError } from "@/lib/plans/step";
 import { isUnreachable } from "@/lib/platform/database/failures";
 import type { AttemptOutcome } from "@/lib/platform/database/rows";
+import { isSuccess } from "@/lib/upstream/messages";
 import { retryAfterSeconds } from "@/lib/upstream/read-answer";
 import type { Exchange } from "@/lib/upstream/upstream";
 import { keep, mark } from "./attempts";

@@ -1,5 +1,5 @@
 import type { Change } from "@/lib/contract/catalog";
-import { type Baseline, findDrift, takeBaseline } from "@/lib/contract/diff";
+import { type Baseline, findDrift, takeBaseline } from "@/lib/contract/records/diff";
 import { collect } from "@/lib/contract/values";
 import { decode, snapshotOf } from "@/lib/plans/step";
 import { type JsonObject, own } from "@/lib/platform/json";

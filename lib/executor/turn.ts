@@ -1,8 +1,8 @@
-import type { Services } from "@/lib/calls/context";
 import type { Plan } from "@/lib/plans/plan";
 import { decode, type Evidence } from "@/lib/plans/step";
 import type { TenantScope } from "@/lib/platform/database/database";
 import type { AttemptRow, StepRow } from "@/lib/platform/database/rows";
+import type { Services } from "@/lib/services";
 import type { Reach } from "./fault-points";
 import type { Lease } from "./lease";
 

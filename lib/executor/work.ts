@@ -1,13 +1,15 @@
 import { validInput } from "@/lib/calls/validate";
-import type { AppRequest, Target } from "@/lib/contract/catalog";
-import { propertiesOf } from "@/lib/contract/json-schema";
-import { buildRequest, writtenValues } from "@/lib/contract/request";
+import { buildRequest } from "@/lib/connectors/http/request";
+import type { Target } from "@/lib/contract/catalog";
+import { writtenValues } from "@/lib/contract/records/written-values";
+import { propertiesOf } from "@/lib/contract/schema/json-schema";
 import { filterKeys, textOf } from "@/lib/contract/values";
 import type { StepRef } from "@/lib/plans/item";
 import { decode, markerOf, recordKeyOf, type StepContent } from "@/lib/plans/step";
 import { findRefs, isStepRef, replaceRefs, valueOfRef } from "@/lib/plans/step-refs";
 import { Problem } from "@/lib/platform/errors";
 import type { Json, JsonObject } from "@/lib/platform/json";
+import type { HttpRequest } from "@/lib/upstream/messages";
 import type { Cleared } from "./clearance";
 import type { StepContext } from "./turn";
 
@@ -64,7 +66,7 @@ export async function workOf({ db, plan, step }: StepContext, content: StepConte
 }
 
 /** The stored request, byte for byte, unless it had to wait for results. */
-export function requestOf(work: Work, current: JsonObject | null): AppRequest {
+export function requestOf(work: Work, current: JsonObject | null): HttpRequest {
   if (!work.usesResults) return work.content.request;
   const { resource, operation, target, input, marker } = work;
   return buildRequest(resource, operation, target, { input, marker, current: current ?? undefined });

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { cancelPlan } from "@/lib/plans/cancel";
+import { cancelPlan } from "@/lib/plans/lifecycle/cancel";
 import type { Plan } from "@/lib/plans/plan";
-import { awaitEnd, findOwnPlan, LONGEST_WAIT_MS, listOwnPlans, reportPlan } from "@/lib/plans/report";
-import { planSummarySchema } from "@/lib/plans/view-schemas";
+import { awaitEnd, findOwnPlan, LONGEST_WAIT_MS, listOwnPlans, reportPlan } from "@/lib/plans/views/report";
+import { planSummarySchema } from "@/lib/plans/views/schemas";
 import { Approval, PlanStatus } from "@/lib/platform/database/rows";
 import { cursor, plan_id } from "./arguments";
 import { defineTool, type ToolContext } from "./tool";

@@ -1,10 +1,10 @@
 import { z } from "zod";
 import type { CallContext } from "@/lib/calls/context";
 import { type Item, itemSchema, onErrorSchema } from "@/lib/plans/item";
-import { inBatch, verifyItems } from "@/lib/plans/prepare";
-import { type Proposal, propose } from "@/lib/plans/propose";
-import { awaitEnd, reportPlan } from "@/lib/plans/report";
-import { changeSchema, type PlanView, planViewSchema } from "@/lib/plans/view-schemas";
+import { inBatch, verifyItems } from "@/lib/plans/propose/prepare";
+import { type Proposal, propose } from "@/lib/plans/propose/propose";
+import { awaitEnd, reportPlan } from "@/lib/plans/views/report";
+import { changeSchema, type PlanView, planViewSchema } from "@/lib/plans/views/schemas";
 import { issueSchema } from "@/lib/platform/schemas";
 import { action, dedupe_key, id, input, parent, reason, resource } from "./arguments";
 import { defineTool, inRun } from "./tool";

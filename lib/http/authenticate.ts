@@ -6,10 +6,11 @@ import type { Person } from "@/lib/access/person";
 import { findPersonalToken } from "@/lib/access/personal-tokens";
 import { isKind } from "@/lib/access/token";
 import { findAgentToken } from "@/lib/bindings/find-agent-token";
-import type { AgentContext, Services } from "@/lib/calls/context";
+import type { AgentContext } from "@/lib/calls/context";
 import { cookieName } from "@/lib/platform/cookies";
 import { Problem } from "@/lib/platform/errors";
 import { extend } from "@/lib/platform/extend";
+import type { Services } from "@/lib/services";
 import type { HttpRequest } from "./message";
 import { originOf, requireOwnOrigin } from "./origin";
 

@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import type { IncomingMessage, RequestListener, Server, ServerResponse } from "node:http";
 import type { Duplex } from "node:stream";
-import type { Services } from "@/lib/calls/context";
 import { Problem } from "@/lib/platform/errors";
 import type { Limits } from "@/lib/platform/limits";
+import type { Services } from "@/lib/services";
 import type { HttpRequest } from "./message";
 import { requestFrom, sendReply } from "./node-server";
 import type { Route } from "./route";

@@ -1,6 +1,6 @@
-import type { Services } from "@/lib/calls/context";
 import { asProblem } from "@/lib/platform/database/failures";
 import { Problem } from "@/lib/platform/errors";
+import type { Services } from "@/lib/services";
 import { challengeFor } from "./authenticate";
 import { type HttpReply, type HttpRequest, problemReply } from "./message";
 import type { Route } from "./route";

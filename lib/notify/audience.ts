@@ -2,10 +2,10 @@ import { type Member, servesCustomer } from "@/lib/access/member";
 import { holds } from "@/lib/access/permissions";
 import { loadRun } from "@/lib/bindings/run";
 import { loadSteps, type Plan, WITH_CALLER } from "@/lib/plans/plan";
-import { assess, barToVoting, loadApprovers } from "@/lib/plans/requirements";
-import { loadRules } from "@/lib/plans/rule";
-import { docketOf } from "@/lib/plans/rulings";
-import { maySeeAll } from "@/lib/plans/view";
+import { planFactsOf } from "@/lib/plans/rules/match-rules";
+import { assess, barToVoting, loadApprovers } from "@/lib/plans/rules/requirements";
+import { loadRules } from "@/lib/plans/rules/rule";
+import { maySeeAll } from "@/lib/plans/views/view";
 import type { TenantScope } from "@/lib/platform/database/database";
 import type { Tables } from "@/lib/platform/database/tenant";
 import type { Item } from "./notice";
@@ -35,8 +35,8 @@ export async function recipientsOf(scope: TenantScope, members: readonly Member[
   const concerned = members.filter((member) => concerns(member, topic));
   if (!plan || item.event !== "plan.awaiting" || item.audience !== "approvers" || !concerned[0]) return concerned;
   const steps = await loadSteps(scope.db, plan.id);
-  const docket = docketOf(plan, await loadRun(scope, plan.runId), steps);
-  const assessment = assess(docket, await loadRules(scope.db), steps);
+  const facts = planFactsOf(plan, await loadRun(scope, plan.runId), steps);
+  const assessment = assess(facts, await loadRules(scope.db), steps);
   const voted = new Set((await loadApprovers(scope.db, plan)).map(({ id }) => id));
-  return concerned.filter((member) => !voted.has(member.id) && !barToVoting(member, docket, assessment));
+  return concerned.filter((member) => !voted.has(member.id) && !barToVoting(member, facts, assessment));
 }

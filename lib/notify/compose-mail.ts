@@ -1,5 +1,5 @@
 import { loadMember, type Member } from "@/lib/access/member";
-import { maySeeAll } from "@/lib/plans/view";
+import { maySeeAll } from "@/lib/plans/views/view";
 import { concerns, type Topic, topicsOf } from "./audience";
 import { itemsOf, type NoticeRow } from "./notice";
 import { headline, linkTo, oneLine, outline, type Telling } from "./words";

@@ -1,5 +1,5 @@
-import type { Services } from "@/lib/calls/context";
 import { secondsAfter } from "@/lib/platform/time";
+import type { Services } from "@/lib/services";
 import type { NoticeRow, Outcome } from "./notice";
 import { sendMail } from "./send-mail";
 import { callWebhook } from "./send-webhook";

@@ -1,6 +1,6 @@
 import { followEvents } from "@/lib/audit/record-event";
-import type { Services } from "@/lib/calls/context";
 import { repeat } from "@/lib/platform/time";
+import type { Services } from "@/lib/services";
 import { deliverNext, type Lane } from "./deliver";
 import { gather, tenantsToGather } from "./gather";
 import { queueNotices } from "./queue";

@@ -1,5 +1,5 @@
 import { Webhook } from "standardwebhooks";
-import { countSteps } from "@/lib/plans/transitions";
+import { countSteps } from "@/lib/plans/lifecycle/transitions";
 import { iso } from "@/lib/platform/time";
 import type { Transport, WireResult } from "@/lib/upstream/transport";
 import { type Topic, topicsOf } from "./audience";

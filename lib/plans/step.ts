@@ -1,16 +1,17 @@
 import { v5 as uuidv5 } from "uuid";
 import type { Run } from "@/lib/bindings/run";
 import type { BoundResource } from "@/lib/calls/resolve";
-import type { AppRequest, Change, Resource, Target } from "@/lib/contract/catalog";
-import { fieldReader } from "@/lib/contract/fields";
-import { recordKey } from "@/lib/contract/path";
-import { visibleRecord } from "@/lib/contract/record";
-import { buildRequest } from "@/lib/contract/request";
+import { buildRequest } from "@/lib/connectors/http/request";
+import type { Change, Resource, Target } from "@/lib/contract/catalog";
+import { fieldReader } from "@/lib/contract/records/fields";
+import { visibleRecord } from "@/lib/contract/records/record";
+import { recordKey } from "@/lib/contract/records/target";
 import { collect } from "@/lib/contract/values";
 import type { StepRow } from "@/lib/platform/database/rows";
 import type { ErrorCode } from "@/lib/platform/errors";
 import { sha256 } from "@/lib/platform/hash";
 import { type Json, type JsonObject, parseJson, stringifyJson } from "@/lib/platform/json";
+import type { HttpRequest } from "@/lib/upstream/messages";
 import type { StepRef } from "./item";
 
 /** What an approval covers. It is stored as text, and the Plan's hash is taken over that text. */
@@ -22,7 +23,7 @@ export type StepContent = {
   input: JsonObject;
   after: number[];
   /** Sent as it stands, unless it waits for the results of earlier Steps. */
-  request: AppRequest;
+  request: HttpRequest;
   changes: Change[];
   /** Each field that the request writes, with the value that it should then hold. */
   written: JsonObject;

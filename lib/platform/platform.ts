@@ -9,7 +9,7 @@ import { Keyring } from "./keyring";
 import type { Log } from "./log";
 import { Metrics } from "./metrics";
 import { PACKAGE_ROOT } from "./package-root";
-import { startTracing, type Tracing } from "./tracing";
+import { NO_TRACING, type Tracing } from "./tracing";
 
 /** What one running server has one of, and every part may use. */
 export interface Platform {
@@ -29,7 +29,8 @@ export async function openPlatform(config: Config, log: Log): Promise<{ platform
   try {
     const keyring = new Keyring(masterSecret(config), config.previousSecret);
     await migrate(store.pool, join(PACKAGE_ROOT, "prisma/migrations"));
-    const tracing = await startTracing(config.traces);
+    // When it is off, the SDK is not even loaded, and no promise pays for carrying a context.
+    const tracing = config.traces ? (await import("./open-telemetry")).openTelemetry(config.traces) : NO_TRACING;
     const jobs = await Jobs.start(store.pool, log);
     return {
       platform: {

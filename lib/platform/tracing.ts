@@ -25,13 +25,8 @@ export type TraceSettings = { readonly url: string; readonly ratio: number };
 
 const NO_SPAN: Span = { set() {}, fail() {} };
 
-const OFF: Tracing = {
+export const NO_TRACING: Tracing = {
   span: (_name, _options, work) => work(NO_SPAN),
   current: () => undefined,
   close: () => Promise.resolve(),
 };
-
-/** When it is off, the SDK is not even loaded, and no promise pays for carrying a context. */
-export async function startTracing(settings: TraceSettings | null): Promise<Tracing> {
-  return settings ? (await import("./open-telemetry")).openTelemetry(settings) : OFF;
-}

@@ -1,7 +1,6 @@
 import { asSchema, dynamicTool, type FlexibleSchema, jsonSchema, type ToolSet } from "ai";
-import type { Context } from "./context.js";
+import type { Context, Tool } from "./context.js";
 import type { CountersignError } from "./error.js";
-import type { Tool } from "./tool.js";
 import type { BindingTypes } from "./types.js";
 
 export interface AiToolOptions {

@@ -1,7 +1,8 @@
-import type { Tool } from "./tool.js";
+import type { Schema } from "./schema.js";
 import type {
   BindingTypes,
   Crn,
+  Effect,
   Handle,
   InvokeOptions,
   OperationTypes,
@@ -10,6 +11,26 @@ import type {
   Signature,
   WaitOptions,
 } from "./types.js";
+
+export interface Need {
+  readonly binding: string;
+  readonly kind: "service";
+  /** Full names such as `note.list`, in which `*` matches any characters. */
+  readonly ops: readonly string[];
+}
+
+export interface Tool<Args = unknown, Result = unknown, Bindings extends BindingTypes = BindingTypes> {
+  readonly name: string;
+  readonly version: string;
+  readonly description: string;
+  readonly schema: Schema<Args>;
+  /** The riskiest effect of any operation that it invokes. */
+  readonly maxEffect: Effect;
+  readonly needs: readonly Need[];
+  run(args: Args, ctx: Context<Bindings>): Result | Promise<Result>;
+  /** For a Tool that the Run's catalog completes: gives it with that catalog's schema, description and effect. */
+  resolve?(ctx: Pick<Context, "describe">): Promise<Tool<Args, Result, Bindings>>;
+}
 
 /** An agent's way into one Run. */
 export interface Context<Bindings extends BindingTypes = BindingTypes> {

@@ -1,9 +1,9 @@
 export { type ConnectOptions, connect } from "./connect.js";
-export type { Context } from "./context.js";
+export type { Context, Need, Tool } from "./context.js";
 export { CountersignError, type ErrorCode, type Issue } from "./error.js";
 export { opTool, opTools } from "./op-tools.js";
 export type { Schema } from "./schema.js";
-export { defineTool, type ManifestEntry, manifestEntries, type Need, type Tool } from "./tool.js";
+export { defineTool, type ManifestEntry, manifestEntries } from "./tool.js";
 export type {
   BindingTypes,
   Crn,

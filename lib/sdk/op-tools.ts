@@ -1,5 +1,5 @@
+import type { Tool } from "./context.js";
 import { CountersignError } from "./error.js";
-import type { Tool } from "./tool.js";
 
 type Arguments = Record<string, unknown>;
 type Overrides = Partial<Pick<Tool<Arguments>, "name" | "version" | "description" | "schema" | "maxEffect">>;

@@ -1,26 +1,5 @@
-import type { Context } from "./context.js";
-import type { Schema } from "./schema.js";
+import type { Tool } from "./context.js";
 import type { BindingTypes, Effect } from "./types.js";
-
-export interface Need {
-  readonly binding: string;
-  readonly kind: "service";
-  /** Full names such as `note.list`, in which `*` matches any characters. */
-  readonly ops: readonly string[];
-}
-
-export interface Tool<Args = unknown, Result = unknown, Bindings extends BindingTypes = BindingTypes> {
-  readonly name: string;
-  readonly version: string;
-  readonly description: string;
-  readonly schema: Schema<Args>;
-  /** The riskiest effect of any operation that it invokes. */
-  readonly maxEffect: Effect;
-  readonly needs: readonly Need[];
-  run(args: Args, ctx: Context<Bindings>): Result | Promise<Result>;
-  /** For a Tool that the Run's catalog completes: gives it with that catalog's schema, description and effect. */
-  resolve?(ctx: Pick<Context, "describe">): Promise<Tool<Args, Result, Bindings>>;
-}
 
 /** Gives `run` the type of a zod schema's output. */
 export function defineTool<Args, Result, Bindings extends BindingTypes = BindingTypes>(

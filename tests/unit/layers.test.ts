@@ -5,13 +5,13 @@ import { join, resolve } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 
 /** From the top, as the architecture page lists them. */
-const LAYERS = [...readFileSync("docs/architecture.md", "utf8").matchAll(/^\| `lib\/(\w+)` /gm)].map(
+const LAYERS = [...readFileSync("docs/architecture.md", "utf8").matchAll(/^\| `lib\/([\w-]+)` /gm)].map(
   ([, name]) => name,
 );
 const STANDALONE = ["kit", "sdk"];
 
 test("the architecture page lists every part", () => {
-  expect(new Set([...LAYERS, ...STANDALONE])).toEqual(new Set(readdirSync("lib")));
+  expect(new Set([...LAYERS, ...STANDALONE, "services.ts"])).toEqual(new Set(readdirSync("lib")));
 });
 
 test("the linter lets a part import only those below it", () => {
@@ -32,6 +32,8 @@ test("the linter lets a part import only those below it", () => {
   const biome = resolve("node_modules/@biomejs/biome/bin/biome");
   const { stdout } = spawnSync(process.execPath, [biome, "lint", ...flags, "lib"], { cwd: folder, encoding: "utf8" });
 
-  const refused = [...stdout.matchAll(/noRestrictedImports,file=[^,]*?(lib\/\w+\/\w+\.ts)/g)].map(([, file]) => file);
+  const refused = [...stdout.matchAll(/noRestrictedImports,file=[^,]*?(lib\/[\w-]+\/[\w-]+\.ts)/g)].map(
+    ([, file]) => file,
+  );
   expect(refused.sort()).toEqual(upward.sort());
 });

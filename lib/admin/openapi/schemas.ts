@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { planViewSchema, reviewSchema } from "@/lib/plans/view-schemas";
+import { planViewSchema, reviewSchema } from "@/lib/plans/views/schemas";
 import { ERROR_STATUS } from "@/lib/platform/errors";
 import { issueSchema } from "@/lib/platform/schemas";
 

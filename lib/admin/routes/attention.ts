@@ -2,9 +2,9 @@ import { z } from "zod";
 import { chainReportSchema, linkSchema, verifyChain } from "@/lib/audit/verify-chain";
 import { checkAgain, findingSchema } from "@/lib/executor/check-again";
 import { noInput, type Route, route, TENANT } from "@/lib/http/route";
-import { attentionQuerySchema, attentionStepSchema, listAttention } from "@/lib/plans/attention";
-import { attemptsOf, attemptViewSchema, recordNow, recordNowSchema } from "@/lib/plans/evidence";
-import { dismiss } from "@/lib/plans/settle";
+import { dismiss } from "@/lib/plans/review/settle";
+import { attentionQuerySchema, attentionStepSchema, listAttention } from "@/lib/plans/views/attention";
+import { attemptsOf, attemptViewSchema, recordNow, recordNowSchema } from "@/lib/plans/views/evidence";
 
 const STEP = `${TENANT}/plans/{id}/steps/{index}` as const;
 

@@ -1,16 +1,16 @@
 import { z } from "zod";
-import { authorizationUrl, completeAuthorization } from "@/lib/apply/connect/authorize-link";
+import { authorizationUrl, completeAuthorization } from "@/lib/connect-links/authorize-link";
 import {
   createLink,
   createRenewalLink,
   linkLifeSchema,
   madeLinkSchema,
   newLinkSchema,
-} from "@/lib/apply/connect/create-link";
-import { linkPageSchema, linkQuerySchema, listLinks, revokeLink } from "@/lib/apply/connect/list-links";
-import { BLANKS } from "@/lib/apply/connect/offer";
-import { linkPreviewSchema, openLink, previewOf } from "@/lib/apply/connect/open-link";
-import { enterCredential } from "@/lib/apply/connect/use-link";
+} from "@/lib/connect-links/create-link";
+import { linkPageSchema, linkQuerySchema, listLinks, revokeLink } from "@/lib/connect-links/list-links";
+import { BLANKS } from "@/lib/connect-links/offer";
+import { linkPreviewSchema, openLink, previewOf } from "@/lib/connect-links/open-link";
+import { enterCredential } from "@/lib/connect-links/use-link";
 import { noInput, type Route, route, TENANT } from "@/lib/http/route";
 
 const holder = z.strictObject({ link_token: z.string().describe('The part of the link after "#".') });

@@ -1,10 +1,10 @@
+import { connectionTestSchema, testConnection, testRequestSchema } from "@/lib/calls/test-connection";
 import {
   assignedConnectionSchema,
   connectAndAssign,
   madeConnectionSchema,
-} from "@/lib/apply/connect/assigned-connection";
-import { removeCustomer } from "@/lib/apply/connect/remove-customer";
-import { connectionTestSchema, testConnection, testRequestSchema } from "@/lib/calls/test-connection";
+} from "@/lib/connect-links/assigned-connection";
+import { removeCustomer } from "@/lib/connect-links/remove-customer";
 import { noInput, type Route, route, TENANT } from "@/lib/http/route";
 
 export const credentialRoutes: Route[] = [

@@ -2,11 +2,12 @@ import { z } from "zod";
 import { configChangeSchema } from "@/lib/apply/applying";
 import { connectApp, connectSchema } from "@/lib/catalog/connect-app";
 import { impactOf, impactSchema } from "@/lib/catalog/impact";
-import { importAnswerSchema, importDocument, importRequestSchema } from "@/lib/catalog/import-document";
+import { importDocument, importRequestSchema } from "@/lib/catalog/import-document";
+import { importAnswerSchema } from "@/lib/catalog/import-job";
 import { contractJsonSchema } from "@/lib/catalog/revisions";
 import { newAppSchema, tryApp } from "@/lib/catalog/try-app";
-import { trialSchema } from "@/lib/contract/openapi/trial";
 import { type Route, route, TENANT } from "@/lib/http/route";
+import { trialSchema } from "@/lib/importer/openapi/trial/trial";
 
 const common = { method: "POST", permission: "config.apply", takesDocument: true } as const;
 

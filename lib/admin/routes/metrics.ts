@@ -1,10 +1,10 @@
 import { timingSafeEqual } from "node:crypto";
 import { Gauge, Registry } from "prom-client";
-import type { Services } from "@/lib/calls/context";
 import type { HttpRequest } from "@/lib/http/message";
 import { noInput, type Route, route } from "@/lib/http/route";
 import { Problem } from "@/lib/platform/errors";
 import { sha256 } from "@/lib/platform/hash";
+import type { Services } from "@/lib/services";
 
 /** The state of the whole database, so every instance gives the same figures. */
 const GAUGES = {

@@ -2,17 +2,17 @@ import { z } from "zod";
 import type { MemberContext } from "@/lib/access/member";
 import type { HttpRequest } from "@/lib/http/message";
 import { noInput, type Route, route, TENANT } from "@/lib/http/route";
-import { cancelAsMember } from "@/lib/plans/cancel";
-import { decide, decisionSchema } from "@/lib/plans/decide";
-import { repropose, undo } from "@/lib/plans/follow-up";
+import { cancelAsMember } from "@/lib/plans/lifecycle/cancel";
 import type { Plan } from "@/lib/plans/plan";
-import { progressOf } from "@/lib/plans/progress";
-import { countQueue, listQueue } from "@/lib/plans/queue";
-import { queueQuerySchema } from "@/lib/plans/queue-search";
-import { referencedNamesOf } from "@/lib/plans/referenced-names";
-import { reviewOf } from "@/lib/plans/review";
-import { revise, revisionSchema } from "@/lib/plans/revise";
-import { settle, settlementSchema } from "@/lib/plans/settle";
+import { decide, decisionSchema } from "@/lib/plans/review/decide";
+import { repropose, undo } from "@/lib/plans/review/follow-up";
+import { revise, revisionSchema } from "@/lib/plans/review/revise";
+import { settle, settlementSchema } from "@/lib/plans/review/settle";
+import { progressOf } from "@/lib/plans/views/progress";
+import { countQueue, listQueue } from "@/lib/plans/views/queue";
+import { queueQuerySchema } from "@/lib/plans/views/queue-search";
+import { referencedNamesOf } from "@/lib/plans/views/referenced-names";
+import { reviewOf } from "@/lib/plans/views/review";
 import {
   progressSchema,
   queuedPlanSchema,
@@ -20,9 +20,9 @@ import {
   referencedNamesSchema,
   reviewSchema,
   stepWarningSchema,
-} from "@/lib/plans/view-schemas";
+} from "@/lib/plans/views/schemas";
+import { warningsOf } from "@/lib/plans/views/warnings";
 import { findVisiblePlan } from "@/lib/plans/visibility";
-import { warningsOf } from "@/lib/plans/warnings";
 
 const answerSchema = z.object({ plan: reviewSchema });
 const leftOutSchema = z.array(z.object({ index: z.number(), reason: z.string() }));

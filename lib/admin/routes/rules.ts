@@ -1,10 +1,10 @@
 import { z } from "zod";
 import { noInput, type Route, route, TENANT } from "@/lib/http/route";
-import { ruleSchema } from "@/lib/plans/rule";
-import { checkRule, ruleCheckSchema } from "@/lib/plans/rule-check";
-import { listRules, ruleListSchema } from "@/lib/plans/rule-list";
-import { replayRules } from "@/lib/plans/rule-replay";
-import { replaySchema } from "@/lib/plans/rule-replay-schemas";
+import { checkRule, ruleCheckSchema } from "@/lib/plans/rules/check-rule";
+import { listRules, ruleListSchema } from "@/lib/plans/rules/list-rules";
+import { replayRules } from "@/lib/plans/rules/replay";
+import { replaySchema } from "@/lib/plans/rules/replay-schemas";
+import { ruleSchema } from "@/lib/plans/rules/rule";
 import { jsonObjectSchema } from "@/lib/platform/schemas";
 
 export const ruleRoutes: Route[] = [

@@ -8,8 +8,8 @@ import {
 import { agentTokenQuerySchema, agentTokenViewSchema, listAgentTokens } from "@/lib/admin/views/agent-tokens";
 import { nextCursor } from "@/lib/admin/views/listing";
 import { issueAgentToken, lifetimeSchema, newAgentTokenSchema } from "@/lib/bindings/agent-tokens";
+import { revokeAgentToken } from "@/lib/gateway/revoke-token";
 import { noInput, type Route, route, TENANT } from "@/lib/http/route";
-import { revokeAgentToken } from "@/lib/plans/cancel";
 import { Problem } from "@/lib/platform/errors";
 import { text } from "@/lib/platform/schemas";
 import { secondsAfter } from "@/lib/platform/time";

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { PERMISSIONS } from "@/lib/access/permissions";
 import { loadApp } from "@/lib/bindings/contracts";
-import { supportedOperations } from "@/lib/contract/build-app";
 import type { App, Operation } from "@/lib/contract/catalog";
+import { supportedOperations } from "@/lib/contract/compile/build-app";
 import { paramsOf } from "@/lib/contract/template";
 import { unique } from "@/lib/contract/values";
 import type { Tables } from "@/lib/platform/database/tenant";

@@ -1,21 +1,7 @@
 import { Command, Option } from "commander";
-import { type RemoteFlags, withRemoteFlags } from "@/lib/cli/remote";
+import type { ConnectFlags } from "@/lib/cli/connect";
+import { withRemoteFlags } from "@/lib/cli/remote";
 import { PUT_MERGES } from "./import";
-
-export type ConnectFlags = RemoteFlags & {
-  openapi: string;
-  key?: string;
-  resources?: string;
-  write?: string;
-  agent: string;
-  auth?: string;
-  context?: string[];
-  header?: string[];
-  putMerges?: true;
-  corrections: boolean;
-  test: boolean;
-  dryRun?: boolean;
-};
 
 export const connectCommand: Command = withRemoteFlags(new Command("connect"))
   .description("import an App, test it on real records, and give an agent access to it")

@@ -1,12 +1,5 @@
 import { Command, Option } from "commander";
-
-export type ImportFlags = {
-  format: "yaml" | "json";
-  key?: string;
-  resources?: string;
-  into?: string;
-  putMerges?: true;
-};
+import type { ImportFlags } from "@/lib/cli/import-file";
 
 export const PUT_MERGES = "the App's PUT changes only the fields that it is sent; default: it replaces the record";
 

@@ -1,5 +1,5 @@
 import type { Api } from "@/lib/cli/api-client";
-import type { PlanView } from "@/lib/plans/view-schemas";
+import type { PlanView } from "@/lib/plans/views/schemas";
 import type { Json, JsonObject } from "@/lib/platform/json";
 
 /** Who plays in the demo. Each has only what a real one would: the agents' tools, the admin API, or the App. */

@@ -1,4 +1,4 @@
-import type { PlanView } from "@/lib/plans/view-schemas";
+import type { PlanView } from "@/lib/plans/views/schemas";
 import { awaitEnd, type Cast, comment, propose, update } from "./cast";
 
 /** Plans that have ended, one in each way that is worth seeing. */

@@ -1,8 +1,8 @@
 import { CommandError, EXIT, printable } from "@/lib/cli/exit";
-import { supportedOperations } from "@/lib/contract/build-app";
+import type { App } from "@/lib/contract/catalog";
+import { supportedOperations } from "@/lib/contract/compile/build-app";
 import type { Work } from "@/lib/executor/work";
 import { Problem, pointer, under } from "@/lib/platform/errors";
-import { startTracing } from "@/lib/platform/tracing";
 import { checkClaim, claimsOf } from "./claims";
 import { readContract, readSamples, type Samples } from "./samples";
 import { TestCopy } from "./test-copy";
@@ -12,6 +12,14 @@ type Verdict = "holds" | "FALSE" | "UNTESTED" | "no sample";
 function problemOf(error: unknown): Problem {
   if (error instanceof Problem) return error;
   throw error;
+}
+
+function openCopy(app: App, samples: Samples, file: string): TestCopy {
+  try {
+    return new TestCopy(app, samples.connection);
+  } catch (error) {
+    throw new CommandError(`${file}: ${problemOf(error).message}`);
+  }
 }
 
 /** Every sample is checked before any is sent. */
@@ -40,9 +48,7 @@ export async function checkEffects(file: string, flags: { samples: string; confi
   const samples = readSamples(flags.samples);
   const app = readContract(file, samples.app);
   const { origin, host } = new URL(samples.connection.base_url);
-  const copy = await startTracing(null)
-    .then((tracing) => new TestCopy(app, samples.connection, tracing))
-    .catch((error) => Promise.reject(new CommandError(`${flags.samples}: ${problemOf(error).message}`)));
+  const copy = openCopy(app, samples, flags.samples);
   const works = worksOf(copy, samples);
   if (flags.confirm !== host) {
     const risk = `This sends real writes to ${origin}, some of them twice, and nobody reviews them.`;

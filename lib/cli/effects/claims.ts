@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import { unwrapRecords } from "@/lib/contract/answer";
+import { unwrapRecords } from "@/lib/connectors/http/answer";
 import type { Operation } from "@/lib/contract/catalog";
-import { findDrift, takeBaseline } from "@/lib/contract/diff";
+import { findDrift, takeBaseline } from "@/lib/contract/records/diff";
 import { canonicalText } from "@/lib/contract/values";
 import { lookAtRecord, lookForTraces, probeOf } from "@/lib/executor/look";
 import { valuesOf } from "@/lib/executor/observe";

@@ -4,7 +4,7 @@ import { CommandError } from "@/lib/cli/exit";
 import { withSecretsFromEnv } from "@/lib/cli/secrets-from-env";
 import { readSourceFile, type SourceFile } from "@/lib/cli/source-file";
 import type { App } from "@/lib/contract/catalog";
-import { compileContract } from "@/lib/contract/compile";
+import { compileContract } from "@/lib/contract/compile/compile";
 import { type Issue, under } from "@/lib/platform/errors";
 import { isObject, type Json } from "@/lib/platform/json";
 import { checkInput } from "@/lib/platform/parse-input";

@@ -2,12 +2,12 @@ import { randomUUID } from "node:crypto";
 import type { Binding } from "@/lib/bindings/run";
 import type { TemplateValues } from "@/lib/bindings/template";
 import { AppReader } from "@/lib/calls/app-reader";
-import type { Services } from "@/lib/calls/context";
 import { operationOf } from "@/lib/calls/resolve";
 import { targetOf } from "@/lib/calls/target";
 import { validInput } from "@/lib/calls/validate";
+import { buildRequest } from "@/lib/connectors/http/request";
 import type { App } from "@/lib/contract/catalog";
-import { buildRequest, writtenValues } from "@/lib/contract/request";
+import { writtenValues } from "@/lib/contract/records/written-values";
 import { evidenceOf, headersOf } from "@/lib/executor/send";
 import type { Work } from "@/lib/executor/work";
 import type { Evidence } from "@/lib/plans/step";
@@ -18,7 +18,8 @@ import { invalidInput } from "@/lib/platform/errors";
 import type { JsonObject } from "@/lib/platform/json";
 import { Keyring } from "@/lib/platform/keyring";
 import { Metrics } from "@/lib/platform/metrics";
-import type { Tracing } from "@/lib/platform/tracing";
+import { NO_TRACING } from "@/lib/platform/tracing";
+import type { Services } from "@/lib/services";
 import { sealSecret } from "@/lib/upstream/sealed-secret";
 import { Upstream } from "@/lib/upstream/upstream";
 import type { Samples } from "./samples";
@@ -34,12 +35,12 @@ export class TestCopy {
   readonly #binding: Binding;
   readonly #reader: AppReader;
 
-  constructor(app: App, { secret, ...settings }: Samples["connection"], tracing: Tracing) {
+  constructor(app: App, { secret, ...settings }: Samples["connection"]) {
     const env = { COUNTERSIGN_EGRESS_ALLOW: new URL(settings.base_url).hostname.replace(/^\[|\]$/g, "") };
     const config = readConfig(env, { host: "127.0.0.1", port: 0, dataDir: "." });
     const keyring = new Keyring(randomUUID(), null);
     // Only OAuth, which the samples cannot name, takes a call to an App into the database.
-    const services = { config, keyring, tracing, metrics: new Metrics() } as Services;
+    const services = { config, keyring, tracing: NO_TRACING, metrics: new Metrics() } as Services;
     const owner = { id: "test copy", baseUrl: settings.base_url };
     const sealedSecret = secret ? sealSecret(keyring, owner, secret) : null;
     const connection = { id: owner.id, tenantId: "", name: owner.id, settings, sealedSecret };

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { MCP_PATH } from "@/lib/access/access-token";
-import type { Services } from "@/lib/calls/context";
 import { Problem } from "@/lib/platform/errors";
+import type { Services } from "@/lib/services";
 import { findClient } from "./clients";
 import { isRegistered, redirectUriSchema } from "./redirects";
 

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import type { Services } from "@/lib/calls/context";
 import { isLoopbackUrl } from "@/lib/platform/config";
 import { Problem } from "@/lib/platform/errors";
 import { checkInput } from "@/lib/platform/parse-input";
 import { text } from "@/lib/platform/schemas";
+import type { Services } from "@/lib/services";
 import { redirectUriSchema } from "./redirects";
 
 export const GRANT_TYPES = ["authorization_code", "refresh_token"];

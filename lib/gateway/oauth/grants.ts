@@ -1,7 +1,7 @@
 import { openAccessToken } from "@/lib/access/access-token";
 import { hashToken, isKind, isLive } from "@/lib/access/token";
 import { GATEWAY } from "@/lib/audit/event";
-import { revokeToken } from "@/lib/plans/cancel";
+import { revokeToken } from "@/lib/gateway/revoke-token";
 import type { Prisma } from "@/lib/platform/database/rows";
 import type { Platform } from "@/lib/platform/platform";
 import { secondsAfter } from "@/lib/platform/time";

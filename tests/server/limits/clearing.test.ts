@@ -1,7 +1,7 @@
 import { v7 as uuidv7 } from "uuid";
 import { expect } from "vitest";
-import { clearCalls, clearChains } from "@/lib/audit/clear-events";
 import { GATEWAY, rowOf } from "@/lib/audit/event";
+import { purgeCalls, purgeChains } from "@/lib/retention/purge-events";
 import { testWith } from "@/tests/support/own-gateway";
 import { onPostgres } from "@/tests/support/storage";
 
@@ -31,7 +31,7 @@ test("reads go after 30 days, and no other event does", async ({ gateway, tenant
   await expect.poll(() => db.auditEvent.count({ where: { type: "call" } })).toBe(1);
   expect(await db.auditEvent.findFirst({ where: { type: "call" } })).toMatchObject({ id: recent.id });
 
-  await drain(clearCalls(gateway.services.database, new Date()));
+  await drain(purgeCalls(gateway.services.database, new Date()));
   expect((await tenant.owner.get("/audit")).events.map(({ type }) => type)).toEqual(["tenant.created"]);
 });
 
@@ -46,7 +46,7 @@ test("the oldest links of the chain can be cleared, and the rest go on from the 
   await tenant.apply({ customers: [{ key: "new", name: "New" }] });
   const kept = (await links()).slice(old.length);
 
-  await drain(clearChains(gateway.services.database, kept[0].at));
+  await drain(purgeChains(gateway.services.database, kept[0].at));
 
   expect(await links()).toEqual(kept);
   expect(await db.auditHead.findFirst()).toMatchObject({ clearedSequence: old.length, clearedHash: old.at(-1).hash });

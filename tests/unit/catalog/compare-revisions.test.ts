@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { compareRevisions } from "@/lib/contract/compare-revisions";
+import { compareRevisions } from "@/lib/contract/schema/compare-revisions";
 
 const contract = (...resources) => ({ contract: 1, key: "shop", name: "Shop", resources });
 const [item, order] = [{ key: "item", parent: "order" }, { key: "order" }];

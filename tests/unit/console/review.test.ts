@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { editsOf, leftOutBy } from "@/components/review/draft";
 import { groupSteps } from "@/components/review/groups";
-import type { ReviewStep } from "@/lib/plans/view-schemas";
+import type { ReviewStep } from "@/lib/plans/views/schemas";
 
 function stepsOf(...parts: Partial<ReviewStep>[]): ReviewStep[] {
   return parts.map((part, index) => ({

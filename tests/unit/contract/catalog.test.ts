@@ -1,11 +1,11 @@
 import { describe, expect, it } from "vitest";
 import { z } from "zod";
 import type { StandardOperation } from "@/lib/contract/catalog";
-import { compileContract, loadContract } from "@/lib/contract/compile";
-import { describeResource, descriptionSchema } from "@/lib/contract/describe";
-import { visibleRecord } from "@/lib/contract/record";
-import { contractSchema } from "@/lib/contract/schema";
-import { tightenApp } from "@/lib/contract/tighten";
+import { compileContract, loadContract } from "@/lib/contract/compile/compile";
+import { tightenApp } from "@/lib/contract/compile/tighten";
+import { describeResource, descriptionSchema } from "@/lib/contract/records/describe";
+import { visibleRecord } from "@/lib/contract/records/record";
+import { contractSchema } from "@/lib/contract/schema/contract";
 import {
   compiled,
   type Edit,

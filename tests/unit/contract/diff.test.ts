@@ -7,7 +7,7 @@ import {
   readField,
   sameValue,
   takeBaseline,
-} from "@/lib/contract/diff";
+} from "@/lib/contract/records/diff";
 import type { Json, JsonObject } from "@/lib/platform/json";
 import { operationOf, shopResource, withDescriptor } from "./fixtures";
 

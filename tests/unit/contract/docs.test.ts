@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { parse } from "yaml";
-import { supportedOperations } from "@/lib/contract/build-app";
+import { supportedOperations } from "@/lib/contract/compile/build-app";
 import { compiled, resourceOf } from "./fixtures";
 
 it("compiles the reference's example to the operations that it promises", () => {

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import type { DeclaredAction, DeclaredResource } from "@/lib/contract/schema";
+import type { DeclaredAction, DeclaredResource } from "@/lib/contract/schema/contract";
 import type { JsonObject } from "@/lib/platform/json";
 import { type Edit, faultsOf, ORDER, ORDERS, object, pathsOf, shop, withDescriptor } from "./fixtures";
 

@@ -1,8 +1,9 @@
-import type { App, AppAnswer, Operation, Resource, Target } from "@/lib/contract/catalog";
-import { compileContract } from "@/lib/contract/compile";
-import type { Contract, DeclaredResource } from "@/lib/contract/schema";
+import type { App, Operation, Resource, Target } from "@/lib/contract/catalog";
+import { compileContract } from "@/lib/contract/compile/compile";
+import type { Contract, DeclaredResource } from "@/lib/contract/schema/contract";
 import { type Issue, Problem } from "@/lib/platform/errors";
 import type { Json, JsonObject } from "@/lib/platform/json";
+import type { HttpAnswer } from "@/lib/upstream/messages";
 
 export const ORDERS = "/{store:code}/orders";
 export const ORDER = `${ORDERS}/{order:number}`;
@@ -183,7 +184,7 @@ export function target(id: string | null = null, parent: Record<string, string> 
   return { context: { store: { code: "north" } }, parent, id };
 }
 
-export function answer(body: Json, headers: Record<string, string> = {}): AppAnswer {
+export function answer(body: Json, headers: Record<string, string> = {}): HttpAnswer {
   return { status: 200, headers, body };
 }
 

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
+import { listQuery } from "@/lib/connectors/http/request";
 import type { Resource } from "@/lib/contract/catalog";
-import { checkOperationInput } from "@/lib/contract/input";
-import { listQuery } from "@/lib/contract/list";
+import { checkOperationInput } from "@/lib/contract/records/input";
 import type { Json, JsonObject } from "@/lib/platform/json";
 import { object, operationOf, pathsOf, problemOf, shopResource, withDescriptor } from "./fixtures";
 

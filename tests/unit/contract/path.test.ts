@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { parentTarget, recordId, recordKey, resolveParent } from "@/lib/contract/path";
-import { buildRequest } from "@/lib/contract/request";
+import { buildRequest } from "@/lib/connectors/http/request";
+import { parentTarget, recordId, recordKey, resolveParent } from "@/lib/contract/records/target";
 import { Problem } from "@/lib/platform/errors";
 import { compiled, operationOf, pathsOf, problemOf, resourceOf, shopResource, target } from "./fixtures";
 

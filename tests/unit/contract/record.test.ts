@@ -1,17 +1,15 @@
 import { describe, expect, it } from "vitest";
+import { errorMessage, unwrapRecord, unwrapResult } from "@/lib/connectors/http/answer";
 import {
   belongsToParent,
   checkFields,
-  errorMessage,
   listedRecord,
   pickFields,
   recordLabel,
   recordUrl,
-  unwrapRecord,
-  unwrapResult,
   visibleRecord,
-} from "@/lib/contract/record";
-import type { DeclaredHttp } from "@/lib/contract/schema";
+} from "@/lib/contract/records/record";
+import type { DeclaredHttp } from "@/lib/contract/schema/contract";
 import type { Json } from "@/lib/platform/json";
 import { answer, operationOf, pathsOf, problemOf, shopResource, target, withDescriptor } from "./fixtures";
 

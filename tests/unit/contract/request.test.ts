@@ -1,8 +1,9 @@
 import { describe, expect, it } from "vitest";
-import { checkOperationInput } from "@/lib/contract/input";
-import { buildProbe, findMarked } from "@/lib/contract/probe";
-import { buildRequest, writtenValues } from "@/lib/contract/request";
-import type { DeclaredHttp } from "@/lib/contract/schema";
+import { buildProbe, findMarked } from "@/lib/connectors/http/probe";
+import { buildRequest } from "@/lib/connectors/http/request";
+import { checkOperationInput } from "@/lib/contract/records/input";
+import { writtenValues } from "@/lib/contract/records/written-values";
+import type { DeclaredHttp } from "@/lib/contract/schema/contract";
 import type { JsonObject } from "@/lib/platform/json";
 import { answer, ORDER, object, operationOf, problemOf, shopResource, target, withDescriptor } from "./fixtures";
 

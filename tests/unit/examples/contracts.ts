@@ -1,6 +1,7 @@
-import { supportedOperations } from "@/lib/contract/build-app";
-import type { App, Effect } from "@/lib/contract/catalog";
-import { compileContract } from "@/lib/contract/compile";
+import type { App } from "@/lib/contract/catalog";
+import { supportedOperations } from "@/lib/contract/compile/build-app";
+import { compileContract } from "@/lib/contract/compile/compile";
+import type { Effect } from "@/lib/contract/schema/effects";
 
 export function compiled(document: unknown): App {
   const result = compileContract(document);

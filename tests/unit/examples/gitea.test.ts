@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
+import { listQuery } from "@/lib/connectors/http/request";
 import type { Resource } from "@/lib/contract/catalog";
-import { readField } from "@/lib/contract/fields";
-import { listQuery } from "@/lib/contract/list";
-import { recordId } from "@/lib/contract/path";
-import { belongsToParent, visibleRecord } from "@/lib/contract/record";
+import { readField } from "@/lib/contract/records/fields";
+import { belongsToParent, visibleRecord } from "@/lib/contract/records/record";
+import { recordId } from "@/lib/contract/records/target";
 import { compiled, effectsOf } from "./contracts";
 
 const configuration = parse(readFileSync(new URL("../../../examples/gitea/countersign.yaml", import.meta.url), "utf8"));

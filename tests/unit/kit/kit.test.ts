@@ -1,8 +1,8 @@
 import { defineAction, defineApp, defineResource } from "countersign/kit";
 import { describe, expect, it } from "vitest";
 import { z } from "zod";
-import { checkOperationInput } from "@/lib/contract/input";
-import { listQuery } from "@/lib/contract/list";
+import { listQuery } from "@/lib/connectors/http/request";
+import { checkOperationInput } from "@/lib/contract/records/input";
 import { compiled, operationOf, resourceOf } from "../contract/fixtures";
 
 const stage = z.enum(["lead", "client"]);

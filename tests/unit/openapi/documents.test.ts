@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse, stringify } from "yaml";
-import { contractYaml } from "@/lib/contract/openapi/contract-text";
-import { importOpenApi } from "@/lib/contract/openapi/import";
+import { contractYaml } from "@/lib/importer/contract-text";
+import { importOpenApi } from "@/lib/importer/openapi/import";
 import { Problem } from "@/lib/platform/errors";
 import { DEFAULT_LIMITS } from "@/lib/platform/limits";
 import { STYLES } from "../../support/api-styles";

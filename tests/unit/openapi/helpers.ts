@@ -1,7 +1,7 @@
 import { expect } from "vitest";
 import type { Resource } from "@/lib/contract/catalog";
-import { compileContract } from "@/lib/contract/compile";
-import { importOpenApi } from "@/lib/contract/openapi/import";
+import { compileContract } from "@/lib/contract/compile/compile";
+import { importOpenApi } from "@/lib/importer/openapi/import";
 
 /** Imports a document, and checks that the result compiles. */
 export function imported(document, options?) {

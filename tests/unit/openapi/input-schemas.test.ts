@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import { buildRequest } from "@/lib/connectors/http/request";
 import type { Operation } from "@/lib/contract/catalog";
-import { checkOperationInput } from "@/lib/contract/input";
-import { buildRequest } from "@/lib/contract/request";
+import { checkOperationInput } from "@/lib/contract/records/input";
 import { call, document, integer, listOf, object, ref, string } from "../../support/openapi";
 import { imported } from "./helpers";
 

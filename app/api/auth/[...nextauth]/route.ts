@@ -1,6 +1,6 @@
 import type { NextRequest } from "next/server";
 import NextAuth from "next-auth";
-import { authOptions } from "@/components/sign-in/auth-options";
+import { authOptions } from "@/app/api/auth/auth-options";
 
 function handle(request: NextRequest, context: { params: Promise<{ nextauth: string[] }> }): Promise<Response> {
   return NextAuth(request, context, authOptions());

@@ -1,0 +1,82 @@
+import type { Dialect, Operation, Resource } from "@/lib/contract/catalog";
+import { dropHidden } from "@/lib/contract/hidden";
+import { listedRecord, visibleRecord } from "@/lib/contract/records/record";
+import { recordId } from "@/lib/contract/records/target";
+import { collect, valueAt } from "@/lib/contract/values";
+import { Problem } from "@/lib/platform/errors";
+import { isObject, type Json, type JsonObject, stringifyJson } from "@/lib/platform/json";
+import type { HttpAnswer } from "@/lib/upstream/messages";
+
+const LONGEST_MESSAGE = 1000;
+const MESSAGE_KEYS = ["message", "error_description", "detail", "error", "errors", "title"];
+
+function relatedIds(relationship: Json | undefined): Json | undefined {
+  const linkage = isObject(relationship) ? relationship.data : undefined;
+  return linkage === undefined ? undefined : valueAt(linkage, Array.isArray(linkage) ? "/*/id" : "/id");
+}
+
+/** A JSON:API resource object as a flat record, with the ids of what it relates to. Other records stay as they are. */
+export function flatten(http: Dialect, record: JsonObject): JsonObject {
+  if (http.format !== "jsonapi" || typeof record.type !== "string") return record;
+  const relationships = isObject(record.relationships) ? record.relationships : {};
+  return {
+    ...collect(["id"], () => record.id),
+    ...(isObject(record.attributes) ? record.attributes : {}),
+    ...collect(Object.keys(relationships), (name) => relatedIds(relationships[name])),
+  };
+}
+
+/** The raw records of an answer that should hold a list of them at `at`. */
+export function unwrapRecords(operation: Operation, at: string, { body }: HttpAnswer): JsonObject[] {
+  const found = valueAt(body, at);
+  // Some Apps answer an empty list with null, or leave its key out of an otherwise empty object.
+  if (found === null || (at !== "" && isObject(body) && Object.keys(body).length === 0)) return [];
+  if (Array.isArray(found) && found.every(isObject)) return found.map((record) => flatten(operation.http, record));
+  const fault = `The App's answer for ${operation.name} holds no list of records at "${at}".`;
+  throw new Problem("app_error", `${fault} Ask the App's author to check records_at in the Contract.`);
+}
+
+/** The raw record of an answer. A write may answer `{"ok": true}`, so there only an object with an id counts. */
+export function unwrapRecord(resource: Resource, operation: Operation, answer: HttpAnswer): JsonObject | null {
+  const found = valueAt(answer.body, operation.http.record_at);
+  if (!isObject(found) || Object.keys(found).length === 0) return null;
+  const record = flatten(operation.http, found);
+  if (operation.kind === "detail" || recordId(resource, record) !== null) return record;
+  return operation.kind !== "action" && resource.idParams.length === 0 ? record : null;
+}
+
+/** What a write, an action or a tool gives back. */
+export function unwrapResult(resource: Resource, operation: Operation, answer: HttpAnswer): Json {
+  const record = unwrapRecord(resource, operation, answer);
+  if (record) return visibleRecord(resource, record);
+  const isLimited = operation.http.declared_only === true;
+  const show = (value: Json): Json => {
+    if (Array.isArray(value)) return value.map(show);
+    if (!isObject(value)) return value;
+    const flat = flatten(operation.http, value);
+    if (!isLimited) return flat;
+    // Records may lie at any depth of an action's answer, and each is held to its declared fields.
+    if (operation.kind !== "action" || recordId(resource, flat) !== null) return listedRecord(resource, flat);
+    return Object.fromEntries(Object.entries(flat).map(([key, member]) => [key, show(member)]));
+  };
+  return dropHidden(resource.dropped, show(valueAt(answer.body, operation.http.record_at) ?? answer.body));
+}
+
+function wordsOf(value: Json | undefined): string {
+  if (value === undefined || value === null || typeof value === "boolean") return "";
+  if (Array.isArray(value)) return value.map(wordsOf).filter(Boolean).join("; ");
+  if (!isObject(value)) return String(value).trim();
+  const said = [...new Set(MESSAGE_KEYS.map((key) => wordsOf(value[key])).filter(Boolean))];
+  if (said.length === 0) return Object.keys(value).length > 0 ? stringifyJson(value) : "";
+  return `${typeof value.field === "string" ? `${value.field}: ` : ""}${said.join(": ")}`;
+}
+
+/** The App's own words about an error. Empty when it gave none. */
+export function errorMessage(resource: Resource, operation: Operation, answer: HttpAnswer): string {
+  // An error page is markup for a browser, and says no more than its status.
+  if (typeof answer.body === "string" && /^\s*<(!doctype|html)/i.test(answer.body)) return "";
+  const body = dropHidden(resource.dropped, answer.body);
+  const words = wordsOf(valueAt(body, operation.http.error_at ?? "")) || wordsOf(body);
+  if (words.length <= LONGEST_MESSAGE) return words;
+  return `${words.slice(0, LONGEST_MESSAGE - 1).replace(/\p{Surrogate}$/u, "")}…`;
+}

@@ -1,0 +1,145 @@
+import type { Dialect, Operation, Resource } from "@/lib/contract/catalog";
+import type { DeclaredCall, DeclaredHttp, DeclaredQuery } from "@/lib/contract/schema/contract";
+import type { Effect } from "@/lib/contract/schema/effects";
+import { propertiesOf, visibleSchema } from "@/lib/contract/schema/json-schema";
+import { paramNames } from "@/lib/contract/template";
+import { filterKeys, unique } from "@/lib/contract/values";
+import type { JsonObject } from "@/lib/platform/json";
+import type { Route } from "./match-routes";
+import type { Restrictions } from "./restrictions";
+
+/** A Resource before its operations are built. */
+export type ResourceBase = Omit<Resource, "operations" | "actions">;
+
+export interface OperationSource {
+  readonly key: string;
+  readonly kind: Operation["kind"];
+  readonly route: Route;
+  readonly declared: DeclaredCall;
+  readonly inputSchema: JsonObject | null;
+}
+
+const DEFAULT_SETTLE_SECONDS = 60;
+
+const DEFAULT_EFFECTS: Record<Operation["kind"], Effect> = {
+  list: "read-only",
+  detail: "read-only",
+  create: "non-idempotent",
+  update: "reconcilable",
+  delete: "reconcilable",
+  action: "non-idempotent",
+};
+
+export function buildDialect(http: DeclaredHttp): Dialect {
+  const envelope = http.format === "jsonapi" ? "/data" : "";
+  return {
+    ...http,
+    pagination: http.pagination ?? { style: "none" },
+    format: http.format ?? "json",
+    records_at: http.records_at ?? envelope,
+    record_at: http.record_at ?? envelope,
+    body_at: http.body_at ?? "",
+    array_params: http.array_params ?? "repeat",
+  };
+}
+
+export function queryParamNames(query: DeclaredQuery): string[] {
+  return Object.values(query).flatMap((value) => [value].flat().flatMap((item) => paramNames(String(item))));
+}
+
+/** The parent parameters that a route does not carry, so that the App cannot hold a call to that parent. */
+export function lackedParams(resource: ResourceBase, path: string): string[] {
+  const carried = paramNames(path);
+  return resource.parentParams.filter((name) => !carried.includes(name));
+}
+
+function reservedFields(resource: ResourceBase, parentParams: readonly string[], declared: DeclaredCall) {
+  const reserved = new Map<string, string>();
+  const reserve = (names: readonly string[], reason: string): void => {
+    for (const name of names) reserved.set(name, reason);
+  };
+  const matched = resource.parentMatch.flatMap(([field]) => [field, field.split(".")[0] ?? field]);
+  reserve([...parentParams, ...matched], 'It says where the record lives, which only "parent" may. Leave it out.');
+  reserve(resource.contextParams, "The Connection fills it. Leave it out.");
+  reserve(declared.marker_field ? [declared.marker_field] : [], "The gateway fills it. Leave it out.");
+  reserve(Object.keys(declared.body ?? {}), "This operation always sends its own value for it. Leave it out.");
+  return reserved;
+}
+
+/** A body names the parent where the App's schema has the field, and where a create's route does not name it. */
+function parentFields(resource: ResourceBase, source: OperationSource): Resource["parentMatch"] {
+  if (resource.parentMatch.length === 0) return [];
+  const properties = propertiesOf(source.inputSchema);
+  if (source.declared.replaces) return resource.parentMatch.filter(([field]) => properties.includes(field));
+  if (source.kind !== "create") return [];
+  const lacked = lackedParams(resource, source.route.path);
+  return resource.parentMatch.filter(
+    ([field, pattern]) =>
+      !pattern.includes("*") &&
+      (properties.includes(field) || paramNames(pattern).some((name) => lacked.includes(name))),
+  );
+}
+
+function callersSchema(resource: ResourceBase, source: OperationSource, reserved: string[], inputParams: string[]) {
+  if (!source.inputSchema) return null;
+  const schema = visibleSchema(source.inputSchema, resource.hidden, reserved);
+  // What a replacing update requires is carried over from the record.
+  if (source.declared.replaces) return filterKeys(schema, (keyword) => keyword !== "required");
+  if (inputParams.length === 0) return schema;
+  return { ...schema, required: unique([...(Array.isArray(schema.required) ? schema.required : []), ...inputParams]) };
+}
+
+export function buildOperation(
+  resource: ResourceBase,
+  resourceHttp: DeclaredHttp,
+  source: OperationSource,
+  restrictions: Restrictions,
+): Operation {
+  const { key, kind, route, declared } = source;
+  const name = `${resource.key}.${key}`;
+  const params = paramNames(route.path).filter((param) => !resource.contextParams.includes(param));
+  const idParams = kind === "list" || kind === "create" ? [] : resource.idParams;
+  const others = params.filter((param) => !resource.parentParams.includes(param) && !idParams.includes(param));
+  const parentParams = kind === "action" ? resource.parentParams : [...resource.parentParams, ...others];
+  const inputParams = kind === "action" ? others : [];
+  const reserved = reservedFields(resource, parentParams, declared);
+  const http = buildDialect({ ...resourceHttp, ...declared.http });
+  const { probe, idempotency } = declared;
+  const takesId = params.some((param) => idParams.includes(param));
+  return {
+    supported: true,
+    name,
+    key,
+    kind,
+    description: declared.description ?? "",
+    permissions: restrictions.permissions.get(name) ?? [],
+    effect: declared.effect ?? DEFAULT_EFFECTS[kind],
+    method: route.method,
+    path: route.path,
+    onRecord: takesId || kind === "detail" || kind === "update" || kind === "delete",
+    takesId,
+    parentParams,
+    inputSchema: callersSchema(resource, source, [...reserved.keys()], inputParams),
+    ifMatch: declared.if_match ?? false,
+    idempotency: idempotency ? { header: idempotency.header, retentionSeconds: idempotency.retention_seconds } : null,
+    markerField: declared.marker_field ?? null,
+    probe: probe
+      ? {
+          path: probe.path,
+          query: probe.query ?? {},
+          recordsAt: probe.records_at ?? http.records_at,
+          conclusive: probe.conclusive ?? false,
+          settleSeconds: probe.settle_seconds ?? DEFAULT_SETTLE_SECONDS,
+        }
+      : null,
+    http,
+    query: declared.query ?? {},
+    body: declared.body ?? {},
+    sets: declared.sets ?? null,
+    replaces: declared.replaces ?? false,
+    inputIn: declared.input_in ?? (route.method === "GET" || route.method === "DELETE" ? "query" : "body"),
+    inputParams,
+    parentFields: parentFields(resource, source),
+    reserved,
+  };
+}

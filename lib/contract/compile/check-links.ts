@@ -1,0 +1,129 @@
+import { type App, type Operation, type Resource, STANDARD_OPERATIONS, TOOL_KEY } from "@/lib/contract/catalog";
+import { isHidden } from "@/lib/contract/hidden";
+import type { Contract, DeclaredAction, DeclaredHttp, DeclaredResource } from "@/lib/contract/schema/contract";
+import { paramNames } from "@/lib/contract/template";
+import { adviseChoices, quote } from "@/lib/platform/choices";
+import { type Issue, pointer, under } from "@/lib/platform/errors";
+import { resourcesByKey, supportedOperations } from "./build-app";
+import { declaredFields } from "./build-fields";
+import { queryParamNames } from "./build-operation";
+import { checkCall, unknownParams } from "./check-calls";
+import { uriOf } from "./match-routes";
+import { pagingParams } from "./paging-params";
+
+/** The standard operation that a route belongs to, if any. */
+type OwnerOf = (route: Pick<Operation, "method" | "path">) => Operation | undefined;
+
+function* unknown(path: string, what: string, name: string | undefined, known: ReadonlySet<string>): Generator<Issue> {
+  if (name === undefined || known.has(name)) return;
+  yield { path, message: `Unknown ${what} ${quote(name)}. ${adviseChoices(name, [...known])}` };
+}
+
+function* paginationIssues(path: string, http: DeclaredHttp | undefined): Generator<Issue> {
+  const pagination = http?.pagination;
+  const needed = pagination?.style === "cursor" ? "cursor_at" : pagination?.style === "next_url" ? "next_at" : null;
+  if (needed && pagination?.[needed] === undefined) {
+    const message = "Missing. Give the JSON Pointer at which an answer says what comes next.";
+    yield { path: `${path}/http/pagination/${needed}`, message };
+  }
+}
+
+function* nameIssues(declared: DeclaredResource, keys: ReadonlySet<string>): Generator<Issue> {
+  yield* unknown("/parent", "Resource", declared.parent, keys);
+  for (const [name, field] of Object.entries(declared.descriptor?.fields ?? {})) {
+    yield* unknown(pointer("descriptor", "fields", name, "references"), "Resource", field.references, keys);
+  }
+  const fields = new Set(declaredFields(declared).keys());
+  for (const key of ["display_field", "url_field"] as const) {
+    const name = declared.descriptor?.[key];
+    if (!fields.has(name ?? "")) yield* unknown(`/descriptor/${key}`, "field", name?.split(".")[0], fields);
+  }
+  for (const [name, { verify }] of Object.entries(declared.list?.filters ?? {})) {
+    yield* unknown(pointer("list", "filters", name, "verify", "field"), "field", verify?.field, fields);
+  }
+  yield* paginationIssues("", declared.http);
+  yield* paginationIssues("/operations/list", declared.operations?.list?.http);
+}
+
+function* listIssues(resource: Resource): Generator<Issue> {
+  const known = [...resource.contextParams, ...resource.parentParams];
+  yield* unknownParams("/list/query", queryParamNames(resource.list.scope), known);
+  for (const [field, pattern] of resource.parentMatch) {
+    yield* unknownParams(pointer("parent_match", field), paramNames(pattern), known);
+  }
+  const { list } = resource.operations;
+  const taken = list.supported ? pagingParams(list.http.pagination) : [];
+  for (const [name, { param }] of resource.list.filters) {
+    if (taken.includes(param)) {
+      yield { path: pointer("list", "filters", name), message: `Paging sets ${quote(param)}. Remove this filter.` };
+    }
+  }
+}
+
+function* actionIssues(
+  path: string,
+  resource: Resource,
+  actions: DeclaredAction[],
+  ownerOf: OwnerOf,
+): Generator<Issue> {
+  for (const [at, { key }] of actions.entries()) {
+    const action = resource.actions.get(key);
+    // Of two with one key, which is a fault of its own, only the last was built.
+    if (!action || actions.findLastIndex((other) => other.key === key) !== at) continue;
+    yield* under(`${path}/${at}`, checkCall(resource, action));
+    const owner = ownerOf(action);
+    if (owner && resource.key === TOOL_KEY) {
+      yield {
+        path: `${path}/${at}/path`,
+        message: `This is the route of ${owner.name}. Remove the tool, and call that.`,
+      };
+    } else if (owner && owner.effect !== "read-only" && action.effect === "read-only") {
+      const message = `This is the route of ${owner.name}, and read-only would let it skip approval. Choose another effect.`;
+      yield { path: `${path}/${at}/effect`, message };
+    }
+  }
+}
+
+function* resourceIssues(declared: DeclaredResource, resource: Resource, ownerOf: OwnerOf): Generator<Issue> {
+  for (const { name, field } of resource.idFields) {
+    const source = field ?? (resource.fields.has(name) ? name : "id");
+    if (isHidden(resource.hidden, source)) {
+      const message = "Ids are made from this field, and agents see ids. Do not hide it, or use another in the route.";
+      yield { path: pointer("descriptor", "fields", source, "hidden"), message };
+    }
+  }
+  yield* listIssues(resource);
+  for (const kind of STANDARD_OPERATIONS) {
+    const operation = resource.operations[kind];
+    if (operation.supported) yield* under(`/operations/${kind}`, checkCall(resource, operation));
+  }
+  yield* actionIssues("/descriptor/actions", resource, declared.descriptor?.actions ?? [], ownerOf);
+}
+
+/** The faults that show only when declarations are put together. */
+export function* checkLinks(contract: Contract, app: App): Generator<Issue> {
+  const operations = [...app.resources.values()].flatMap(supportedOperations);
+  const routeKey = ({ method, path }: Parameters<OwnerOf>[0]): string =>
+    `${method === "PUT" ? "PATCH" : method} ${uriOf(path, [])}`;
+  const owners = new Map(operations.filter(({ kind }) => kind !== "action").map((each) => [routeKey(each), each]));
+  const ownerOf: OwnerOf = (route) => owners.get(routeKey(route));
+
+  yield* paginationIssues("", contract.http);
+  const resources = contract.resources ?? [];
+  const lastByKey = resourcesByKey(contract);
+  const keys = new Set(lastByKey.keys());
+  for (const [at, declared] of resources.entries()) {
+    const resource = lastByKey.get(declared.key) === declared ? app.resources.get(declared.key) : undefined;
+    const issues = [...nameIssues(declared, keys), ...(resource ? resourceIssues(declared, resource, ownerOf) : [])];
+    yield* under(`/resources/${at}`, issues);
+  }
+  const tools = app.resources.get(TOOL_KEY);
+  if (tools) yield* actionIssues("/tools", tools, contract.tools ?? [], ownerOf);
+
+  const names = new Set(operations.map((operation) => operation.name));
+  for (const [at, guide] of app.guides.entries()) {
+    for (const [index, step] of guide.steps.entries()) {
+      yield* unknown(`/guides/${at}/steps/${index}/work_action`, "or unsupported operation", step.work_action, names);
+    }
+  }
+}

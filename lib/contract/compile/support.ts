@@ -1,0 +1,67 @@
+import type { Operation } from "@/lib/contract/catalog";
+import { propertiesOf } from "@/lib/contract/schema/json-schema";
+import { paramNames } from "@/lib/contract/template";
+import type { JsonObject } from "@/lib/platform/json";
+import { lackedParams, type ResourceBase } from "./build-operation";
+
+function braces(names: readonly string[]): string {
+  return names.map((name) => `{${name}}`).join(", ");
+}
+
+/** Why a call on this route could reach a record under another parent, if it could. */
+export function parentGap(resource: ResourceBase, operation: Operation, canReadRecord: boolean): string | null {
+  const lacked = lackedParams(resource, operation.path);
+  if (lacked.length === 0) return null;
+  const fault = `Its route lacks the parent's ${braces(lacked)}`;
+  if (resource.parentMatch.length === 0) return `${fault}. Add that to the route, or declare parent_match.`;
+
+  const isCreate = operation.kind === "create";
+  const matched = (isCreate ? operation.parentFields : resource.parentMatch).flatMap(([, text]) => paramNames(text));
+  // The parent's own parameters are checked when the parent is read.
+  const unmatched = lacked.filter((name) => !matched.includes(name) && !resource.parent?.parentParams.includes(name));
+  if (unmatched.length > 0) {
+    return `${fault}. Name ${braces(unmatched)} in parent_match${isCreate ? ", in a pattern with no *" : ""}.`;
+  }
+  const isChecked = isCreate || operation.kind === "list" || (operation.takesId && canReadRecord);
+  return isChecked ? null : `${fault}, and there is no record to check parent_match on. Add that to the route.`;
+}
+
+/** Why a detail, update or delete would not reach exactly the record that its id names, if it would not. */
+export function idGap(resource: ResourceBase, operation: Operation, hasList: boolean): string | null {
+  if (operation.kind === "list" || operation.kind === "create") return null;
+  if (resource.idParams.length === 0 && hasList) {
+    return "Its route has no parameter for the record's id. Give it one whose name differs from its parent's.";
+  }
+  const carried = paramNames(operation.path);
+  const lacked = resource.idParams.filter((name) => !carried.includes(name));
+  return lacked.length > 0
+    ? `Its route lacks ${braces(lacked)}. Name its parameters as the detail's route does.`
+    : null;
+}
+
+/** Why a replacing update would clear a field that nobody asked to change, if it would. */
+export function replaceGap(
+  resource: ResourceBase,
+  operation: Operation,
+  declaredSchema: JsonObject | null,
+  canReadRecord: boolean,
+): string | null {
+  if (!operation.replaces) return null;
+  const fault = "It replaces the whole record, and";
+  if (!canReadRecord) return `${fault} there is no detail from which to carry the other fields over.`;
+  const writable = propertiesOf(declaredSchema).filter(
+    (name) => !Object.hasOwn(operation.body, name) && name !== operation.markerField,
+  );
+  if (writable.length === 0) return `${fault} its input schema declares no properties to carry over.`;
+  // Such a field is not named: this reason is shown to agents.
+  if (writable.some((name) => resource.hidden.has(name))) {
+    return `${fault} a writable field is hidden, so it cannot be carried over.`;
+  }
+  const unreadable = writable.filter((name) => {
+    const field = resource.fields.get(name);
+    return field ? field.declared.write_only : resource.http.declared_only;
+  });
+  return unreadable.length > 0
+    ? `${fault} ${unreadable.join(", ")} cannot be read, so it cannot be carried over.`
+    : null;
+}

@@ -1,0 +1,174 @@
+import { z } from "zod";
+import { callShape, http, json, jsonObject, jsonPointer, key, method, name, path, permission, query } from "./parts";
+
+const column = z.strictObject({
+  name,
+  type: name.optional(),
+  label: z.string().optional(),
+  description: z.string().optional(),
+  nullable: z.boolean().optional(),
+});
+
+const field = z.strictObject({
+  type: name.optional().describe("string, integer, number, boolean, array or object."),
+  format: name.optional().describe("Such as date-time, whose values are compared as instants."),
+  enum: z.array(json).optional(),
+  nullable: z.boolean().optional(),
+  label: z.string().optional(),
+  label_key: name.optional().describe("The label's key in translations."),
+  description: z.string().optional(),
+  description_key: name.optional().describe("The description's key in translations."),
+  references: name.optional().describe("The key of the Resource whose id this field holds."),
+  relationship: name.optional().describe("jsonapi: write the field as a relationship to records of this type."),
+  hidden: z.boolean().optional().describe("Never described, returned, filtered on, written, stored or shown."),
+  volatile: z.boolean().optional().describe("Changes by itself, so the stale check passes over it."),
+  read_at: jsonPointer.optional().describe("Where a record holds the value. * stands for each item of a list."),
+  write_only: z.boolean().optional().describe("Can be written, and never read back."),
+  unordered: z.boolean().optional().describe("A list whose order means nothing."),
+});
+
+const tool = z.strictObject({
+  key,
+  permission: permission.describe("The permission that calling it needs. It is never derived from the key."),
+  method,
+  path,
+  input_schema: jsonObject.optional().describe("JSON Schema 2020-12. Without it, there is no input."),
+  input_in: z.enum(["query", "body"]).optional().describe("Default: query for GET and DELETE, else body."),
+  ...callShape,
+});
+
+const action = tool.extend({
+  sets: jsonObject.optional().describe('The values that the record then holds. "{input.name}" takes one from input.'),
+});
+
+const operation = z.strictObject({ method: method.optional(), path: path.optional(), ...callShape });
+const readOperation = operation.pick({
+  method: true,
+  path: true,
+  description: true,
+  http: true,
+  query: true,
+  effect: true,
+});
+
+const operations = z.strictObject({
+  list: readOperation.optional(),
+  detail: readOperation.optional(),
+  create: operation.optional(),
+  update: operation
+    .extend({ replaces: z.boolean().optional().describe("Whether the App clears the fields that a body leaves out.") })
+    .optional(),
+  delete: operation.optional(),
+});
+
+const descriptor = z.strictObject({
+  title: z.string().optional(),
+  title_key: name.optional().describe("The title's key in translations."),
+  description: z.string().optional(),
+  description_key: name.optional().describe("The description's key in translations."),
+  display_field: name.optional().describe("The field that names a record for a person."),
+  url_field: name.optional().describe("The field that holds the record's address in the App."),
+  fields: z.record(name, field).optional(),
+  mutation: z
+    .strictObject({ create_input_schema: jsonObject.optional(), update_input_schema: jsonObject.optional() })
+    .optional()
+    .describe("JSON Schemas (2020-12) for input. A create or update without one is unsupported."),
+  actions: z.array(action).optional(),
+});
+
+const filter = z.strictObject({
+  param: name.optional().describe("The query parameter. Default: the filter's name."),
+  description: z.string().optional(),
+  schema: jsonObject.optional().describe("JSON Schema for the value. Default: a string."),
+  join: z.string().min(1).optional().describe("Send a list as one value, joined with this."),
+  verify: z
+    .strictObject({ field: name, all: z.boolean().optional().describe("It must hold every value, not just one.") })
+    .optional()
+    .describe(
+      "For an App that ignores an unknown value: the list is refused unless this field of each record holds it.",
+    ),
+});
+
+const list = z.strictObject({
+  query: query.optional().describe("Always sent, unless a filter or a sort sets the same parameter."),
+  filters: z.record(name, filter).optional(),
+  sorts: z
+    .record(name, z.strictObject({ asc: query.optional(), desc: query.optional() }))
+    .optional()
+    .describe("For each sort and direction, the query parameters to send."),
+  search: z.strictObject({ param: name }).optional(),
+});
+
+const resource = z.strictObject({
+  key,
+  parent: name.optional().describe("The key of the Resource under which this one lives."),
+  parent_match: z
+    .record(name, z.string().min(1))
+    .optional()
+    .describe("Fields of a record and what each must be: {name} is a parent parameter, * matches anything."),
+  ignore_case: z.boolean().optional().describe("The App takes this Resource's ids in any letter case."),
+  model: z
+    .strictObject({ name, columns: z.array(column).optional() })
+    .optional()
+    .describe("A Resource without a model is left out."),
+  permissions: z
+    .strictObject({
+      read: permission,
+      create: permission.optional(),
+      update: permission.optional(),
+      delete: permission.optional(),
+    })
+    .optional()
+    .describe("A Resource without permissions is left out."),
+  transfer: z.strictObject({ columns: z.array(column) }).optional(),
+  descriptor: descriptor.optional(),
+  http: http.optional(),
+  list: list.optional().describe("The filters, sorts and search that the App honours. Any other is refused."),
+  operations: operations.optional().describe("Effects, and routes that depart from the controller convention."),
+});
+
+const guide = z.strictObject({
+  key,
+  title: z.string(),
+  summary: z.string().optional(),
+  steps: z.array(
+    z.strictObject({
+      text: z.string(),
+      work_action: name.optional().describe("An operation's full name, such as contact.update."),
+    }),
+  ),
+});
+
+/** The shape of a Contract. It fills in no defaults, so that a revision's hash covers only what its author wrote. */
+export const contractSchema = z.strictObject({
+  contract: z.literal(1).describe("The version of this format."),
+  key: key.describe("Names the App, and starts each of its permissions."),
+  name,
+  description: z.string().optional(),
+  namespace: name.optional().describe("The model Contact pairs with the controller <namespace>.ContactController."),
+  disabled: z.boolean().optional().describe("Pauses all calls to the App. Not part of a revision."),
+  context: z.array(name).optional().describe("Path parameters that only a Connection may fill."),
+  http: http.optional(),
+  routes: z
+    .array(z.strictObject({ method, path, controller: name }))
+    .optional()
+    .describe("The App's routes, from which operations are found by the controller convention."),
+  resources: z.array(resource).optional(),
+  tools: z.array(tool).optional().describe("Calls that belong to no Resource."),
+  navigation: z.strictObject({ permission: permission.optional() }).optional(),
+  guides: z.array(guide).optional().describe("Explain work of several steps. They grant and run nothing."),
+  translations: z.record(name, z.record(name, z.string())).optional().describe("Texts by locale, then by key."),
+  imported: z
+    .record(z.string(), z.string())
+    .optional()
+    .describe("Written by import, so that a second import can tell your edits. Leave it as it is."),
+});
+
+export type Contract = Omit<z.output<typeof contractSchema>, "disabled">;
+export type DeclaredResource = z.output<typeof resource>;
+export type DeclaredField = z.output<typeof field>;
+export type DeclaredAction = z.output<typeof action>;
+export type DeclaredHttp = z.output<typeof http>;
+export type DeclaredQuery = z.output<typeof query>;
+/** Whatever a standard operation, an action or a tool declares. */
+export type DeclaredCall = Partial<DeclaredAction> & { replaces?: boolean };

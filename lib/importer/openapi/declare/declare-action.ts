@@ -1,0 +1,173 @@
+import { STANDARD_OPERATIONS } from "@/lib/contract/catalog";
+import type { DeclaredAction } from "@/lib/contract/schema/contract";
+import { propertiesOf } from "@/lib/contract/schema/json-schema";
+import { listAt, objectAt } from "@/lib/importer/openapi/document/document";
+import { answersJson, type Endpoint } from "@/lib/importer/openapi/document/endpoints";
+import { joinSchemas } from "@/lib/importer/openapi/document/join-schemas";
+import { fixedQuery, openQuery, type Parameter, queryOf } from "@/lib/importer/openapi/document/parameters";
+import { paramCount, paramName, shapeOf, spellPath, wordsOf } from "@/lib/importer/openapi/document/route-path";
+import { inputOf, type Unfit } from "@/lib/importer/openapi/infer/body";
+import type { Found } from "@/lib/importer/openapi/infer/found";
+import { querySchema } from "@/lib/importer/openapi/infer/list-options";
+import { paramsOf, pathFor } from "@/lib/importer/openapi/infer/names";
+import { DOES_SOMETHING, type RouteTable } from "@/lib/importer/openapi/infer/route-table";
+import { isSecret, namesSecret, secretsIn } from "@/lib/importer/openapi/infer/secrets";
+import type { Guess } from "@/lib/importer/report";
+import { asKey, claim, compact, singular, snake, summarize } from "@/lib/importer/words";
+import type { JsonObject } from "@/lib/platform/json";
+import { recordAt, safeguardsOf } from "./declare-write";
+
+/** The Resource that an action belongs to, and the segments that its route shares with it. Null for a tool. */
+export type Owner = { resource: Found; start: readonly string[]; onRecord: boolean } | null;
+
+const VERBS = { GET: "get", POST: "add", PUT: "set", PATCH: "update", DELETE: "remove" } as const;
+
+/** The words of a summary that can serve as a key. */
+const LONGEST_BRIEF = 4;
+
+/** An action named "read" would share the permission to read. */
+export const RESERVED_ACTION_KEYS = [...STANDARD_OPERATIONS, "read"];
+
+function keyByRoute(table: RouteTable, { method, path }: Endpoint, words: readonly string[]): string[] {
+  const said = snake(words.join("_"));
+  const isCommand = DOES_SOMETHING.test(snake(words.at(-1) ?? ""));
+  const isAlone = Object.keys(VERBS).filter((each) => table.at(each as Endpoint["method"], path.segments)).length === 1;
+  if (method === "POST")
+    return singular(said) === said || words.length > 1 || isCommand ? [said] : [`add_${singular(said)}`];
+  return [...(isAlone && (method !== "DELETE" || isCommand) ? [said] : []), `${VERBS[method]}_${said}`];
+}
+
+/** Keys from what the document calls an operation. Generators make an `operationId` by spelling out the route. */
+function keyByName({ method, path, operationId, summary = "" }: Endpoint, owner: Owner): string[] {
+  const parts = snake(operationId).split("_");
+  const route = wordsOf(path.segments).flatMap((word) => snake(word).split("_"));
+  const isGenerated = parts.includes(method.toLowerCase()) && route.every((word) => parts.includes(word));
+  const brief = summary.replace(/\b(an?|the)\s+/gi, "");
+  const own = parts.findIndex((part) => !route.some((word) => singular(word) === singular(part)));
+  const keys = [
+    (isGenerated || operationId === "") && brief.split(" ").length <= LONGEST_BRIEF ? brief : "",
+    // Under `label`, `issue_add_label` can do without its first word.
+    owner && own > 0 ? parts.slice(own).join("_") : "",
+    operationId,
+  ];
+  return keys.filter((key) => snake(key) !== "" && key.length <= 50);
+}
+
+export function actionKey(table: RouteTable, endpoint: Endpoint, owner: Owner, taken: Set<string>): string {
+  const { method, path } = endpoint;
+  const words = wordsOf(path.segments.slice(owner?.start.length ?? 0));
+  const byRoute = words.length > 0 ? keyByRoute(table, endpoint, words) : [];
+  const byName = keyByName(endpoint, owner);
+  const byMethod = [...(words.length === 0 ? [VERBS[method]] : []), [method, ...words].join("_")];
+  const wanted = [...(owner ? [...byRoute, ...byName] : [...byName, ...byRoute]), ...byMethod];
+  return claim(taken, ...wanted.map((each) => asKey(each, "call")));
+}
+
+function propertyOf({ shape, description }: Parameter): JsonObject {
+  return compact({ ...querySchema(shape), description: summarize(description) }) as JsonObject;
+}
+
+function queryInput(query: readonly Parameter[]): { schema: JsonObject; http: DeclaredAction["http"] } {
+  const open = query.filter((each) => each.fixed === undefined && !isSecret(each.name, each.shape));
+  const required = open.filter((each) => each.isRequired).map(({ name }) => name);
+  const properties = Object.fromEntries(open.map((each) => [each.name, propertyOf(each)]));
+  return {
+    schema: compact({ type: "object", required, properties, additionalProperties: false }),
+    http: open.some(({ join }) => join === ",") ? { array_params: "comma" } : {},
+  };
+}
+
+function unfit(endpoint: Endpoint, owner: Owner): string | null {
+  const { path, method, answer, answerType } = endpoint;
+  if (method === "GET" && !answersJson(endpoint) && !answerType.startsWith("text/plain")) {
+    return `It answers with ${answer?.get("format") === "binary" ? "a file" : answerType}, and not with JSON.`;
+  }
+  const handsOut = wordsOf(path.segments)
+    .slice(-1)
+    .some(
+      (word) => (namesSecret(singular(word)) && word !== "pin") || /^(log_?in|sign_?in|authorize)$/.test(snake(word)),
+    );
+  // A tool has no fields in which to hide anything.
+  if ((handsOut && method !== "DELETE") || (!owner && answer && secretsIn([answer]).length > 0))
+    return "It seems to take or hand out a secret.";
+  const secret = openQuery(endpoint).find((each) => isSecret(each.name, each.shape));
+  return secret ? `It needs "${secret.name}", which looks like a secret.` : null;
+}
+
+/** An action's input goes into its body or its query, so beside a body the query's choices are lost. */
+function lostQuery(endpoint: Endpoint): Parameter[] {
+  return endpoint.body ? queryOf(endpoint).filter((each) => each.fixed === undefined) : [];
+}
+
+/** Whether this writes to a whole list, and takes some of the parameters by which that list is narrowed. */
+function picksRecords({ method, path }: Endpoint, owner: Owner, query: readonly Parameter[]): boolean {
+  const list = owner?.resource.routes.list;
+  if (!list || method === "GET" || method === "POST") return false;
+  const narrows = ({ name }: Parameter): boolean => queryOf(list).some((each) => each.name === name);
+  return shapeOf(list.path.segments) === shapeOf(path.segments) && query.some(narrows);
+}
+
+export function declareAction(
+  root: JsonObject,
+  endpoint: Endpoint,
+  owner: Owner,
+  guess: Guess,
+): Omit<DeclaredAction, "key" | "permission"> | Unfit {
+  const { method, body, path } = endpoint;
+  const reason = unfit(endpoint, owner);
+  if (reason) return { reason };
+  const [needed] = openQuery(endpoint);
+  if (body && needed) return { reason: `It needs both a body and "${needed.name}" in its query.` };
+  const lost = lostQuery(endpoint);
+  if (picksRecords(endpoint, owner, lost)) {
+    return {
+      reason: "It picks records in its query, which cannot be sent beside a body, so it could change them all.",
+    };
+  }
+  const input = body ? inputOf(root, body, null) : { ...queryInput(queryOf(endpoint)), guesses: [] };
+  if ("reason" in input) return input;
+  for (const message of input.guesses) guess(`${endpoint.label}: ${message}`);
+  if (lost.length > 0) {
+    guess(
+      `${endpoint.label} has a body, so it is sent without ${lost.map(({ name }) => name).join(", ")} in its query.`,
+    );
+  }
+  if (!body && picksRecords(endpoint, owner, queryOf(endpoint)) && !needed) {
+    guess(`${endpoint.label} may change every record when it is given no filter.`);
+  }
+
+  const { scope = [], id = [] } = owner ? paramsOf(owner.resource) : {};
+  const taken = new Set([...scope, ...id.map(({ name }) => name), ...propertiesOf(input.schema)]);
+  const rest = path.params.slice(paramCount(owner?.start ?? [])).map((written) => {
+    const declared = endpoint.parameters.find((each) => each.in === "path" && each.name === written);
+    const name = claim(taken, paramName(written), `path_${paramName(written)}`);
+    return { name, schema: declared?.shape.isScalar ? propertyOf(declared) : { type: "string" } };
+  });
+  const names = rest.map(({ name }) => name);
+  const inPath = compact({
+    required: names,
+    properties: Object.fromEntries(rest.map(({ name, schema }) => [name, schema])),
+  });
+  const schema = joinSchemas([input.schema, inPath]);
+  const hasInput = body || Object.keys(objectAt(schema.properties)).length + listAt(schema.required).length > 0;
+
+  const said = [wordsOf(path.segments).at(-1) ?? "", endpoint.operationId].map(snake);
+  const isRead = method === "GET" && !said.some((each) => DOES_SOMETHING.test(each));
+  if (method === "GET" && !isRead) guess(`${endpoint.label} seems to change something, so it needs approval.`);
+  const usualPlace = method === "GET" || method === "DELETE" ? "query" : "body";
+  const place = body ? "body" : hasInput && queryOf(endpoint).length > 0 ? "query" : usualPlace;
+  return compact({
+    description: endpoint.summary,
+    method,
+    path: owner ? pathFor(owner.resource, endpoint, owner.onRecord, names) : spellPath(path, names),
+    ...(isRead ? { effect: "read-only" } : safeguardsOf(endpoint, guess)),
+    input_in: place === usualPlace ? undefined : place,
+    input_schema: hasInput ? schema : undefined,
+    query: fixedQuery(queryOf(endpoint)),
+    http: compact({
+      ...(place === "body" && ({ format: "json", body_at: "" } as const)),
+      ...input.http,
+      record_at: owner ? recordAt(endpoint, owner.resource.noun) : "",
+    }),
+  });
+}

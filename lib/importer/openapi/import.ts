@@ -1,0 +1,35 @@
+import type { Contract } from "@/lib/contract/schema/contract";
+import type { Hints } from "@/lib/importer/hints";
+import { makeSound } from "@/lib/importer/make-sound";
+import type { Note } from "@/lib/importer/report";
+import { DEFAULT_LIMITS } from "@/lib/platform/limits";
+import { draftContract } from "./declare/draft-contract";
+import { openDocument } from "./document/document";
+import { type DocumentLimits, parseDocument, unreadable } from "./document/parse-document";
+import { type Merged, mergeContracts, withMarks } from "./merge";
+
+export interface ImportOptions {
+  /** The App's key. Default: one made from the document's title. */
+  readonly key?: string;
+  /** The Contract to bring up to date, whose edits are kept. */
+  readonly into?: Contract;
+  readonly limits?: DocumentLimits;
+}
+
+export type Imported = Merged & { hints: Hints; notes: Note[] };
+
+/** An OpenAPI document as a Contract that compiles. Nothing is fetched. */
+export function importOpenApi(text: string, { key, into, limits = DEFAULT_LIMITS }: ImportOptions = {}): Imported {
+  const { root, faults: notes } = openDocument(parseDocument(text, limits));
+  const draft = draftContract(root, notes, { key: into?.key ?? key, earlier: into });
+  const fresh = makeSound(draft.contract, notes);
+  if (!fresh.resources?.length && !fresh.tools?.length) {
+    const cause = notes.find(({ kind }) => kind === "fault" || kind === "left_out");
+    throw unreadable(
+      `/paths: No operation can be imported. ${cause ? `${cause.about}: ${cause.message}` : "Describe some."}`,
+    );
+  }
+  const merged = into && mergeContracts(into, fresh, notes);
+  const whole = merged?.whole ?? withMarks(fresh);
+  return { contract: merged?.contract ?? whole, whole, hints: draft.hints, notes };
+}

@@ -1,0 +1,67 @@
+import type { StandardOperation } from "@/lib/contract/catalog";
+import type { Endpoint } from "@/lib/importer/openapi/document/endpoints";
+import { ANY, paramCount, type RoutePath, wordsOf } from "@/lib/importer/openapi/document/route-path";
+import { Shape } from "@/lib/importer/openapi/document/shape";
+import { singular } from "@/lib/importer/words";
+import { findDetail, findRecord, type Held } from "./envelope";
+import { isResourceObject } from "./json-api";
+
+/** Last words of a path that say how a collection is seen, and not what it holds. */
+export const VIEW = /^(search|list|all|index|query|get_?all|find.*)$/i;
+
+/** A Resource as it is found among the routes, before it is named and declared. */
+export interface Found {
+  /** What one record is called. */
+  readonly noun: string;
+  readonly collection: readonly string[];
+  /** The segments of one record's route, under which others may be nested. */
+  member: readonly string[] | null;
+  readonly routes: Partial<Record<StandardOperation, Endpoint>>;
+  /** The records of the list's answer. */
+  listed: Held | null;
+  parent: Found | null;
+  /** The Resource whose routes to one record this one uses, because it has none below its list. */
+  lender: Found | null;
+}
+
+export function nounOf(segments: readonly string[]): string {
+  const words = wordsOf(segments);
+  return singular(words.findLast((word) => !VIEW.test(word)) ?? words.at(-1) ?? "record");
+}
+
+export function detailOf({ routes, noun, member }: Found): Held | null {
+  // A lone record may be no more than a list, such as a repository's topics.
+  return routes.detail?.answer ? (member || routes.list ? findDetail : findRecord)(routes.detail.answer, noun) : null;
+}
+
+/** A record as the App sends it. Of a list's and a detail's, the one that is described. */
+export function sentRecord(found: Found): Shape {
+  const shapes = [detailOf(found)?.shape, found.listed?.shape];
+  return shapes.find((shape) => shape?.properties.size) ?? Shape.ofValue({});
+}
+
+/** The fields of a record, which JSON:API keeps one level down. */
+export function recordOf(found: Found): Shape {
+  const sent = sentRecord(found);
+  return isResourceObject(sent) ? sent.at("attributes") : sent;
+}
+
+/** How many of the parameters of a record's route make its id. The others say where it lives. */
+export function idLength(found: Found): number {
+  if (found.lender) return idLength(found.lender);
+  if (!found.member) return 0;
+  const above = found.routes.list || found.routes.create ? found.collection : (found.parent?.member ?? []);
+  return paramCount(found.member) - paramCount(above);
+}
+
+export function ancestorsOf({ parent }: Found): Found[] {
+  return parent ? [parent, ...ancestorsOf(parent)] : [];
+}
+
+/** Whether a path that starts as a record's route does is about that record. In `/pulls/{base}/{head}` it is not. */
+export function isAbout(path: RoutePath, { member, routes }: Found): boolean {
+  if (!member) return false;
+  const at = paramCount(member) - 1;
+  const own = (routes.detail ?? routes.update ?? routes.delete)?.path.params[at];
+  return path.segments[member.length] !== ANY || own === path.params[at];
+}

@@ -1,0 +1,130 @@
+import { unwrapRecords } from "@/lib/connectors/http/answer";
+import { pageRequest } from "@/lib/connectors/http/page-styles";
+import type { Operation, Target } from "@/lib/contract/catalog";
+import { belongsToParent } from "@/lib/contract/records/record";
+import { canonicalText, valueAt } from "@/lib/contract/values";
+import { parametersOf } from "@/lib/importer/openapi/document/parameters";
+import { Shape } from "@/lib/importer/openapi/document/shape";
+import { findRecords } from "@/lib/importer/openapi/infer/envelope";
+import { describePaging, findPaging, findTotal } from "@/lib/importer/openapi/infer/pagination";
+import { pointer } from "@/lib/platform/errors";
+import { isObject, type Json, type JsonObject } from "@/lib/platform/json";
+import type { HttpAnswer, HttpRequest } from "@/lib/upstream/messages";
+import { isSuccess } from "@/lib/upstream/messages";
+import type { Trying } from "./trying";
+
+/** Small, so that even a new App has a second page to check. */
+const PAGE_SIZE = 3;
+const SMALLEST_USUAL_PAGE = 5;
+const MOST_SORTS_TRIED = 3;
+
+const listOf = ({ resource }: Trying): Operation => resource.operations.list as Operation;
+
+/** Tells records apart without what changes by itself. */
+const identify = (record: JsonObject | undefined): string => canonicalText(record?.id ?? record ?? null);
+
+async function firstOf(trying: Trying, request: HttpRequest): Promise<string | null> {
+  const answer = await trying.read(request);
+  const records = isSuccess(answer) && valueAt(answer.body, listOf(trying).http.records_at);
+  return Array.isArray(records) ? identify(records.find(isObject)) : null;
+}
+
+function checkEnvelope(trying: Trying, request: HttpRequest, answer: HttpAnswer): void {
+  const list = listOf(trying);
+  const { body } = answer;
+  const held = isSuccess(answer) ? valueAt(body, list.http.records_at) : undefined;
+  if (held === null || Array.isArray(held)) return;
+  const found = isSuccess(answer) && findRecords(Shape.ofValue(body), trying.resource.key.replace(/.*_/, ""));
+  if (!found) throw trying.refusal(list, request, answer);
+  const at = pointer(...found.at);
+  trying.correct(at ? `A list's records are at ${at}.` : "A list is not wrapped.", {
+    path: ["http", "records_at"],
+    value: at,
+  });
+}
+
+function checkPagingStyle(trying: Trying, { body, headers }: HttpAnswer): void {
+  const { pagination, total_at, total_header } = listOf(trying).http;
+  const names = Object.keys(headers).filter((name) => name !== "link" || /rel="?next/.test(headers.link ?? ""));
+  const sent = [pagination.cursor_param, pagination.size_param].flatMap((name) =>
+    name ? [{ name, in: "query" }] : [],
+  );
+  const facts = { query: parametersOf({}, sent, []), answer: Shape.ofValue(body), headers: names, idField: "id" };
+  const place = pagination.cursor_at ?? pagination.next_at;
+  const hasNoWayOn = place === undefined ? /^(none|link)$/.test(pagination.style) : valueAt(body, place) === undefined;
+  const seen = findPaging(facts).http.pagination;
+  // A null in an answer does not show what it would hold.
+  const isShown =
+    seen.style === "link" ? names.includes("link") : Boolean(valueAt(body, seen.cursor_at ?? seen.next_at ?? "/"));
+  if (hasNoWayOn && isShown && (seen.style !== pagination.style || place !== undefined)) {
+    const value = { ...seen, ...(pagination.max_size && { max_size: pagination.max_size }) };
+    trying.correct(describePaging(seen), { path: ["http", "pagination"], value });
+  }
+  const [total] = Object.entries(findTotal(facts)) as [string, string][];
+  if (total && total_at === undefined && total_header === undefined) {
+    trying.correct(`The number of all records is in ${total[1]}.`, { path: ["http", total[0]], value: total[1] });
+  }
+}
+
+/** A list that is taken to be whole may be only a first page, and the rest would never be seen. */
+async function checkUnsaidPaging(trying: Trying, bare: HttpRequest, records: readonly JsonObject[]): Promise<void> {
+  if (listOf(trying).http.pagination.style !== "none" || records.length < SMALLEST_USUAL_PAGE) return;
+  const known = [identify(undefined), ...records.map(identify)];
+  const usual = [
+    [{ style: "page", page_param: "page" }, "2"],
+    [{ style: "offset", offset_param: "offset" }, String(records.length)],
+  ] as const;
+  for (const [value, token] of usual) {
+    const first = await firstOf(trying, pageRequest(value, bare, token, records.length));
+    if (first !== null && !known.includes(first))
+      return trying.correct(describePaging(value), { path: ["http", "pagination"], value });
+  }
+}
+
+/** Starting at the wrong number would lose the first page, or end the list after it. */
+async function checkFirstPage(trying: Trying, bare: HttpRequest): Promise<void> {
+  const { pagination } = listOf(trying).http;
+  if (pagination.style !== "page") return;
+  const page = (number: string): Promise<string | null> => firstOf(trying, pageRequest(pagination, bare, number, 1));
+  const [start, zero, one] = [await firstOf(trying, bare), await page("0"), await page("1")];
+  const first_page = one === start ? 1 : zero === start ? 0 : undefined;
+  if (first_page === undefined || first_page === (pagination.first_page ?? 1) || start === identify(undefined)) return;
+  const value = { ...pagination, first_page };
+  trying.correct(describePaging(value), { path: ["http", "pagination"], value });
+}
+
+async function checkSorts(trying: Trying, target: Target, records: readonly JsonObject[]): Promise<void> {
+  const { sorts } = trying.resource.list;
+  const differs = (name: string): boolean =>
+    new Set(records.map((record) => canonicalText((record[name] ?? null) as Json))).size > 1;
+  for (const name of [...sorts.keys()]
+    .filter((each) => sorts.has(`-${each}`) && differs(each))
+    .slice(0, MOST_SORTS_TRIED)) {
+    const first = (sort: string): Promise<string | null> =>
+      firstOf(trying, trying.listRequest(listOf(trying), target, sort));
+    if ((await first(name)) === (await first(`-${name}`))) {
+      trying.correct(`The App does not sort by "${name}", so that is not offered.`, { path: ["list", "sorts", name] });
+    }
+  }
+}
+
+/** Reads a first page, and checks the guesses about the list against it. */
+export async function tryList(trying: Trying, target: Target): Promise<JsonObject[]> {
+  const bare = trying.listRequest(listOf(trying), target);
+  const answer = await trying.read(bare);
+  checkEnvelope(trying, bare, answer);
+  const records = unwrapRecords(listOf(trying), listOf(trying).http.records_at, answer);
+  if (records.length === 0) return [];
+
+  const small = await trying.read(pageRequest(listOf(trying).http.pagination, bare, null, PAGE_SIZE));
+  checkPagingStyle(trying, isSuccess(small) ? small : answer);
+  await checkUnsaidPaging(trying, bare, records);
+  await checkFirstPage(trying, bare);
+  await checkSorts(trying, target, records);
+  if (!records.some((record) => belongsToParent(trying.resource, record, target))) {
+    const message =
+      "Its records do not name their parent as was guessed. Routes that lack the parent become unsupported.";
+    trying.correct(message, { path: ["parent_match"] });
+  }
+  return records;
+}

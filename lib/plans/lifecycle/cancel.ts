@@ -1,0 +1,47 @@
+import type { Member, MemberContext } from "@/lib/access/member";
+import type { Actor } from "@/lib/audit/event";
+import { loadRun } from "@/lib/bindings/run";
+import { loadSteps, lockPlan, OPEN, type Plan } from "@/lib/plans/plan";
+import { mayDecide, type PlanFacts, planFactsOf } from "@/lib/plans/rules/match-rules";
+import { findVisiblePlan } from "@/lib/plans/visibility";
+import type { Prisma } from "@/lib/platform/database/rows";
+import type { TenantDb, Tx } from "@/lib/platform/database/tenant";
+import { Problem } from "@/lib/platform/errors";
+import { closePlan } from "./transitions";
+
+export function mayCancel(member: Member, facts: PlanFacts): boolean {
+  return member.id === facts.plan.principalId || mayDecide(member, facts);
+}
+
+export async function cancelAsMember(context: MemberContext, id: string): Promise<Plan> {
+  const plan = await findVisiblePlan(context, id);
+  const facts = planFactsOf(plan, await loadRun(context, plan.runId), await loadSteps(context.db, id));
+  if (mayCancel(context.member, facts)) return cancelPlan(context.db, id, context.actor);
+  throw new Problem("forbidden", "Only a Plan's principal, and those who may decide it, can cancel it.");
+}
+
+/** Skips the Steps that have no mark, even after approval. Cancelling twice is no error. */
+export function cancelPlan(db: TenantDb, id: string, actor: Actor): Promise<Plan> {
+  return db.transaction(async (tx) => {
+    const locked = await lockPlan(tx, id);
+    const { approval, status, endedAt } = locked.plan;
+    if (approval === "cancelled") return locked.plan;
+    if (endedAt) {
+      throw new Problem(
+        "already_decided",
+        `This Plan has ended (${approval}, ${status}), so there is nothing left to cancel.`,
+      );
+    }
+    return (await closePlan(locked, "cancelled", actor)).plan;
+  });
+}
+
+export async function cancelOpenPlans(tx: Tx, where: Prisma.PlanWhereInput, actor: Actor): Promise<void> {
+  for (const { id } of await tx.plan.findMany({
+    where: { ...where, status: { in: [...OPEN] } },
+    select: { id: true },
+  })) {
+    const locked = await lockPlan(tx, id);
+    if (!locked.plan.endedAt && locked.plan.approval !== "cancelled") await closePlan(locked, "cancelled", actor);
+  }
+}

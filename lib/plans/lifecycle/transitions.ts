@@ -1,0 +1,128 @@
+import type { Member } from "@/lib/access/member";
+import { type Actor, GATEWAY } from "@/lib/audit/event";
+import { recordEvent } from "@/lib/audit/record-event";
+import { aboutPlan, type LockedPlan, updatePlan } from "@/lib/plans/plan";
+import type { PlanFacts } from "@/lib/plans/rules/match-rules";
+import { type Assessment, isMet } from "@/lib/plans/rules/requirements";
+import type { Rule } from "@/lib/plans/rules/rule";
+import { encode, type StepError } from "@/lib/plans/step";
+import type { PlanStatus, StepStatus } from "@/lib/platform/database/rows";
+import type { Tables } from "@/lib/platform/database/tenant";
+import type { Platform } from "@/lib/platform/platform";
+import { secondsAfter } from "@/lib/platform/time";
+
+export type Counts = Partial<Record<StepStatus, number>>;
+
+export async function countSteps(db: Tables, planId: string): Promise<Counts> {
+  const groups = await db.step.groupBy({ by: ["status"], where: { planId }, _count: true });
+  return Object.fromEntries(groups.map((group) => [group.status, group._count]));
+}
+
+/** `failed` promises that nothing was written, so one unknown Step rules it out. */
+export function endStatusOf({ succeeded = 0, unknown = 0, failed = 0, stale = 0, skipped = 0 }: Counts): PlanStatus {
+  if (succeeded + unknown === 0) return "failed";
+  return unknown + failed + stale + skipped === 0 ? "completed" : "partial";
+}
+
+/** Skips Steps that have no mark: all of them, or those named. */
+export async function skipSteps({ tx, plan, now }: LockedPlan, detail: string, indexes?: number[]): Promise<void> {
+  const error: StepError = { code: "skipped", detail };
+  await tx.step.updateMany({
+    where: { planId: plan.id, status: "pending", index: indexes && { in: indexes } },
+    data: { status: "skipped", holding: null, error: encode(error), endedAt: now },
+  });
+}
+
+/** Ends the Plan if it has no Step left to run. */
+export async function concludePlan(locked: LockedPlan): Promise<LockedPlan> {
+  const { tx, plan, now } = locked;
+  const counts = await countSteps(tx, plan.id);
+  if (counts.pending || counts.running) return locked;
+  const status = endStatusOf(counts);
+  const wasDropped = plan.approval === "expired" || plan.approval === "cancelled";
+  const sent = { planId: plan.id, OR: [{ outcome: null }, { outcome: { not: "never_left" as const } }] };
+  const freesKey = wasDropped && status === "failed" && (await tx.attempt.count({ where: sent })) === 0;
+  recordEvent(tx, { ...aboutPlan(plan, GATEWAY), type: "plan.ended", outcome: status, data: counts });
+  return updatePlan(locked, {
+    status,
+    endedAt: now,
+    dueAt: null,
+    leaseToken: null,
+    dedupeHash: freesKey ? null : undefined,
+  });
+}
+
+const WHY_CLOSED = {
+  rejected: "The Plan was rejected.",
+  expired: "Nobody decided in time.",
+  cancelled: "The Plan was cancelled.",
+};
+
+/** Ends review, or execution, without a yes. A Step that has been marked still runs to its end. */
+export async function closePlan(
+  locked: LockedPlan,
+  approval: keyof typeof WHY_CLOSED,
+  actor: Actor,
+): Promise<LockedPlan> {
+  const { tx, plan, now } = locked;
+  // A rejection has its event already: the decision's.
+  if (approval !== "rejected") recordEvent(tx, { ...aboutPlan(plan, actor), type: `plan.${approval}` });
+  await skipSteps(locked, WHY_CLOSED[approval]);
+  return concludePlan(
+    await updatePlan(locked, { approval, decidedAt: plan.decidedAt ?? now, dueAt: plan.dueAt ?? now }),
+  );
+}
+
+export function isOverdue({ plan, now }: LockedPlan): boolean {
+  return plan.approval === "awaiting" && plan.expiresAt <= now;
+}
+
+export function expireIfOverdue(locked: LockedPlan): Promise<LockedPlan> {
+  return isOverdue(locked) ? closePlan(locked, "expired", GATEWAY) : Promise.resolve(locked);
+}
+
+type Vote = { memberId: string; verdict: "approve" | "reject"; comment?: string | undefined; rule?: string };
+
+export async function recordDecision({ tx, plan, now }: LockedPlan, actor: Actor, vote: Vote): Promise<void> {
+  const { id: planId, revision, hash } = plan;
+  await tx.decision.create({ data: { ...vote, planId, revision, hash, createdAt: now } });
+  recordEvent(tx, { ...aboutPlan(plan, actor), type: "plan.decided", outcome: vote.verdict, data: { hash } });
+}
+
+function decideByRule(locked: LockedPlan, rule: Rule, verdict: Vote["verdict"]): Promise<void> {
+  const comment =
+    verdict === "approve"
+      ? `Standing approval by ${rule.author?.email}, in the rule "${rule.name}".`
+      : `The rule "${rule.name}" rejects this.`;
+  return recordDecision(
+    locked,
+    { kind: "rule", name: rule.name },
+    { memberId: rule.authorId, rule: rule.name, verdict, comment },
+  );
+}
+
+/** After a proposal, an edit or a vote: rejects or approves the Plan if the rules and the votes now say so. */
+export async function applyRules(
+  { jobs, config }: Platform,
+  locked: LockedPlan,
+  review: { facts: PlanFacts; assessment: Assessment; approvers: readonly Member[]; actor: Actor },
+): Promise<LockedPlan> {
+  const { tx, plan, now } = locked;
+  const { matched, requirements } = review.assessment;
+  const rejecting = matched.find((rule) => rule.outcome === "reject");
+  if (rejecting) {
+    await decideByRule(locked, rejecting, "reject");
+    return closePlan(locked, "rejected", review.actor);
+  }
+  if (!requirements.every((requirement) => isMet(requirement, review.approvers, review.facts))) return locked;
+
+  const standing =
+    plan.origin === "agent" && plan.revision === 1 ? matched.filter((rule) => rule.outcome === "approve") : [];
+  for (const rule of standing) await decideByRule(locked, rule, "approve");
+  const actor: Actor =
+    review.approvers.length === 0 && standing[0] ? { kind: "rule", name: standing[0].name } : review.actor;
+  recordEvent(tx, { ...aboutPlan(plan, actor), type: "plan.approved", data: { hash: plan.hash } });
+  await jobs.enqueue(tx, "plan", { planId: plan.id });
+  const deadline = secondsAfter(now, config.limits.execution_seconds);
+  return updatePlan(locked, { approval: "approved", decidedAt: now, dueAt: now, deadline });
+}

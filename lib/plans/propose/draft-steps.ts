@@ -1,0 +1,184 @@
+import pLimit from "p-limit";
+import { AppReader, type RawRecord } from "@/lib/calls/app-reader";
+import type { CallContext } from "@/lib/calls/context";
+import { buildRequest } from "@/lib/connectors/http/request";
+import type { Change, Resource, Target } from "@/lib/contract/catalog";
+import { diffWrite, takeBaseline } from "@/lib/contract/records/diff";
+import { recordLabel, recordUrl } from "@/lib/contract/records/record";
+import { parentTarget, recordId } from "@/lib/contract/records/target";
+import { writtenValues } from "@/lib/contract/records/written-values";
+import { propertiesOf } from "@/lib/contract/schema/json-schema";
+import { filterKeys } from "@/lib/contract/values";
+import { encode, markerOf, recordKeyOf, type StepContent, snapshotOf } from "@/lib/plans/step";
+import { isStepRef, placeholderFor, replaceRefs } from "@/lib/plans/step-refs";
+import type { StepKind, StepRow } from "@/lib/platform/database/rows";
+import { Problem } from "@/lib/platform/errors";
+import { type JsonObject, own, stringifyJson } from "@/lib/platform/json";
+import { isMasked } from "@/lib/upstream/redact";
+import { refuseReservedParams } from "@/lib/upstream/upstream";
+import type { CheckedItem } from "./check-item";
+
+export type Draft = Pick<
+  StepRow,
+  | "index"
+  | "binding"
+  | "connectionId"
+  | "operation"
+  | "kind"
+  | "recordId"
+  | "recordKey"
+  | "targetLabel"
+  | "recordUrl"
+  | "reason"
+  | "dependsOn"
+  | "content"
+  | "record"
+  | "baseline"
+>;
+
+const READS_AT_ONCE = 8;
+
+/** What the Steps so far will have done to one record. */
+type Projection = { lastStep: number; values: JsonObject; opaque: boolean; deleted: boolean };
+
+/** Turns checked items into Steps, in order, each seeing what the earlier ones will do. */
+export class Drafter {
+  readonly #context: CallContext;
+  readonly #planId: string;
+  readonly #readers = new Map<string, AppReader>();
+  readonly #turns = pLimit(READS_AT_ONCE);
+  readonly #projections = new Map<string, Projection>();
+
+  constructor(context: CallContext, planId: string) {
+    this.#context = context;
+    this.#planId = planId;
+  }
+
+  /** Reads the item's record, or for a create its parent. Null where there is nothing to read yet. */
+  read(item: CheckedItem): Promise<RawRecord | null> {
+    if (isStepRef(item.id) || Object.values(item.parent).some(isStepRef)) {
+      return item.operation.onRecord && !isStepRef(item.id) ? Promise.reject(underNewParent()) : Promise.resolve(null);
+    }
+    const { resource, target } = item;
+    return this.#turns(async () => {
+      const reader = this.#readerFor(item);
+      return item.operation.onRecord
+        ? reader.reach(resource, target)
+        : reader.reachParent(resource, target).then(() => null);
+    });
+  }
+
+  /** Drops the reads that have not begun, once the proposal is certain to fail. */
+  abandon(): void {
+    this.#turns.clearQueue();
+  }
+
+  draft(item: CheckedItem, index: number, found: RawRecord | null): Draft {
+    const { binding, resource, operation, target } = item;
+    const current = found?.raw ?? null;
+    // The App's own spelling of the id, so that "07" and "7" are known to be one record.
+    const canonical = { ...target, id: (current && recordId(resource, current)) ?? target.id };
+    const identity =
+      this.#identityOf(item, resource, operation.onRecord ? canonical : null, item.id) ?? `step ${index}`;
+    const earlier = this.#projections.get(identity);
+    if (earlier?.deleted)
+      throw new Problem(
+        "invalid_input",
+        `Item ${earlier.lastStep} deletes this ${resource.key}. Put this item before it.`,
+      );
+
+    // A replacing update must carry over what earlier Steps will have written, not what is there now.
+    const carried = operation.replaces ? filterKeys(earlier?.values ?? {}, (name) => isWritable(item, name)) : {};
+    const input = { ...carried, ...item.input };
+    const isPending = current === null && operation.replaces;
+    const shown = isPending ? { ...operation, replaces: false } : operation;
+    const request = buildRequest(resource, shown, target, {
+      input: replaceRefs(input, placeholderFor),
+      current: current ?? undefined,
+      marker: markerOf(this.#planId, index),
+    });
+    refuseReservedParams(this.#readerFor(item).endpoint, request);
+    const written = writtenValues(resource, shown, input, current);
+    if (isMasked(stringifyJson(filterKeys(written, (name) => !Object.hasOwn(item.input, name))))) throw wouldSendMask();
+
+    const changes = diffWrite(resource, operation, item.input, current).map((change) => project(change, earlier));
+    const unsettled = earlier && (earlier.opaque || current === null) ? true : Object.keys(earlier?.values ?? {});
+    const { id, parent, after } = item;
+    const content: StepContent = {
+      id,
+      parent,
+      context: target.context,
+      input: item.input,
+      after,
+      request,
+      changes,
+      written,
+      unsettled,
+    };
+    const dependsOn = [...item.uses, ...after, ...this.#earlierOnParents(item), ...(earlier ? [earlier.lastStep] : [])];
+    this.#projections.set(identity, {
+      lastStep: index,
+      values: { ...earlier?.values, ...written },
+      opaque: (earlier?.opaque ?? false) || (operation.kind === "action" && operation.sets === null),
+      deleted: operation.kind === "delete",
+    });
+    const hasRecord = operation.onRecord && !isStepRef(id);
+    return {
+      index,
+      binding: binding.name,
+      connectionId: binding.connection.id,
+      operation: operation.name,
+      kind: operation.kind as StepKind,
+      recordId: hasRecord ? target.id : null,
+      recordKey: hasRecord ? recordKeyOf(binding.connection.settings.base_url, resource, canonical) : null,
+      targetLabel:
+        recordLabel(resource, current ?? { ...earlier?.values, ...item.input })?.replaceAll("\0", "\uFFFD") ?? null,
+      recordUrl: (current && recordUrl(resource, current)?.replaceAll("\0", "")) ?? null,
+      reason: item.reason,
+      dependsOn: [...new Set(dependsOn)].sort((a, b) => a - b),
+      content: encode(content),
+      record: current && encode(snapshotOf(resource, current)),
+      baseline: encode(takeBaseline(resource, shown, input, current)),
+    };
+  }
+
+  #readerFor({ binding }: CheckedItem): AppReader {
+    const reader = this.#readers.get(binding.name) ?? new AppReader(this.#context, binding, this.#context.caller);
+    this.#readers.set(binding.name, reader);
+    return reader;
+  }
+
+  /** A record that the Plan creates is known by its Step, and any other by its address. */
+  #identityOf({ binding }: CheckedItem, resource: Resource, target: Target | null, id: unknown): string | null {
+    if (isStepRef(id)) return `step ${id.$step}`;
+    return target && `${binding.connection.id} ${recordKeyOf("", resource, target)}`;
+  }
+
+  #earlierOnParents(item: CheckedItem, resource = item.resource, target = item.target): number[] {
+    const above = parentTarget(resource, target);
+    if (!resource.parent || !above) return [];
+    const id = own(item.parent, resource.parent.idParams[0] ?? "");
+    const earlier = this.#projections.get(this.#identityOf(item, resource.parent, above, id) ?? "");
+    return [...(earlier ? [earlier.lastStep] : []), ...this.#earlierOnParents(item, resource.parent, above)];
+  }
+}
+
+function isWritable({ operation }: CheckedItem, name: string): boolean {
+  return propertiesOf(operation.inputSchema).includes(name);
+}
+
+/** A reviewer sees the value that the Step will really replace. */
+function project(change: Change, earlier: Projection | undefined): Change {
+  const before = earlier && own(earlier.values, change.field);
+  return before === undefined ? change : { ...change, before };
+}
+
+function underNewParent(): Problem {
+  const message = 'A parent that this Plan creates has no records yet. Name the record with "$step" too.';
+  return new Problem("invalid_input", message, { issues: [{ path: "/id", message }] });
+}
+
+function wouldSendMask(): Problem {
+  const fault = "This update replaces the whole record, and one of its fields holds the Connection's secret.";
+  return new Problem("unsupported_operation", `${fault} Give that field a value in the input.`);
+}

@@ -1,0 +1,135 @@
+import { v7 as uuidv7 } from "uuid";
+import { recordEvent } from "@/lib/audit/record-event";
+import { readPermissionsOf } from "@/lib/calls/authorize";
+import type { CallContext } from "@/lib/calls/context";
+import type { Item } from "@/lib/plans/item";
+import { applyRules, expireIfOverdue } from "@/lib/plans/lifecycle/transitions";
+import {
+  aboutPlan,
+  type LockedPlan,
+  loadSteps,
+  lockPlan,
+  OPEN,
+  type Plan,
+  planHash,
+  updatePlan,
+  WITH_CALLER,
+} from "@/lib/plans/plan";
+import { planFactsOf } from "@/lib/plans/rules/match-rules";
+import { assess } from "@/lib/plans/rules/requirements";
+import { loadRules } from "@/lib/plans/rules/rule";
+import { resourceOfStep } from "@/lib/plans/step";
+import type { OnError, PlanOrigin } from "@/lib/platform/database/rows";
+import type { Tx } from "@/lib/platform/database/tenant";
+import { Problem } from "@/lib/platform/errors";
+import { secondsAfter } from "@/lib/platform/time";
+import { type Fingerprint, findRepeated, fingerprintOf, isPastReview, requireSameContent } from "./dedupe";
+import type { Draft } from "./draft-steps";
+import { checkItems, draftSteps, type Locate } from "./prepare";
+
+export interface Proposal {
+  readonly items: readonly Item[];
+  readonly locate: Locate;
+  readonly onError?: OnError | undefined;
+  readonly reason?: string | undefined;
+  readonly dedupeKey?: string | undefined;
+  /** Set where a member proposes an earlier Plan again, or undoes it. */
+  readonly source?: { origin: PlanOrigin; sourcePlanId: string };
+  /** With `source`: each item's intent. */
+  readonly intents?: readonly string[];
+}
+
+export type Proposed = { plan: Plan; repeated: boolean };
+
+async function requireRoom(tx: Tx, { caller, config }: CallContext): Promise<void> {
+  const most = config.limits.open_plans;
+  if ((await tx.plan.count({ where: { agentId: caller.ids.agentId, status: { in: [...OPEN] } } })) < most) return;
+  const detail = `This agent has ${most} open Plans, which is the limit. Wait for some to end, or cancel some.`;
+  throw new Problem("rate_limited", detail, { retryAfterSeconds: 60 });
+}
+
+async function insertPlan(
+  tx: Tx,
+  context: CallContext,
+  proposal: Proposal,
+  { id, drafts, ...fingerprint }: Fingerprint & { id: string; drafts: Draft[] },
+): Promise<LockedPlan> {
+  const { caller, run, tokenId, tool, config } = context;
+  const now = await tx.now();
+  const identity = { id, revision: 1, onError: proposal.onError ?? "stop" };
+  const plan = await tx.plan.create({
+    data: {
+      ...identity,
+      ...caller.ids,
+      ...fingerprint,
+      ...proposal.source,
+      runId: run.id,
+      tokenId,
+      tool,
+      requestId: context.actor.requestId,
+      traceparent: context.tracing.current(),
+      hash: planHash(identity, run, drafts),
+      reason: proposal.reason,
+      readPermissions: [...new Set(drafts.flatMap((draft) => readPermissionsOf(resourceOfStep(run, draft).resource)))],
+      createdAt: now,
+      expiresAt: secondsAfter(now, config.limits.review_seconds),
+    },
+    include: WITH_CALLER,
+  });
+  await tx.step.createMany({
+    data: drafts.map((draft) => ({ ...draft, planId: id, intent: proposal.intents?.[draft.index] })),
+  });
+  const data = {
+    hash: plan.hash,
+    steps: drafts.length,
+    operations: [...new Set(drafts.map((draft) => draft.operation))],
+    ...proposal.source,
+  };
+  recordEvent(tx, { ...aboutPlan(plan, context.actor), type: "plan.proposed", data });
+  return { tx, plan, now };
+}
+
+async function submitToRules(context: CallContext, locked: LockedPlan): Promise<LockedPlan> {
+  const { tx, plan, now } = locked;
+  const steps = await loadSteps(tx, plan.id);
+  const facts = planFactsOf(plan, context.run, steps);
+  const assessment = assess(facts, await loadRules(tx), steps);
+  const windows = assessment.matched.flatMap((rule) => rule.expires_after_seconds ?? []);
+  const timed =
+    windows.length > 0 ? await updatePlan(locked, { expiresAt: secondsAfter(now, Math.min(...windows)) }) : locked;
+  return applyRules(context, timed, { facts, assessment, approvers: [], actor: context.actor });
+}
+
+/** Every write begins here. It reads the records and stores a Plan, and sends nothing. */
+export async function propose(context: CallContext, proposal: Proposal): Promise<Proposed> {
+  const { caller, db, config } = context;
+  const items = checkItems(context, proposal.items, proposal.locate);
+  const fingerprint = fingerprintOf(caller, config.limits, { ...proposal, items, onError: proposal.onError ?? "stop" });
+
+  // Before the records are read: a repeated delete must find its Plan, not a missing record.
+  const known = await findRepeated(db, caller, fingerprint);
+  if (known && !isPastReview(known)) return { plan: known, repeated: true };
+  if (known) await db.transaction(async (tx) => expireIfOverdue(await lockPlan(tx, known.id)));
+
+  const id = uuidv7();
+  let drafts: Draft[];
+  try {
+    drafts = await draftSteps(context, id, items, proposal.locate);
+  } catch (error) {
+    // A twin that arrived at the same time may have deleted the record meanwhile.
+    const twin = await findRepeated(db, caller, fingerprint);
+    if (twin) return { plan: twin, repeated: true };
+    throw error;
+  }
+  return db.transaction(async (tx) => {
+    await tx.lock(fingerprint.dedupeHash ?? fingerprint.contentHash);
+    const rival = await findRepeated(tx, caller, fingerprint);
+    if (rival) return { plan: requireSameContent(rival, fingerprint), repeated: true };
+    await requireRoom(tx, context);
+    const { plan } = await submitToRules(
+      context,
+      await insertPlan(tx, context, proposal, { ...fingerprint, id, drafts }),
+    );
+    return { plan, repeated: false };
+  });
+}

@@ -1,0 +1,73 @@
+import { z } from "zod";
+import { loadMember, type Member, type MemberContext } from "@/lib/access/member";
+import { loadRun, type Run } from "@/lib/bindings/run";
+import { applyRules, closePlan, isOverdue, recordDecision } from "@/lib/plans/lifecycle/transitions";
+import { type LockedPlan, loadSteps, lockPlan, type Plan } from "@/lib/plans/plan";
+import { type PlanFacts, planFactsOf } from "@/lib/plans/rules/match-rules";
+import { type Assessment, areMet, assess, barToVoting, loadApprovers } from "@/lib/plans/rules/requirements";
+import { loadRules } from "@/lib/plans/rules/rule";
+import { findVisiblePlan } from "@/lib/plans/visibility";
+import { Verdict } from "@/lib/platform/database/rows";
+import { Problem } from "@/lib/platform/errors";
+import { text } from "@/lib/platform/schemas";
+
+export const commentSchema = text(5_000)
+  .nullish()
+  .transform((comment) => comment?.trim() || undefined);
+
+export const decisionSchema = z.strictObject({
+  verdict: z.enum(Verdict),
+  hash: z.string().describe("The Plan's hash, as it was shown."),
+  comment: commentSchema,
+});
+
+/** Refuses unless the Plan is still in review, is as the member saw it, and is one that they may vote on now. */
+export async function openForReview(
+  locked: LockedPlan,
+  run: Run,
+  reviewer: Member,
+  hash: string,
+): Promise<{ facts: PlanFacts; assessment: Assessment; voter: Member }> {
+  const { tx, plan } = locked;
+  const steps = await loadSteps(tx, plan.id);
+  const facts = planFactsOf(plan, run, steps);
+  const assessment = assess(facts, await loadRules(tx), steps);
+  const voter = await loadMember(tx, { id: reviewer.id });
+  if (!voter) throw new Problem("forbidden", "You are no longer a member of this tenant.");
+  const bar = barToVoting(voter, facts, assessment);
+  if (bar) throw new Problem("forbidden", bar);
+  if (plan.approval !== "awaiting" || isOverdue(locked)) {
+    const state = plan.approval === "awaiting" ? "expired" : plan.approval;
+    throw new Problem("already_decided", `This Plan is already ${state}. Load it again to see how it stands.`);
+  }
+  if (plan.hash !== hash) {
+    throw new Problem(
+      "plan_changed",
+      "This Plan is not the one that you saw. Load it again, and review it as it is now.",
+    );
+  }
+  return { facts, assessment, voter };
+}
+
+export async function decide(context: MemberContext, id: string, vote: z.output<typeof decisionSchema>): Promise<Plan> {
+  const { member, actor } = context;
+  const run = await loadRun(context, (await findVisiblePlan(context, id)).runId);
+  const { plan } = await context.db.transaction(async (tx) => {
+    const locked = await lockPlan(tx, id);
+    const { voter, ...review } = await openForReview(locked, run, member, vote.hash);
+    const earlier = await loadApprovers(tx, locked.plan);
+    if (earlier.some((approver) => approver.id === member.id)) {
+      // The rules may have been eased since, and the Plan would else wait for a vote that nobody can add.
+      if (vote.verdict === "approve" && areMet(review.assessment, earlier, review.facts))
+        return applyRules(context, locked, { ...review, approvers: earlier, actor });
+      throw new Problem(
+        "already_decided",
+        "You have approved this Plan. It waits for someone else, unless you cancel it.",
+      );
+    }
+    await recordDecision(locked, actor, { memberId: member.id, verdict: vote.verdict, comment: vote.comment });
+    if (vote.verdict === "reject") return closePlan(locked, "rejected", actor);
+    return applyRules(context, locked, { ...review, approvers: [...earlier, voter], actor });
+  });
+  return plan;
+}

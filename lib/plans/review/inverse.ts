@@ -1,0 +1,58 @@
+import type { Run } from "@/lib/bindings/run";
+import type { Operation, Resource } from "@/lib/contract/catalog";
+import { checkOperationInput } from "@/lib/contract/records/input";
+import { inputNameOf } from "@/lib/contract/records/written-values";
+import { canonicalText } from "@/lib/contract/values";
+import type { Item } from "@/lib/plans/item";
+import { contentOf, resourceOfStep } from "@/lib/plans/step";
+import { stillVisible } from "@/lib/plans/views/view";
+import type { StepRow } from "@/lib/platform/database/rows";
+import { type JsonObject, own, stringifyJson } from "@/lib/platform/json";
+import { isMasked } from "@/lib/upstream/redact";
+import { itemOf } from "./as-caller";
+
+/** The input with which an action sets exactly these values, if it can: `reopen` for a state, `set_labels` for labels. */
+function inputSetting({ sets }: Operation, values: JsonObject): JsonObject | null {
+  const entries = Object.entries(sets ?? {});
+  if (entries.length !== Object.keys(values).length) return null;
+  const input: [string, JsonObject[string]][] = [];
+  for (const [field, set] of entries) {
+    const [wanted, name] = [own(values, field), inputNameOf(set)];
+    if (wanted === undefined || (name === null && canonicalText(set) !== canonicalText(wanted))) return null;
+    if (name !== null) input.push([name, wanted]);
+  }
+  return Object.fromEntries(input);
+}
+
+/** The update that writes these values, or else an action that does. */
+function writeOf(resource: Resource, values: JsonObject): Pick<Item, "operation" | "action" | "input"> | null {
+  const { update } = resource.operations;
+  if (update.supported && checkOperationInput(resource, update, values).ok)
+    return { operation: "update", input: values };
+  for (const action of resource.actions.values()) {
+    const input = action.takesId ? inputSetting(action, values) : null;
+    if (input && checkOperationInput(resource, action, input).ok) return { action: action.key, input };
+  }
+  return null;
+}
+
+/** The item that reverses a Step that succeeded, or why there is none. */
+export function inverseOf(run: Run, step: StepRow): Item | string {
+  const { resource, parent } = itemOf({ run }, step);
+  const { changes } = contentOf(step);
+  if (step.kind === "delete") return "A deleted record cannot be brought back.";
+  if (step.kind === "action" && changes.length === 0) return "The Contract does not say what this action changes.";
+  if (step.recordId === null) return "The record that it wrote is not known.";
+  const target = { resource, id: step.recordId, parent };
+  if (step.kind === "create") return { ...target, operation: "delete" };
+
+  const { resource: described } = resourceOfStep(run, step);
+  if (stringifyJson(stillVisible(described, changes)) !== stringifyJson(changes))
+    return "It wrote a field that has been hidden since.";
+  const unread = changes.find(({ before }) => before === undefined);
+  if (unread) return `The old value of ${unread.field} could not be read.`;
+  const before = Object.fromEntries(changes.map((change) => [change.field, change.before ?? null]));
+  if (isMasked(stringifyJson(before))) return "An old value held the Connection's secret, and was not kept.";
+  const write = writeOf(described, before);
+  return write ? { ...target, ...write } : `No operation of the App can put back ${Object.keys(before).join(", ")}.`;
+}

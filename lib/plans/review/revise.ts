@@ -1,0 +1,78 @@
+import { isDeepStrictEqual } from "node:util";
+import { z } from "zod";
+import { recordEvent } from "@/lib/audit/record-event";
+import { loadRun } from "@/lib/bindings/run";
+import { applyRules } from "@/lib/plans/lifecycle/transitions";
+import { aboutPlan, lockPlan, type Plan, planHash, updatePlan } from "@/lib/plans/plan";
+import { planFactsOf } from "@/lib/plans/rules/match-rules";
+import { assess } from "@/lib/plans/rules/requirements";
+import { loadRules } from "@/lib/plans/rules/rule";
+import type { StepRow } from "@/lib/platform/database/rows";
+import type { Tx } from "@/lib/platform/database/tenant";
+import { invalidInput, pointer } from "@/lib/platform/errors";
+import { secondsAfter } from "@/lib/platform/time";
+import { findDecidablePlan, type ReviewerContext } from "./as-caller";
+import { openForReview } from "./decide";
+import { editSchema, withExclusions, withNewInputs } from "./revise-steps";
+
+export const revisionSchema = z.strictObject({ hash: z.string(), steps: z.array(editSchema).min(1) });
+
+/** Steps that are only marked, and alike, take one statement: a reviewer may leave out hundreds. */
+async function storeSteps(tx: Tx, planId: string, old: readonly StepRow[], steps: readonly StepRow[]): Promise<void> {
+  const marked = new Map<string, { data: Pick<StepRow, "status" | "comment">; indexes: number[] }>();
+  for (const step of steps.filter((each, at) => each !== old[at])) {
+    const { tenantId: _, planId: __, index, ...data } = step;
+    const { status, comment } = step;
+    if (isDeepStrictEqual(step, { ...old[index], status, comment })) {
+      const alike = marked.get(`${status} ${JSON.stringify(comment)}`) ?? { data: { status, comment }, indexes: [] };
+      alike.indexes.push(index);
+      marked.set(`${status} ${JSON.stringify(comment)}`, alike);
+    } else await tx.step.updateMany({ where: { planId, index }, data });
+  }
+  for (const { data, indexes } of marked.values())
+    await tx.step.updateMany({ where: { planId, index: { in: indexes } }, data });
+}
+
+/** Excludes, edits or comments on Steps. The Plan gets a new hash, and earlier votes stop counting. */
+export async function revise(
+  context: ReviewerContext,
+  id: string,
+  { hash, steps: edits }: z.output<typeof revisionSchema>,
+): Promise<Plan> {
+  const { db, member, actor } = context;
+  const { plan, steps: old } = await findDecidablePlan(context, id);
+  const run = await loadRun(context, plan.runId);
+  // Once before the App is read, so that an old hash is told as such, and once more under the lock that counts.
+  await db.transaction(async (tx) => openForReview(await lockPlan(tx, id), run, member, hash));
+  const message = `Must name each Step at most once, by an index from 0 to ${old.length - 1}.`;
+  const seen = new Set<number>();
+  const strays = edits.flatMap(({ index }, at) =>
+    index >= old.length || seen.size === seen.add(index).size ? [{ path: pointer("steps", at, "index"), message }] : [],
+  );
+  if (strays.length > 0) throw invalidInput(strays);
+  const steps = withExclusions(await withNewInputs(context, plan, old, edits), edits);
+
+  return db.transaction(async (tx) => {
+    const before = await lockPlan(tx, id);
+    // `old` belongs to the hash that was read with it.
+    await openForReview(before, run, member, hash === plan.hash ? hash : "");
+    await storeSteps(tx, id, old, steps);
+    const revision = plan.revision + 1;
+    const facts = planFactsOf({ ...before.plan, revision }, run, steps);
+    const assessment = assess(facts, await loadRules(tx), steps);
+    // An edit may bring the Plan under a rule that gives less time, and never gains it any.
+    const ends = assessment.matched.flatMap(({ expires_after_seconds: seconds }) =>
+      seconds ? secondsAfter(before.now, seconds) : [],
+    );
+    const expiresAt = new Date(Math.min(...[plan.expiresAt, ...ends].map(Number)));
+    const locked = await updatePlan(before, { revision, expiresAt, hash: planHash(facts.plan, run, steps) });
+    const indexesOf = (test: (step: StepRow) => boolean): number[] => steps.filter(test).map((step) => step.index);
+    const data = {
+      hash: locked.plan.hash,
+      excluded: indexesOf((s) => s.status === "excluded"),
+      edited: indexesOf((s) => s.edited),
+    };
+    recordEvent(tx, { ...aboutPlan(plan, actor), type: "plan.revised", data });
+    return (await applyRules(context, locked, { facts, assessment, approvers: [], actor })).plan;
+  });
+}

@@ -1,0 +1,79 @@
+import { z } from "zod";
+import type { MemberContext } from "@/lib/access/member";
+import type { AuditEvent } from "@/lib/audit/event";
+import { recordEvent } from "@/lib/audit/record-event";
+import { countSteps, endStatusOf } from "@/lib/plans/lifecycle/transitions";
+import { aboutPlan, lockPlan, type Plan, updatePlan } from "@/lib/plans/plan";
+import { encode, type StepError } from "@/lib/plans/step";
+import type { Prisma, StepRow } from "@/lib/platform/database/rows";
+import { Problem } from "@/lib/platform/errors";
+import { findDecidablePlan } from "./as-caller";
+import { commentSchema } from "./decide";
+
+export const settlementSchema = z.strictObject({ outcome: z.enum(["applied", "not_applied"]), comment: commentSchema });
+
+const NOT_APPLIED: StepError = {
+  code: "app_error",
+  detail: "A person checked the App and found that this Step was not applied.",
+};
+
+export function noSuchStep(): Problem {
+  return new Problem("not_found", "This Plan has no Step of that index. The first is 0.");
+}
+
+export function stepAt(steps: readonly StepRow[], index: number): StepRow {
+  const step = steps[index];
+  if (!step) throw noSuchStep();
+  return step;
+}
+
+/** Changes a Step that has ended, unless someone else has just done so, and lets its Plan's status follow. */
+export function amendStep(
+  { db, actor }: MemberContext,
+  { planId, index, status, operation, recordId }: StepRow,
+  data: Prisma.StepUpdateManyMutationInput,
+  event: Pick<AuditEvent, "type" | "outcome">,
+): Promise<Plan> {
+  return db.transaction(async (tx) => {
+    const locked = await lockPlan(tx, planId);
+    const { count } = await tx.step.updateMany({ where: { planId, index, status }, data });
+    if (count === 0) throw new Problem("already_decided", "This Step has just been settled. Load it again to see how.");
+    recordEvent(tx, { ...aboutPlan(locked.plan, actor), ...event, operation, recordId, data: { index } });
+    if (!locked.plan.endedAt) return locked.plan;
+    return (await updatePlan(locked, { status: endStatusOf(await countSteps(tx, planId)) })).plan;
+  });
+}
+
+/** Records what a person found out about an unknown Step. It sends nothing and resumes nothing. */
+export async function settle(
+  context: MemberContext,
+  id: string,
+  index: number,
+  { outcome, comment }: z.output<typeof settlementSchema>,
+): Promise<Plan> {
+  const step = stepAt((await findDecidablePlan(context, id)).steps, index);
+  if (step.status !== "unknown") {
+    throw new Problem(
+      "already_decided",
+      "Only an unknown Step can be settled. Load the Plan again to see how it stands.",
+    );
+  }
+  const found =
+    outcome === "applied"
+      ? { status: "succeeded" as const, error: null }
+      : { status: "failed" as const, error: encode(NOT_APPLIED), mismatches: null };
+  const data = { ...found, attention: false, comment, settledBy: context.member.email };
+  return amendStep(context, step, data, { type: "step.settled", outcome });
+}
+
+/** Takes a stale or mismatched Step off the list of those that need attention. It stays what it is. */
+export async function dismiss(context: MemberContext, id: string, index: number): Promise<void> {
+  const step = stepAt((await findDecidablePlan(context, id)).steps, index);
+  if (step.status === "unknown") {
+    throw new Problem(
+      "unsupported_operation",
+      "An unknown Step cannot be dismissed. Settle it as applied or not applied.",
+    );
+  }
+  if (step.attention) await amendStep(context, step, { attention: false }, { type: "step.dismissed" });
+}

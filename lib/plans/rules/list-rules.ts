@@ -1,0 +1,36 @@
+import { z } from "zod";
+import { loadRoles, type MemberContext } from "@/lib/access/member";
+import { holds } from "@/lib/access/permissions";
+import { unique } from "@/lib/contract/values";
+import { loadRules, ruleSchema } from "./rule";
+import { loadRuleTargets } from "./targets";
+
+export const ruleListSchema = z.object({
+  rules: z.array(
+    z.object({
+      definition: ruleSchema,
+      author: z.string().nullable().describe("Null once they are no longer a member."),
+      lapsed: z.boolean().describe("A standing approval whose author may no longer decide. It is passed over."),
+    }),
+  ),
+  choices: z
+    .object({ connections: z.array(z.string()), operations: z.array(z.string()), roles: z.array(z.string()) })
+    .describe("What a rule can name."),
+});
+export type RuleList = z.output<typeof ruleListSchema>;
+
+export async function listRules(context: MemberContext): Promise<RuleList> {
+  const targets = await loadRuleTargets(context);
+  return {
+    rules: (await loadRules(context.db)).map(({ author, authorId: _, ...definition }) => ({
+      definition,
+      author: author?.email ?? null,
+      lapsed: definition.outcome === "approve" && !(author && holds(author, "approvals.decide")),
+    })),
+    choices: {
+      connections: unique(targets.map(({ crn }) => crn)),
+      operations: unique(targets.map(({ operation }) => operation.name)),
+      roles: [...(await loadRoles(context.db)).keys()],
+    },
+  };
+}

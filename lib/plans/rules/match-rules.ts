@@ -1,0 +1,103 @@
+import { type Member, servesCustomer } from "@/lib/access/member";
+import { holds, holdsAll } from "@/lib/access/permissions";
+import type { Run } from "@/lib/bindings/run";
+import { readPermissionsOf } from "@/lib/calls/authorize";
+import type { Plan } from "@/lib/plans/plan";
+import { contentOf, decode, resourceOfStep } from "@/lib/plans/step";
+import { findRefs } from "@/lib/plans/step-refs";
+import type { StepRow } from "@/lib/platform/database/rows";
+import type { JsonObject } from "@/lib/platform/json";
+import { conditionOf, type Reads, type Variables } from "./condition";
+import { covers, type Rule } from "./rule";
+
+/** The facts of a Plan as a whole that rules and votes are judged by. */
+export interface PlanFacts {
+  readonly plan: Plan;
+  readonly run: Run;
+  /** What a member must hold to see all of its values. */
+  readonly readPermissions: readonly string[];
+  /** CEL's `plan`. */
+  readonly totals: JsonObject;
+}
+
+export interface RuleMatch {
+  /** The first rule that matches the Step, if any does. */
+  readonly rule: Rule | null;
+  /** The fields of the record that it took to find out. */
+  readonly reads: Reads;
+  /** The rules on the way whose condition gave neither true nor false. */
+  readonly doubted: readonly Rule[];
+}
+
+type Outline = Pick<StepRow, "binding" | "operation" | "kind" | "status">;
+
+export function planFactsOf(plan: Plan, run: Run, steps: readonly Outline[]): PlanFacts {
+  const included = steps.filter((step) => step.status !== "excluded");
+  const count = (kind: StepRow["kind"]): number => included.filter((step) => step.kind === kind).length;
+  return {
+    plan,
+    run,
+    readPermissions: [...new Set(steps.flatMap((step) => readPermissionsOf(resourceOfStep(run, step).resource)))],
+    totals: {
+      steps: included.length,
+      creates: count("create"),
+      updates: count("update"),
+      deletes: count("delete"),
+      actions: count("action"),
+      on_error: plan.onError,
+    },
+  };
+}
+
+/** What every voter needs, whatever the rules. */
+export function mayDecide(member: Member, { plan, readPermissions }: PlanFacts): boolean {
+  return (
+    holds(member, "approvals.decide") &&
+    holdsAll(member, readPermissions) &&
+    servesCustomer(member, plan.customer?.key ?? null)
+  );
+}
+
+function overlaps(reads: Reads, unknown: Reads): boolean {
+  if (reads === true) return unknown === true || unknown.length > 0;
+  return reads.some((field) => unknown === true || unknown.includes(field));
+}
+
+function variablesFor({ plan, totals }: PlanFacts, input: JsonObject, record: string | null): Variables {
+  const { principal, customer, agent } = plan;
+  return {
+    input,
+    record: decode(record),
+    principal: { email: principal.email, roles: principal.roles, attributes: principal.attributes as JsonObject },
+    customer: customer && { key: customer.key, name: customer.name, attributes: customer.attributes as JsonObject },
+    agent: { name: agent.name },
+    plan: totals,
+  };
+}
+
+export function matchRules(
+  facts: PlanFacts,
+  rules: readonly Rule[],
+  step: Pick<StepRow, "binding" | "operation" | "content" | "record">,
+): RuleMatch {
+  const crn = facts.run.bindings.get(step.binding)?.crn ?? "";
+  let reads: Reads = [];
+  const doubted: Rule[] = [];
+  for (const rule of rules) {
+    if (!covers(rule, crn, step.operation)) continue;
+    // A standing approval is its author's vote, and lapses with their right to cast it.
+    if (rule.outcome === "approve" && !(rule.author && mayDecide(rule.author, facts))) continue;
+    if (rule.when === undefined) return { rule, reads, doubted };
+
+    const condition = conditionOf(rule.when);
+    const { input, unsettled } = contentOf(step);
+    const awaited = Object.entries(input).flatMap(([field, value]) => (findRefs(value).length > 0 ? [field] : []));
+    const isKnown = !overlaps(condition.reads.input, awaited) && !overlaps(condition.reads.record, unsettled);
+    const result = isKnown ? condition.test(variablesFor(facts, input, step.record)) : null;
+    reads = reads === true || condition.reads.record === true ? true : [...reads, ...condition.reads.record];
+    if (result === null) doubted.push(rule);
+    // Doubt never approves: an approving rule is passed over, and any other counts as matched.
+    if (result ?? rule.outcome !== "approve") return { rule, reads, doubted };
+  }
+  return { rule: null, reads, doubted };
+}

@@ -1,0 +1,101 @@
+import { z } from "zod";
+import type { MemberContext } from "@/lib/access/member";
+import { holdsAll } from "@/lib/access/permissions";
+import { loadRun } from "@/lib/bindings/run";
+import { readPermissionsOf } from "@/lib/calls/authorize";
+import { operationOf, resolveOperation } from "@/lib/calls/resolve";
+import { targetOf } from "@/lib/calls/target";
+import { type Resource, TOOL_KEY } from "@/lib/contract/catalog";
+import { dropHidden } from "@/lib/contract/hidden";
+import type { Plan } from "@/lib/plans/plan";
+import type { ReviewerContext } from "@/lib/plans/review/as-caller";
+import { knownParentOf, reviewReader } from "@/lib/plans/review/review-reader";
+import { noSuchStep } from "@/lib/plans/review/settle";
+import { contentOf, decode, type Evidence, resourceOfStep, snapshotOf } from "@/lib/plans/step";
+import { findVisiblePlan } from "@/lib/plans/visibility";
+import { AttemptOutcome, type StepRow } from "@/lib/platform/database/rows";
+import { Problem } from "@/lib/platform/errors";
+import { stringifyJson } from "@/lib/platform/json";
+import { jsonObjectSchema, jsonSchema, timeSchema } from "@/lib/platform/schemas";
+import { iso } from "@/lib/platform/time";
+import type { HttpRequest } from "@/lib/upstream/messages";
+import { requestViewOf } from "./review";
+import { reviewStepSchema } from "./schemas";
+
+export const attemptViewSchema = z.object({
+  number: z.number(),
+  started_at: timeSchema,
+  ended_at: timeSchema.nullable(),
+  outcome: z.enum(AttemptOutcome).nullable().describe("Null while in flight, and for good after a crash."),
+  request: reviewStepSchema.shape.request.describe(
+    "Without credentials. Null if it writes a field that has been hidden since.",
+  ),
+  status: z.number().nullable().describe("Of the App's answer."),
+  result: jsonSchema,
+  error: z.string().nullable(),
+});
+export type AttemptView = z.output<typeof attemptViewSchema>;
+
+export const recordNowSchema = z.object({
+  record: jsonObjectSchema.nullable().describe("Its visible fields, each in the form in which it is written."),
+  why_not: z.string().nullable(),
+});
+export type RecordNow = z.output<typeof recordNowSchema>;
+
+type Found = { plan: Plan; step: StepRow; resource: Resource; name: string; key: string };
+
+async function findReadableStep(context: MemberContext, planId: string, index: number): Promise<Found> {
+  const plan = await findVisiblePlan(context, planId);
+  const step = await context.db.step.findFirst({ where: { planId, index } });
+  if (!step) throw noSuchStep();
+  const { resource, name, key } = resourceOfStep(await loadRun(context, plan.runId), step);
+  // A tool has no read permission, so its own guards what it gave back.
+  const needed = resource.key === TOOL_KEY ? operationOf(resource, key).permissions : readPermissionsOf(resource);
+  if (holdsAll(context.member, needed)) return { plan, step, resource, name, key };
+  throw new Problem("forbidden", `Seeing this needs ${needed.join(", ")}. Ask an owner for a role that holds it.`);
+}
+
+/** Credentials are added after a request is stored, and masked in an answer before anything reads it. */
+export async function attemptsOf(context: MemberContext, planId: string, index: number): Promise<AttemptView[]> {
+  const { step, resource } = await findReadableStep(context, planId, index);
+  const { input, written } = contentOf(step);
+  const sent = { ...input, ...written };
+  const isWhole = stringifyJson(dropHidden(resource.hidden, sent)) === stringifyJson(sent);
+  const rows = await context.db.attempt.findMany({ where: { planId, stepIndex: index }, orderBy: { number: "asc" } });
+  return rows.map(({ number, startedAt, endedAt, outcome, request, answer }) => {
+    const { status = null, result = null, error } = decode<Evidence>(answer) ?? {};
+    return {
+      number,
+      started_at: iso(startedAt),
+      ended_at: iso(endedAt),
+      outcome,
+      request: isWhole ? requestViewOf(decode<HttpRequest>(request)) : null,
+      status,
+      result: dropHidden(resource.dropped, result),
+      error: error?.detail ?? null,
+    };
+  });
+}
+
+/** Reads a Step's record as its Plan's caller. */
+export async function recordNow(context: ReviewerContext, planId: string, index: number): Promise<RecordNow> {
+  const { plan, step, resource, name, key } = await findReadableStep(context, planId, index);
+  const id = step.recordId;
+  const without = (why_not: string): RecordNow => ({ record: null, why_not });
+  if (id === null) return without("No record is known for this Step. Look for it in the App.");
+  let wasAllowed = false;
+  const found = await reviewReader(
+    context,
+    plan,
+  )((call) => {
+    const bound = resolveOperation(call, name, step.kind === "create" ? "detail" : key);
+    const target = targetOf(call.caller, bound, { id, parent: Object.fromEntries(knownParentOf(step)) });
+    wasAllowed = true;
+    return { ...bound, target };
+  });
+  if (found instanceof Problem)
+    return without(wasAllowed && found.code === "not_found" ? "The App has no such record now." : found.message);
+  return found
+    ? { record: snapshotOf(resource, found.raw), why_not: null }
+    : without("The Contract gives no way to read it.");
+}

@@ -1,0 +1,124 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { loadRun } from "@/lib/bindings/run";
+import type { AgentContext } from "@/lib/calls/context";
+import { cursorsFor } from "@/lib/calls/cursor";
+import { byteSize, roomFor } from "@/lib/calls/page-size";
+import { countSteps } from "@/lib/plans/lifecycle/transitions";
+import { findPlan, type Plan, WITH_CALLER } from "@/lib/plans/plan";
+import type { Approval, PlanStatus, Prisma, StepRow } from "@/lib/platform/database/rows";
+import type { Tables } from "@/lib/platform/database/tenant";
+import { pageOf } from "@/lib/platform/schemas";
+import type { PlanSummary, PlanView, StepView } from "./schemas";
+import { countsOf, decisionsOf, stepViewOf, summaryOf } from "./view";
+
+const STEPS_IN_A_PAGE = 25;
+const POLL_MS = 100;
+export const LONGEST_WAIT_MS = 25_000;
+
+const STEPS_IN_A_DIGEST = 100;
+const MORE_NEED_ATTENTION = " More Steps need attention than are shown here: next_cursor leads through them all.";
+
+const WENT_WRONG: Prisma.StepWhereInput[] = [
+  { status: { in: ["failed", "stale", "unknown"] } },
+  { mismatches: { not: "[]" } },
+];
+const WAS_REVISED: Prisma.StepWhereInput[] = [{ status: "excluded" }, { edited: true }, { comment: { not: null } }];
+
+export function findOwnPlan({ db, caller }: AgentContext, id: string): Promise<Plan> {
+  return findPlan(db, { ...caller.ids, id });
+}
+
+/** Waits until the Plan ends or the time is up. It polls, because any instance may be the one that ends it. */
+export async function awaitEnd(context: AgentContext, plan: Plan, waitMs: number): Promise<Plan> {
+  if (plan.endedAt || waitMs === 0) return plan;
+  const until = performance.now() + Math.min(waitMs, LONGEST_WAIT_MS);
+  const isOpen = async (): Promise<boolean> =>
+    (await context.db.plan.count({ where: { id: plan.id, endedAt: null } })) > 0;
+  do await sleep(Math.max(0, Math.min(POLL_MS, until - performance.now())));
+  while (performance.now() < until && !context.stopping.aborted && (await isOpen()));
+  return findOwnPlan(context, plan.id);
+}
+
+/** A write must always get its answer, so a Step too large for a result is given without its values, and says so. */
+function within(bytes: number, step: StepView): StepView {
+  if (!Number.isFinite(bytes) || byteSize(step) <= bytes / 2) return step;
+  const left_out =
+    "This Step's values are too large for one result. They are at review_url, and data_detail reads the record.";
+  const mismatches = step.mismatches.map(({ field }) => ({ field, expected: null, actual: null }));
+  return {
+    ...step,
+    input: null,
+    result: null,
+    changes: step.changes.map(({ field }) => ({ field })),
+    mismatches,
+    drift: undefined,
+    left_out,
+  };
+}
+
+/** What went wrong comes first, so that it is the last to be cut. It gives more than a digest holds, if there are more. */
+async function needingAttention(db: Tables, planId: string): Promise<StepRow[]> {
+  const first = { orderBy: { index: "asc" }, take: STEPS_IN_A_DIGEST + 1 } as const;
+  const wrong = await db.step.findMany({ where: { planId, OR: WENT_WRONG }, ...first });
+  const index = { notIn: wrong.map((step) => step.index) };
+  return [...wrong, ...(await db.step.findMany({ where: { planId, index, OR: WAS_REVISED }, ...first }))];
+}
+
+/** A Plan for its agent. A large one shows only the Steps that need attention, with a cursor to all of them. */
+export async function reportPlan(
+  context: AgentContext,
+  plan: Plan,
+  { cursor, bytes }: { cursor?: string | undefined; bytes: number },
+): Promise<PlanView> {
+  const { db, config, tenant, caller } = context;
+  const cursors = cursorsFor<number>(context, ["steps", plan.id]);
+  const counts = await countSteps(db, plan.id);
+  const total = Object.values(counts).reduce((sum, count) => sum + count, 0);
+  const isDigest = cursor === undefined && total > STEPS_IN_A_PAGE;
+  const start = cursor === undefined ? 0 : cursors.open(cursor);
+  const rows = isDigest
+    ? await needingAttention(db, plan.id)
+    : await db.step.findMany({
+        where: { planId: plan.id, index: { gte: start } },
+        orderBy: { index: "asc" },
+        take: STEPS_IN_A_PAGE,
+      });
+  const run = await loadRun(context, plan.runId);
+  const head = {
+    ...summaryOf(config.publicUrl, tenant.slug, caller.principal, plan, counts),
+    decisions: await decisionsOf(db, caller.principal, plan),
+  };
+  const steps = rows
+    .slice(0, STEPS_IN_A_DIGEST)
+    .map((row) => within(bytes, stepViewOf(caller.principal, run, row)))
+    .filter(roomFor(bytes - byteSize(head) - MORE_NEED_ATTENTION.length))
+    .sort((a, b) => a.index - b.index);
+  const next = isDigest && steps.length < rows.length ? head.next + MORE_NEED_ATTENTION : head.next;
+  const end = isDigest ? 0 : start + steps.length;
+  return { ...head, next, steps, next_cursor: end < total ? cursors.seal(end) : null };
+}
+
+export async function listOwnPlans(
+  context: AgentContext,
+  { status, approval, cursor }: { status?: PlanStatus; approval?: Approval; cursor?: string },
+  bytes: number,
+): Promise<{ plans: PlanSummary[]; next_cursor: string | null }> {
+  const { db, config, tenant, caller } = context;
+  const cursors = cursorsFor<string>(context, ["plans", status, approval]);
+  const limit = config.limits.page_default;
+  const found = await db.plan.findMany({
+    where: { ...caller.ids, status, approval, id: { lt: cursor === undefined ? undefined : cursors.open(cursor) } },
+    include: WITH_CALLER,
+    orderBy: { id: "desc" },
+    take: limit + 1,
+  });
+  const planId = { in: found.map((plan) => plan.id) };
+  const groups = await db.step.groupBy({ by: ["planId", "status"], where: { planId }, _count: true });
+  const summaries = found.map((plan) => {
+    const counts = countsOf(groups.filter((group) => group.planId === plan.id));
+    return summaryOf(config.publicUrl, tenant.slug, caller.principal, plan, counts);
+  });
+  const fitting = summaries.slice(0, limit).filter(roomFor(bytes)).length;
+  const { rows, next_cursor } = pageOf(summaries, fitting, (plan) => cursors.seal(plan.id));
+  return { plans: rows, next_cursor };
+}

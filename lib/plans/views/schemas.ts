@@ -1,0 +1,162 @@
+import { z } from "zod";
+import { EFFECTS } from "@/lib/contract/schema/effects";
+import { Approval, OnError, PlanOrigin, PlanStatus, StepKind, StepStatus, Verdict } from "@/lib/platform/database/rows";
+import { jsonObjectSchema, jsonSchema, timeSchema } from "@/lib/platform/schemas";
+
+const optionalText = z.string().nullable();
+
+export const changeSchema = z.object({
+  field: z.string(),
+  before: jsonSchema.optional().describe("Absent where the old value cannot be read."),
+  after: jsonSchema.optional().describe("Absent where the record is deleted."),
+});
+
+export const stepViewSchema = z.object({
+  index: z.number(),
+  resource: z.string(),
+  operation: z.string(),
+  id: optionalText,
+  parent: jsonObjectSchema,
+  target_label: optionalText,
+  reason: optionalText,
+  input: jsonObjectSchema.nullable(),
+  status: z.enum(StepStatus),
+  changes: z.array(changeSchema),
+  result: jsonSchema,
+  error: z.object({ code: z.string(), detail: z.string() }).nullable().describe("On an open Step: why it waits."),
+  mismatches: z.array(z.object({ field: z.string(), expected: jsonSchema, actual: jsonSchema })),
+  drift: z.array(changeSchema).optional().describe("On a stale Step: what was approved as before, and what is there."),
+  edited: z.boolean(),
+  comment: optionalText,
+  left_out: z.string().optional().describe("Why its values are not in this result."),
+  values_hidden: z.literal(true).optional().describe("The reader lacks the Resource's read permission."),
+});
+export type StepView = z.output<typeof stepViewSchema>;
+
+export const planSummarySchema = z.object({
+  id: z.string(),
+  hash: z.string(),
+  status: z.enum(PlanStatus),
+  approval: z.enum(Approval),
+  agent: z.string(),
+  principal: z.string(),
+  customer: optionalText,
+  reason: optionalText.describe("The agent's claim. Nothing checks it."),
+  on_error: z.enum(OnError),
+  review_url: z.string(),
+  created_at: timeSchema,
+  expires_at: timeSchema,
+  ended_at: timeSchema.nullable(),
+  next: z.string().describe("What the agent should do now."),
+  counts: z.partialRecord(z.enum(StepStatus), z.number()),
+});
+export type PlanSummary = z.output<typeof planSummarySchema>;
+
+const decisionViewSchema = z.object({
+  verdict: z.enum(Verdict),
+  comment: optionalText,
+  by: z.string().describe("The member who voted, or who wrote the rule."),
+  rule: optionalText,
+  at: timeSchema,
+});
+export type DecisionView = z.output<typeof decisionViewSchema>;
+
+/** A Plan as its agent sees it. */
+export const planViewSchema = planSummarySchema.extend({
+  deduplicated: z.literal(true).optional().describe("This Plan already existed, and no new one was made."),
+  decisions: z.array(decisionViewSchema),
+  steps: z.array(stepViewSchema),
+  next_cursor: optionalText.optional().describe("Where not all Steps are shown: give it to plan_status."),
+});
+export type PlanView = z.output<typeof planViewSchema>;
+
+/** A row of the queue. */
+export const queuedPlanSchema = planSummarySchema.extend({
+  title: z.string(),
+  apps: z.array(z.string()),
+  totals: z.record(z.enum(StepKind), z.number()).describe("Of the Steps that are not excluded."),
+  origin: z.enum(PlanOrigin),
+  approved_by: z.array(z.string()).describe("The members who approved it as it is now."),
+});
+export type QueuedPlan = z.output<typeof queuedPlanSchema>;
+
+export const reviewStepSchema = stepViewSchema.extend({
+  kind: z.enum(StepKind),
+  record_url: optionalText,
+  depends_on: z.array(z.number()),
+  rule: optionalText,
+  request: z.object({ method: z.string(), path: z.string(), body: optionalText }).nullable(),
+  settled_by: optionalText,
+  ended_at: timeSchema.nullable(),
+});
+export type ReviewStep = z.output<typeof reviewStepSchema>;
+
+/** A Plan as a member sees it. */
+export const reviewSchema = queuedPlanSchema.extend({
+  stamp: z.string().describe("While the Plan's progress has this stamp, only the statuses of its Steps have changed."),
+  run_id: z.string(),
+  source_plan_id: optionalText,
+  follow_ups: z
+    .array(planSummarySchema.pick({ id: true, approval: true, status: true }).extend({ origin: z.enum(PlanOrigin) }))
+    .describe("The Plans that undo this one, or propose it again."),
+  revisions: z.array(z.object({ by: z.string(), at: timeSchema })).describe("Who has edited it, oldest first."),
+  decisions: z.array(decisionViewSchema),
+  steps: z.array(reviewStepSchema),
+  operations: z
+    .record(
+      z.string(),
+      z.object({
+        app: z.string(),
+        connection: z.string(),
+        resource_title: z.string(),
+        description: z.string(),
+        effect: z.enum(EFFECTS).nullable(),
+        labels: z.record(z.string(), z.string()),
+        input_schema: jsonObjectSchema.nullable(),
+      }),
+    )
+    .describe('What Steps have in common, by "<resource> <operation>".'),
+  rejecting_rule: optionalText.describe("A rule, added since the proposal, that will reject it at the next vote."),
+  requirements: z.array(
+    z.object({
+      rule: optionalText,
+      doubted: z.boolean().describe("For some Step the rule counts as matched because its condition gave no answer."),
+      approvals: z.number(),
+      received: z.number(),
+      roles: z.array(z.string()).nullable(),
+      exclude_principal: z.boolean(),
+      deciders: z.array(z.string()).describe("The members whose approval would still count."),
+    }),
+  ),
+  viewer: z.object({
+    may_vote: z.boolean(),
+    why_not: optionalText,
+    may_cancel: z.boolean(),
+    may_follow_up: z.boolean(),
+  }),
+});
+export type Review = z.output<typeof reviewSchema>;
+
+/** The little that changes while a Plan runs. */
+export const progressSchema = z.object({
+  stamp: z.string(),
+  counts: planSummarySchema.shape.counts,
+  statuses: z.array(z.enum(StepStatus)).describe("By Step index."),
+});
+export type Progress = z.output<typeof progressSchema>;
+
+/** What a reviewer should know about a Step's record as it is now. */
+export const stepWarningSchema = z.object({
+  index: z.number(),
+  drift: z.array(changeSchema).describe("The compared fields that have changed since the proposal."),
+  gone: z.boolean(),
+  unchecked: optionalText.describe("Why the record could not be read."),
+  other_plans: z.array(z.object({ id: z.string(), agent: z.string() })).describe("Open Plans on the same record."),
+});
+export type StepWarning = z.output<typeof stepWarningSchema>;
+
+export const referencedNamesSchema = z.object({
+  index: z.number(),
+  names: z.record(z.string(), z.record(z.string(), z.string())).describe("By field, then by id."),
+});
+export type ReferencedNames = z.output<typeof referencedNamesSchema>;

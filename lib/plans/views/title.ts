@@ -1,0 +1,35 @@
+import type { Member } from "@/lib/access/member";
+import type { Run } from "@/lib/bindings/run";
+import { TOOL_KEY } from "@/lib/contract/catalog";
+import { resourceOfStep } from "@/lib/plans/step";
+import type { StepRow } from "@/lib/platform/database/rows";
+import { labelOf } from "./view";
+
+const LONGEST_LABEL = 80;
+
+/** A Step, or Steps that are alike with their number. */
+export type StepGroup = Pick<StepRow, "binding" | "operation" | "kind" | "status"> & { _count?: number };
+export type FirstStep = Pick<StepRow, "binding" | "operation" | "targetLabel">;
+
+/** "Update note", "Close issue", "Set labels on issue". */
+function phraseOf(run: Run, step: FirstStep): string {
+  const { key, resource } = resourceOfStep(run, step);
+  const verb = key.replaceAll(/[_-]/g, " ").replace(/^./, (letter) => letter.toUpperCase());
+  if (resource.key === TOOL_KEY) return verb;
+  return `${verb}${verb.includes(" ") ? " on" : ""} ${resource.title.toLowerCase()}`;
+}
+
+/** A Plan's name, made of facts alone: the agent's own words never head a page. */
+export function titleOf(reader: Member, run: Run, groups: readonly StepGroup[], first: FirstStep | undefined): string {
+  if (!first) return "No Steps";
+  const count = groups.reduce((sum, group) => sum + (group._count ?? 1), 0);
+  const phrase = phraseOf(run, first);
+  const isUniform = groups.every((group) => group.operation === first.operation);
+  if (count > 1 && isUniform) return `${phrase}, ${count.toLocaleString("en")} records`;
+
+  const letters = [...(labelOf(reader, run, first) ?? "")];
+  const label = letters.slice(0, LONGEST_LABEL).join("") + (letters.length > LONGEST_LABEL ? "…" : "");
+  const named = label ? `${phrase} “${label}”` : phrase;
+  if (count === 1) return named;
+  return `${named} and ${(count - 1).toLocaleString("en")} more ${count === 2 ? "Step" : "Steps"}`;
+}

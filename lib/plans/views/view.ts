@@ -1,0 +1,119 @@
+import type { Member } from "@/lib/access/member";
+import { holdsAll } from "@/lib/access/permissions";
+import type { Run } from "@/lib/bindings/run";
+import { readPermissionsOf } from "@/lib/calls/authorize";
+import { type Change, type Mismatch, type Resource, TOOL_KEY } from "@/lib/contract/catalog";
+import { dropHidden } from "@/lib/contract/hidden";
+import type { Counts } from "@/lib/plans/lifecycle/transitions";
+import type { Plan } from "@/lib/plans/plan";
+import { contentOf, decode, resourceOfStep, type StepContent, type StepError } from "@/lib/plans/step";
+import type { StepRow } from "@/lib/platform/database/rows";
+import type { Tables } from "@/lib/platform/database/tenant";
+import { type Json, type JsonObject, own } from "@/lib/platform/json";
+import { iso } from "@/lib/platform/time";
+import { adviceFor } from "./advice";
+import type { DecisionView, PlanSummary, StepView } from "./schemas";
+
+/** Free text about a Plan may quote its records, so it is shown only with them. */
+export function maySeeAll(reader: Member, plan: Plan): boolean {
+  return holdsAll(reader, plan.readPermissions);
+}
+
+export function summaryOf(publicUrl: string, slug: string, reader: Member, plan: Plan, counts: Counts): PlanSummary {
+  return {
+    id: plan.id,
+    hash: plan.hash,
+    status: plan.status,
+    approval: plan.approval,
+    agent: plan.agent.name,
+    principal: plan.principal.email,
+    customer: plan.customer?.key ?? null,
+    reason: maySeeAll(reader, plan) ? plan.reason : null,
+    on_error: plan.onError,
+    review_url: `${publicUrl}/t/${slug}/plans/${plan.id}`,
+    created_at: iso(plan.createdAt),
+    expires_at: iso(plan.expiresAt),
+    ended_at: iso(plan.endedAt),
+    next: adviceFor(plan, counts),
+    counts,
+  };
+}
+
+export function countsOf(steps: readonly { status: StepRow["status"]; _count?: number }[]): Counts {
+  const counts: Counts = {};
+  for (const { status, _count = 1 } of steps) counts[status] = (counts[status] ?? 0) + _count;
+  return counts;
+}
+
+/** The decisions that stand. An edit cleared any earlier ones, which remain in the audit log. */
+export async function decisionsOf(db: Tables, reader: Member, plan: Plan): Promise<DecisionView[]> {
+  const rows = await db.decision.findMany({
+    where: { planId: plan.id, revision: plan.revision },
+    include: { member: true },
+    orderBy: { id: "asc" },
+  });
+  return rows.map(({ verdict, comment, member, rule, createdAt }) => ({
+    verdict,
+    comment: maySeeAll(reader, plan) ? comment : null,
+    by: member.email,
+    rule: rule || null,
+    at: iso(createdAt),
+  }));
+}
+
+/** A field may have been hidden since it was stored. */
+export function stillVisible<Line extends Change | Mismatch>(resource: Resource, lines: readonly Line[]): Line[] {
+  const shown = (field: string, value: Json): Json | undefined =>
+    own(dropHidden(resource.dropped, { [field]: value }), field);
+  return lines
+    .filter(({ field }) => shown(field, null) !== undefined)
+    .map(({ field, ...values }) => {
+      const entries = Object.entries(values as JsonObject).map(([side, value]) => [side, shown(field, value)]);
+      return { field, ...Object.fromEntries(entries) };
+    });
+}
+
+export function labelOf(
+  reader: Member,
+  run: Run,
+  step: Pick<StepRow, "binding" | "operation" | "targetLabel">,
+): string | null {
+  const { resource } = resourceOfStep(run, step);
+  const isVisible = resource.displayField !== null && !resource.hidden.has(resource.displayField);
+  return isVisible && holdsAll(reader, readPermissionsOf(resource)) ? step.targetLabel : null;
+}
+
+export function stepViewOf(reader: Member, run: Run, step: StepRow, content: StepContent = contentOf(step)): StepView {
+  const { name, resource, key } = resourceOfStep(run, step);
+  const error = decode<StepError>(step.error);
+  const { index, operation, status, edited } = step;
+  const outline = { index, resource: name, operation, id: step.recordId, parent: content.parent, status, edited };
+  if (!holdsAll(reader, readPermissionsOf(resource))) {
+    const withheld = {
+      target_label: null,
+      reason: null,
+      input: null,
+      changes: [],
+      result: null,
+      mismatches: [],
+      comment: null,
+    };
+    const detail = "The details are shown only with the Resource's read permission.";
+    return { ...outline, ...withheld, error: error && { code: error.code, detail }, values_hidden: true };
+  }
+  // A tool has no read permission, so its own guards what it gave back.
+  const guards = resource.key === TOOL_KEY ? (resource.actions.get(key)?.permissions ?? []) : [];
+  const drift = decode<Change[]>(step.drift);
+  return {
+    ...outline,
+    target_label: labelOf(reader, run, step),
+    reason: step.reason,
+    input: dropHidden(resource.hidden, content.input),
+    changes: stillVisible(resource, content.changes),
+    result: holdsAll(reader, guards) ? dropHidden(resource.dropped, decode(step.result)) : null,
+    error,
+    mismatches: stillVisible(resource, decode<Mismatch[]>(step.mismatches) ?? []),
+    drift: drift ? stillVisible(resource, drift) : undefined,
+    comment: step.comment,
+  };
+}

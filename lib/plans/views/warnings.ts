@@ -1,0 +1,94 @@
+import type { MemberContext } from "@/lib/access/member";
+import { holdsAll } from "@/lib/access/permissions";
+import { loadRun, type Run } from "@/lib/bindings/run";
+import { readPermissionsOf } from "@/lib/calls/authorize";
+import { resolveOperation } from "@/lib/calls/resolve";
+import { targetOf } from "@/lib/calls/target";
+import { type Baseline, findDrift } from "@/lib/contract/records/diff";
+import { loadSteps, OPEN, type Plan } from "@/lib/plans/plan";
+import type { ReviewerContext } from "@/lib/plans/review/as-caller";
+import { knownParentOf, type ReviewReader, reviewReader } from "@/lib/plans/review/review-reader";
+import { decode, resourceOfStep } from "@/lib/plans/step";
+import { visiblePlans } from "@/lib/plans/visibility";
+import type { StepRow } from "@/lib/platform/database/rows";
+import { Problem } from "@/lib/platform/errors";
+import type { StepWarning } from "./schemas";
+import { stillVisible } from "./view";
+
+const MOST_OTHER_PLANS = 5;
+
+type RecordCheck = Pick<StepWarning, "drift" | "gone" | "unchecked">;
+
+const UNCHANGED: RecordCheck = { drift: [], gone: false, unchecked: null };
+
+/** The executor's stale check, ahead of time. */
+async function checkRecord(read: ReviewReader, run: Run, step: StepRow): Promise<RecordCheck> {
+  const { name, key, resource } = resourceOfStep(run, step);
+  let wasAllowed = false;
+  const found = await read((call) => {
+    const bound = resolveOperation(call, name, key);
+    const target = targetOf(call.caller, bound, {
+      id: step.recordId ?? undefined,
+      parent: Object.fromEntries(knownParentOf(step)),
+    });
+    wasAllowed = true;
+    return { ...bound, target };
+  });
+  if (found instanceof Problem) {
+    // A Resource that the caller may no longer read is also `not_found`, but its record is not gone.
+    return wasAllowed && found.code === "not_found"
+      ? { ...UNCHANGED, gone: true }
+      : { ...UNCHANGED, unchecked: found.message };
+  }
+  const drift = found ? findDrift(resource, decode<Baseline>(step.baseline), found.raw) : [];
+  return { ...UNCHANGED, drift: stillVisible(resource, drift) };
+}
+
+/** By record key. A Plan that the member may not see does not exist for them, here as anywhere. */
+async function otherOpenPlans(
+  context: MemberContext,
+  plan: Plan,
+  steps: readonly StepRow[],
+): Promise<Map<string | null, StepWarning["other_plans"]>> {
+  const rows = await context.db.step.findMany({
+    where: {
+      recordKey: { in: steps.flatMap((step) => step.recordKey ?? []) },
+      planId: { not: plan.id },
+      status: { in: [...OPEN] },
+      plan: await visiblePlans(context),
+    },
+    select: { recordKey: true, planId: true, plan: { select: { agent: { select: { name: true } } } } },
+    distinct: ["recordKey", "planId"],
+    orderBy: { planId: "asc" },
+  });
+  const others = new Map<string | null, StepWarning["other_plans"]>();
+  for (const { recordKey, planId, plan: other } of rows) {
+    const known = others.get(recordKey) ?? [];
+    if (known.length < MOST_OTHER_PLANS) others.set(recordKey, [...known, { id: planId, agent: other.agent.name }]);
+  }
+  return others;
+}
+
+/** The Steps of a Plan in review whose record has changed, or is the target of another open Plan. */
+export async function warningsOf(context: ReviewerContext, plan: Plan): Promise<StepWarning[]> {
+  if (plan.approval !== "awaiting") return [];
+  const run = await loadRun(context, plan.runId);
+  const steps = (await loadSteps(context.db, plan.id)).filter(
+    (step) =>
+      step.status === "pending" &&
+      step.recordKey !== null &&
+      holdsAll(context.member, readPermissionsOf(resourceOfStep(run, step).resource)),
+  );
+  const others = await otherOpenPlans(context, plan, steps);
+  const read = reviewReader(context, plan);
+  const warnings = await Promise.all(
+    steps.map(async (step) => ({
+      index: step.index,
+      ...(await checkRecord(read, run, step)),
+      other_plans: others.get(step.recordKey) ?? [],
+    })),
+  );
+  return warnings.filter(
+    ({ drift, gone, unchecked, other_plans }) => drift.length > 0 || gone || unchecked || other_plans.length > 0,
+  );
+}

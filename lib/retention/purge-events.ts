@@ -1,0 +1,66 @@
+import type { Database } from "@/lib/platform/database/database";
+
+const AT_ONCE = 1_000;
+
+/** Ids are UUIDv7, so those of earlier events sort below this. */
+function firstIdAt(time: Date): string {
+  const hex = Math.max(0, time.getTime()).toString(16).padStart(12, "0");
+  return `${hex.slice(0, 8)}-${hex.slice(8)}`;
+}
+
+/** Deletes the events of agents' calls from before a time. It yields after each batch, with the number deleted. */
+export async function* purgeCalls(database: Database, before: Date): AsyncGenerator<number> {
+  const old = (tenant: string, most: number): string =>
+    `SELECT "id" FROM "AuditEvent" WHERE "tenantId" = ${tenant} AND "type" = 'call' AND "id" < $1 AND "sequence" IS NULL
+     ORDER BY "id" LIMIT ${most}`;
+  const cut = firstIdAt(before);
+  const tenants = await database.unsafeSql<{ id: string }>(
+    `SELECT t."id" FROM "Tenant" t, LATERAL (${old('t."id"', 1)}) oldest`,
+    cut,
+  );
+  // Tenants take turns, so that a long backlog of one keeps no other's events past their time.
+  for (const tenant of tenants) {
+    const { length } = await database.unsafeSql(
+      `DELETE FROM "AuditEvent" WHERE "tenantId" = $2 AND "id" = ANY(ARRAY(${old("$2", AT_ONCE)})) RETURNING 1`,
+      cut,
+      tenant.id,
+    );
+    if (length === AT_ONCE) tenants.push(tenant);
+    yield length;
+  }
+}
+
+/** Only from the start of the chain, and the head keeps the last link that went, so that the rest still verifies. */
+function clearOldestLinks(database: Database, tenantId: string, before: Date): Promise<number> {
+  return database.forTenant(tenantId).transaction(async (tx) => {
+    await tx.lock("clear the audit log");
+    const { clearedSequence } = await tx.auditHead.findFirstOrThrow();
+    const links = await tx.auditEvent.findMany({
+      where: { sequence: { gt: clearedSequence } },
+      select: { sequence: true, hash: true, at: true },
+      orderBy: { sequence: "asc" },
+      take: AT_ONCE,
+    });
+    const firstKept = links.findIndex(({ at }) => at >= before);
+    const last = firstKept < 0 ? links.at(-1) : links[firstKept - 1];
+    if (!last?.sequence || !last.hash) return 0;
+    await tx.auditHead.updateMany({ data: { clearedSequence: last.sequence, clearedHash: last.hash } });
+    return (await tx.auditEvent.deleteMany({ where: { sequence: { gt: clearedSequence, lte: last.sequence } } })).count;
+  });
+}
+
+/** The same for the events of the chain. */
+export async function* purgeChains(database: Database, before: Date): AsyncGenerator<number> {
+  const tenants = await database.unsafeSql<{ id: string }>(
+    `SELECT h."tenantId" AS "id" FROM "AuditHead" h, LATERAL (
+       SELECT "at" FROM "AuditEvent" WHERE "tenantId" = h."tenantId" AND "sequence" > h."clearedSequence"
+       ORDER BY "sequence" LIMIT 1) oldest
+     WHERE oldest."at" < $1`,
+    before,
+  );
+  for (const tenant of tenants) {
+    const count = await clearOldestLinks(database, tenant.id, before);
+    if (count === AT_ONCE) tenants.push(tenant);
+    yield count;
+  }
+}
