@@ -40,13 +40,13 @@ test("the README leads to every page", () => {
 });
 
 test("the tool reference gives each tool's arguments as they are", () => {
-  const rows = [...read("docs/tools.md").matchAll(/^\| `((?:data|plan|app)_\w+)` +\| `(.*?)`/gm)];
+  const rows = [...read("docs/reference/tools.md").matchAll(/^\| `((?:data|plan|app)_\w+)` +\| `(.*?)`/gm)];
   const documented = rows.map(([, name, args]) => [name, args.replaceAll("?", "").split(" ").sort()]);
   const real = TOOLS.map(({ name, inputSchema }) => [name, Object.keys(inputSchema.properties).sort()]);
   expect(Object.fromEntries(documented)).toEqual(Object.fromEntries(real));
 });
 
 test("the API's page gives each error's status as it is", () => {
-  const rows = [...read("docs/api.md").matchAll(/^\| (\d{3}) +\| `(\w+)`/gm)];
+  const rows = [...read("docs/reference/api.md").matchAll(/^\| (\d{3}) +\| `(\w+)`/gm)];
   expect(Object.fromEntries(rows.map(([, status, code]) => [code, Number(status)]))).toEqual(ERROR_STATUS);
 });
