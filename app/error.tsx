@@ -1,8 +1,8 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { StandalonePage } from "@/components/shell/standalone-page";
 import { Button } from "@/components/ui/button";
+import { StandalonePage } from "@/components/ui/standalone-page";
 
 export default function ErrorPage(): ReactNode {
   return (

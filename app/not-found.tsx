@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { StandalonePage } from "@/components/shell/standalone-page";
 import { ButtonLink } from "@/components/ui/button";
+import { StandalonePage } from "@/components/ui/standalone-page";
 
 export default function NotFound(): ReactNode {
   return (

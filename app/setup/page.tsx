@@ -1,9 +1,9 @@
 import type { Metadata } from "next";
 import { connection } from "next/server";
 import type { ReactNode } from "react";
-import { StandalonePage } from "@/components/shell/standalone-page";
 import { SetupForm } from "@/components/sign-in/setup-form";
 import { ButtonLink } from "@/components/ui/button";
+import { StandalonePage } from "@/components/ui/standalone-page";
 import { consoleBridge } from "@/lib/platform/console-bridge";
 
 export const metadata: Metadata = { title: "Set up" };

@@ -2,7 +2,7 @@ import { ChevronDown } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { useTenant } from "@/components/api/tenant";
-import { ConnectLinkDialog } from "@/components/connect-link/connect-link-dialog";
+import { ConnectLinkDialog } from "@/components/connections/connect-link-dialog";
 import type { OpenDialog } from "@/components/listing/use-dialogs";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";

@@ -3,8 +3,8 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
-import { StandalonePage } from "@/components/shell/standalone-page";
 import { buttonClass } from "@/components/ui/button";
+import { StandalonePage } from "@/components/ui/standalone-page";
 import { Connected } from "./connected";
 import { forget, recall, type UnderWay } from "./under-way";
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { StandalonePage } from "@/components/shell/standalone-page";
 import { Notice } from "@/components/ui/notice";
+import { StandalonePage } from "@/components/ui/standalone-page";
 import type { LinkPreview } from "@/lib/connect-links/open-link";
 
 export function Connected({ link }: { link: LinkPreview }): ReactNode {

@@ -3,9 +3,9 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { api, isRefusal } from "@/components/api/client";
-import { StandalonePage } from "@/components/shell/standalone-page";
 import { useLinkToken } from "@/components/sign-in/use-link-token";
 import { Button } from "@/components/ui/button";
+import { StandalonePage } from "@/components/ui/standalone-page";
 import type { LinkPreview } from "@/lib/connect-links/open-link";
 import { LinkForm } from "./link-form";
 

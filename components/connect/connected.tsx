@@ -1,7 +1,7 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { McpSettings } from "@/components/agents/mcp-settings";
 import { useTenant } from "@/components/api/tenant";
+import { McpSettings } from "@/components/tokens/mcp-settings";
 import { ButtonLink } from "@/components/ui/button";
 import { Card, CardBody, CardHeader } from "@/components/ui/card";
 import { CodeBlock } from "@/components/ui/code-block";

@@ -5,7 +5,6 @@ import type { ReactNode } from "react";
 import { useTenant } from "@/components/api/tenant";
 import { usePages } from "@/components/api/use-pages";
 import { useUrlFilters } from "@/components/api/use-url-filters";
-import { OpenLinks } from "@/components/connect-link/open-links";
 import { useAppOutlines } from "@/components/forms/use-suggestions";
 import { AddButton } from "@/components/listing/add-button";
 import { NameLink } from "@/components/listing/cells";
@@ -22,6 +21,7 @@ import type { ConnectionView } from "@/lib/admin/views/connections";
 import { ConnectionStatus } from "./connection-status";
 import { CREDENTIAL_KINDS, kindOf } from "./credential";
 import { NewConnectionDialog } from "./new-connection-dialog";
+import { OpenLinks } from "./open-links";
 
 export function ConnectionsPage(): ReactNode {
   const { api, base } = useTenant();

@@ -1,5 +1,4 @@
 import type { ReactNode } from "react";
-import { RenewalLinkDialog } from "@/components/connect-link/connect-link-dialog";
 import { Muted, When } from "@/components/listing/cells";
 import type { OpenDialog } from "@/components/listing/use-dialogs";
 import { Button } from "@/components/ui/button";
@@ -7,6 +6,7 @@ import { Card, CardBody, CardHeader } from "@/components/ui/card";
 import { Fact, Facts } from "@/components/ui/facts";
 import { Notice } from "@/components/ui/notice";
 import type { ConnectionDetail } from "@/lib/admin/views/connections";
+import { RenewalLinkDialog } from "./connect-link-dialog";
 import { CREDENTIAL_KINDS, kindOf } from "./credential";
 import { RotateDialog } from "./rotate-dialog";
 

@@ -2,8 +2,8 @@ import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
 import { useTenant } from "@/components/api/tenant";
 import { FormDialog } from "@/components/forms/form-dialog";
+import { ShownOnce } from "@/components/forms/shown-once";
 import { useChange } from "@/components/forms/use-apply";
-import { ShownOnce } from "@/components/tokens/shown-once";
 import { CodeBlock } from "@/components/ui/code-block";
 
 const KINDS = {

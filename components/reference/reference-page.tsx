@@ -3,7 +3,7 @@
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import { useApi } from "@/components/api/use-api";
-import { Logo } from "@/components/shell/logo";
+import { Logo } from "@/components/ui/logo";
 import { QueryState } from "@/components/ui/query-state";
 import { SearchInput } from "@/components/ui/search-input";
 import type { OpenApiDocument } from "@/lib/admin/openapi/document";

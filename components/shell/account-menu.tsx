@@ -2,6 +2,7 @@ import { KeyRound, LogOut, Monitor, Moon, Sun } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useTenant } from "@/components/api/tenant";
 import { ChangePassword } from "@/components/sign-in/change-password";
+import { signOut } from "@/components/sign-in/sign-out";
 import {
   DropdownMenu,
   MenuChoice,
@@ -10,7 +11,6 @@ import {
   MenuLabel,
   MenuSeparator,
 } from "@/components/ui/dropdown-menu";
-import { signOut } from "./sign-out";
 import { currentTheme, parseTheme, setTheme } from "./theme";
 
 export const THEMES = [

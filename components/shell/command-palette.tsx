@@ -4,11 +4,11 @@ import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect } from "react";
 import { useTenant } from "@/components/api/tenant";
 import { useApi } from "@/components/api/use-api";
+import { signOut } from "@/components/sign-in/sign-out";
 import { CENTERED_MODAL, Modal, ModalTitle } from "@/components/ui/dialog";
 import { visible } from "@/components/ui/visible-text";
 import type { QueuedPlan } from "@/lib/plans/views/schemas";
 import { THEMES } from "./account-menu";
-import { signOut } from "./sign-out";
 import { setTheme } from "./theme";
 import { useNavigation } from "./use-navigation";
 

@@ -7,9 +7,9 @@ import { useMe } from "@/components/api/me";
 import { TenantProvider, useTenant } from "@/components/api/tenant";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Modal, ModalTitle } from "@/components/ui/dialog";
+import { StandalonePage } from "@/components/ui/standalone-page";
 import { CommandPalette } from "./command-palette";
 import { Sidebar } from "./sidebar";
-import { StandalonePage } from "./standalone-page";
 
 export function Shell({ slug, children }: { slug: string; children: ReactNode }): ReactNode {
   const { data: me, error, refetch } = useMe();

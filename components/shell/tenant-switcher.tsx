@@ -6,6 +6,7 @@ import { api, issueAt } from "@/components/api/client";
 import { ME_PATH } from "@/components/api/me";
 import { useTenant } from "@/components/api/tenant";
 import { useRefresh } from "@/components/api/use-api";
+import { type NewTenant, TenantFields } from "@/components/forms/tenant-fields";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogFooter } from "@/components/ui/dialog";
 import {
@@ -17,9 +18,8 @@ import {
   MenuSeparator,
 } from "@/components/ui/dropdown-menu";
 import { Form } from "@/components/ui/form";
+import { Logo } from "@/components/ui/logo";
 import { FormError } from "@/components/ui/notice";
-import { Logo } from "./logo";
-import { type NewTenant, TenantFields } from "./tenant-fields";
 
 export function TenantSwitcher(): ReactNode {
   const { slug, name, me } = useTenant();

@@ -3,9 +3,9 @@
 import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { useMe } from "@/components/api/me";
-import { signOut } from "@/components/shell/sign-out";
-import { StandalonePage } from "@/components/shell/standalone-page";
 import { Button } from "@/components/ui/button";
+import { StandalonePage } from "@/components/ui/standalone-page";
+import { signOut } from "./sign-out";
 
 /** Goes on to the queue of the member's first tenant. */
 export function FirstTenant(): ReactNode {

@@ -3,11 +3,11 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { api, issueAt } from "@/components/api/client";
-import { StandalonePage } from "@/components/shell/standalone-page";
 import { ButtonLink } from "@/components/ui/button";
 import { Field, Input } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { FormError } from "@/components/ui/notice";
+import { StandalonePage } from "@/components/ui/standalone-page";
 import { signIn } from "./sign-in";
 import { SubmitButton } from "./submit-button";
 import { useLinkToken } from "./use-link-token";

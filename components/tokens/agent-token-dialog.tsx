@@ -1,17 +1,17 @@
 import type { ReactNode } from "react";
-import { McpSettings } from "@/components/agents/mcp-settings";
 import { api } from "@/components/api/client";
 import { useTenant } from "@/components/api/tenant";
 import { faultsUnder } from "@/components/forms/faults";
 import { FormDialog } from "@/components/forms/form-dialog";
 import { CustomerInput, MemberInput } from "@/components/forms/name-inputs";
+import { ShownOnce } from "@/components/forms/shown-once";
 import { useChange } from "@/components/forms/use-apply";
 import { useDraft } from "@/components/forms/use-draft";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Field } from "@/components/ui/field";
 import type { AgentView } from "@/lib/admin/views/agents";
 import { expiresIn, LifetimeField, USUAL_DAYS } from "./lifetime";
-import { ShownOnce } from "./shown-once";
+import { McpSettings } from "./mcp-settings";
 
 export function AgentTokenDialog({ agent, onClose }: { agent: AgentView; onClose: () => void }): ReactNode {
   const tenant = useTenant();

@@ -2,12 +2,12 @@ import type { ReactNode } from "react";
 import { api, issueAt } from "@/components/api/client";
 import { useTenant } from "@/components/api/tenant";
 import { FormDialog } from "@/components/forms/form-dialog";
+import { ShownOnce } from "@/components/forms/shown-once";
 import { useChange } from "@/components/forms/use-apply";
 import { useDraft } from "@/components/forms/use-draft";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Field, Input } from "@/components/ui/field";
 import { expiresIn, LifetimeField, USUAL_DAYS } from "./lifetime";
-import { ShownOnce } from "./shown-once";
 
 export function PersonalTokenDialog({ onClose }: { onClose: () => void }): ReactNode {
   const path = `${useTenant().api}/personal-tokens`;

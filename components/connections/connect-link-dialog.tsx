@@ -1,20 +1,20 @@
 import { type ReactNode, useState } from "react";
 import { api } from "@/components/api/client";
 import { useTenant } from "@/components/api/tenant";
-import { NEW_CREDENTIAL, secretFormOf } from "@/components/connections/credential";
-import { CredentialFields } from "@/components/connections/credential-fields";
-import { draftOf, settingsOf } from "@/components/connections/settings-draft";
-import { FurtherSettings, NeededSettings } from "@/components/connections/settings-fields";
 import { faultsUnder } from "@/components/forms/faults";
 import { FormDialog } from "@/components/forms/form-dialog";
+import { ShownOnce } from "@/components/forms/shown-once";
 import { useChange } from "@/components/forms/use-apply";
 import { useDraft } from "@/components/forms/use-draft";
 import { useAppOutlines, useConnectionMatches } from "@/components/forms/use-suggestions";
-import { ShownOnce } from "@/components/tokens/shown-once";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Field, Select } from "@/components/ui/field";
 import type { AssignedConnection } from "@/lib/connect-links/assigned-connection";
 import type { MadeLink } from "@/lib/connect-links/create-link";
+import { NEW_CREDENTIAL, secretFormOf } from "./credential";
+import { CredentialFields } from "./credential-fields";
+import { draftOf, settingsOf } from "./settings-draft";
+import { FurtherSettings, NeededSettings } from "./settings-fields";
 
 const ACTION = "Create link";
 

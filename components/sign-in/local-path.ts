@@ -1,1 +1,0 @@
-export { localPath } from "@/lib/access/local-path";
