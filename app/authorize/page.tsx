@@ -12,5 +12,5 @@ type Props = { searchParams: Promise<Record<string, string | string[]>> };
 export default async function AuthorizePage({ searchParams }: Props): Promise<ReactNode> {
   const request = Object.fromEntries(Object.entries(await searchParams).map(([name, value]) => [name, String(value)]));
   if (!(await isSignedIn())) redirect(withQuery("/sign-in", { next: withQuery("/authorize", request) }));
-  return <ConsentPage request={request} />;
+  return <ConsentPage query={request} />;
 }

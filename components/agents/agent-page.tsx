@@ -60,7 +60,7 @@ function AgentTabs({ agent, open }: { agent: AgentView; open: OpenDialog }): Rea
 
 export function AgentPage({ name }: { name: string }): ReactNode {
   const { api, base } = useTenant();
-  const query = useApi<{ agent: AgentView }>(`${api}/agents/${name}`);
+  const query = useApi(api("GET /agents/{agent}", { agent: name }));
   const [dialog, open] = useDialogs();
   return (
     <Page>

@@ -13,7 +13,6 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { Page, PageHeader } from "@/components/ui/page-header";
 import { Td, Tr } from "@/components/ui/table";
 import { VisibleText } from "@/components/ui/visible-text";
-import type { AgentView } from "@/lib/admin/views/agents";
 import { NewAgentDialog } from "./agent-dialogs";
 import { AgentStatus } from "./agent-status";
 
@@ -21,7 +20,7 @@ export function AgentsPage(): ReactNode {
   const { api, can } = useTenant();
   const [search, searchBox] = useSearch("Search agents");
   const [dialog, open] = useDialogs();
-  const list = usePages<AgentView>(`${api}/agents`, "agents", { search });
+  const list = usePages(api("GET /agents", { search }), "agents");
   const configures = can("config.apply");
   return (
     <Page>

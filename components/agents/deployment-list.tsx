@@ -4,12 +4,11 @@ import { usePages } from "@/components/api/use-pages";
 import { LineChanges } from "@/components/listing/line-changes";
 import { ListCard } from "@/components/listing/list-card";
 import { RevisionRow } from "@/components/listing/revision-row";
-import type { DeploymentView } from "@/lib/admin/views/agents";
 import { deploymentInWords } from "./manifest-words";
 
 export function DeploymentList({ agent }: { agent: string }): ReactNode {
   const { api, slug } = useTenant();
-  const list = usePages<DeploymentView>(`${api}/agents/${agent}/deployments`, "deployments");
+  const list = usePages(api("GET /agents/{agent}/deployments", { agent }), "deployments");
   return (
     <ListCard label="Deployments" columns={["Number", "What changed", "Deployed"]} list={list}>
       {(deployment) => (

@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
+import { useTenant } from "@/components/api/tenant";
 import { CheckList } from "@/components/forms/check-list";
 import type { FaultAt } from "@/components/forms/faults";
 import type { Drafting } from "@/components/forms/use-draft";
 import { useMatches } from "@/components/forms/use-suggestions";
 import { Field, Textarea } from "@/components/ui/field";
-import type { PolicyView } from "@/lib/admin/views/policies";
 import { BindingFields } from "./binding-fields";
 import type { ManifestDraft } from "./manifest-draft";
 import { ToolFields } from "./tool-fields";
@@ -17,7 +17,7 @@ export function ManifestFields({
   faultAt: FaultAt;
 }): ReactNode {
   const { draft, change, bind } = manifest;
-  const known = useMatches<PolicyView>("policies", "config.apply", { limit: "500" });
+  const known = useMatches(useTenant().api("GET /policies", { limit: 500 }), "config.apply")?.policies ?? [];
   return (
     <>
       <Field label="Description" hint="Every member can read it." error={faultAt("description")}>

@@ -1,14 +1,12 @@
 import type { UseMutationResult } from "@tanstack/react-query";
-import { api } from "@/components/api/client";
 import { useTenant } from "@/components/api/tenant";
 import { applyDocument, useChange } from "@/components/forms/use-apply";
-import type { AgentView } from "@/lib/admin/views/agents";
 
 /** Applies changes over the agent as it is at that moment. It stays on its Contract revisions unless they say not. */
 export function useAmendAgent(name: string, done: string): UseMutationResult<unknown, Error, object> {
   const tenant = useTenant();
   return useChange(async (changes: object) => {
-    const { manifest, disabled } = (await api<{ agent: AgentView }>("GET", `${tenant.api}/agents/${name}`)).agent;
+    const { manifest, disabled } = (await tenant.api("GET /agents/{agent}", { agent: name }).send()).agent;
     return applyDocument(tenant.api, { agents: [{ name, ...manifest, disabled, keep_contracts: true, ...changes }] });
   }, done);
 }

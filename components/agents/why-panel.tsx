@@ -11,7 +11,6 @@ import { Button } from "@/components/ui/button";
 import { Field, Select } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import type { Manifest } from "@/lib/bindings/manifest";
-import type { Explanation } from "@/lib/calls/explain";
 import { draftOf } from "./manifest-draft";
 import { useOperations } from "./use-operations";
 import { WhyAnswer } from "./why-answer";
@@ -26,7 +25,7 @@ export function WhyPanel({ agent, manifest }: { agent: string; manifest: Manifes
     binding: asked.binding || (bindings[0]?.name ?? ""),
   });
   const operations = useOperations(bindings.find(({ name }) => name === draft.binding));
-  const answer = useApi<Explanation>(withQuery(`${api}/agents/${agent}/why`, asked), {
+  const answer = useApi(api("GET /agents/{agent}/why", { agent, ...asked }), {
     enabled: asked.operation !== "",
   });
   const faultAt = faultsUnder(answer.error, "");

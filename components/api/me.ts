@@ -1,17 +1,13 @@
 import type { UseQueryResult } from "@tanstack/react-query";
+import type { AnswerOf } from "@/lib/admin/route-types";
+import { serverApi } from "./routes";
 import { useApi } from "./use-api";
 
-export type Membership = {
-  slug: string;
-  name: string;
-  roles: string[];
-  permissions: string[];
-  customers: string[];
-};
-export type Me = { email: string; operator: boolean; tenants: Membership[] };
+export type Me = AnswerOf<"GET /api/v1/me">;
+export type Membership = Me["tenants"][number];
 
-export const ME_PATH = "/api/v1/me";
+export const ME = serverApi("GET /api/v1/me");
 
 export function useMe(): UseQueryResult<Me> {
-  return useApi<Me>(ME_PATH, { staleTime: 10_000 });
+  return useApi(ME, { staleTime: 10_000 });
 }

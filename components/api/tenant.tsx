@@ -3,12 +3,12 @@
 import { createContext, type ReactNode, use, useMemo } from "react";
 import { holds, type Permission } from "@/lib/access/permissions";
 import type { Me, Membership } from "./me";
+import { type TenantApi, tenantApi } from "./routes";
 
 export type Tenant = Membership & {
   /** Where its pages are: `/t/acme`. */
   base: string;
-  /** Where its API is: `/api/v1/tenants/acme`. */
-  api: string;
+  api: TenantApi;
   me: Me;
   /** Only for choosing what to show: the server checks each request. */
   can: (permission: Permission) => boolean;
@@ -23,7 +23,7 @@ export function TenantProvider({ me, membership, children }: Props): ReactNode {
     () => ({
       ...membership,
       base: `/t/${membership.slug}`,
-      api: `/api/v1/tenants/${membership.slug}`,
+      api: tenantApi(membership.slug),
       me,
       can: (permission) => holds(membership, permission),
     }),

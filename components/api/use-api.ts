@@ -1,11 +1,14 @@
 import { type UseQueryOptions, type UseQueryResult, useQuery, useQueryClient } from "@tanstack/react-query";
-import { api } from "./client";
+import type { Readable } from "./routes";
 
 type Options<Answer> = Omit<UseQueryOptions<Answer>, "queryKey" | "queryFn">;
 
-/** A GET. Its path is its key in the cache. */
-export function useApi<Answer>(path: string, options: Options<Answer> = {}): UseQueryResult<Answer> {
-  return useQuery({ queryKey: [path], queryFn: () => api<Answer>("GET", path), ...options });
+/** A GET. Its URL is its key in the cache. */
+export function useApi<Answer>(
+  endpoint: Readable<Answer>,
+  options: Options<NoInfer<Answer>> = {},
+): UseQueryResult<Answer> {
+  return useQuery({ queryKey: [endpoint.url], queryFn: () => endpoint.send(), ...options });
 }
 
 /** Gives a function that fetches again everything whose path starts with `prefix`. */

@@ -1,6 +1,6 @@
 import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
-import { api, type QueryParameters, withQuery } from "./client";
+import type { Readable } from "./routes";
 
 export type Pages<Item> = {
   data: Item[] | undefined;
@@ -13,25 +13,25 @@ export type Pages<Item> = {
   loadMore: () => void;
 };
 
+type Page<Field extends string> = Record<Field, readonly unknown[]> & { next_cursor: string | null };
+
 type Options = { refetchInterval?: number; enabled?: boolean };
 
 /** A list that is paged by cursor, for QueryState and LoadMore. `field` names the answer's array, such as "plans". */
-export function usePages<Item>(
-  path: string,
-  field: string,
-  parameters: QueryParameters = {},
+export function usePages<Field extends string, Answer extends Page<Field>>(
+  list: Readable<Answer>,
+  field: Field,
   options: Options = {},
-): Pages<Item> {
-  type Answer = Record<string, Item[]> & { next_cursor: string | null };
+): Pages<Answer[Field][number]> {
   const query = useInfiniteQuery({
-    queryKey: [path, "pages", parameters],
-    queryFn: ({ pageParam }) => api<Answer>("GET", withQuery(path, { ...parameters, cursor: pageParam })),
+    queryKey: [list.path, "pages", list.query],
+    queryFn: ({ pageParam }) => list.page(pageParam).send(),
     initialPageParam: "",
     getNextPageParam: (page) => page.next_cursor,
     placeholderData: keepPreviousData,
     ...options,
   });
-  const data = useMemo(() => query.data?.pages.flatMap((page) => page[field] ?? []), [query.data, field]);
+  const data = useMemo(() => query.data?.pages.flatMap((page) => page[field]), [query.data, field]);
   return {
     data,
     error: query.error,

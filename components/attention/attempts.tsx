@@ -6,7 +6,7 @@ import { formatTime } from "@/components/ui/format";
 import { QueryState } from "@/components/ui/query-state";
 import type { AttentionStep } from "@/lib/plans/views/attention";
 import type { AttemptView } from "@/lib/plans/views/evidence";
-import { pathOf } from "./concerns";
+import { paramsOf } from "./concerns";
 
 const OUTCOMES = { accepted: "Accepted", refused: "Refused", never_left: "Never left", ambiguous: "May have arrived" };
 
@@ -45,7 +45,7 @@ function Attempt({ attempt }: { attempt: AttemptView }): ReactNode {
 }
 
 export function Attempts({ step }: { step: AttentionStep }): ReactNode {
-  const query = useApi<{ attempts: AttemptView[] }>(`${useTenant().api}${pathOf(step)}/attempts`);
+  const query = useApi(useTenant().api("GET /plans/{id}/steps/{index}/attempts", paramsOf(step)));
   return (
     <section className="flex flex-col gap-1.5">
       <h2 className="font-medium">Attempts</h2>

@@ -8,20 +8,20 @@ import { useUrlFilters } from "@/components/api/use-url-filters";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { KeyHints } from "@/components/ui/key-hints";
+import { keysOf } from "@/components/ui/keys-of";
 import { LoadMore } from "@/components/ui/load-more";
 import { Page, PageHeader } from "@/components/ui/page-header";
 import { QueryState } from "@/components/ui/query-state";
 import { Tab, TabList, TabPanel, Tabs } from "@/components/ui/tabs";
 import { useKeys } from "@/components/ui/use-keys";
-import type { AttentionStep } from "@/lib/plans/views/attention";
 import { AttentionRow } from "./attention-row";
 import { CONCERNS, keyOf } from "./concerns";
 
 export function AttentionPage(): ReactNode {
   const { api } = useTenant();
   const [filters, change] = useUrlFilters({ concern: "all", step: "" });
-  const concern = Object.keys(CONCERNS).find((key) => key === filters.concern);
-  const pages = usePages<AttentionStep>(`${api}/attention`, "steps", { concern }, { refetchInterval: 5000 });
+  const concern = keysOf(CONCERNS).find((key) => key === filters.concern);
+  const pages = usePages(api("GET /attention", { concern }), "steps", { refetchInterval: 5000 });
 
   const keys = pages.data?.map(keyOf) ?? [];
   const move = (by: 1 | -1) => (): void => change({ step: keys[keys.indexOf(filters.step) + by] ?? filters.step });

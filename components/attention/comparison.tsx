@@ -10,9 +10,8 @@ import { Table, Td, Th, Tr } from "@/components/ui/table";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { Change } from "@/lib/contract/catalog";
 import type { AttentionStep } from "@/lib/plans/views/attention";
-import type { RecordNow } from "@/lib/plans/views/evidence";
 import { type Json, own } from "@/lib/platform/json";
-import { pathOf } from "./concerns";
+import { paramsOf } from "./concerns";
 
 /** What the Step writes, what else its input sends, and what drifted. */
 function linesOf({ changes, input, drift = [] }: AttentionStep): Change[] {
@@ -30,7 +29,7 @@ function Cell({ value, pending }: { value: Json | undefined; pending?: boolean }
 
 /** The approved values beside the record as it is now. */
 export function Comparison({ step }: { step: AttentionStep }): ReactNode {
-  const now = useApi<RecordNow>(`${useTenant().api}${pathOf(step)}/record`, { staleTime: 0 });
+  const now = useApi(useTenant().api("GET /plans/{id}/steps/{index}/record", paramsOf(step)), { staleTime: 0 });
   const record = now.data?.record;
   const whyNot = now.data?.why_not ?? now.error?.message;
   const nameOf = (field: string): ReactNode => <VisibleText text={own(step.labels, field) ?? humanize(field)} />;

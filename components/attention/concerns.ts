@@ -12,9 +12,9 @@ export function keyOf({ plan_id, index }: AttentionStep): string {
   return `${plan_id}.${index}`;
 }
 
-/** Below the tenant's API. */
-export function pathOf({ plan_id, index }: AttentionStep): string {
-  return `/plans/${plan_id}/steps/${index}`;
+/** The Step as its routes name it. */
+export function paramsOf({ plan_id, index }: AttentionStep): { id: string; index: number } {
+  return { id: plan_id, index };
 }
 
 /** "Update note “Budget”". */

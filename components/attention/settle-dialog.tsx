@@ -4,6 +4,7 @@ import { Button } from "@/components/ui/button";
 import { Dialog, DialogFooter } from "@/components/ui/dialog";
 import { Checkbox, Field, Textarea } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
+import { keysOf } from "@/components/ui/keys-of";
 import { FormError } from "@/components/ui/notice";
 import { toast } from "@/components/ui/toast";
 import { visible } from "@/components/ui/visible-text";
@@ -15,10 +16,11 @@ const OUTCOMES = { applied: "It was applied", not_applied: "It was not applied" 
 
 export function SettleDialog({ step, onClose }: { step: AttentionStep; onClose: () => void }): ReactNode {
   const commands = useStepCommands(step);
-  const [outcome, setOutcome] = useState("");
+  const [outcome, setOutcome] = useState<keyof typeof OUTCOMES>();
   const settle = useMutation({
     async mutationFn(values: FormData) {
-      await commands.post("settle", { outcome, comment: values.get("comment") });
+      if (!outcome) return;
+      await commands.settle({ outcome, comment: String(values.get("comment")) });
       if (!values.has("again")) return toast.success(`Settled as ${outcome.replace("_", " ")}.`);
       // The Step has left the list by now, and this dialog with it.
       await commands.proposeAgain().catch((error) => toast.error(`Settled, but not proposed again. ${error.message}`));
@@ -30,13 +32,13 @@ export function SettleDialog({ step, onClose }: { step: AttentionStep; onClose: 
       <Form onSubmit={settle.mutate}>
         <fieldset className="flex flex-col gap-1">
           <legend className="mb-1 font-medium">What did you find in {step.app}?</legend>
-          {Object.entries(OUTCOMES).map(([value, label]) => (
+          {keysOf(OUTCOMES).map((value) => (
             <Checkbox
               key={value}
               type="radio"
               name="outcome"
               required
-              label={label}
+              label={OUTCOMES[value]}
               onChange={() => setOutcome(value)}
             />
           ))}

@@ -5,7 +5,6 @@ import { useTenant } from "@/components/api/tenant";
 import { Button, ButtonLink, buttonClass } from "@/components/ui/button";
 import { FormError, Notice } from "@/components/ui/notice";
 import { toast } from "@/components/ui/toast";
-import type { Finding } from "@/lib/executor/check-again";
 import type { AttentionStep } from "@/lib/plans/views/attention";
 import { SettleDialog } from "./settle-dialog";
 import { useStepCommands } from "./use-step-commands";
@@ -16,11 +15,11 @@ export function StepActions({ step }: { step: AttentionStep }): ReactNode {
   const commands = useStepCommands(step);
   const [isSettling, setSettling] = useState(false);
   const check = useMutation({
-    mutationFn: () => commands.post<Finding>("check"),
+    mutationFn: commands.check,
     onSuccess: ({ resolved, detail }) => resolved && toast.success(detail),
   });
   const dismiss = useMutation({
-    mutationFn: () => commands.post("dismiss"),
+    mutationFn: commands.dismiss,
     onSuccess: () => toast.success("Dismissed."),
   });
   const proposeAgain = useMutation({ mutationFn: commands.proposeAgain });

@@ -1,29 +1,33 @@
 import { useRouter } from "next/navigation";
-import { api } from "@/components/api/client";
+import { type TenantAnswer, type TenantBody, tenantPath } from "@/components/api/routes";
 import { useTenant } from "@/components/api/tenant";
 import { useRefresh } from "@/components/api/use-api";
 import { toast } from "@/components/ui/toast";
 import type { AttentionStep } from "@/lib/plans/views/attention";
-import { pathOf } from "./concerns";
+import { paramsOf } from "./concerns";
 
 export interface StepCommands {
-  post<Answer>(command: "check" | "settle" | "dismiss", body?: object): Promise<Answer>;
+  check(): Promise<TenantAnswer<"POST /plans/{id}/steps/{index}/check">>;
+  settle(body: TenantBody<"POST /plans/{id}/steps/{index}/settle">): Promise<unknown>;
+  dismiss(): Promise<unknown>;
   /** Goes on to the review of the new Plan. */
   proposeAgain(): Promise<void>;
 }
 
 export function useStepCommands(step: AttentionStep): StepCommands {
-  const tenant = useTenant();
+  const { api, base, slug } = useTenant();
   const refresh = useRefresh();
   const router = useRouter();
-  const post = <Answer>(path: string, body = {}): Promise<Answer> =>
-    api<Answer>("POST", `${tenant.api}${path}`, body).finally(() => void refresh(tenant.api));
+  const params = paramsOf(step);
+  const reload = (): void => void refresh(tenantPath(slug));
   return {
-    post: (command, body) => post(`${pathOf(step)}/${command}`, body),
+    check: () => api("POST /plans/{id}/steps/{index}/check", params).send({}).finally(reload),
+    settle: (body) => api("POST /plans/{id}/steps/{index}/settle", params).send(body).finally(reload),
+    dismiss: () => api("POST /plans/{id}/steps/{index}/dismiss", params).send({}).finally(reload),
     async proposeAgain() {
-      const { plan } = await post<{ plan: { id: string } }>(`/plans/${step.plan_id}/repropose`);
+      const { plan } = await api("POST /plans/{id}/repropose", { id: params.id }).send({}).finally(reload);
       toast.success("Proposed again, from the records as they are now. It needs a new approval.");
-      router.push(`${tenant.base}/plans/${plan.id}`);
+      router.push(`${base}/plans/${plan.id}`);
     },
   };
 }

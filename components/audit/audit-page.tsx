@@ -2,7 +2,6 @@
 
 import { Download, RotateCw, SearchX } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { withQuery } from "@/components/api/client";
 import { useTenant } from "@/components/api/tenant";
 import { usePages } from "@/components/api/use-pages";
 import { useSearchOn } from "@/components/api/use-search-on";
@@ -12,10 +11,10 @@ import { Card } from "@/components/ui/card";
 import { cn } from "@/components/ui/cn";
 import { DropdownMenu, MenuItem, MenuLabel } from "@/components/ui/dropdown-menu";
 import { EmptyState } from "@/components/ui/empty-state";
+import { keysOf } from "@/components/ui/keys-of";
 import { LoadMore } from "@/components/ui/load-more";
 import { Page, PageHeader } from "@/components/ui/page-header";
 import { QueryState } from "@/components/ui/query-state";
-import type { EventView } from "@/lib/audit/event-view";
 import { AuditFilters } from "./audit-filters";
 import { EventRow } from "./event-row";
 import { NO_FILTERS, queryOf } from "./filters";
@@ -25,12 +24,12 @@ const FORMATS = { csv: "CSV", jsonl: "JSON Lines" };
 const A_SCREENFUL = 20;
 
 export function AuditPage(): ReactNode {
-  const path = `${useTenant().api}/audit`;
+  const { api } = useTenant();
   const [filters, change] = useUrlFilters(NO_FILTERS);
   // The filters' controls start afresh with it, since a date that is half typed is theirs alone.
   const [clearings, setClearings] = useState(0);
   const query = queryOf(filters);
-  const pages = usePages<EventView>(path, "events", query);
+  const pages = usePages(api("GET /audit", query), "events");
   const searching = useSearchOn(pages, A_SCREENFUL);
 
   function clear(): void {
@@ -59,10 +58,10 @@ export function AuditPage(): ReactNode {
               }
             >
               <MenuLabel>Every event that matches the filters</MenuLabel>
-              {Object.entries(FORMATS).map(([format, label]) => (
+              {keysOf(FORMATS).map((format) => (
                 <MenuItem key={format} asChild>
-                  <a download href={withQuery(`${path}/export`, { ...query, format })}>
-                    {label}
+                  <a download href={api("GET /audit/export", { ...query, format }).url}>
+                    {FORMATS[format]}
                   </a>
                 </MenuItem>
               ))}

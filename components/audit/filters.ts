@@ -1,4 +1,4 @@
-import type { QueryParameters } from "@/components/api/client";
+import type { TenantQuery } from "@/components/api/routes";
 
 /** What an event can be about: the name in the page's address, the label, and the name in the API. */
 export const SUBJECTS = [
@@ -12,7 +12,7 @@ export const SUBJECTS = [
   { name: "record", label: "Record", field: "record_id" },
   { name: "actor", label: "Actor", field: "actor" },
   { name: "outcome", label: "Outcome", field: "outcome" },
-] as const;
+] as const satisfies readonly { name: string; label: string; field: keyof Query }[];
 export type Subject = (typeof SUBJECTS)[number];
 
 /** `from` and `to` are days in the reader's time zone. */
@@ -35,10 +35,12 @@ function midnight(day: string, daysLater: number): string | undefined {
   return time.getFullYear() >= 1970 && time.getFullYear() < 9999 ? time.toISOString() : undefined;
 }
 
-export function queryOf(filters: Filters): QueryParameters {
+type Query = Omit<TenantQuery<"GET /audit/export">, "format">;
+
+export function queryOf(filters: Filters): Query {
   return {
     ...Object.fromEntries(SUBJECTS.map(({ name, field }) => [field, filters[name]])),
-    ...(filters.type === WITHOUT_CALLS ? { without_calls: true } : { type: filters.type }),
+    ...(filters.type === WITHOUT_CALLS ? { without_calls: "true" } : { type: filters.type }),
     since: midnight(filters.from, 0),
     until: midnight(filters.to, 1),
   };

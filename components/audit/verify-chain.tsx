@@ -1,7 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { ShieldCheck } from "lucide-react";
 import type { ReactNode } from "react";
-import { api } from "@/components/api/client";
 import { useTenant } from "@/components/api/tenant";
 import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code-block";
@@ -29,9 +28,9 @@ function Report({ report: { events, head, broken } }: { report: ChainReport }): 
 }
 
 export function VerifyChain(): ReactNode {
-  const path = `${useTenant().api}/audit/verify`;
+  const { api } = useTenant();
   const verify = useMutation({
-    mutationFn: () => api<ChainReport>("GET", path),
+    mutationFn: () => api("GET /audit/verify").send(),
     onError: (error) => toast.error(error.message),
   });
   return (

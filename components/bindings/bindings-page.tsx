@@ -56,7 +56,7 @@ function ScopeTabs({ keys }: { keys: AssignmentKey[] }): ReactNode {
 }
 
 export function BindingsPage(): ReactNode {
-  const query = useApi<{ keys: AssignmentKey[] }>(`${useTenant().api}/assignments/keys`);
+  const query = useApi(useTenant().api("GET /assignments/keys"));
   return (
     <Page>
       <PageHeader

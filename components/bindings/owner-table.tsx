@@ -12,7 +12,6 @@ import { formatNumber } from "@/components/ui/format";
 import { Td, Tr } from "@/components/ui/table";
 import { visible } from "@/components/ui/visible-text";
 import type { AssignmentKey } from "@/lib/admin/views/assignment-keys";
-import type { OwnerView } from "@/lib/admin/views/assignments";
 import { ownerName } from "./slot";
 import { SlotCell } from "./slot-cell";
 
@@ -23,7 +22,7 @@ export function OwnerTable({ scope, label, columns }: Props): ReactNode {
   const [search, searchBox] = useSearch(`Search ${label.toLowerCase()}`);
   const [{ unassigned }, change] = useUrlFilters({ unassigned: "" });
   const [dialog, open] = useDialogs();
-  const list = usePages<OwnerView>(`${useTenant().api}/assignments`, "owners", { scope, search, unassigned });
+  const list = usePages(useTenant().api("GET /assignments", { scope, search, unassigned }), "owners");
   return (
     <div className="flex flex-col gap-3">
       {scope !== "tenant" && (

@@ -13,8 +13,6 @@ import { RevisionRow } from "@/components/listing/revision-row";
 import { Dialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { visible } from "@/components/ui/visible-text";
-import type { AssignmentRevision } from "@/lib/admin/views/assignment-history";
-import type { ConnectionView } from "@/lib/admin/views/connections";
 import { identityOf, isAssigned, ownerName, type Slot } from "./slot";
 
 type Props = { slot: Slot; onClose: () => void };
@@ -24,11 +22,11 @@ function titleOf({ column, owner }: Slot): string {
 }
 
 export function AssignDialog({ slot, onClose }: Props): ReactNode {
-  const { slug } = useTenant();
+  const { api, slug } = useTenant();
   const [name, setName] = useState("");
   const { app, scope } = slot.column;
-  const query = { search: name, app: app ?? undefined, usable_by: scope === "customer" ? slot.owner.owner : undefined };
-  const usable = useMatches<ConnectionView>("connections", "config.apply", query);
+  const query = { search: name, app, usable_by: scope === "customer" ? slot.owner.owner : undefined };
+  const usable = useMatches(api("GET /connections", query), "config.apply")?.connections ?? [];
   const assign = useApplyEntry("assignments", `Assigned ${name}.`);
   return (
     <FormDialog
@@ -75,7 +73,7 @@ export function RevokeDialog({ slot, onClose }: Props): ReactNode {
 }
 
 export function HistoryDialog({ slot, onClose }: Props): ReactNode {
-  const list = usePages<AssignmentRevision>(`${useTenant().api}/assignments/history`, "revisions", identityOf(slot));
+  const list = usePages(useTenant().api("GET /assignments/history", identityOf(slot)), "revisions");
   return (
     <Dialog open wide title={`History of ${titleOf(slot)}`} onOpenChange={onClose}>
       <ListCard label="Revisions" columns={["Revision", "Connection", "Assigned"]} list={list}>

@@ -1,7 +1,6 @@
 import { Ellipsis, RefreshCw } from "lucide-react";
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
-import { api } from "@/components/api/client";
 import { useTenant } from "@/components/api/tenant";
 import { FormDialog } from "@/components/forms/form-dialog";
 import { useChange } from "@/components/forms/use-apply";
@@ -11,10 +10,13 @@ import type { AppView } from "@/lib/catalog/apps";
 import { LoadContract } from "./load-contract";
 
 function SwitchApp({ app, onClose }: { app: AppView; onClose: () => void }): ReactNode {
-  const path = `${useTenant().api}/apps/${app.key}/state`;
+  const { api } = useTenant();
   const [disabled] = useState(!app.disabled);
   const verb = disabled ? "Disable" : "Enable";
-  const change = useChange(() => api("POST", path, { disabled }), `${app.name} is ${verb.toLowerCase()}d.`);
+  const change = useChange(
+    () => api("POST /apps/{key}/state", { key: app.key }).send({ disabled }),
+    `${app.name} is ${verb.toLowerCase()}d.`,
+  );
   return (
     <FormDialog
       title={`${verb} ${app.name}?`}

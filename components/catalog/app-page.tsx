@@ -2,7 +2,6 @@
 
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { api } from "@/components/api/client";
 import { useTenant } from "@/components/api/tenant";
 import { useApi } from "@/components/api/use-api";
 import { useUrlFilters } from "@/components/api/use-url-filters";
@@ -28,7 +27,10 @@ const TABS = ["resources", "tools", "guides", "revisions"];
 
 function OlderPins({ app }: { app: AppView }): ReactNode {
   const tenant = useTenant();
-  const deploy = useChange(() => api("POST", `${tenant.api}/apps/${app.key}/deploy`, {}), "The agents are deployed.");
+  const deploy = useChange(
+    () => tenant.api("POST /apps/{key}/deploy", { key: app.key }).send({}),
+    "The agents are deployed.",
+  );
   const behind = app.agents.filter(({ revision }) => revision !== app.revision).map(({ name }) => name);
   if (behind.length === 0) return null;
   const action = tenant.can("config.apply") && (
@@ -116,7 +118,7 @@ function AppTabs({ app }: { app: AppView }): ReactNode {
 
 export function AppPage({ appKey }: { appKey: string }): ReactNode {
   const tenant = useTenant();
-  const query = useApi<{ app: AppView }>(`${tenant.api}/apps/${appKey}`);
+  const query = useApi(tenant.api("GET /apps/{key}", { key: appKey }));
   return (
     <Page>
       <QueryState query={query}>

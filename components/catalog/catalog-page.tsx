@@ -36,7 +36,7 @@ function AppCard({ app }: { app: AppSummary }): ReactNode {
 
 export function CatalogPage(): ReactNode {
   const tenant = useTenant();
-  const apps = usePages<AppSummary>(`${tenant.api}/apps`, "apps", { limit: 12 });
+  const apps = usePages(tenant.api("GET /apps", { limit: 12 }), "apps");
   const [isLoading, setLoading] = useState(false);
   const mayAdd = tenant.can("config.apply");
   return (

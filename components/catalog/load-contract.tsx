@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { api, issueAt } from "@/components/api/client";
+import { issueAt } from "@/components/api/client";
 import { useTenant } from "@/components/api/tenant";
 import { FormDialog } from "@/components/forms/form-dialog";
 import { useDraft } from "@/components/forms/use-draft";
@@ -41,7 +41,7 @@ function Faults({ faults }: Pick<ContractCheck, "faults">): ReactNode {
 
 /** Takes a Contract from a URL, a file or the clipboard, and shows what it would change before it is saved. */
 export function LoadContract({ app, given, onClose }: Props): ReactNode {
-  const path = `${useTenant().api}/contracts/check`;
+  const { api } = useTenant();
   const { draft, change, bind } = useDraft({
     from: given?.text ? "text" : "url",
     url: app?.source_url ?? "",
@@ -52,7 +52,7 @@ export function LoadContract({ app, given, onClose }: Props): ReactNode {
   // Never fetched again by itself: what is saved must be what was on the screen.
   const check = useQuery({
     queryKey: ["contract check", asked],
-    queryFn: () => api<ContractCheck>("POST", path, asked?.source),
+    queryFn: () => api("POST /contracts/check").send(asked?.source ?? {}),
     enabled: asked !== undefined,
     staleTime: "static",
     gcTime: 0,

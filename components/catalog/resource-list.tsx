@@ -44,7 +44,7 @@ function Row({ entry }: { entry: CatalogEntry }): ReactNode {
 /** The Resources of one App, or of all, with search. */
 export function ResourceList({ app }: { app?: string }): ReactNode {
   const [{ search }, change] = useUrlFilters({ search: "" });
-  const pages = usePages<CatalogEntry>(`${useTenant().api}/catalog`, "resources", { search, app });
+  const pages = usePages(useTenant().api("GET /catalog", { search, app }), "resources");
   return (
     <div className="flex flex-col gap-3">
       <SearchInput

@@ -116,8 +116,8 @@ function Sections({ view: { operations, describe }, isTools }: { view: ResourceV
 export function ResourcePage({ appKey, resourceKey }: { appKey: string; resourceKey: string }): ReactNode {
   const tenant = useTenant();
   const [{ locale }, change] = useUrlFilters({ locale: "" });
-  const path = withQuery(`${tenant.api}/apps/${appKey}/resources/${resourceKey}`, { locale });
-  const query = useApi<ResourceView>(path, { placeholderData: keepPreviousData });
+  const resource = tenant.api("GET /apps/{key}/resources/{resource}", { key: appKey, resource: resourceKey, locale });
+  const query = useApi(resource, { placeholderData: keepPreviousData });
   const actionsFor = ({ app, describe }: ResourceView): ReactNode => {
     const tool = describe.operations.list.supported ? "data_query" : "data_describe";
     return (

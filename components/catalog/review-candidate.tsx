@@ -1,6 +1,5 @@
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
-import { api } from "@/components/api/client";
 import { useTenant } from "@/components/api/tenant";
 import { RevisionImpact } from "@/components/connect/revision-impact";
 import { FaultSummary } from "@/components/forms/faults";
@@ -37,7 +36,7 @@ export function ReviewCandidate({ candidate, url, onBack, onClose }: Props): Rea
   const [deploy, setDeploy] = useState(true);
   const isChange = replaces !== null && replaces !== revision;
   const save = useChange(
-    () => api("POST", `${tenant.api}/apps`, { contract_json, replaces, source_url: url, deploy: isChange && deploy }),
+    () => tenant.api("POST /apps").send({ contract_json, replaces, source_url: url, deploy: isChange && deploy }),
     replaces === revision ? undefined : `${candidate.name} is saved.`,
   );
   const { action, ...words } = wordsFor(candidate);

@@ -1,6 +1,5 @@
 import { type ReactNode, useMemo, useState } from "react";
 import { stringify } from "yaml";
-import { withQuery } from "@/components/api/client";
 import { useTenant } from "@/components/api/tenant";
 import { useApi } from "@/components/api/use-api";
 import { usePages } from "@/components/api/use-pages";
@@ -14,7 +13,6 @@ import { LoadMore } from "@/components/ui/load-more";
 import { QueryState } from "@/components/ui/query-state";
 import { RelativeTime } from "@/components/ui/relative-time";
 import type { AppView } from "@/lib/catalog/apps";
-import type { Revision, RevisionView } from "@/lib/catalog/revisions";
 import { parseJson } from "@/lib/platform/json";
 import { Differences } from "./differences";
 import { LoadContract } from "./load-contract";
@@ -37,8 +35,9 @@ function RevisionCard({ app, hash, hashes }: { app: AppView; hash: string; hashe
   const [filters, change] = useUrlFilters({ against: "" });
   const [isRestoring, setRestoring] = useState(false);
   const against = filters.against || (hashes.includes(hash) && hashes[hashes.indexOf(hash) + 1]) || WHOLE;
-  const path = `${tenant.api}/apps/${app.key}/revisions/${encodeURIComponent(hash)}`;
-  const query = useApi<RevisionView>(withQuery(path, { against: against === WHOLE ? null : against }));
+  const query = useApi(
+    tenant.api("GET /apps/{key}/revisions/{hash}", { key: app.key, hash, against: against === WHOLE ? null : against }),
+  );
   const actions = (
     <>
       <Select aria-label="Compare with" value={against} onChange={(event) => change({ against: event.target.value })}>
@@ -74,7 +73,7 @@ function RevisionCard({ app, hash, hashes }: { app: AppView; hash: string; hashe
 }
 
 export function Revisions({ app }: { app: AppView }): ReactNode {
-  const pages = usePages<Revision>(`${useTenant().api}/apps/${app.key}/revisions`, "revisions");
+  const pages = usePages(useTenant().api("GET /apps/{key}/revisions", { key: app.key }), "revisions");
   const [filters, change] = useUrlFilters({ revision: "", against: "" });
   const chosen = filters.revision || app.revision;
   return (

@@ -1,6 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { Upload } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
+import { serverApi } from "@/components/api/routes";
 import { useTenant } from "@/components/api/tenant";
 import { useChange } from "@/components/forms/use-apply";
 import { Button } from "@/components/ui/button";
@@ -70,7 +71,7 @@ export function ApplyCard(): ReactNode {
             hint={
               <>
                 YAML or JSON. Editors can check it against{" "}
-                <a className="link" href="/api/v1/schemas/configuration.json">
+                <a className="link" href={serverApi("GET /api/v1/schemas/configuration.json").url}>
                   its JSON Schema
                 </a>
                 .

@@ -9,6 +9,8 @@ import { CodeBlock } from "@/components/ui/code-block";
 import { Page, PageHeader } from "@/components/ui/page-header";
 import { ApplyCard } from "./apply-card";
 
+const FORMATS = ["yaml", "json"] as const;
+
 export function ConfigurationPage(): ReactNode {
   const { api, slug, can } = useTenant();
   const flags = `--url ${location.origin} --tenant ${slug}`;
@@ -25,8 +27,8 @@ export function ConfigurationPage(): ReactNode {
           description={`Everything but ${left}. Applying it again changes nothing.`}
           actions={
             can("config.apply") &&
-            ["yaml", "json"].map((format) => (
-              <a key={format} download href={`${api}/configuration?format=${format}`} className={buttonClass({})}>
+            FORMATS.map((format) => (
+              <a key={format} download href={api("GET /configuration", { format }).url} className={buttonClass({})}>
                 <Download />
                 Download {format.toUpperCase()}
               </a>

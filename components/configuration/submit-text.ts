@@ -1,22 +1,22 @@
 import { ApiError } from "@/components/api/client";
+import type { TenantApi } from "@/components/api/routes";
 import { applyDocument } from "@/components/forms/use-apply";
 import type { ConfigChange } from "@/lib/apply/applying";
 import { wrongFileFaults } from "@/lib/apply/wrong-file";
 import { type LocatedIssue, parseSource } from "@/lib/contract/schema/source";
-import { stringifyJson } from "@/lib/platform/json";
 import { DEFAULT_LIMITS } from "@/lib/platform/limits";
 
 export type Outcome = { changes: ConfigChange[] } | { faults: LocatedIssue[] };
 
 /** Applies YAML or JSON as the command would, and finds the line of each fault. */
-export async function submitText(tenantApi: string, text: string, dryRun: boolean): Promise<Outcome> {
+export async function submitText(api: TenantApi, text: string, dryRun: boolean): Promise<Outcome> {
   const parsed = parseSource(text, DEFAULT_LIMITS);
   if (!parsed.ok) return { faults: parsed.issues };
   const { value, locate } = parsed.value;
   const faults = locate(wrongFileFaults(value));
   if (faults.length > 0) return { faults };
   try {
-    return { changes: await applyDocument(tenantApi, stringifyJson(value), dryRun) };
+    return { changes: await applyDocument(api, value, dryRun) };
   } catch (error) {
     if (!(error instanceof ApiError) || error.issues.length === 0) throw error;
     return { faults: locate(error.issues) };

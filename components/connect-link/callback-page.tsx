@@ -2,7 +2,7 @@
 
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { api } from "@/components/api/client";
+import { serverApi } from "@/components/api/routes";
 import { buttonClass } from "@/components/ui/button";
 import { StandalonePage } from "@/components/ui/standalone-page";
 import { Connected } from "./connected";
@@ -23,7 +23,11 @@ async function complete(slug: string): Promise<Ending> {
       fault: `${app} refused the request. If that lasts, the link's sender must check its OAuth client.`,
     };
   try {
-    await api("POST", "/api/v1/connect-links/complete", { link_token: underWay.token, code, state: state ?? "" });
+    await serverApi("POST /api/v1/connect-links/complete").send({
+      link_token: underWay.token,
+      code,
+      state: state ?? "",
+    });
   } catch (refusal) {
     return { underWay, fault: (refusal as Error).message };
   }

@@ -1,6 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { api, issueAt } from "@/components/api/client";
+import { issueAt } from "@/components/api/client";
+import { serverApi } from "@/components/api/routes";
 import { FaultSummary } from "@/components/forms/faults";
 import { SubmitButton } from "@/components/sign-in/submit-button";
 import { Fact, Facts } from "@/components/ui/facts";
@@ -22,7 +23,7 @@ const FIELDS: Record<Blank, { label: string; isShown?: true; isOptional?: true }
 };
 
 async function leaveToAuthorize(underWay: UnderWay): Promise<void> {
-  const { url } = await api<{ url: string }>("POST", "/api/v1/connect-links/authorize", { link_token: underWay.token });
+  const { url } = await serverApi("POST /api/v1/connect-links/authorize").send({ link_token: underWay.token });
   remember(underWay);
   location.assign(url);
 }
@@ -33,7 +34,11 @@ export function LinkForm({ token, link }: { token: string; link: LinkPreview }):
   const submit = useMutation({
     async mutationFn(values: FormData) {
       if (byOAuth) await leaveToAuthorize({ token, link });
-      else await api("POST", "/api/v1/connect-links/enter", { link_token: token, values: Object.fromEntries(values) });
+      else
+        await serverApi("POST /api/v1/connect-links/enter").send({
+          link_token: token,
+          values: Object.fromEntries(fields.map((name) => [name, String(values.get(name))])),
+        });
     },
   });
   if (submit.isSuccess && !byOAuth) return <Connected link={link} />;

@@ -2,11 +2,11 @@
 
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { api, isRefusal } from "@/components/api/client";
+import { isRefusal } from "@/components/api/client";
+import { serverApi } from "@/components/api/routes";
 import { useLinkToken } from "@/components/sign-in/use-link-token";
 import { Button } from "@/components/ui/button";
 import { StandalonePage } from "@/components/ui/standalone-page";
-import type { LinkPreview } from "@/lib/connect-links/open-link";
 import { LinkForm } from "./link-form";
 
 /** Where a connect link leads. Its reader may have no account, and may never have heard of the gateway. */
@@ -14,7 +14,7 @@ export function LinkPage(): ReactNode {
   const token = useLinkToken();
   const { data, error, refetch } = useQuery({
     queryKey: ["connect link", token],
-    queryFn: () => api<LinkPreview>("POST", "/api/v1/connect-links/preview", { link_token: token }),
+    queryFn: () => serverApi("POST /api/v1/connect-links/preview").send({ link_token: token ?? "" }),
     enabled: Boolean(token),
     staleTime: Number.POSITIVE_INFINITY,
   });

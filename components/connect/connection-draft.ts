@@ -1,6 +1,7 @@
 import { type CredentialDraft, NEW_CREDENTIAL, secretOf } from "@/components/connections/credential";
 import { fromPairs, type Pair, toPairs } from "@/components/forms/pairs-field";
 import { baseUrlFor, likelyBaseUrl } from "@/lib/importer/openapi/base-url";
+import type { Trial } from "@/lib/importer/openapi/trial/trial";
 import type { Imported } from "./document-form";
 
 export type ConnectionDraft = {
@@ -22,6 +23,14 @@ export function firstDraft({ hints, url }: Imported): ConnectionDraft {
     agent: "assistant",
     putMerges: false,
   };
+}
+
+/** The typed token, sent in the way that the test found to work. */
+export function secretLike(
+  { type, ...parts }: NonNullable<Trial["credential"]>,
+  { credential }: ConnectionDraft,
+): ReturnType<typeof secretOf> {
+  return secretOf({ kind: type, parts: { ...parts, token: credential.parts.token ?? "" } });
 }
 
 export function connectionOf({ address, credential, headers, context }: ConnectionDraft, { hints }: Imported) {

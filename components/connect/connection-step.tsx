@@ -1,6 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { api, issueAt } from "@/components/api/client";
+import { issueAt } from "@/components/api/client";
 import { useTenant } from "@/components/api/tenant";
 import { CredentialFields } from "@/components/connections/credential-fields";
 import { FaultSummary, faultsUnder } from "@/components/forms/faults";
@@ -14,9 +14,8 @@ import { Form } from "@/components/ui/form";
 import type { ConfigChange } from "@/lib/apply/applying";
 import type { Contract } from "@/lib/contract/schema/contract";
 import { applyCorrections, type Correction, mergingPuts } from "@/lib/importer/correction";
-import type { Trial } from "@/lib/importer/openapi/trial/trial";
 import { type Json, stringifyJson } from "@/lib/platform/json";
-import { type ConnectionDraft, connectionOf } from "./connection-draft";
+import { type ConnectionDraft, connectionOf, secretLike } from "./connection-draft";
 import type { Imported } from "./document-form";
 import { TrialResults } from "./trial-results";
 
@@ -47,17 +46,17 @@ export function ConnectionStep({
   const puts = mergingPuts(contract).filter(({ resource }) => writable.includes(resource));
   const test = useMutation({
     mutationFn: (tested: typeof connection) =>
-      api<Trial>("POST", `${tenant.api}/contracts/test`, { ...tested, contract_json: stringifyJson(contract as Json) }),
+      tenant.api("POST /contracts/test").send({ ...tested, contract_json: stringifyJson(contract as Json) }),
   });
   // Results say nothing about an address or a credential that has been edited since.
   const trial = JSON.stringify(test.variables) === JSON.stringify(connection) ? test.data : undefined;
   const connect = useChange(async () => {
     const corrections = trial?.results.flatMap((each) => each.corrections).filter((each) => !declined.includes(each));
     const edited = applyCorrections(contract, [...(corrections ?? []), ...(draft.putMerges ? puts : [])]);
-    const secret = trial?.credential ? { ...trial.credential, token: draft.credential.parts.token } : connection.secret;
+    const secret = trial?.credential ? secretLike(trial.credential, draft) : connection.secret;
     const contract_json = stringifyJson(edited as Json);
-    const body = { ...connection, secret, contract_json, writable, agent: draft.agent.trim() };
-    onConnected((await api<{ changes: ConfigChange[] }>("POST", `${tenant.api}/connect`, body)).changes);
+    const body = { ...connection, secret, contract_json, writable: [...writable], agent: draft.agent.trim() };
+    onConnected((await tenant.api("POST /connect").send(body)).changes);
   });
   const error = connect.submittedAt > test.submittedAt ? connect.error : test.error;
   const hasPassed = trial?.results.some(({ outcome }) => outcome === "read" || outcome === "empty");

@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { FileUp } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { api, issueAt } from "@/components/api/client";
+import { issueAt } from "@/components/api/client";
 import { useTenant } from "@/components/api/tenant";
 import { FaultSummary } from "@/components/forms/faults";
 import { Button } from "@/components/ui/button";
@@ -18,14 +18,14 @@ type Props = { into?: string; onImported: (imported: Imported) => void };
 
 /** Takes an OpenAPI document by its address or as a file. */
 export function DocumentForm({ into, onImported }: Props): ReactNode {
-  const path = `${useTenant().api}/contracts/import`;
+  const { api } = useTenant();
   const [address, setAddress] = useState("");
   const [key, setKey] = useState("");
   const [file, setFile] = useState<File>();
   const importing = useMutation({
     async mutationFn(): Promise<Imported> {
       const url = file ? undefined : address.trim();
-      const answer = await api<ImportAnswer>("POST", path, {
+      const answer = await api("POST /contracts/import").send({
         url,
         text: await file?.text(),
         into,

@@ -1,6 +1,5 @@
 import { useRouter } from "next/navigation";
 import { type ReactNode, useMemo, useState } from "react";
-import { api } from "@/components/api/client";
 import { useTenant } from "@/components/api/tenant";
 import { FaultSummary } from "@/components/forms/faults";
 import { useChange } from "@/components/forms/use-apply";
@@ -27,7 +26,7 @@ function Review({ imported, page, onBack }: { imported: Imported; page: string; 
   const router = useRouter();
   const [deploy, setDeploy] = useState(true);
   const save = useChange(
-    () => api("POST", `${tenant.api}/apps`, { contract_json, replaces, deploy }),
+    () => tenant.api("POST /apps").send({ contract_json, replaces, deploy }),
     `${contract.name} is saved.`,
   );
   return (

@@ -1,7 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { api } from "@/components/api/client";
 import { useTenant } from "@/components/api/tenant";
 import { Badge } from "@/components/ui/badge";
 import { Card, CardHeader } from "@/components/ui/card";
@@ -72,10 +71,10 @@ function Report({ impact }: { impact: Impact }): ReactNode {
 
 /** What saving this Contract would change for the agents, rules and waiting Plans that use its App. */
 export function RevisionImpact({ contractJson }: { contractJson: string }): ReactNode {
-  const path = `${useTenant().api}/contracts/impact`;
+  const endpoint = useTenant().api("POST /contracts/impact");
   const query = useQuery({
-    queryKey: [path, contractJson],
-    queryFn: () => api<Impact>("POST", path, { contract_json: contractJson }),
+    queryKey: [endpoint.path, contractJson],
+    queryFn: () => endpoint.send({ contract_json: contractJson }),
     gcTime: 0,
   });
   return <QueryState query={query}>{(impact) => <Report impact={impact} />}</QueryState>;

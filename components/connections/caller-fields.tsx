@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import type { TenantBody } from "@/components/api/routes";
 import { useTenant } from "@/components/api/tenant";
 import { faultsUnder } from "@/components/forms/faults";
 import { CustomerInput, MemberInput } from "@/components/forms/name-inputs";
@@ -12,7 +13,9 @@ export function useTestCaller(): CallerDraft {
   return useDraft({ principal: useTenant().me.email, customer: "" });
 }
 
-export function callerOf({ draft }: CallerDraft): object {
+export function callerOf({
+  draft,
+}: CallerDraft): Pick<TenantBody<"POST /connections/{name}/test">, "principal" | "customer"> {
   return { principal: draft.principal.trim() || null, customer: draft.customer.trim() || null };
 }
 

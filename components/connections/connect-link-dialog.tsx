@@ -1,5 +1,4 @@
 import { type ReactNode, useState } from "react";
-import { api } from "@/components/api/client";
 import { useTenant } from "@/components/api/tenant";
 import { faultsUnder } from "@/components/forms/faults";
 import { FormDialog } from "@/components/forms/form-dialog";
@@ -29,8 +28,8 @@ function LinkIsReady({ link, onClose }: { link: MadeLink; onClose: () => void })
 
 /** A link that gives a Connection a new credential. */
 export function RenewalLinkDialog({ connection, onClose }: { connection: string; onClose: () => void }): ReactNode {
-  const path = `${useTenant().api}/connections/${connection}/connect-links`;
-  const create = useChange(() => api<MadeLink>("POST", path, {}));
+  const { api } = useTenant();
+  const create = useChange(() => api("POST /connections/{name}/connect-links", { name: connection }).send({}));
   if (create.data) return <LinkIsReady link={create.data} onClose={onClose} />;
   const title = `Connect link for ${connection}`;
   return (
@@ -53,7 +52,7 @@ export function ConnectLinkDialog({ title, app, assignment, onClose }: Props): R
   const create = useChange(() => {
     const secret = like ? { secret_like: like } : { secret: secretFormOf(credential) };
     const request = { app, assignment, ...settingsOf(settings.draft), ...secret };
-    return api<MadeLink>("POST", `${tenant.api}/connect-links`, request);
+    return tenant.api("POST /connect-links").send(request);
   });
   const faultAt = faultsUnder(create.error, "");
 

@@ -56,7 +56,7 @@ function SettingsCard({ connection }: { connection: ConnectionDetail }): ReactNo
 
 export function ConnectionPage({ name }: { name: string }): ReactNode {
   const { api, base } = useTenant();
-  const query = useApi<{ connection: ConnectionDetail }>(`${api}/connections/${name}`);
+  const query = useApi(api("GET /connections/{name}", { name }));
   const [dialog, open] = useDialogs();
   return (
     <Page>

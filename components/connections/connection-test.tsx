@@ -1,6 +1,6 @@
 import { type UseMutationResult, useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { api } from "@/components/api/client";
+import type { TenantBody } from "@/components/api/routes";
 import { useTenant } from "@/components/api/tenant";
 import { useRefresh } from "@/components/api/use-api";
 import { faultsUnder } from "@/components/forms/faults";
@@ -14,13 +14,15 @@ import type { ConnectionDetail } from "@/lib/admin/views/connections";
 import type { ConnectionTest } from "@/lib/calls/test-connection";
 import { CallerFields, callerOf, useTestCaller } from "./caller-fields";
 
-export function useConnectionTest(name: string): UseMutationResult<ConnectionTest, Error, object> {
-  const path = `${useTenant().api}/connections/${name}`;
+type TestRequest = TenantBody<"POST /connections/{name}/test">;
+
+export function useConnectionTest(name: string): UseMutationResult<ConnectionTest, Error, TestRequest> {
+  const { api } = useTenant();
   const refresh = useRefresh();
   return useMutation({
-    mutationFn: (request: object) => api<ConnectionTest>("POST", `${path}/test`, request),
+    mutationFn: (request: TestRequest) => api("POST /connections/{name}/test", { name }).send(request),
     // A test can find an OAuth grant dead, or alive again.
-    onSuccess: () => void refresh(path),
+    onSuccess: () => void refresh(api("GET /connections/{name}", { name }).path),
   });
 }
 

@@ -17,7 +17,6 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { Page, PageHeader } from "@/components/ui/page-header";
 import { Td, Tr } from "@/components/ui/table";
 import { visible } from "@/components/ui/visible-text";
-import type { ConnectionView } from "@/lib/admin/views/connections";
 import { ConnectionStatus } from "./connection-status";
 import { CREDENTIAL_KINDS, kindOf } from "./credential";
 import { NewConnectionDialog } from "./new-connection-dialog";
@@ -29,7 +28,7 @@ export function ConnectionsPage(): ReactNode {
   const [filters, change] = useUrlFilters({ app: "", customer: "" });
   const [dialog, open] = useDialogs();
   const apps = useAppOutlines() ?? [];
-  const list = usePages<ConnectionView>(`${api}/connections`, "connections", { search, ...filters });
+  const list = usePages(api("GET /connections", { search, ...filters }), "connections");
   const customers = list.data?.flatMap(({ customer }) => customer ?? []) ?? [];
   return (
     <Page>

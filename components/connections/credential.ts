@@ -1,3 +1,5 @@
+import type { TenantBody } from "@/components/api/routes";
+
 type Part = {
   key: string;
   label: string;
@@ -69,7 +71,8 @@ export const CREDENTIAL_KINDS: Record<CredentialKind, { label: string; parts: re
 
 export const NEW_CREDENTIAL: CredentialDraft = { kind: "bearer", parts: {} };
 
-export function secretOf({ kind, parts }: CredentialDraft): object | null {
+/** Whether the parts are all there is for the server to say. */
+export function secretOf({ kind, parts }: CredentialDraft): TenantBody<"POST /connect">["secret"] {
   if (kind === "none") return null;
   const given = CREDENTIAL_KINDS[kind].parts.map(({ key }) => [key, parts[key] ?? ""]);
   // Basic authentication takes an empty name or password, where the other kinds take none.
@@ -85,7 +88,7 @@ export function linkParts(kind: CredentialKind): Part[] {
     .map((part) => (part.key === "client_id" ? { ...part, optional: true } : part));
 }
 
-export function secretFormOf({ kind, parts }: CredentialDraft): object {
+export function secretFormOf({ kind, parts }: CredentialDraft): TenantBody<"POST /connect-links">["secret"] {
   const given = linkParts(kind).flatMap(({ key }) => (parts[key] ? [[key, parts[key]]] : []));
   return { type: kind, ...Object.fromEntries(given) };
 }

@@ -1,5 +1,4 @@
 import type { ReactNode } from "react";
-import { api } from "@/components/api/client";
 import { useTenant } from "@/components/api/tenant";
 import { usePages } from "@/components/api/use-pages";
 import { FormDialog } from "@/components/forms/form-dialog";
@@ -20,8 +19,8 @@ function purposeOf({ assignment }: Link): string {
 }
 
 function RevokeDialog({ link, onClose }: { link: Link; onClose: () => void }): ReactNode {
-  const path = `${useTenant().api}/connect-links/${link.id}`;
-  const revoke = useChange(() => api("DELETE", path), "Revoked the link.");
+  const { api } = useTenant();
+  const revoke = useChange(() => api("DELETE /connect-links/{id}", { id: link.id }).send(), "Revoked the link.");
   return (
     <FormDialog
       danger
@@ -38,7 +37,7 @@ function RevokeDialog({ link, onClose }: { link: Link; onClose: () => void }): R
 
 /** The connect links that nobody has used yet. Without any, it shows nothing. */
 export function OpenLinks({ open }: { open: OpenDialog }): ReactNode {
-  const list = usePages<Link>(`${useTenant().api}/connect-links`, "links");
+  const list = usePages(useTenant().api("GET /connect-links"), "links");
   if (!list.data?.length) return null;
   return (
     <Section title="Open connect links" description="Whoever holds one can give that Connection's credential, once.">

@@ -21,11 +21,13 @@ export function flatContext(context: Context): Context {
   return Object.fromEntries(entries);
 }
 
-function nestedContext(flat: Context): object {
-  const context = new Map<string, unknown>();
+function nestedContext(flat: Context): Context {
+  const context = new Map<string, Context[string]>();
   for (const [path, value] of Object.entries(flat)) {
     const [name = "", field] = path.split(/\.(.+)/);
-    context.set(name, field ? { ...(context.get(name) as object), [field]: value } : value);
+    const known = context.get(name);
+    const isField = field !== undefined && typeof value !== "object";
+    context.set(name, isField ? { ...(typeof known === "object" && known), [field]: value } : value);
   }
   return Object.fromEntries(context);
 }
@@ -40,7 +42,7 @@ export function draftOf(settings?: Settings): SettingsDraft {
   };
 }
 
-export function settingsOf(draft: SettingsDraft, stored?: Settings): object {
+export function settingsOf(draft: SettingsDraft, stored?: Settings): Settings {
   const context = draft.context.filter(({ value }) => value.trim());
   return {
     base_url: draft.base_url.trim(),

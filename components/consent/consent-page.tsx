@@ -2,12 +2,12 @@
 
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { ApiError, api, withQuery } from "@/components/api/client";
+import { ApiError } from "@/components/api/client";
+import { serverApi, type TenantBody, tenantApi } from "@/components/api/routes";
 import { useApi } from "@/components/api/use-api";
 import { Fact, Facts } from "@/components/ui/facts";
 import { StandalonePage } from "@/components/ui/standalone-page";
 import { VisibleText, visible } from "@/components/ui/visible-text";
-import type { Consent } from "@/lib/gateway/oauth/consent";
 import { type Choice, ConsentForm } from "./consent-form";
 
 function reasonOf(error: Error): string {
@@ -15,12 +15,13 @@ function reasonOf(error: Error): string {
   return issue ? `The client sent a faulty ${issue.path.slice(1)}. ${issue.message}` : error.message;
 }
 
-/** Where an MCP client sends its user. `request` is the query that it sent them with. */
-export function ConsentPage({ request }: { request: Record<string, string> }): ReactNode {
-  const { data: consent, error } = useApi<Consent>(withQuery("/api/v1/consent", request));
+/** Where an MCP client sends its user. `query` is what it sent them with. */
+export function ConsentPage({ query }: { query: Record<string, string> }): ReactNode {
+  // Passed on as it came: the server checks it, and names what is wrong.
+  const request = query as TenantBody<"POST /consent">["request"];
+  const { data: consent, error } = useApi(serverApi("GET /api/v1/consent", request));
   const allow = useMutation({
-    mutationFn: ({ slug, ...choice }: Choice) =>
-      api<{ url: string }>("POST", `/api/v1/tenants/${slug}/consent`, { request, ...choice }),
+    mutationFn: ({ slug, ...choice }: Choice) => tenantApi(slug)("POST /consent").send({ request, ...choice }),
     onSuccess: ({ url }) => location.assign(url),
   });
   if (!consent && !error) return <StandalonePage title="Checking the request…" />;

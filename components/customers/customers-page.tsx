@@ -61,7 +61,7 @@ function CustomerRow({ customer, open }: { customer: CustomerView; open: OpenDia
 export function CustomersPage(): ReactNode {
   const [search, searchBox] = useSearch("Search customers");
   const [dialog, open] = useDialogs();
-  const list = usePages<CustomerView>(`${useTenant().api}/customers`, "customers", { search });
+  const list = usePages(useTenant().api("GET /customers", { search }), "customers");
   return (
     <Page>
       <PageHeader

@@ -9,7 +9,7 @@ export function toPairs(values: Readonly<Record<string, unknown>>): Pair[] {
 }
 
 /** A value that was not edited keeps the type that it has in `stored`. Empty rows are left out. */
-export function fromPairs<Value>(
+export function fromPairs<Value = string>(
   pairs: readonly Pair[],
   stored: Readonly<Record<string, Value>> = {},
 ): Record<string, Value | string> {

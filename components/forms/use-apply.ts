@@ -1,20 +1,22 @@
 import { type UseMutationResult, useMutation } from "@tanstack/react-query";
-import { ApiError, api, withQuery } from "@/components/api/client";
-import { ME_PATH } from "@/components/api/me";
+import { ApiError } from "@/components/api/client";
+import { ME } from "@/components/api/me";
+import { type TenantApi, tenantPath } from "@/components/api/routes";
 import { useTenant } from "@/components/api/tenant";
 import { useRefresh } from "@/components/api/use-api";
 import { toast } from "@/components/ui/toast";
 import type { ConfigChange } from "@/lib/apply/applying";
 import type { NamedSection } from "@/lib/apply/schema";
+import type { JsonObject } from "@/lib/platform/json";
 
-export async function applyDocument(tenantApi: string, document: unknown, dryRun = false): Promise<ConfigChange[]> {
-  const path = withQuery(`${tenantApi}/apply`, { dry_run: dryRun || null });
-  return (await api<{ changes: ConfigChange[] }>("POST", path, document)).changes;
+export async function applyDocument(api: TenantApi, document: unknown, dryRun = false): Promise<ConfigChange[]> {
+  const apply = api("POST /apply", { dry_run: dryRun ? "true" : null });
+  return (await apply.send(document as JsonObject)).changes;
 }
 
 /** `apply` replaces the entry of the same name, which someone who adds one does not mean to do. */
-async function requireNew(tenantApi: string, document: unknown, path: string): Promise<void> {
-  const changes = await applyDocument(tenantApi, document, true);
+async function requireNew(api: TenantApi, document: unknown, path: string): Promise<void> {
+  const changes = await applyDocument(api, document, true);
   if (changes.some(({ action }) => action === "created")) return;
   const message = "This exists already. Choose another, or edit that one.";
   throw new ApiError({ status: 409, code: "already_exists", detail: message, issues: [{ path, message }] });
@@ -31,8 +33,8 @@ export function useChange<Input = void, Answer = unknown>(
     mutationFn: change,
     onSuccess() {
       if (done) toast.success(done);
-      void refresh(`${tenant.api}/`);
-      void refresh(ME_PATH);
+      void refresh(`${tenantPath(tenant.slug)}/`);
+      void refresh(ME.path);
     },
   });
 }

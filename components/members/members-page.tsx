@@ -12,7 +12,6 @@ import { useSearch } from "@/components/listing/use-search";
 import { useRoles } from "@/components/roles/use-roles";
 import { SingleSignOnCard } from "@/components/single-sign-on/single-sign-on-card";
 import { Page, PageHeader } from "@/components/ui/page-header";
-import type { MemberView } from "@/lib/admin/views/members";
 import { LinkDialog } from "./link-dialog";
 import { MemberDialog } from "./member-dialog";
 import { MEMBER_COLUMNS, MemberRow } from "./member-row";
@@ -22,7 +21,7 @@ export function MembersPage(): ReactNode {
   const [{ role }, change] = useUrlFilters({ role: "" });
   const [dialog, open] = useDialogs();
   const roles = useRoles().data?.roles.map(({ name }) => name) ?? [];
-  const list = usePages<MemberView>(`${useTenant().api}/members`, "members", { search, role });
+  const list = usePages(useTenant().api("GET /members", { search, role }), "members");
 
   const invite = (email: string): void =>
     open((onClose) => <LinkDialog kind="invitations" email={email} onClose={onClose} />);

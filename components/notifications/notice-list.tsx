@@ -1,7 +1,6 @@
 import { Send } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { api } from "@/components/api/client";
 import { useTenant } from "@/components/api/tenant";
 import { usePages } from "@/components/api/use-pages";
 import { useUrlFilters } from "@/components/api/use-url-filters";
@@ -12,6 +11,7 @@ import { Card, CardHeader } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Select } from "@/components/ui/field";
 import { humanize, plural } from "@/components/ui/format";
+import { keysOf } from "@/components/ui/keys-of";
 import { LoadMore } from "@/components/ui/load-more";
 import { QueryState } from "@/components/ui/query-state";
 import { RelativeTime } from "@/components/ui/relative-time";
@@ -23,7 +23,7 @@ const TONES = { pending: "warning", sent: "success", skipped: "neutral", failed:
 
 function NoticeRow({ notice }: { notice: NoticeView }): ReactNode {
   const tenant = useTenant();
-  const retry = useChange(() => api("POST", `${tenant.api}/notices/${notice.id}/retry`, {}));
+  const retry = useChange(() => tenant.api("POST /notices/{id}/retry", { id: notice.id }).send({}));
   const { status, attempts, result, count, plan_id, next_attempt_at } = notice;
   const about = notice.events.map(eventName).join(", ") + (count > 1 ? ` (${count})` : "");
   return (
@@ -71,13 +71,14 @@ function NoticeRow({ notice }: { notice: NoticeView }): ReactNode {
 
 export function NoticeList(): ReactNode {
   const [filters, change] = useUrlFilters({ status: "" });
-  const pages = usePages<NoticeView>(`${useTenant().api}/notices`, "notices", filters, { refetchInterval: 3_000 });
+  const status = keysOf(TONES).find((key) => key === filters.status);
+  const pages = usePages(useTenant().api("GET /notices", { status }), "notices", { refetchInterval: 3_000 });
   const filter = (
-    <Select aria-label="Status" value={filters.status} onChange={(event) => change({ status: event.target.value })}>
+    <Select aria-label="Status" value={status ?? ""} onChange={(event) => change({ status: event.target.value })}>
       <option value="">Any status</option>
-      {Object.keys(TONES).map((status) => (
-        <option key={status} value={status}>
-          {humanize(status)}
+      {keysOf(TONES).map((key) => (
+        <option key={key} value={key}>
+          {humanize(key)}
         </option>
       ))}
     </Select>
@@ -88,7 +89,7 @@ export function NoticeList(): ReactNode {
       <QueryState query={pages}>
         {(notices) =>
           notices.length === 0 ? (
-            <EmptyState icon={Send} title={filters.status ? "No notice has this status" : "Nothing has been sent"}>
+            <EmptyState icon={Send} title={status ? "No notice has this status" : "Nothing has been sent"}>
               Each mail and webhook call is listed here with its result.
             </EmptyState>
           ) : (

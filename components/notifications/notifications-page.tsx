@@ -10,13 +10,12 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { Notice } from "@/components/ui/notice";
 import { Page, PageHeader } from "@/components/ui/page-header";
 import { QueryState } from "@/components/ui/query-state";
-import type { Subscription } from "@/lib/notify/subscription";
 import { NoticeList } from "./notice-list";
 import { SubscriptionDialog } from "./subscription-dialog";
 import { SubscriptionRow } from "./subscription-row";
 
 export function NotificationsPage(): ReactNode {
-  const query = useApi<{ notifications: Subscription[]; mail: boolean }>(`${useTenant().api}/notifications`);
+  const query = useApi(useTenant().api("GET /notifications"));
   const [editing, setEditing] = useState<number | null>(null);
   const all = query.data?.notifications;
   const add = all && (

@@ -1,6 +1,5 @@
 import { Hash, Mail, Webhook } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { api } from "@/components/api/client";
 import { useTenant } from "@/components/api/tenant";
 import { FormDialog } from "@/components/forms/form-dialog";
 import { applyDocument, useChange } from "@/components/forms/use-apply";
@@ -17,7 +16,7 @@ type Props = { all: readonly Subscription[]; subscription: Subscription; index: 
 export function SubscriptionRow({ all, subscription, index, onEdit }: Props): ReactNode {
   const tenant = useTenant();
   const [removing, setRemoving] = useState(false);
-  const test = useChange(() => api("POST", `${tenant.api}/notifications/${index}/test`, {}), "A test is queued");
+  const test = useChange(() => tenant.api("POST /notifications/{index}/test", { index }).send({}), "A test is queued");
   const remove = useChange(() => applyDocument(tenant.api, { notifications: all.toSpliced(index, 1) }), "Removed");
   const { events, webhook } = subscription;
   const Icon = ICONS[webhook?.format ?? "email"];

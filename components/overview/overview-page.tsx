@@ -1,14 +1,12 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { withQuery } from "@/components/api/client";
 import { useTenant } from "@/components/api/tenant";
 import { useApi } from "@/components/api/use-api";
 import { useUrlFilters } from "@/components/api/use-url-filters";
 import { Select } from "@/components/ui/field";
 import { Page, PageHeader } from "@/components/ui/page-header";
 import { QueryState } from "@/components/ui/query-state";
-import type { AppOverview, PlanOverview } from "@/lib/audit/overview";
 import { AppCharts } from "./app-charts";
 import { PERIODS, queryOf } from "./period";
 import { PlanCharts } from "./plan-charts";
@@ -21,11 +19,11 @@ export function OverviewPage(): ReactNode {
   const period = PERIODS.find(({ key }) => key === filters.period) ?? PERIODS[1];
   // Someone who may see neither half is told why by the first.
   const [withPlans, withApps] = [can("plans.read") || !can("audit.read"), can("audit.read")];
-  const plans = useApi<PlanOverview>(withQuery(`${api}/overview/plans`, queryOf(period)), {
+  const plans = useApi(api("GET /overview/plans", queryOf(period)), {
     enabled: withPlans,
     refetchInterval,
   });
-  const apps = useApi<AppOverview>(withQuery(`${api}/overview/apps`, queryOf(period)), {
+  const apps = useApi(api("GET /overview/apps", queryOf(period)), {
     enabled: withApps,
     refetchInterval,
   });

@@ -12,7 +12,7 @@ const HOURS = new Intl.DateTimeFormat(undefined, { timeStyle: "short" });
 const DAYS = new Intl.DateTimeFormat(undefined, { month: "short", day: "numeric" });
 
 /** Days begin at the reader's own midnight. */
-export function queryOf({ interval, length }: Period): { since: string; interval: string } {
+export function queryOf({ interval, length }: Period): { since: string; interval: Period["interval"] } {
   const start = new Date();
   if (interval === "day") start.setHours(-24 * (length - 1), 0, 0, 0);
   else start.setTime((Math.floor(start.getTime() / HOUR_MS) - (length - 1)) * HOUR_MS);

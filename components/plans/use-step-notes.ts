@@ -1,6 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
-import { api } from "@/components/api/client";
 import { useTenant } from "@/components/api/tenant";
 import type { ReferencedNames, Review, StepWarning } from "@/lib/plans/views/schemas";
 
@@ -13,19 +12,21 @@ export type StepNotes = {
 };
 
 export function useStepNotes(plan: Review): StepNotes {
-  const path = `${useTenant().api}/plans/${plan.id}`;
+  const { api } = useTenant();
+  const warnings = api("GET /plans/{id}/warnings", { id: plan.id });
+  const referenced = api("GET /plans/{id}/names", { id: plan.id });
   const awaiting = plan.approval === "awaiting";
   // Each of these reads the App, so they are not polled.
   const check = useQuery({
-    queryKey: [`${path}/warnings`, plan.hash],
-    queryFn: () => api<{ warnings: StepWarning[] }>("GET", `${path}/warnings`),
+    queryKey: [warnings.path, plan.hash],
+    queryFn: () => warnings.send(),
     enabled: awaiting,
     gcTime: 0,
     staleTime: 30_000,
   });
   const lookup = useQuery({
-    queryKey: [`${path}/names`, plan.hash],
-    queryFn: () => api<{ steps: ReferencedNames[] }>("GET", `${path}/names`),
+    queryKey: [referenced.path, plan.hash],
+    queryFn: () => referenced.send(),
     staleTime: 300_000,
   });
   const found = awaiting ? check.data : undefined;

@@ -63,7 +63,7 @@ function Bench({ agents, principals, customers, tools }: Playground): ReactNode 
 
 export function PlaygroundPage(): ReactNode {
   const tenant = useTenant();
-  const query = useApi<Playground>(`${tenant.api}/playground`);
+  const query = useApi(tenant.api("GET /playground"));
   return (
     <Page>
       <PageHeader

@@ -1,4 +1,5 @@
 import { stringify } from "lossless-json";
+import { serverApi } from "@/components/api/routes";
 import { isObject, type Json, type JsonObject } from "@/lib/platform/json";
 
 const TOKEN = "COUNTERSIGN_AGENT_TOKEN";
@@ -12,9 +13,13 @@ function literal(value: unknown): string {
   return JSON.stringify(value, (_key, member) => (typeof member === "bigint" ? String(member) : member), 2);
 }
 
+function pathOf(tool: string): string {
+  return serverApi("POST /api/v1/tools/{name}", { name: tool }).path;
+}
+
 export function curlFor(origin: string, tool: string, args: Json): string {
   return [
-    `curl ${origin}/api/v1/tools/${tool}`,
+    `curl ${origin}${pathOf(tool)}`,
     `-H "Authorization: Bearer $${TOKEN}"`,
     '-H "Content-Type: application/json"',
     `--data-raw '${pretty(args).replaceAll("'", "'\\''")}'`,
@@ -35,7 +40,7 @@ function operationKey(tool: string, { operation, action }: JsonObject): Json | u
 export function codeFor(origin: string, tool: string, args: Json): string {
   const key = isObject(args) && operationKey(tool, args);
   if (!isObject(args) || typeof key !== "string" || typeof args.resource !== "string") {
-    return `const response = await fetch("${origin}/api/v1/tools/${tool}", {
+    return `const response = await fetch("${origin}${pathOf(tool)}", {
   method: "POST",
   headers: { authorization: \`Bearer \${process.env.${TOKEN}}\`, "content-type": "application/json" },
   body: JSON.stringify(${literal(args).replaceAll("\n", "\n  ")}),

@@ -4,7 +4,6 @@ import { useUrlFilters } from "@/components/api/use-url-filters";
 import { Button } from "@/components/ui/button";
 import { Checkbox, Field, Select, Textarea } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
-import type { BoundDescription } from "@/lib/calls/browse-catalog";
 import type { Playground } from "@/lib/catalog/playground";
 import { isWithin } from "@/lib/contract/values";
 import { type Json, own } from "@/lib/platform/json";
@@ -24,13 +23,9 @@ export function ToolForm({ caller, tool, tools }: Props): ReactNode {
   const call = useMutation({ mutationFn: (args: Json) => callTool(tool.name, args) });
 
   const resource = texts["/resource"] ?? "";
-  const listed = useLookup<{ resources: { resource: string }[] }>(caller, "data_catalog", { limit: 500 });
+  const listed = useLookup(caller, "data_catalog", { limit: 500 });
   const resources = listed?.resources.map((entry) => entry.resource) ?? [];
-  const description = useLookup<BoundDescription>(
-    caller,
-    "data_describe",
-    resources.includes(resource) ? { resource } : null,
-  );
+  const description = useLookup(caller, "data_describe", resources.includes(resource) ? { resource } : null);
   const controls = controlsFor(tool, { resources, description }, texts);
   const args = raw === null ? argumentsOf(controls, texts) : jsonOrText(raw);
 

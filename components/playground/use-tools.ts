@@ -1,8 +1,10 @@
 import { useQuery, useQueryClient } from "@tanstack/react-query";
-import { api } from "@/components/api/client";
+import type { z } from "zod";
+import { serverApi } from "@/components/api/routes";
 import { useTenant } from "@/components/api/tenant";
+import type { BoundDescription, catalogPageSchema } from "@/lib/calls/browse-catalog";
 import type { ProblemBody } from "@/lib/platform/errors";
-import { type Json, type JsonObject, stringifyJson } from "@/lib/platform/json";
+import type { Json, JsonObject } from "@/lib/platform/json";
 
 export type Caller = { agent: string; principal: string; customer: string };
 
@@ -13,27 +15,21 @@ const TOKEN_SECONDS = 15 * 60;
 /** Calls tools as any agent does, with an ordinary token that is short-lived and never leaves this page's memory. */
 export function useCallTool({ agent, principal, customer }: Caller): (tool: string, args: Json) => Promise<Answer> {
   const client = useQueryClient();
-  const path = `${useTenant().api}/agents/${encodeURIComponent(agent)}/tokens`;
-  const queryKey = ["playground token", path, principal, customer];
+  const issue = useTenant().api("POST /agents/{agent}/tokens", { agent });
+  const queryKey = ["playground token", issue.path, principal, customer];
 
   async function send(tool: string, args: Json): Promise<Answer> {
     const { token } = await client.fetchQuery({
       queryKey,
-      queryFn: () =>
-        api<{ token: string }>("POST", path, { principal, customer: customer || null, expires_in: TOKEN_SECONDS }),
+      queryFn: () => issue.send({ principal, customer: customer || null, expires_in: TOKEN_SECONDS }),
       staleTime: Number.POSITIVE_INFINITY,
       gcTime: TOKEN_SECONDS * 1000,
     });
     const started = performance.now();
-    const headers = { authorization: `Bearer ${token}`, "content-type": "application/json" };
-    const response = await fetch(`/api/v1/tools/${tool}`, { method: "POST", headers, body: stringifyJson(args) });
-    const body = await response.json();
-    return {
-      status: response.status,
-      ms: Math.round(performance.now() - started),
-      body,
-      problem: response.ok ? null : body,
-    };
+    const reply = await serverApi("POST /api/v1/tools/{name}", { name: tool }).sendWithToken(token, args);
+    const { status, problem } = reply;
+    const body = (reply.problem ? reply.problem : reply.answer) as JsonObject;
+    return { status, ms: Math.round(performance.now() - started), body, problem };
   }
 
   return async (tool, args) => {
@@ -45,8 +41,15 @@ export function useCallTool({ agent, principal, customer }: Caller): (tool: stri
   };
 }
 
+/** One route serves every tool, so these types come from the tools' own schemas. */
+type Lookups = { data_catalog: z.output<typeof catalogPageSchema>; data_describe: BoundDescription };
+
 /** A read that helps to fill the form in. Null for `args` waits. A refusal gives nothing: the call itself will show it. */
-export function useLookup<Result>(caller: Caller, tool: string, args: JsonObject | null): Result | undefined {
+export function useLookup<Tool extends keyof Lookups>(
+  caller: Caller,
+  tool: Tool,
+  args: JsonObject | null,
+): Lookups[Tool] | undefined {
   const call = useCallTool(caller);
   const { data } = useQuery({
     queryKey: ["playground", useTenant().slug, caller, tool, args],
@@ -54,5 +57,5 @@ export function useLookup<Result>(caller: Caller, tool: string, args: JsonObject
     enabled: args !== null,
     refetchOnWindowFocus: false,
   });
-  return data && !data.problem ? (data.body as Result) : undefined;
+  return data && !data.problem ? (data.body as Lookups[Tool]) : undefined;
 }

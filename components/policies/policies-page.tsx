@@ -67,7 +67,7 @@ function PolicyRow({ policy, open }: { policy: PolicyView; open: OpenDialog }): 
 export function PoliciesPage(): ReactNode {
   const [search, searchBox] = useSearch("Search Policies");
   const [dialog, open] = useDialogs();
-  const list = usePages<PolicyView>(`${useTenant().api}/policies`, "policies", { search });
+  const list = usePages(useTenant().api("GET /policies", { search }), "policies");
   return (
     <Page>
       <PageHeader

@@ -1,11 +1,10 @@
 import { useMutation, useQueries } from "@tanstack/react-query";
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
-import { api } from "@/components/api/client";
 import { useTenant } from "@/components/api/tenant";
 import { Totals } from "@/components/plans/kinds";
 import { PlanBadge } from "@/components/plans/status";
-import { usePlanCommand } from "@/components/plans/use-review";
+import { usePlanCommands } from "@/components/plans/use-review";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogFooter } from "@/components/ui/dialog";
@@ -23,13 +22,13 @@ type Outcomes = ReadonlyMap<string, Review | Error>;
 /** One verdict on several Plans. Each is shown, and each is decided by itself under the hash that was shown. */
 export function BulkDecision({ plans, onClose }: { plans: readonly QueuedPlan[]; onClose: () => void }): ReactNode {
   const tenant = useTenant();
-  const command = usePlanCommand();
+  const commands = usePlanCommands();
   const [comment, setComment] = useState("");
   const [outcomes, setOutcomes] = useState<Outcomes>(new Map());
   const reviews = useQueries({
     queries: plans.map(({ id }) => ({
-      queryKey: [`${tenant.api}/plans/${id}`, "as shown"],
-      queryFn: async () => (await api<{ plan: Review }>("GET", `${tenant.api}/plans/${id}`)).plan,
+      queryKey: [tenant.api("GET /plans/{id}", { id }).path, "as shown"],
+      queryFn: async () => (await tenant.api("GET /plans/{id}", { id }).send()).plan,
       staleTime: "static" as const,
       gcTime: 0,
     })),
@@ -43,7 +42,7 @@ export function BulkDecision({ plans, onClose }: { plans: readonly QueuedPlan[];
     mutationFn: async (verdict: DecisionView["verdict"]) => {
       let recorded = 0;
       for (const { id, hash } of verdict === "approve" ? approvable : rejectable) {
-        const outcome = await command(id, "decision", { verdict, hash, comment }).then(
+        const outcome = await commands.decide(id, { verdict, hash, comment }).then(
           ({ plan }) => plan,
           (error: Error) => error,
         );

@@ -14,7 +14,6 @@ import { Page, PageHeader } from "@/components/ui/page-header";
 import { QueryState } from "@/components/ui/query-state";
 import { SkeletonRows } from "@/components/ui/skeleton";
 import { Tab, TabList, TabPanel, Tabs } from "@/components/ui/tabs";
-import type { QueuedPlan } from "@/lib/plans/views/schemas";
 import { own } from "@/lib/platform/json";
 import { QueueFilters } from "./queue-filters";
 import { QueueList } from "./queue-list";
@@ -29,7 +28,7 @@ export function QueuePage(): ReactNode {
   const query = { ...view.query, ...own(OUTCOMES, outcome), ...narrowing };
   // A search of past Plans may have taken many pages, and a refresh would fetch them all.
   const refetchInterval = filters.search && view.key !== "awaiting" ? undefined : 3000;
-  const pages = usePages<QueuedPlan>(`${tenant.api}/plans`, "plans", query, { refetchInterval });
+  const pages = usePages(tenant.api("GET /plans", query), "plans", { refetchInterval });
   const searching = useSearchOn(pages, 1);
 
   const empty = Object.values(filters).some(Boolean) ? (

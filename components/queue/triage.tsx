@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { useTenant } from "@/components/api/tenant";
-import { usePlanCommand, useReview } from "@/components/plans/use-review";
+import { usePlanCommands, useReview } from "@/components/plans/use-review";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Kbd } from "@/components/ui/kbd";
 import { FormError, Notice } from "@/components/ui/notice";
@@ -26,10 +26,10 @@ export function Triage({ id, ...props }: Props & { id: string }): ReactNode {
 
 function Loaded({ plan, active, onDecided }: Props & { plan: Review }): ReactNode {
   const { base } = useTenant();
-  const command = usePlanCommand();
+  const commands = usePlanCommands();
   const [seenHash] = useState(plan.hash);
   const vote = useMutation({
-    mutationFn: (verdict: DecisionView["verdict"]) => command(plan.id, "decision", { verdict, hash: seenHash }),
+    mutationFn: (verdict: DecisionView["verdict"]) => commands.decide(plan.id, { verdict, hash: seenHash }),
     onSuccess: ({ plan: { approval, title } }) => {
       const outcome =
         { approved: "Approved", rejected: "Rejected" }[approval as string] ?? "Your vote is in, and more are needed";

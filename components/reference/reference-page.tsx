@@ -2,6 +2,7 @@
 
 import Link from "next/link";
 import { type ReactNode, useState } from "react";
+import { serverApi } from "@/components/api/routes";
 import { useApi } from "@/components/api/use-api";
 import { Logo } from "@/components/ui/logo";
 import { QueryState } from "@/components/ui/query-state";
@@ -9,7 +10,7 @@ import { SearchInput } from "@/components/ui/search-input";
 import type { OpenApiDocument } from "@/lib/admin/openapi/document";
 import { type ListedRoute, RouteEntry } from "./route-entry";
 
-const DOCUMENT = "/api/v1/openapi.json";
+const DOCUMENT = serverApi("GET /api/v1/openapi.json");
 
 function routesOf({ paths }: OpenApiDocument, search: string): ListedRoute[] {
   const words = search.toLowerCase().split(/\s+/);
@@ -41,7 +42,7 @@ function Routes({ api, search }: { api: OpenApiDocument; search: string }): Reac
 }
 
 export function ReferencePage(): ReactNode {
-  const query = useApi<OpenApiDocument>(DOCUMENT, { staleTime: Number.POSITIVE_INFINITY });
+  const query = useApi(DOCUMENT, { staleTime: Number.POSITIVE_INFINITY });
   const [search, setSearch] = useState("");
   return (
     <main className="mx-auto flex max-w-4xl flex-col gap-6 px-4 py-8">
@@ -54,7 +55,7 @@ export function ReferencePage(): ReactNode {
         <p className="text-muted">
           Every route of this server. An error is <code className="font-mono text-xs">application/problem+json</code>{" "}
           with a code, and a detail that says what to do next. For a code generator, use{" "}
-          <a href={DOCUMENT} className="text-accent underline">
+          <a href={DOCUMENT.url} className="text-accent underline">
             openapi.json
           </a>
           .

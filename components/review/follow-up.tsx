@@ -2,9 +2,10 @@ import { useMutation } from "@tanstack/react-query";
 import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { ApiError } from "@/components/api/client";
+import type { TenantAnswer } from "@/components/api/routes";
 import { useTenant } from "@/components/api/tenant";
 import { recordName } from "@/components/plans/step-words";
-import { usePlanCommand } from "@/components/plans/use-review";
+import { usePlanCommands } from "@/components/plans/use-review";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Dialog, DialogFooter } from "@/components/ui/dialog";
 import { plural } from "@/components/ui/format";
@@ -13,14 +14,14 @@ import { VisibleText } from "@/components/ui/visible-text";
 import { segmentsOf } from "@/lib/contract/values";
 import type { Review } from "@/lib/plans/views/schemas";
 
+type Answer = TenantAnswer<"POST /plans/{id}/undo" | "POST /plans/{id}/repropose">;
 type LeftOut = { index: number; reason: string };
-type Answer = { plan: Review; not_undone?: LeftOut[]; left_out?: LeftOut[] };
 
 /** Where no Step is left for a new Plan, the refusal lists them. */
 function leftOutOf(answer: Answer | undefined, error: Error | null = null): LeftOut[] {
+  if (answer) return "not_undone" in answer ? answer.not_undone : answer.left_out;
   const issues = error instanceof ApiError && error.code === "unsupported_operation" ? error.issues : [];
-  const refused = issues.map(({ path, message }) => ({ index: Number(segmentsOf(path)[1]), reason: message }));
-  return answer?.not_undone ?? answer?.left_out ?? refused;
+  return issues.map(({ path, message }) => ({ index: Number(segmentsOf(path)[1]), reason: message }));
 }
 
 /** Makes a new Plan and opens it, after saying which Steps it could not take. */
@@ -35,9 +36,9 @@ export function FollowUp({
 }): ReactNode {
   const { base } = useTenant();
   const router = useRouter();
-  const command = usePlanCommand();
+  const commands = usePlanCommands();
   const follow = useMutation({
-    mutationFn: () => command<Answer>(plan.id, name, {}),
+    mutationFn: (): Promise<Answer> => commands[name](plan.id, {}),
     onSuccess: (answer) => leftOutOf(answer).length === 0 && router.push(`${base}/plans/${answer.plan.id}`),
     onError: (error) => leftOutOf(undefined, error).length === 0 && toast.error(error.message),
   });

@@ -5,13 +5,12 @@ import { usePages } from "@/components/api/use-pages";
 import { ButtonLink } from "@/components/ui/button";
 import { Kbd } from "@/components/ui/kbd";
 import { useKeys } from "@/components/ui/use-keys";
-import type { QueuedPlan } from "@/lib/plans/views/schemas";
 
 /** The waiting Plan below this one in the queue, or else the first. */
 export function NextPlan({ id }: { id: string }): ReactNode {
   const tenant = useTenant();
   const router = useRouter();
-  const waiting = usePages<QueuedPlan>(`${tenant.api}/plans`, "plans", { approval: "awaiting" }).data ?? [];
+  const waiting = usePages(tenant.api("GET /plans", { approval: "awaiting" }), "plans").data ?? [];
   const next = waiting.find((plan) => plan.id < id) ?? waiting.find((plan) => plan.id !== id);
   const href = next && `${tenant.base}/plans/${next.id}`;
   useKeys({ n: href ? () => router.push(href) : undefined, q: () => router.push(`${tenant.base}/plans`) });

@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { RotateCw, Undo2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { usePlanCommand } from "@/components/plans/use-review";
+import { usePlanCommands } from "@/components/plans/use-review";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogFooter } from "@/components/ui/dialog";
 import { FormError } from "@/components/ui/notice";
@@ -31,9 +31,9 @@ export function PlanActions({ plan }: { plan: Review }): ReactNode {
 }
 
 function Cancel({ plan }: { plan: Review }): ReactNode {
-  const command = usePlanCommand();
+  const commands = usePlanCommands();
   const [asking, setAsking] = useState(false);
-  const cancel = useMutation({ mutationFn: () => command(plan.id, "cancel", {}), onSuccess: () => setAsking(false) });
+  const cancel = useMutation({ mutationFn: () => commands.cancel(plan.id, {}), onSuccess: () => setAsking(false) });
   return (
     <>
       <Button variant="ghost" onClick={() => setAsking(true)}>

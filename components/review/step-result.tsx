@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import type { ComponentProps, ReactNode } from "react";
 import { ChangeList } from "@/components/diff/change-list";
-import { usePlanCommand } from "@/components/plans/use-review";
+import { usePlanCommands } from "@/components/plans/use-review";
 import { Button } from "@/components/ui/button";
 import { FormError, Notice } from "@/components/ui/notice";
 import { VisibleText } from "@/components/ui/visible-text";
@@ -46,9 +46,9 @@ export function StepResult({
 }
 
 function Settle({ plan, step }: Props): ReactNode {
-  const command = usePlanCommand();
+  const commands = usePlanCommands();
   const settle = useMutation({
-    mutationFn: (outcome: "applied" | "not_applied") => command(plan.id, `steps/${step.index}/settle`, { outcome }),
+    mutationFn: (outcome: "applied" | "not_applied") => commands.settle(plan.id, step.index, { outcome }),
   });
   return (
     <>

@@ -1,6 +1,7 @@
 import { useMemo, useState } from "react";
+import type { TenantBody } from "@/components/api/routes";
 import { useTenant } from "@/components/api/tenant";
-import { usePlanCommand } from "@/components/plans/use-review";
+import { usePlanCommands } from "@/components/plans/use-review";
 import type { Review } from "@/lib/plans/views/schemas";
 import type { JsonObject } from "@/lib/platform/json";
 import { type Draft, editsOf, leftOutBy, type StepEdit } from "./draft";
@@ -25,7 +26,7 @@ export type Reviewing = {
 const NO_MARKS: Draft = new Map();
 
 export function useReviewing(plan: Review): Reviewing {
-  const command = usePlanCommand();
+  const commands = usePlanCommands();
   const [seenHash, setSeenHash] = useState(plan.hash);
   const [revising, setRevising] = useState(false);
   const [marks, setMarks] = useMarks(`marks ${useTenant().me.email} ${plan.id}`);
@@ -36,10 +37,10 @@ export function useReviewing(plan: Review): Reviewing {
   const changed = awaiting && plan.hash !== seenHash && !revising;
 
   /** The reader's own edit gives a hash that they need not be warned of. */
-  async function revise(steps: readonly object[]): Promise<string> {
+  async function revise(steps: TenantBody<"POST /plans/{id}/revise">["steps"]): Promise<string> {
     setRevising(true);
     try {
-      const { hash } = (await command(plan.id, "revise", { hash: seenHash, steps })).plan;
+      const { hash } = (await commands.revise(plan.id, { hash: seenHash, steps })).plan;
       setSeenHash(hash);
       return hash;
     } finally {
@@ -62,10 +63,9 @@ export function useReviewing(plan: Review): Reviewing {
     replaceInput: async (index, input, comment) => void (await revise([{ index, input, comment }])),
     approve: async (comment) => {
       const hash = edits.length > 0 ? await revise(edits) : seenHash;
-      await command(plan.id, "decision", { verdict: "approve", hash, comment });
+      await commands.decide(plan.id, { verdict: "approve", hash, comment });
       setMarks(NO_MARKS);
     },
-    reject: async (comment) =>
-      void (await command(plan.id, "decision", { verdict: "reject", hash: seenHash, comment })),
+    reject: async (comment) => void (await commands.decide(plan.id, { verdict: "reject", hash: seenHash, comment })),
   };
 }

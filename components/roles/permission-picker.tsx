@@ -27,7 +27,7 @@ type Props = { permissions: readonly string[]; onChange: (permissions: string[])
 /** Every permission that exists. One that a pattern grants is ticked and cannot be unticked. */
 export function PermissionPicker({ permissions, onChange }: Props): ReactNode {
   const tenant = useTenant();
-  const query = useApi<{ permissions: PermissionView[] }>(`${tenant.api}/permissions`);
+  const query = useApi(tenant.api("GET /permissions"));
   const [filter, setFilter] = useState("");
 
   function choice({ name }: PermissionView): ReactNode {

@@ -1,8 +1,8 @@
 import type { UseQueryResult } from "@tanstack/react-query";
+import type { TenantAnswer } from "@/components/api/routes";
 import { useTenant } from "@/components/api/tenant";
 import { useApi } from "@/components/api/use-api";
-import type { RoleView } from "@/lib/admin/views/members";
 
-export function useRoles(): UseQueryResult<{ roles: RoleView[] }> {
-  return useApi(`${useTenant().api}/roles`);
+export function useRoles(): UseQueryResult<TenantAnswer<"GET /roles">> {
+  return useApi(useTenant().api("GET /roles"));
 }

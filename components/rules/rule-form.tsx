@@ -1,6 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { api } from "@/components/api/client";
 import { useTenant } from "@/components/api/tenant";
 import { FormDialog } from "@/components/forms/form-dialog";
 import { TagsInput } from "@/components/forms/tags-input";
@@ -8,7 +7,6 @@ import { useDraft } from "@/components/forms/use-draft";
 import { Checkbox, Field, Input, Select, Textarea } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { isWithin } from "@/lib/contract/values";
-import type { RuleCheck } from "@/lib/plans/rules/check-rule";
 import type { RuleList } from "@/lib/plans/rules/list-rules";
 import type { RuleDefinition } from "@/lib/plans/rules/rule";
 import { ReplaySummary } from "./replay-summary";
@@ -36,7 +34,7 @@ export function RuleForm({ rules, position, choices, onDone, onClose }: Props): 
   const replay = useReplay(isValid ? withRule : null);
   // The check in sight may be of what was typed a moment ago.
   const finish = useMutation({
-    mutationFn: () => api<RuleCheck>("POST", `${tenant.api}/rules/check`, { rule }),
+    mutationFn: () => tenant.api("POST /rules/check").send({ rule }),
     onSuccess: ({ issues }) => issues.length === 0 && !isTaken && onDone(withRule),
   });
   const faultAt = (path: string): string | undefined =>

@@ -1,6 +1,5 @@
 import { Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { api } from "@/components/api/client";
 import { useTenant } from "@/components/api/tenant";
 import { FaultSummary } from "@/components/forms/faults";
 import { applyDocument, useChange } from "@/components/forms/use-apply";
@@ -35,7 +34,7 @@ export function RulesEditor({ saved, reload }: { saved: RuleList; reload: () => 
 
   const save = useChange(async () => {
     // Rules are replaced as a whole, which would silently undo what someone else has saved meanwhile.
-    const current = definitionsOf(await api<RuleList>("GET", `${tenant.api}/rules`));
+    const current = definitionsOf(await tenant.api("GET /rules").send());
     if (!isSame(current, base)) {
       setDraft({ base: current, rules });
       await reload();

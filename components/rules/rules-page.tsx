@@ -5,11 +5,10 @@ import { useTenant } from "@/components/api/tenant";
 import { useApi } from "@/components/api/use-api";
 import { Page, PageHeader } from "@/components/ui/page-header";
 import { QueryState } from "@/components/ui/query-state";
-import type { RuleList } from "@/lib/plans/rules/list-rules";
 import { RulesEditor } from "./rules-editor";
 
 export function RulesPage(): ReactNode {
-  const list = useApi<RuleList>(`${useTenant().api}/rules`);
+  const list = useApi(useTenant().api("GET /rules"));
   return (
     <Page>
       <PageHeader

@@ -8,10 +8,9 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { humanize } from "@/components/ui/format";
 import { Td, Tr } from "@/components/ui/table";
 import { visible } from "@/components/ui/visible-text";
-import type { EventView } from "@/lib/audit/event-view";
 
 export function RunCalls({ id }: { id: string }): ReactNode {
-  const list = usePages<EventView>(`${useTenant().api}/audit`, "events", { run_id: id, type: "call" });
+  const list = usePages(useTenant().api("GET /audit", { run_id: id, type: "call" }), "events");
   return (
     <ListCard
       label="Calls"

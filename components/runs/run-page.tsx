@@ -61,7 +61,7 @@ function PinRow({ pin }: { pin: RunDetail["pins"][number] }): ReactNode {
 }
 
 export function RunPage({ id }: { id: string }): ReactNode {
-  const query = useApi<{ run: RunDetail }>(`${useTenant().api}/runs/${id}`);
+  const query = useApi(useTenant().api("GET /runs/{id}", { id }));
   return (
     <Page>
       <QueryState query={query}>

@@ -13,14 +13,13 @@ import { useSearch } from "@/components/listing/use-search";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Page, PageHeader } from "@/components/ui/page-header";
 import { Td, Tr } from "@/components/ui/table";
-import type { AgentView } from "@/lib/admin/views/agents";
-import type { RunView } from "@/lib/admin/views/runs";
 
 export function RunsPage(): ReactNode {
   const [search, searchBox] = useSearch("Search principals and customers");
   const [{ agent }, change] = useUrlFilters({ agent: "" });
-  const agents = useMatches<AgentView>("agents", "audit.read", { limit: "500" }).map(({ name }) => name);
-  const list = usePages<RunView>(`${useTenant().api}/runs`, "runs", { search, agent });
+  const { api } = useTenant();
+  const agents = useMatches(api("GET /agents", { limit: 500 }), "audit.read")?.agents.map(({ name }) => name) ?? [];
+  const list = usePages(api("GET /runs", { search, agent }), "runs");
   return (
     <Page>
       <PageHeader

@@ -7,7 +7,6 @@ import { useApi } from "@/components/api/use-api";
 import { signOut } from "@/components/sign-in/sign-out";
 import { CENTERED_MODAL, Modal, ModalTitle } from "@/components/ui/dialog";
 import { visible } from "@/components/ui/visible-text";
-import type { QueuedPlan } from "@/lib/plans/views/schemas";
 import { THEMES } from "./account-menu";
 import { setTheme } from "./theme";
 import { useNavigation } from "./use-navigation";
@@ -17,7 +16,7 @@ type Entry = { key: string; label: string; note?: string; icon: LucideIcon; run:
 function useEntries(): Record<string, Entry[]> {
   const tenant = useTenant();
   const router = useRouter();
-  const awaiting = useApi<{ plans: QueuedPlan[] }>(`${tenant.api}/plans?approval=awaiting`).data?.plans ?? [];
+  const awaiting = useApi(tenant.api("GET /plans", { approval: "awaiting" })).data?.plans ?? [];
   const link = (key: string): Pick<Entry, "key" | "run"> => ({ key, run: () => router.push(key) });
   return {
     Pages: useNavigation().map(({ path, label, icon }) => ({ ...link(tenant.base + path), label, icon })),

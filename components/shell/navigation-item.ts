@@ -1,9 +1,10 @@
 import type { LucideIcon } from "lucide-react";
+import type { TenantAnswer } from "@/components/api/routes";
 import type { Permission } from "@/lib/access/permissions";
 
 export const SECTIONS = ["Review", "Connect", "Govern"] as const;
 
-export type PlanCounts = { awaiting: number; running: number; attention: number };
+export type PlanCounts = TenantAnswer<"GET /plans/counts">;
 
 export type NavigationItem = {
   section: (typeof SECTIONS)[number];

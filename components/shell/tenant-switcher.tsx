@@ -2,8 +2,9 @@ import { useMutation } from "@tanstack/react-query";
 import { ChevronsUpDown, Plus } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
-import { api, issueAt } from "@/components/api/client";
-import { ME_PATH } from "@/components/api/me";
+import { issueAt } from "@/components/api/client";
+import { ME } from "@/components/api/me";
+import { serverApi } from "@/components/api/routes";
 import { useTenant } from "@/components/api/tenant";
 import { useRefresh } from "@/components/api/use-api";
 import { type NewTenant, TenantFields } from "@/components/forms/tenant-fields";
@@ -75,8 +76,8 @@ function NewTenantForm(): ReactNode {
   const [tenant, setTenant] = useState<NewTenant>({ name: "", slug: "" });
   const create = useMutation({
     mutationFn: async () => {
-      await api("POST", "/api/v1/tenants", tenant);
-      await refresh(ME_PATH);
+      await serverApi("POST /api/v1/tenants").send(tenant);
+      await refresh(ME.path);
       router.push(`/t/${tenant.slug}/connect`);
     },
   });

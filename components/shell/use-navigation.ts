@@ -10,5 +10,5 @@ export function useNavigation(): NavigationItem[] {
 }
 
 export function usePlanCounts(): PlanCounts | undefined {
-  return useApi<PlanCounts>(`${useTenant().api}/plans/counts`, { refetchInterval: 5000 }).data;
+  return useApi(useTenant().api("GET /plans/counts"), { refetchInterval: 5000 }).data;
 }

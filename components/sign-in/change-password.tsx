@@ -1,7 +1,8 @@
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { api, issueAt } from "@/components/api/client";
+import { issueAt } from "@/components/api/client";
 import { RENEWS_SESSION } from "@/components/api/query-provider";
+import { serverApi } from "@/components/api/routes";
 import { FaultSummary } from "@/components/forms/faults";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogFooter } from "@/components/ui/dialog";
@@ -14,9 +15,13 @@ export function ChangePassword({ email, onClose }: { email: string; onClose: () 
   const change = useMutation({
     mutationKey: RENEWS_SESSION,
     async mutationFn(values: FormData) {
-      await api("POST", "/api/v1/me/password", Object.fromEntries(values));
+      const password = String(values.get("password"));
+      await serverApi("POST /api/v1/me/password").send({
+        current_password: String(values.get("current_password")),
+        password,
+      });
       // The change has ended this browser's session with the others.
-      await signIn({ email, password: String(values.get("password")) }, location.pathname + location.search);
+      await signIn({ email, password }, location.pathname + location.search);
     },
   });
   return (

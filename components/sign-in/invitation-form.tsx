@@ -2,23 +2,25 @@
 
 import { useMutation, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { api, issueAt } from "@/components/api/client";
+import { issueAt } from "@/components/api/client";
+import { serverApi } from "@/components/api/routes";
 import { ButtonLink } from "@/components/ui/button";
 import { Field, Input } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { FormError } from "@/components/ui/notice";
 import { StandalonePage } from "@/components/ui/standalone-page";
+import type { AnswerOf } from "@/lib/admin/route-types";
 import { signIn } from "./sign-in";
 import { SubmitButton } from "./submit-button";
 import { useLinkToken } from "./use-link-token";
 
-type Invitation = { email: string; tenant: { slug: string; name: string }; has_account: boolean };
+type Invitation = AnswerOf<"POST /api/v1/invitations/preview">;
 
 export function InvitationForm(): ReactNode {
   const token = useLinkToken();
   const preview = useQuery({
     queryKey: ["invitation", token],
-    queryFn: () => api<Invitation>("POST", "/api/v1/invitations/preview", { invitation_token: token }),
+    queryFn: () => serverApi("POST /api/v1/invitations/preview").send({ invitation_token: token ?? "" }),
     enabled: Boolean(token),
     staleTime: Number.POSITIVE_INFINITY,
   });
@@ -40,7 +42,7 @@ function Accept({ token, invitation }: { token: string; invitation: Invitation }
   const accept = useMutation({
     mutationFn: async (values: FormData) => {
       const password = String(values.get("password"));
-      await api("POST", "/api/v1/invitations/accept", { invitation_token: token, password });
+      await serverApi("POST /api/v1/invitations/accept").send({ invitation_token: token, password });
       await signIn({ email, password }, `/t/${tenant.slug}/plans`);
     },
   });

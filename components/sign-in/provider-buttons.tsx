@@ -3,18 +3,17 @@
 import { keepPreviousData } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { withQuery } from "@/components/api/client";
+import { serverApi } from "@/components/api/routes";
 import { useApi } from "@/components/api/use-api";
 import { Button, buttonClass } from "@/components/ui/button";
 import { Field, Input } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 
-type Options = { providers: { label: string; path: string }[]; elsewhere: boolean };
-
 /** Each tenant has its own single sign-on, so where the address names no tenant, the person does. */
 export function ProviderButtons({ tenant, next }: { tenant: string | undefined; next: string }): ReactNode {
   const [typed, setTyped] = useState<string | null>(null);
-  const path = withQuery("/api/v1/sign-in-options", { tenant: typed || tenant });
-  const { data, isFetching } = useApi<Options>(path, { placeholderData: keepPreviousData });
+  const options = serverApi("GET /api/v1/sign-in-options", { tenant: typed || tenant });
+  const { data, isFetching } = useApi(options, { placeholderData: keepPreviousData });
   if (!data || (data.providers.length === 0 && !data.elsewhere)) return null;
   return (
     <div className="flex flex-col gap-2 border-t pt-5">

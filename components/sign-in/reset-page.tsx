@@ -2,7 +2,7 @@
 
 import { useMutation, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { api } from "@/components/api/client";
+import { serverApi } from "@/components/api/routes";
 import { ButtonLink, buttonClass } from "@/components/ui/button";
 import { Field, Input } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
@@ -13,8 +13,6 @@ import { signIn } from "./sign-in";
 import { SubmitButton } from "./submit-button";
 import { useLinkToken } from "./use-link-token";
 
-const RESETS = "/api/v1/password-resets";
-
 export function ResetPage(): ReactNode {
   const token = useLinkToken();
   if (token === null) return null;
@@ -22,7 +20,10 @@ export function ResetPage(): ReactNode {
 }
 
 function AskForLink(): ReactNode {
-  const ask = useMutation({ mutationFn: (values: FormData) => api("POST", RESETS, { email: values.get("email") }) });
+  const ask = useMutation({
+    mutationFn: (values: FormData) =>
+      serverApi("POST /api/v1/password-resets").send({ email: String(values.get("email")) }),
+  });
   return (
     <StandalonePage title="Reset your password" description="Get a link by mail.">
       {ask.isSuccess ? (
@@ -48,14 +49,14 @@ function AskForLink(): ReactNode {
 function ChoosePassword({ token: reset_token }: { token: string }): ReactNode {
   const preview = useQuery({
     queryKey: ["reset", reset_token],
-    queryFn: () => api<{ email: string }>("POST", `${RESETS}/preview`, { reset_token }),
+    queryFn: () => serverApi("POST /api/v1/password-resets/preview").send({ reset_token }),
     staleTime: Number.POSITIVE_INFINITY,
   });
   const email = preview.data?.email ?? "";
   const reset = useMutation({
     async mutationFn(values: FormData) {
       const password = String(values.get("password"));
-      await api("POST", `${RESETS}/accept`, { reset_token, password });
+      await serverApi("POST /api/v1/password-resets/accept").send({ reset_token, password });
       await signIn({ email, password }, "/");
     },
   });

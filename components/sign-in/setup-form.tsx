@@ -2,7 +2,8 @@
 
 import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { api, issueAt } from "@/components/api/client";
+import { issueAt } from "@/components/api/client";
+import { serverApi } from "@/components/api/routes";
 import { type NewTenant, TenantFields } from "@/components/forms/tenant-fields";
 import { Field, Input } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
@@ -19,7 +20,7 @@ export function SetupForm(): ReactNode {
     mutationFn: async (values: FormData) => {
       const credentials = { email: String(values.get("email")), password: String(values.get("password")) };
       const setup_token = linkToken || String(values.get("token")).trim();
-      await api("POST", "/api/v1/setup", {
+      await serverApi("POST /api/v1/setup").send({
         setup_token,
         ...credentials,
         tenant: tenant.slug,

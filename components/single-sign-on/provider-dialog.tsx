@@ -27,7 +27,7 @@ type Props = { all: readonly Provider[]; index: number; publicUrl: string; onClo
 export function ProviderDialog({ all, index, publicUrl, onClose }: Props): ReactNode {
   const tenant = useTenant();
   const old = all[index];
-  const roles = useApi<{ roles: { name: string }[] }>(`${tenant.api}/roles`).data?.roles ?? [];
+  const roles = useApi(tenant.api("GET /roles")).data?.roles ?? [];
   const { draft, change, bind } = useDraft({ ...(old ?? BLANK), label: old?.label ?? "", client_secret: "" });
   const save = useChange(() => {
     const entry = { ...draft, label: draft.label || undefined, client_secret: draft.client_secret || undefined };

@@ -11,12 +11,11 @@ import { Card, CardHeader } from "@/components/ui/card";
 import { plural } from "@/components/ui/format";
 import { QueryState } from "@/components/ui/query-state";
 import { holds } from "@/lib/access/permissions";
-import type { Provider } from "@/lib/access/sso/provider";
 import { ProviderDialog } from "./provider-dialog";
 
 export function SingleSignOnCard(): ReactNode {
   const tenant = useTenant();
-  const query = useApi<{ providers: Provider[]; public_url: string }>(`${tenant.api}/single-sign-on`);
+  const query = useApi(tenant.api("GET /single-sign-on"));
   const [open, setOpen] = useState<{ index: number; removing?: true } | null>(null);
   const all = query.data?.providers ?? [];
   const remove = useChange(

@@ -1,5 +1,4 @@
 import type { ReactNode } from "react";
-import { api } from "@/components/api/client";
 import { useTenant } from "@/components/api/tenant";
 import { faultsUnder } from "@/components/forms/faults";
 import { FormDialog } from "@/components/forms/form-dialog";
@@ -21,7 +20,7 @@ export function AgentTokenDialog({ agent, onClose }: { agent: AgentView; onClose
     days: USUAL_DAYS,
   });
   const issue = useChange(() =>
-    api<{ token: string }>("POST", `${tenant.api}/agents/${agent.name}/tokens`, {
+    tenant.api("POST /agents/{agent}/tokens", { agent: agent.name }).send({
       principal: draft.principal,
       customer: draft.customer.trim() || null,
       expires_in: expiresIn(draft.days),

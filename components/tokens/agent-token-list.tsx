@@ -24,7 +24,7 @@ function notesOn({ customer, client, principal, created_by }: AgentTokenView): s
 
 /** The tokens of one agent, or of one principal. */
 export function AgentTokenList({ query, advice, open }: Props): ReactNode {
-  const list = usePages<AgentTokenView>(`${useTenant().api}/tokens`, "tokens", query);
+  const list = usePages(useTenant().api("GET /tokens", query), "tokens");
   return (
     <ListCard
       label="Agent tokens"

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { api, issueAt } from "@/components/api/client";
+import { issueAt } from "@/components/api/client";
 import { useTenant } from "@/components/api/tenant";
 import { FormDialog } from "@/components/forms/form-dialog";
 import { ShownOnce } from "@/components/forms/shown-once";
@@ -10,10 +10,10 @@ import { Field, Input } from "@/components/ui/field";
 import { expiresIn, LifetimeField, USUAL_DAYS } from "./lifetime";
 
 export function PersonalTokenDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const path = `${useTenant().api}/personal-tokens`;
+  const { api } = useTenant();
   const { draft, bind } = useDraft({ name: "", days: USUAL_DAYS });
   const issue = useChange(() =>
-    api<{ token: string }>("POST", path, { name: draft.name, expires_in: expiresIn(draft.days) }),
+    api("POST /personal-tokens").send({ name: draft.name, expires_in: expiresIn(draft.days) }),
   );
   if (issue.data) {
     return (

@@ -1,5 +1,4 @@
 import type { ReactNode } from "react";
-import { api } from "@/components/api/client";
 import { useTenant } from "@/components/api/tenant";
 import { FormDialog } from "@/components/forms/form-dialog";
 import { useChange } from "@/components/forms/use-apply";
@@ -16,8 +15,8 @@ export const TOKEN_COLUMNS = ["~Issued", "Last used", "Expires", ""];
 type Props = { token: Omit<PersonalTokenView, "name">; name: string; consequence: string };
 
 function RevokeDialog({ token, name, consequence, onClose }: Props & { onClose: () => void }): ReactNode {
-  const path = `${useTenant().api}/tokens/${token.id}`;
-  const revoke = useChange(() => api("DELETE", path), "Revoked the token.");
+  const { api } = useTenant();
+  const revoke = useChange(() => api("DELETE /tokens/{id}", { id: token.id }).send(), "Revoked the token.");
   return (
     <FormDialog
       danger

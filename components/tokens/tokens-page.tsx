@@ -12,14 +12,13 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { Page, PageHeader } from "@/components/ui/page-header";
 import { Td, Tr } from "@/components/ui/table";
 import { visible } from "@/components/ui/visible-text";
-import type { PersonalTokenView } from "@/lib/access/personal-tokens";
 import { AgentTokenList } from "./agent-token-list";
 import { PersonalTokenDialog } from "./personal-token-dialog";
 import { TOKEN_COLUMNS, TokenCells } from "./token-cells";
 
 export function TokensPage(): ReactNode {
   const { api, me } = useTenant();
-  const query = useApi<{ tokens: PersonalTokenView[] }>(`${api}/personal-tokens`);
+  const query = useApi(api("GET /personal-tokens"));
   const [dialog, open] = useDialogs();
   return (
     <Page>

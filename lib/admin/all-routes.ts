@@ -1,6 +1,5 @@
 import { oauthRoutes } from "@/lib/gateway/oauth/routes";
 import { agentRoutes } from "@/lib/gateway/routes";
-import type { Route } from "@/lib/http/route";
 import { deploymentRoutes } from "./routes/agents";
 import { assignmentRoutes } from "./routes/assignments";
 import { attentionRoutes } from "./routes/attention";
@@ -25,8 +24,8 @@ import { signatureRoutes } from "./routes/signatures";
 import { singleSignOnRoutes } from "./routes/single-sign-on";
 import { tokenRoutes } from "./routes/tokens";
 
-/** Every route of the server. The agents' come first, because they are tried in order and called most. */
-export const ROUTES: readonly Route[] = withReference([
+// Each list is `as const`. An annotation such as `Route[]` would erase the types that the console's calls go by.
+const DECLARED = [
   ...agentRoutes,
   ...attentionRoutes,
   ...auditRoutes,
@@ -51,4 +50,9 @@ export const ROUTES: readonly Route[] = withReference([
   ...credentialRoutes,
   ...connectLinkRoutes,
   ...signatureRoutes,
-]);
+] as const;
+
+/** Every route of the server. The agents' come first, because they are tried in order and called most. */
+export const ROUTES = withReference<(typeof DECLARED)[number]>(DECLARED);
+
+export type AnyRoute = (typeof ROUTES)[number];

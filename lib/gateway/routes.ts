@@ -4,7 +4,7 @@ import type { Run } from "@/lib/bindings/run";
 import { signatureSchema } from "@/lib/calls/signature";
 import type { HttpRequest } from "@/lib/http/message";
 import { refuseForeignOrigin } from "@/lib/http/origin";
-import { noInput, type Route, route } from "@/lib/http/route";
+import { noInput, route } from "@/lib/http/route";
 import { jsonObjectSchema, jsonSchema, timeSchema } from "@/lib/platform/schemas";
 import { audited, callTool } from "./call-tool";
 import { readHandle } from "./handles";
@@ -32,7 +32,7 @@ function namedRun({ headers }: HttpRequest): string | undefined {
   return headers["countersign-run"]?.toString();
 }
 
-export const agentRoutes: Route[] = [
+export const agentRoutes = [
   route({
     method: "POST",
     path: "/api/v1/tools/{name}",
@@ -103,4 +103,4 @@ export const agentRoutes: Route[] = [
     output: outcomeSchema,
     handle: (context, _, { params }) => audited(context, "handle", {}, (each) => readHandle(each, params.id)),
   }),
-];
+] as const;

@@ -29,7 +29,7 @@ type ContextFor<Who extends Access> = Who extends "public"
       ? PersonContext
       : PersonContext & MemberContext;
 
-type ParamsOf<Path extends string> = Path extends `${string}{${infer Name}}${infer Rest}`
+export type ParamsOf<Path extends string> = Path extends `${string}{${infer Name}}${infer Rest}`
   ? Name | ParamsOf<Rest>
   : never;
 
@@ -39,14 +39,17 @@ type ResultFor<Out extends Output> = Out extends z.ZodType ? z.input<Out> : Out 
 
 export const noInput = z.strictObject({});
 
+type Method = "GET" | "POST" | "DELETE";
+
 interface Declaration<
+  Verb extends Method,
   Who extends Access,
   Path extends string,
   In extends z.ZodType,
   Query extends z.ZodType,
   Out extends Output,
 > {
-  readonly method: "GET" | "POST" | "DELETE";
+  readonly method: Verb;
   readonly path: Path;
   readonly summary: string;
   readonly permission: Who;
@@ -64,8 +67,23 @@ interface Declaration<
   ): Promise<ResultFor<Out>> | ResultFor<Out>;
 }
 
-export interface Route extends Omit<Declaration<Access, string, z.ZodType, z.ZodType, Output>, "handle"> {
+export interface Route extends Omit<Declaration<Method, Access, string, z.ZodType, z.ZodType, Output>, "handle"> {
   serve(services: Services, request: HttpRequest, params: Record<string, string>): Promise<HttpReply>;
+}
+
+/** A route that keeps the types of its declaration, from which the console's calls take theirs. */
+export interface TypedRoute<
+  Verb extends Method,
+  Path extends string,
+  In extends z.ZodType,
+  Query extends z.ZodType,
+  Out extends Output,
+> extends Route {
+  readonly method: Verb;
+  readonly path: Path;
+  readonly input: In;
+  readonly query?: Query;
+  readonly output: Out;
 }
 
 async function admit(who: Access, services: Services, request: HttpRequest, slug = ""): Promise<ContextFor<Access>> {
@@ -102,12 +120,13 @@ function bodyLimits(
 
 /** The one way to make a route. Who may use it is settled before its body is read. */
 export function route<
+  Verb extends Method,
   Who extends Access,
   Path extends string,
   In extends z.ZodType,
   Out extends Output,
   Query extends z.ZodType = typeof noInput,
->({ handle, ...declared }: Declaration<Who, Path, In, Query, Out>): Route {
+>({ handle, ...declared }: Declaration<Verb, Who, Path, In, Query, Out>): TypedRoute<Verb, Path, In, Query, Out> {
   const output: Output = declared.output;
   return {
     ...declared,

@@ -10,9 +10,9 @@ import { nextCursor, numberedQuery, searchQuery } from "@/lib/admin/views/listin
 import { listPolicies, policyViewSchema } from "@/lib/admin/views/policies";
 import { explainFor, whyQuerySchema } from "@/lib/admin/views/why";
 import { explanationSchema } from "@/lib/calls/explain";
-import { noInput, type Route, route, TENANT } from "@/lib/http/route";
+import { noInput, route, TENANT } from "@/lib/http/route";
 
-export const deploymentRoutes: Route[] = [
+export const deploymentRoutes = [
   route({
     method: "GET",
     path: `${TENANT}/agents`,
@@ -58,4 +58,4 @@ export const deploymentRoutes: Route[] = [
     output: z.object({ policies: z.array(policyViewSchema), next_cursor: nextCursor }),
     handle: ({ db }, query) => listPolicies(db, query),
   }),
-];
+] as const;

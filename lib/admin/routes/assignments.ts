@@ -7,9 +7,9 @@ import {
 import { assignmentKeySchema, listAssignmentKeys } from "@/lib/admin/views/assignment-keys";
 import { listOwners, ownerQuerySchema, ownerViewSchema } from "@/lib/admin/views/assignments";
 import { nextCursor } from "@/lib/admin/views/listing";
-import { noInput, type Route, route, TENANT } from "@/lib/http/route";
+import { noInput, route, TENANT } from "@/lib/http/route";
 
-export const assignmentRoutes: Route[] = [
+export const assignmentRoutes = [
   route({
     method: "GET",
     path: `${TENANT}/assignments`,
@@ -37,4 +37,4 @@ export const assignmentRoutes: Route[] = [
     output: z.object({ revisions: z.array(assignmentRevisionSchema), next_cursor: nextCursor }),
     handle: ({ db }, query) => listAssignmentRevisions(db, query),
   }),
-];
+] as const;

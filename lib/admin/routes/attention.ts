@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { chainReportSchema, linkSchema, verifyChain } from "@/lib/audit/verify-chain";
 import { checkAgain, findingSchema } from "@/lib/executor/check-again";
-import { noInput, type Route, route, TENANT } from "@/lib/http/route";
+import { noInput, route, TENANT } from "@/lib/http/route";
 import { dismiss } from "@/lib/plans/review/settle";
 import { attentionQuerySchema, attentionStepSchema, listAttention } from "@/lib/plans/views/attention";
 import { attemptsOf, attemptViewSchema, recordNow, recordNowSchema } from "@/lib/plans/views/evidence";
@@ -12,7 +12,7 @@ function indexOf({ index }: { index: string }): number {
   return /^\d{1,9}$/.test(index) ? Number(index) : -1;
 }
 
-export const attentionRoutes: Route[] = [
+export const attentionRoutes = [
   route({
     method: "GET",
     path: `${TENANT}/attention`,
@@ -67,4 +67,4 @@ export const attentionRoutes: Route[] = [
     output: chainReportSchema,
     handle: ({ db }, { expect }) => verifyChain(db, expect),
   }),
-];
+] as const;

@@ -4,9 +4,9 @@ import { EXPORT_FORMATS, exportEvents } from "@/lib/audit/export-events";
 import { eventFiltersSchema, eventQuerySchema, listEvents } from "@/lib/audit/list-events";
 import { appOverview, appOverviewSchema, periodSchema, planOverview, planOverviewSchema } from "@/lib/audit/overview";
 import { recordEvent } from "@/lib/audit/record-event";
-import { type Route, route, TENANT } from "@/lib/http/route";
+import { route, TENANT } from "@/lib/http/route";
 
-export const auditRoutes: Route[] = [
+export const auditRoutes = [
   route({
     method: "GET",
     path: `${TENANT}/audit`,
@@ -58,4 +58,4 @@ export const auditRoutes: Route[] = [
       return appOverview(db, member.customers, period);
     },
   }),
-];
+] as const;

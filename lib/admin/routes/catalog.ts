@@ -14,13 +14,14 @@ import {
   showResource,
 } from "@/lib/catalog/resources";
 import { listRevisions, revisionSchema, revisionViewSchema, showRevision } from "@/lib/catalog/revisions";
-import { noInput, type Route, route, TENANT } from "@/lib/http/route";
+import { noInput, route, TENANT } from "@/lib/http/route";
 import { jsonObjectSchema, pageQuery, text } from "@/lib/platform/schemas";
 
 const next_cursor = z.string().nullable();
 const changesSchema = z.object({ changes: z.array(configChangeSchema) });
 
-const schemaRoutes = Object.entries(FILE_SCHEMAS).map(([name, build]) => {
+const schemaRoutes = (Object.keys(FILE_SCHEMAS) as (keyof typeof FILE_SCHEMAS)[]).map((name) => {
+  const build = FILE_SCHEMAS[name];
   let schema: ReturnType<typeof build> | undefined;
   return route({
     method: "GET",
@@ -33,7 +34,7 @@ const schemaRoutes = Object.entries(FILE_SCHEMAS).map(([name, build]) => {
   });
 });
 
-export const catalogRoutes: Route[] = [
+export const catalogRoutes = [
   ...schemaRoutes,
   route({
     method: "GET",
@@ -139,4 +140,4 @@ export const catalogRoutes: Route[] = [
     output: playgroundSchema,
     handle: showPlayground,
   }),
-];
+] as const;

@@ -3,11 +3,11 @@ import { apply } from "@/lib/apply/apply";
 import { configChangeSchema } from "@/lib/apply/applying";
 import { exportConfiguration } from "@/lib/apply/export-configuration";
 import { toYaml } from "@/lib/apply/to-yaml";
-import { type Route, route, TENANT } from "@/lib/http/route";
+import { route, TENANT } from "@/lib/http/route";
 import { stringifyJson } from "@/lib/platform/json";
 import { jsonObjectSchema } from "@/lib/platform/schemas";
 
-export const configurationRoutes: Route[] = [
+export const configurationRoutes = [
   route({
     method: "POST",
     path: `${TENANT}/apply`,
@@ -37,4 +37,4 @@ export const configurationRoutes: Route[] = [
       return { status: 200, headers, body: format === "yaml" ? toYaml(document) : stringifyJson(document) };
     },
   }),
-];
+] as const;

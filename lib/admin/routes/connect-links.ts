@@ -11,11 +11,11 @@ import { linkPageSchema, linkQuerySchema, listLinks, revokeLink } from "@/lib/co
 import { BLANKS } from "@/lib/connect-links/offer";
 import { linkPreviewSchema, openLink, previewOf } from "@/lib/connect-links/open-link";
 import { enterCredential } from "@/lib/connect-links/use-link";
-import { noInput, type Route, route, TENANT } from "@/lib/http/route";
+import { noInput, route, TENANT } from "@/lib/http/route";
 
 const holder = z.strictObject({ link_token: z.string().describe('The part of the link after "#".') });
 
-export const connectLinkRoutes: Route[] = [
+export const connectLinkRoutes = [
   route({
     method: "POST",
     path: `${TENANT}/connect-links`,
@@ -96,4 +96,4 @@ export const connectLinkRoutes: Route[] = [
       return {};
     },
   }),
-];
+] as const;

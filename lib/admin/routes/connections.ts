@@ -8,9 +8,9 @@ import {
   showConnection,
 } from "@/lib/admin/views/connections";
 import { nextCursor } from "@/lib/admin/views/listing";
-import { noInput, type Route, route, TENANT } from "@/lib/http/route";
+import { noInput, route, TENANT } from "@/lib/http/route";
 
-export const connectionRoutes: Route[] = [
+export const connectionRoutes = [
   route({
     method: "GET",
     path: `${TENANT}/connections`,
@@ -38,4 +38,4 @@ export const connectionRoutes: Route[] = [
     output: z.object({ apps: z.array(appOutlineSchema) }),
     handle: async ({ db }) => ({ apps: await listAppOutlines(db) }),
   }),
-];
+] as const;

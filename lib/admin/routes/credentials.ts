@@ -5,9 +5,9 @@ import {
   madeConnectionSchema,
 } from "@/lib/connect-links/assigned-connection";
 import { removeCustomer } from "@/lib/connect-links/remove-customer";
-import { noInput, type Route, route, TENANT } from "@/lib/http/route";
+import { noInput, route, TENANT } from "@/lib/http/route";
 
-export const credentialRoutes: Route[] = [
+export const credentialRoutes = [
   route({
     method: "POST",
     path: `${TENANT}/connections`,
@@ -35,4 +35,4 @@ export const credentialRoutes: Route[] = [
     output: "nothing",
     handle: (context, _, { params }) => removeCustomer(context, params.key),
   }),
-];
+] as const;

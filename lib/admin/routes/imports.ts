@@ -6,12 +6,12 @@ import { importDocument, importRequestSchema } from "@/lib/catalog/import-docume
 import { importAnswerSchema } from "@/lib/catalog/import-job";
 import { contractJsonSchema } from "@/lib/catalog/revisions";
 import { newAppSchema, tryApp } from "@/lib/catalog/try-app";
-import { type Route, route, TENANT } from "@/lib/http/route";
+import { route, TENANT } from "@/lib/http/route";
 import { trialSchema } from "@/lib/importer/openapi/trial/trial";
 
 const common = { method: "POST", permission: "config.apply", takesDocument: true } as const;
 
-export const importRoutes: Route[] = [
+export const importRoutes = [
   route({
     ...common,
     path: `${TENANT}/contracts/import`,
@@ -44,4 +44,4 @@ export const importRoutes: Route[] = [
     output: z.object({ changes: z.array(configChangeSchema) }),
     handle: async (context, input) => ({ changes: await connectApp(context, input) }),
   }),
-];
+] as const;

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { acceptInvitation, invite, previewInvitation } from "@/lib/access/invitations";
 import { passwordSchema } from "@/lib/access/password";
-import { type Route, route, TENANT } from "@/lib/http/route";
+import { route, TENANT } from "@/lib/http/route";
 import { linkMailer } from "@/lib/notify/queue";
 import { emailSchema } from "@/lib/platform/schemas";
 
-export const invitationRoutes: Route[] = [
+export const invitationRoutes = [
   route({
     method: "POST",
     path: `${TENANT}/invitations`,
@@ -41,4 +41,4 @@ export const invitationRoutes: Route[] = [
       };
     },
   }),
-];
+] as const;

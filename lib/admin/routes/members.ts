@@ -3,9 +3,9 @@ import { listPermissions, permissionViewSchema } from "@/lib/admin/views/app-out
 import { customerViewSchema, listCustomers } from "@/lib/admin/views/customers";
 import { nextCursor, searchQuery } from "@/lib/admin/views/listing";
 import { listMembers, listRoles, memberQuerySchema, memberViewSchema, roleViewSchema } from "@/lib/admin/views/members";
-import { noInput, type Route, route, TENANT } from "@/lib/http/route";
+import { noInput, route, TENANT } from "@/lib/http/route";
 
-export const memberRoutes: Route[] = [
+export const memberRoutes = [
   route({
     method: "GET",
     path: `${TENANT}/members`,
@@ -42,4 +42,4 @@ export const memberRoutes: Route[] = [
     output: z.object({ customers: z.array(customerViewSchema), next_cursor: nextCursor }),
     handle: ({ db }, query) => listCustomers(db, query),
   }),
-];
+] as const;

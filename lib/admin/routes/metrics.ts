@@ -1,7 +1,7 @@
 import { timingSafeEqual } from "node:crypto";
 import { Gauge, Registry } from "prom-client";
 import type { HttpRequest } from "@/lib/http/message";
-import { noInput, type Route, route } from "@/lib/http/route";
+import { noInput, route } from "@/lib/http/route";
 import { Problem } from "@/lib/platform/errors";
 import { sha256 } from "@/lib/platform/hash";
 import type { Services } from "@/lib/services";
@@ -47,7 +47,7 @@ function requireMetricsToken({ config }: Services, { headers }: HttpRequest): vo
   throw new Problem("unauthenticated", 'Send "Authorization: Bearer <COUNTERSIGN_METRICS_TOKEN>".');
 }
 
-export const metricsRoutes: Route[] = [
+export const metricsRoutes = [
   route({
     method: "GET",
     path: "/api/metrics",
@@ -61,4 +61,4 @@ export const metricsRoutes: Route[] = [
       return { status: 200, headers: { "content-type": registry.contentType }, body: await registry.metrics() };
     },
   }),
-];
+] as const;

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { noInput, type Route, route, TENANT } from "@/lib/http/route";
+import { noInput, route, TENANT } from "@/lib/http/route";
 import { listNotices, noticeQuerySchema, noticeViewSchema, queueTest, retryNotice } from "@/lib/notify/history";
 import { loadSubscriptions } from "@/lib/notify/stored-subscriptions";
 import { subscriptionsSchema } from "@/lib/notify/subscription";
 
-export const notificationRoutes: Route[] = [
+export const notificationRoutes = [
   route({
     method: "GET",
     path: `${TENANT}/notifications`,
@@ -44,4 +44,4 @@ export const notificationRoutes: Route[] = [
     output: z.object({ notice: noticeViewSchema }),
     handle: async (context, _, { params }) => ({ notice: await retryNotice(context, params.id) }),
   }),
-];
+] as const;

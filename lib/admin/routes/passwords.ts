@@ -2,13 +2,13 @@ import { z } from "zod";
 import { forgotPassword, resetForMember } from "@/lib/access/issue-reset";
 import { newPasswordSchema, passwordSchema } from "@/lib/access/password";
 import { changePassword, findReset, resetPassword } from "@/lib/access/set-password";
-import { type Route, route, TENANT } from "@/lib/http/route";
+import { route, TENANT } from "@/lib/http/route";
 import { linkMailer } from "@/lib/notify/queue";
 import { emailSchema } from "@/lib/platform/schemas";
 
 const done = z.object({});
 
-export const passwordRoutes: Route[] = [
+export const passwordRoutes = [
   route({
     method: "POST",
     path: "/api/v1/me/password",
@@ -63,4 +63,4 @@ export const passwordRoutes: Route[] = [
       return {};
     },
   }),
-];
+] as const;

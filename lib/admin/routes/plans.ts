@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { MemberContext } from "@/lib/access/member";
 import type { HttpRequest } from "@/lib/http/message";
-import { noInput, type Route, route, TENANT } from "@/lib/http/route";
+import { noInput, route, TENANT } from "@/lib/http/route";
 import { cancelAsMember } from "@/lib/plans/lifecycle/cancel";
 import type { Plan } from "@/lib/plans/plan";
 import { decide, decisionSchema } from "@/lib/plans/review/decide";
@@ -32,7 +32,7 @@ async function answer(context: MemberContext, request: HttpRequest, plan: Plan):
   return { plan: await reviewOf(context, plan, request.headers["accept-language"]?.match(/[\w-]+/)?.[0]) };
 }
 
-export const planRoutes: Route[] = [
+export const planRoutes = [
   route({
     method: "GET",
     path: `${TENANT}/plans`,
@@ -156,4 +156,4 @@ export const planRoutes: Route[] = [
     handle: async (context, found, { params, request }) =>
       answer(context, request, await settle(context, params.id, Number(params.index), found)),
   }),
-];
+] as const;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { noInput, type Route, route, TENANT } from "@/lib/http/route";
+import { noInput, route, TENANT } from "@/lib/http/route";
 import { checkRule, ruleCheckSchema } from "@/lib/plans/rules/check-rule";
 import { listRules, ruleListSchema } from "@/lib/plans/rules/list-rules";
 import { replayRules } from "@/lib/plans/rules/replay";
@@ -7,7 +7,7 @@ import { replaySchema } from "@/lib/plans/rules/replay-schemas";
 import { ruleSchema } from "@/lib/plans/rules/rule";
 import { jsonObjectSchema } from "@/lib/platform/schemas";
 
-export const ruleRoutes: Route[] = [
+export const ruleRoutes = [
   route({
     method: "GET",
     path: `${TENANT}/rules`,
@@ -35,4 +35,4 @@ export const ruleRoutes: Route[] = [
     output: replaySchema,
     handle: (context, { rules }) => replayRules(context, rules),
   }),
-];
+] as const;

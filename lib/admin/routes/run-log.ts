@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { nextCursor } from "@/lib/admin/views/listing";
 import { listRuns, runDetailSchema, runQuerySchema, runViewSchema, showRun } from "@/lib/admin/views/runs";
-import { noInput, type Route, route, TENANT } from "@/lib/http/route";
+import { noInput, route, TENANT } from "@/lib/http/route";
 
-export const runLogRoutes: Route[] = [
+export const runLogRoutes = [
   route({
     method: "GET",
     path: `${TENANT}/runs`,
@@ -22,4 +22,4 @@ export const runLogRoutes: Route[] = [
     output: z.object({ run: runDetailSchema }),
     handle: async (context, _, { params }) => ({ run: await showRun(context, params.id) }),
   }),
-];
+] as const;

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { enterTenant, tenantsOf } from "@/lib/access/person";
 import { createTenant, newTenantSchema, setUp, setupSchema } from "@/lib/access/tenants";
-import { noInput, type Route, route } from "@/lib/http/route";
+import { noInput, route } from "@/lib/http/route";
 import { VERSION } from "@/lib/platform/package-root";
 
 const names = z.array(z.string()).readonly();
@@ -15,7 +15,7 @@ const meSchema = z.object({
 });
 export type Me = z.output<typeof meSchema>;
 
-export const serverRoutes: Route[] = [
+export const serverRoutes = [
   route({
     method: "GET",
     path: "/api/health",
@@ -65,4 +65,4 @@ export const serverRoutes: Route[] = [
       return tenant;
     },
   }),
-];
+] as const;

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { deploymentSignatures, deploymentSignaturesSchema } from "@/lib/calls/deployment-signatures";
-import { type Route, route, TENANT } from "@/lib/http/route";
+import { route, TENANT } from "@/lib/http/route";
 
-export const signatureRoutes: Route[] = [
+export const signatureRoutes = [
   route({
     method: "GET",
     path: `${TENANT}/agents/{agent}/operations`,
@@ -12,4 +12,4 @@ export const signatureRoutes: Route[] = [
     output: deploymentSignaturesSchema,
     handle: (context, { deployment }, { params }) => deploymentSignatures(context, params.agent, deployment),
   }),
-];
+] as const;

@@ -6,7 +6,7 @@ import { beginSignIn, FLOW_SECONDS, finishSignIn, SSO_SESSION_SECONDS } from "@/
 import { loadProviders, providerPath, providerSchema } from "@/lib/access/sso/provider";
 import type { HttpReply } from "@/lib/http/message";
 import { originOf } from "@/lib/http/origin";
-import { noInput, type Route, route, TENANT } from "@/lib/http/route";
+import { noInput, route, TENANT } from "@/lib/http/route";
 import { type CookieKind, cookieName } from "@/lib/platform/cookies";
 import { asProblem } from "@/lib/platform/database/failures";
 import type { Platform } from "@/lib/platform/platform";
@@ -28,7 +28,7 @@ function backToSignIn(platform: Platform, slug: string, error: unknown): HttpRep
   return redirect(platform, `/sign-in?${new URLSearchParams({ tenant: slug, refused: "1" })}`, "refusal", message);
 }
 
-export const singleSignOnRoutes: Route[] = [
+export const singleSignOnRoutes = [
   route({
     method: "GET",
     path: `${TENANT}/single-sign-on`,
@@ -93,4 +93,4 @@ export const singleSignOnRoutes: Route[] = [
       }
     },
   }),
-];
+] as const;

@@ -9,14 +9,14 @@ import { agentTokenQuerySchema, agentTokenViewSchema, listAgentTokens } from "@/
 import { nextCursor } from "@/lib/admin/views/listing";
 import { issueAgentToken, lifetimeSchema, newAgentTokenSchema } from "@/lib/bindings/agent-tokens";
 import { revokeAgentToken } from "@/lib/gateway/revoke-token";
-import { noInput, type Route, route, TENANT } from "@/lib/http/route";
+import { noInput, route, TENANT } from "@/lib/http/route";
 import { Problem } from "@/lib/platform/errors";
 import { text } from "@/lib/platform/schemas";
 import { secondsAfter } from "@/lib/platform/time";
 
 const issuedSchema = z.object({ id: z.string(), token: z.string().describe("Shown once. Only its hash is stored.") });
 
-export const tokenRoutes: Route[] = [
+export const tokenRoutes = [
   route({
     method: "GET",
     path: `${TENANT}/tokens`,
@@ -70,4 +70,4 @@ export const tokenRoutes: Route[] = [
       throw new Problem("not_found", "There is no such token that you may revoke. Check its id.");
     },
   }),
-];
+] as const;

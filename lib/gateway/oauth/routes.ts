@@ -2,7 +2,7 @@ import { z } from "zod";
 import { MCP_PATH } from "@/lib/access/access-token";
 import { jsonReply } from "@/lib/http/message";
 import { originOf } from "@/lib/http/origin";
-import { type Route, route, TENANT } from "@/lib/http/route";
+import { route, TENANT } from "@/lib/http/route";
 import { nameSchema } from "@/lib/platform/schemas";
 import { authorizationSchema, checkAuthorization } from "./authorization";
 import { clientIdOf, clientSchema, GRANT_TYPES } from "./clients";
@@ -48,7 +48,7 @@ const revoke = route({
   },
 });
 
-export const oauthRoutes: Route[] = [
+export const oauthRoutes = [
   ...discoveryRoutes,
   protocolRoute("invalid_client_metadata", register),
   protocolRoute("invalid_request", token),
@@ -77,4 +77,4 @@ export const oauthRoutes: Route[] = [
       return { url: asked.answer({ code: await grantConsent(context, asked, choice) }) };
     },
   }),
-];
+] as const;
