@@ -1,5 +1,3 @@
-import { unwrapResult } from "@/lib/connectors/http/answer";
-import { buildRequest } from "@/lib/connectors/http/request";
 import type { Json, JsonObject } from "@/lib/platform/json";
 import { AppReader } from "./app-reader";
 import type { CallContext } from "./context";
@@ -15,11 +13,11 @@ export async function previewAction(
   const bound = resolveAction(context, args.resource, args.action, "read");
   const { binding, resource, operation } = bound;
   const target = targetOf(context.caller, bound, args);
-  const request = buildRequest(resource, operation, target, { input: validInput(bound, args.input ?? {}) });
+  const input = validInput(bound, args.input ?? {});
 
   const reader = new AppReader(context, binding, context.caller);
   // Only the record itself shows whether it belongs to the parent that was named.
   const mustMatch = operation.takesId && resource.parentMatch.length > 0;
-  await (mustMatch ? reader.reach(resource, target) : reader.reachParent(resource, target));
-  return unwrapResult(resource, operation, await reader.fetch(resource, operation, request));
+  await (mustMatch ? reader.readWithParents(resource, target) : reader.readParents(resource, target));
+  return reader.connector.readAction({ resource, operation, target }, input);
 }

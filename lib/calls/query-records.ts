@@ -1,5 +1,4 @@
-import { type Position, readPage } from "@/lib/connectors/http/paging";
-import { listQuery } from "@/lib/connectors/http/request";
+import type { Position } from "@/lib/connectors/connector";
 import { requireFiltered } from "@/lib/contract/records/filter-check";
 import { checkFields, listedRecord, pickFields } from "@/lib/contract/records/record";
 import { recordId } from "@/lib/contract/records/target";
@@ -27,14 +26,15 @@ export async function queryRecords(context: CallContext, args: QueryArguments): 
   const bound = resolveOperation(context, args.resource, "list");
   const { binding, resource, operation } = bound;
   const target = targetOf(context.caller, bound, args);
-  const query = listQuery(resource, args);
+  const reader = new AppReader(context, binding, context.caller);
+  const list = reader.connector.list({ resource, operation, target }, args);
   const limit = pageSize(context.config.limits, args.limit);
   if (args.fields) checkFields(resource, args.fields, "list");
   const cursors = cursorsFor<Position>(context, [
     context.run.pins[binding.name],
     operation.name,
     target,
-    query.toSorted(),
+    list.identity,
   ]);
   const position = args.cursor === undefined ? null : cursors.open(args.cursor);
 
@@ -42,15 +42,11 @@ export async function queryRecords(context: CallContext, args: QueryArguments): 
     const record = listedRecord(resource, raw);
     return args.fields?.length ? pickFields(resource, record, args.fields) : record;
   };
-  const reader = new AppReader(context, binding, context.caller);
   const hasRoom = roomFor(context.resultBytes);
-  await reader.reachParent(resource, target);
-  const { records, next, total } = await readPage(resource, target, {
-    query,
+  await reader.readParents(resource, target);
+  const { records, next, total } = await list.readPage({
     limit,
     position,
-    baseUrl: reader.endpoint.baseUrl,
-    fetch: (request) => reader.fetch(resource, operation, request),
     fits: Number.isFinite(context.resultBytes) ? (raw) => hasRoom(show(raw)) : undefined,
   });
   const within = records.filter((raw) =>

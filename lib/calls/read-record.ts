@@ -15,7 +15,7 @@ export async function readRecord(
   const target = targetOf(context.caller, bound, args);
   if (args.fields) checkFields(resource, args.fields, "detail");
 
-  const found = await new AppReader(context, binding, context.caller).reach(resource, target);
+  const found = await new AppReader(context, binding, context.caller).readWithParents(resource, target);
   if (!found) throw noSuchRecord(resource);
   const record = visibleRecord(resource, found.raw);
   return args.fields?.length ? pickFields(resource, record, args.fields) : record;

@@ -72,7 +72,7 @@ export async function testConnection(
     // If the grant is still dead, the read below says so.
     await upstream.grants.revive({ ...connection, baseUrl: settings.base_url }).catch(() => {});
   }
-  const trial = await trialRead(
+  const { problem: _, ...trial } = await trialRead(
     context,
     { connection, app: await loadApp(db, row.app) },
     { principal, customer },

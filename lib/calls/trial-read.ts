@@ -1,17 +1,14 @@
 import type { Binding } from "@/lib/bindings/run";
 import type { TemplateValues } from "@/lib/bindings/template";
-import { readPage } from "@/lib/connectors/http/paging";
-import { buildRequest, listQuery } from "@/lib/connectors/http/request";
+import type { Page } from "@/lib/connectors/connector";
 import type { Operation, Resource } from "@/lib/contract/catalog";
 import { adviseChoices, quote } from "@/lib/platform/choices";
 import { invalidInput, Problem } from "@/lib/platform/errors";
 import type { Services } from "@/lib/services";
-import { isSuccess } from "@/lib/upstream/messages";
-import { AppReader, refusalOf } from "./app-reader";
+import { AppReader } from "./app-reader";
 import { type Address, fixedParams, targetOf } from "./target";
 
-/** `status` is that of the App's last answer. */
-export type Trial = { ok: boolean; detail: string; operation: string | null; status: number | null };
+export type Trial = { ok: boolean; detail: string; operation: string | null; problem?: Problem };
 
 type Choice = Pick<Address, "parent"> & { resource?: string | null };
 type Read = { resource: Resource; operation: Operation };
@@ -43,6 +40,11 @@ function choose(binding: Binding, choice: Choice): Read | undefined {
   ]);
 }
 
+function countOf({ records, total }: Page): string {
+  if (records.length === 0) return "no records";
+  return total === 1 ? "1 record" : `${total ?? "its"} records`;
+}
+
 /** Reads the least that shows whether a Connection works. What it reads goes nowhere, so no Policy is asked. */
 export async function trialRead(
   services: Services,
@@ -54,31 +56,16 @@ export async function trialRead(
   const read = choose(binding, choice);
   if (!read) {
     const detail = `${app.name} has no list that can be read without a parent. Name a "resource" and its "parent".`;
-    return { ok: false, detail, operation: null, status: null };
+    return { ok: false, detail, operation: null };
   }
   const { resource, operation } = read;
-  let status: number | null = null;
   try {
     const target = targetOf(values, { name: resource.key, binding, ...read }, choice);
-    const { endpoint } = new AppReader(services, binding, values);
-    const fetch: Parameters<typeof readPage>[2]["fetch"] = async (request) => {
-      const answer = await services.upstream.read(endpoint, request);
-      status = answer.status;
-      if (isSuccess(answer)) return answer;
-      if (status !== 404 && status >= 400) throw refusalOf(resource, operation, answer);
-      const cure = "An owner must check the Connection's address and context, and what this user may see.";
-      throw new Problem("app_error", `The App answered ${status} at ${request.path}. ${cure}`);
-    };
-    let found = "";
-    if (operation.kind === "list") {
-      const options = { query: listQuery(resource, {}), limit: 1, position: null, baseUrl: endpoint.baseUrl, fetch };
-      const { records, total } = await readPage(resource, target, options);
-      found =
-        records.length === 0 ? ", with no records" : `, with ${total === 1 ? "1 record" : `${total ?? "its"} records`}`;
-    } else await fetch(buildRequest(resource, operation, target, { input: {} }));
-    return { ok: true, detail: `${app.name} answered ${operation.name}${found}.`, operation: operation.name, status };
+    const page = await new AppReader(services, binding, values).connector.testRead({ ...read, target });
+    const detail = `${app.name} answered ${operation.name}${page ? `, with ${countOf(page)}` : ""}.`;
+    return { ok: true, detail, operation: operation.name };
   } catch (error) {
     if (!(error instanceof Problem) || error.code === "invalid_input") throw error;
-    return { ok: false, detail: error.message, operation: operation.name, status };
+    return { ok: false, detail: error.message, operation: operation.name, problem: error };
   }
 }

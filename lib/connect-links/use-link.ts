@@ -3,6 +3,7 @@ import { applyWithin } from "@/lib/apply/apply";
 import { recordEvent } from "@/lib/audit/record-event";
 import { findConnection } from "@/lib/bindings/find-connection";
 import { trialRead } from "@/lib/calls/trial-read";
+import { CredentialRefused } from "@/lib/connectors/connector";
 import type { Tx } from "@/lib/platform/database/tenant";
 import { invalidInput, Problem } from "@/lib/platform/errors";
 import { checkInput } from "@/lib/platform/parse-input";
@@ -64,7 +65,8 @@ async function tryOut(link: OpenLink, secret: Secret): Promise<Grant | null> {
   const { settings } = offer;
   const sealedSecret = sealSecret(context.keyring, { id: row.id, baseUrl: settings.base_url }, secret);
   const connection = { id: row.id, tenantId: row.tenantId, name: row.connection, settings, sealedSecret };
-  if ((await trialRead(context, { connection, app }, values)).status === 401) throw refused(link);
+  const { problem } = await trialRead(context, { connection, app }, values);
+  if (problem instanceof CredentialRefused) throw refused(link);
   return null;
 }
 

@@ -9,13 +9,19 @@ export type StandardOperation = (typeof STANDARD_OPERATIONS)[number];
 /** The key of the Resource whose actions are an App's own tools. */
 export const TOOL_KEY = "tool";
 
-export type Method = "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
+export const PROTOCOLS = ["http"] as const;
+export type Protocol = (typeof PROTOCOLS)[number];
+
+export const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE"] as const;
+export type Method = (typeof METHODS)[number];
 
 /** A compiled Contract: everything that the gateway knows of an App. */
 export interface App {
   readonly key: string;
   readonly name: string;
   readonly description: string;
+  /** Names the connector that reaches it. */
+  readonly protocol: Protocol;
   /** Path parameters that only a Connection may fill. */
   readonly context: readonly string[];
   /** The Resources that take part. An App's own tools are the actions of one more, keyed `tool`. */

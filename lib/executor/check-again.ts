@@ -4,17 +4,23 @@ import { resolveOperation } from "@/lib/calls/resolve";
 import type { Plan } from "@/lib/plans/plan";
 import { asCallerOf, findDecidablePlan, type ReviewerContext } from "@/lib/plans/review/as-caller";
 import { amendStep, stepAt } from "@/lib/plans/review/settle";
-import { contentOf, resourceOfStep } from "@/lib/plans/step";
+import { resourceOfStep } from "@/lib/plans/step";
+import { stored } from "@/lib/plans/stored-step";
 import type { StepRow } from "@/lib/platform/database/rows";
 import { Problem } from "@/lib/platform/errors";
-import { afterAcceptance, lookAtResult } from "./after-acceptance";
-import { requireSameContext } from "./clearance";
-import { lookAtRecord, lookForTraces, probeOf, type Sight } from "./look";
-import { mismatchesOf, showsApplied, succeeded } from "./read-back";
-import { columnsOf } from "./record-move";
+import { type PreparedStep, prepareStep, requireSameContext } from "./prepare-step";
+import {
+  mismatchesOf,
+  type ReadResult,
+  readAccepted,
+  readRecord,
+  readTraces,
+  showsApplied,
+  succeeded,
+} from "./read-back";
 import { wasRestored } from "./restored";
-import { acceptedOf, ambiguousOf, evidenceIn } from "./turn";
-import { type Work, workOf } from "./work";
+import { columnsOf } from "./save-outcome";
+import { findAccepted, isAmbiguous, loadAttempts } from "./step-context";
 
 export const findingSchema = z.object({
   resolved: z
@@ -24,52 +30,50 @@ export const findingSchema = z.object({
 });
 export type Finding = z.output<typeof findingSchema>;
 
-async function workAsCaller(context: ReviewerContext, plan: Plan, step: StepRow): Promise<Work> {
+async function prepareAsCaller(context: ReviewerContext, plan: Plan, step: StepRow): Promise<PreparedStep> {
   const call = await asCallerOf(context, plan);
   const { name, key } = resourceOfStep(call.run, step);
   const bound = resolveOperation(call, name, key);
-  const content = contentOf(step);
+  const content = stored.content(step);
   requireSameContext(bound.binding, call.caller, content);
   const reader = new AppReader(call, bound.binding, call.caller);
-  return workOf({ ...context, plan, step }, content, { ...bound, reader, ruleReads: [] });
+  return prepareStep({ db: context.db, step }, content, { ...bound, reader, ruleReads: [] });
 }
 
-function whyStillUnknown(work: Work, sight: Sight): string {
-  if (sight.kind === "blind" || work.operation.effect === "non-idempotent") {
+function whyStillUnknown(prepared: PreparedStep, read: ReadResult): string {
+  if (read.kind === "unreadable" || prepared.operation.effect === "non-idempotent") {
     return "The Contract gives no way to tell whether this was applied. Look in the App, then settle it.";
   }
-  const what = probeOf(work)
+  const what = prepared.operation.probe
     ? "No record carries this Step's marker."
     : "The record does not show this Step as applied.";
   return `${what} If the App's own history agrees, settle it as not applied.`;
 }
 
-async function checkUnknown(context: ReviewerContext, step: StepRow, work: Work): Promise<Finding> {
-  const where = { planId: step.planId, stepIndex: step.index };
-  const attempts = await context.db.attempt.findMany({ where, orderBy: { number: "asc" } });
+async function checkUnknown(context: ReviewerContext, step: StepRow, prepared: PreparedStep): Promise<Finding> {
+  const attempts = await loadAttempts(context.db, step);
   // After a restore there may be no attempt.
-  const before = ambiguousOf(attempts)[0] ?? attempts.at(-1) ?? { before: step.record };
-  if (attempts.length > 0 && attempts.every(({ outcome }) => outcome === "never_left") && !wasRestored(step)) {
+  const before = (attempts.find(isAmbiguous) ?? attempts.at(-1))?.before ?? stored.record(step) ?? {};
+  if (attempts.length > 0 && attempts.every(({ outcome }) => outcome === "not_sent") && !wasRestored(step)) {
     return { resolved: false, detail: "The worker has since reported that nothing left. Settle it as not applied." };
   }
-  const accepted = acceptedOf(attempts);
-  const evidence = accepted && evidenceIn(accepted);
-  const sight = await (evidence ? lookAtResult(work, evidence) : lookForTraces(work));
-  if (!evidence && sight.kind === "error") throw sight.problem;
-  const isFound = work.operation.effect !== "non-idempotent" && showsApplied(work, before, sight);
-  if (!evidence && !isFound) return { resolved: false, detail: whyStillUnknown(work, sight) };
+  const evidence = findAccepted(attempts)?.evidence ?? null;
+  const read = await (evidence ? readAccepted(prepared, evidence) : readTraces(prepared));
+  if (!evidence && read.kind === "error") throw read.problem;
+  const isFound = prepared.operation.effect !== "non-idempotent" && showsApplied(prepared, before, read);
+  if (!evidence && !isFound) return { resolved: false, detail: whyStillUnknown(prepared, read) };
 
-  const ending = evidence ? afterAcceptance(work, before, evidence, sight) : succeeded(work, before, {}, sight);
+  const ending = succeeded(prepared, before, evidence, read);
   await amendStep(context, step, columnsOf(step, ending), { type: "step.checked", outcome: "succeeded" });
   const how = evidence ? "The App's answer came late, and it says yes." : "The App shows this Step as applied.";
   return { resolved: true, detail: `${how} The Step has succeeded.` };
 }
 
 /** Some Apps show a write only after a while. What was first read stays on the Step until it is all as approved. */
-async function checkMismatched(context: ReviewerContext, step: StepRow, work: Work): Promise<Finding> {
-  const sight = await lookAtRecord(work, { ...work.target, id: step.recordId });
-  if (sight.kind === "error") throw sight.problem;
-  if (sight.kind === "blind" || mismatchesOf(work, sight)?.length !== 0) {
+async function checkMismatched(context: ReviewerContext, step: StepRow, prepared: PreparedStep): Promise<Finding> {
+  const read = await readRecord(prepared, step.recordId);
+  if (read.kind === "error") throw read.problem;
+  if (read.kind === "unreadable" || mismatchesOf(prepared, read)?.length !== 0) {
     return { resolved: false, detail: "The record still differs from what was approved." };
   }
   await amendStep(context, step, { mismatches: "[]", attention: false }, { type: "step.checked", outcome: "matches" });
@@ -87,5 +91,5 @@ export async function checkAgain(context: ReviewerContext, planId: string, index
     );
   }
   const check = step.status === "unknown" ? checkUnknown : checkMismatched;
-  return check(context, step, await workAsCaller(context, plan, step));
+  return check(context, step, await prepareAsCaller(context, plan, step));
 }

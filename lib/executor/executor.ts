@@ -5,7 +5,7 @@ import { Lanes } from "@/lib/upstream/lanes";
 import { Lease, LeaseLost } from "./lease";
 import { recoverFromRestore } from "./restored";
 import { type Queue, runPlan } from "./run-plan";
-import type { ExecutorServices } from "./turn";
+import type { ExecutorServices } from "./step-context";
 
 const SWEEP_EVERY_MS = 1_000;
 const SWEEP_BATCH = 200;

@@ -1,27 +1,68 @@
+import type { Evidence, RawRecord } from "@/lib/connectors/connector";
 import type { Mismatch } from "@/lib/contract/catalog";
-import { findMismatches, readableFields, readField, sameValue } from "@/lib/contract/records/diff";
+import { changesSince, findMismatches, readableFields } from "@/lib/contract/records/diff";
+import { readField, sameValue } from "@/lib/contract/records/fields";
 import { recordLabel, recordUrl, visibleRecord } from "@/lib/contract/records/record";
 import { recordId } from "@/lib/contract/records/target";
-import { decode, type Evidence, recordKeyOf } from "@/lib/plans/step";
-import type { AttemptRow } from "@/lib/platform/database/rows";
-import { isObject, type JsonObject, own } from "@/lib/platform/json";
-import { probeOf, type Sight } from "./look";
-import type { Ending } from "./move";
-import { ownChanges } from "./observe";
-import { type Work, writtenOf } from "./work";
+import type { Observation } from "@/lib/plans/stored-step";
+import { Problem } from "@/lib/platform/errors";
+import { isObject, type Json, type JsonObject, own } from "@/lib/platform/json";
+import type { PreparedStep } from "./prepare-step";
+import type { Ending } from "./step-outcome";
 
-/** The record ahead of the write. */
-export type Before = Pick<AttemptRow, "before">;
+export type ReadResult =
+  | { kind: "record"; record: RawRecord }
+  | { kind: "absent" }
+  /** The Contract gives no way to read it. */
+  | { kind: "unreadable" }
+  | { kind: "error"; problem: Problem };
 
-function beforeOf(attempt: Before): JsonObject {
-  return decode<JsonObject>(attempt.before) ?? {};
+async function resultOf(reading: Promise<RawRecord | null>, ifNull: "absent" | "unreadable"): Promise<ReadResult> {
+  try {
+    const record = await reading;
+    return record ? { kind: "record", record } : { kind: ifNull };
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    return error.code === "not_found" ? { kind: "absent" } : { kind: "error", problem: error };
+  }
 }
 
-/** The written fields that did not hold their approved value before the attempt, and do now. */
-export function appeared(work: Work, attempt: Before, raw: JsonObject): string[] {
-  const { resource } = work;
-  const before = beforeOf(attempt);
-  const isNew = ([field, value]: [string, JsonObject[string]]): boolean => {
+/** Reads the Step's own record, or the one of another id beside it. */
+export async function readRecord(
+  { reader, resource, target }: Pick<PreparedStep, "reader" | "resource" | "target">,
+  id: string | null = target.id,
+): Promise<ReadResult> {
+  if (id === null && resource.idParams.length > 0) return { kind: "unreadable" };
+  return resultOf(reader.read(resource, { ...target, id }), "unreadable");
+}
+
+async function readProbe(prepared: PreparedStep): Promise<ReadResult> {
+  if (!prepared.operation.probe) return { kind: "unreadable" };
+  const probing = prepared.reader.connector.probe(prepared);
+  return resultOf(
+    probing.then(({ marked }) => marked && { raw: marked, version: null }),
+    "absent",
+  );
+}
+
+/** Looks for signs of a write. The marker, where there is one, says more than the record's values do. */
+export function readTraces(prepared: PreparedStep): Promise<ReadResult> {
+  return prepared.operation.probe ? readProbe(prepared) : readRecord(prepared);
+}
+
+/** Reads the record that an accepted write has made or changed. */
+export async function readAccepted(prepared: PreparedStep, { recordId, result }: Evidence): Promise<ReadResult> {
+  const { kind, onRecord } = prepared.operation;
+  const id = kind === "create" ? (recordId ?? null) : prepared.target.id;
+  const read = await (id === null && !onRecord ? readProbe(prepared) : readRecord(prepared, id));
+  // Without a detail, the answer is all that there is to compare with.
+  const isEchoed = read.kind === "unreadable" && recordId !== undefined && kind !== "delete";
+  return isEchoed && isObject(result) ? { kind: "record", record: { raw: result, version: null } } : read;
+}
+
+/** The written fields that did not hold their approved value `before`, and do now. */
+export function appeared({ resource, written }: PreparedStep, before: JsonObject, raw: JsonObject): string[] {
+  const isNew = ([field, value]: [string, Json]): boolean => {
     const now = readField(resource, raw, field);
     return (
       now !== undefined &&
@@ -29,58 +70,83 @@ export function appeared(work: Work, attempt: Before, raw: JsonObject): string[]
       !sameValue(resource, field, value, own(before, field) ?? null)
     );
   };
-  return Object.entries(writtenOf(work))
+  return Object.entries(written)
     .filter(isNew)
     .map(([field]) => field);
 }
 
 /** Whether the App shows that the Step was applied. Values that were there anyway prove nothing of unreadable ones. */
-export function showsApplied(work: Work, attempt: Before, sight: Sight): boolean {
-  if (probeOf(work)) return sight.kind === "record";
-  if (work.operation.kind === "delete") return sight.kind === "absent";
-  if (sight.kind !== "record") return false;
-  const { raw } = sight.record;
-  const written = writtenOf(work);
-  const readable = readableFields(work.resource, written, raw).length;
-  if (readable === 0 || findMismatches(work.resource, written, raw).length > 0) return false;
-  const isAllThere = work.operation.kind === "update" && readable === Object.keys(written).length;
-  return isAllThere || appeared(work, attempt, raw).length > 0;
+export function showsApplied(prepared: PreparedStep, before: JsonObject, read: ReadResult): boolean {
+  const { resource, operation, written } = prepared;
+  if (operation.probe) return read.kind === "record";
+  if (operation.kind === "delete") return read.kind === "absent";
+  if (read.kind !== "record") return false;
+  const { raw } = read.record;
+  const readable = readableFields(resource, written, raw).length;
+  if (readable === 0 || findMismatches(resource, written, raw).length > 0) return false;
+  const isAllThere = operation.kind === "update" && readable === Object.keys(written).length;
+  return isAllThere || appeared(prepared, before, raw).length > 0;
 }
 
-export function mismatchesOf(work: Work, sight: Sight): Mismatch[] | undefined {
-  if (work.operation.kind === "delete") {
-    return sight.kind === "record" ? [{ field: "(record)", expected: "deleted", actual: "still there" }] : [];
+export function mismatchesOf({ resource, operation, written }: PreparedStep, read: ReadResult): Mismatch[] | undefined {
+  if (operation.kind === "delete") {
+    return read.kind === "record" ? [{ field: "(record)", expected: "deleted", actual: "still there" }] : [];
   }
-  if (sight.kind === "record") return findMismatches(work.resource, writtenOf(work), sight.record.raw);
+  if (read.kind === "record") return findMismatches(resource, written, read.record.raw);
   // An action may well take its record out of sight.
-  const isLost = sight.kind === "absent" && work.operation.kind !== "action";
+  const isLost = read.kind === "absent" && operation.kind !== "action";
   return isLost ? [{ field: "(record)", expected: "there", actual: "not found" }] : undefined;
 }
 
-/** The end of a Step that is known to have been applied, with what the read back showed. */
-export function succeeded(work: Work, first: Before, evidence: Evidence, sight: Sight): Ending {
-  const { resource, operation, target } = work;
-  const raw = sight.kind === "record" ? sight.record.raw : null;
-  const wantsRecord = operation.kind === "create" || operation.kind === "update" || evidence.status === undefined;
+/**
+ * The end of a Step that is known to have been applied: by the App's `answer`, whatever the read back shows, or without
+ * one by the read back alone.
+ */
+export function succeeded(
+  prepared: PreparedStep,
+  before: JsonObject,
+  answer: Evidence | null,
+  read: ReadResult,
+): Ending {
+  const { resource, operation, target, reader } = prepared;
+  const raw = read.kind === "record" ? read.record.raw : null;
+  const wantsRecord = operation.kind === "create" || operation.kind === "update" || answer === null;
   const result =
-    raw && wantsRecord && evidence.recordId === undefined ? visibleRecord(resource, raw) : (evidence.result ?? null);
-  const id = operation.kind === "create" ? (evidence.recordId ?? (raw && recordId(resource, raw))) : target.id;
+    raw && wantsRecord && answer?.recordId === undefined ? visibleRecord(resource, raw) : (answer?.result ?? null);
+  const id = operation.kind === "create" ? (answer?.recordId ?? (raw && recordId(resource, raw))) : target.id;
   const shown = raw ?? (isObject(result) ? result : {});
   const record =
     id === null
       ? undefined
       : {
           id,
-          key: work.recordKey ?? recordKeyOf(work.reader.endpoint.baseUrl, resource, { ...target, id }),
+          key: prepared.recordKey ?? reader.connector.recordKey(resource, { ...target, id }),
           label: recordLabel(resource, shown),
           url: recordUrl(resource, shown),
         };
+  const problem = read.kind === "error" ? read.problem : undefined;
   return {
     kind: "end",
     status: "succeeded",
     result,
     record,
-    mismatches: mismatchesOf(work, sight),
-    observed: record && ownChanges(work, record.key, beforeOf(first), raw),
+    error: problem && {
+      code: problem.code,
+      detail: `The App accepted this Step, but it could not be read back. ${problem.message}`,
+    },
+    mismatches: mismatchesOf(prepared, read),
+    observed: record && ownChanges(prepared, record.key, before, raw),
   };
+}
+
+/** What a Step did to its record, for the stale checks of later ones. Only an update says all that it writes. */
+function ownChanges(
+  { resource, operation, written }: PreparedStep,
+  record: string,
+  before: JsonObject,
+  raw: JsonObject | null,
+): Observation[] {
+  return Object.entries(raw ? changesSince(resource, before, raw) : written).map(([field, value]) => {
+    return { record, field, value, isOwn: operation.kind !== "update" || Object.hasOwn(written, field) };
+  });
 }

@@ -2,11 +2,11 @@ import { GATEWAY } from "@/lib/audit/event";
 import { recordEvent } from "@/lib/audit/record-event";
 import { concludePlan } from "@/lib/plans/lifecycle/transitions";
 import { aboutPlan, type LockedPlan, lockPlan, OPEN, updatePlan } from "@/lib/plans/plan";
-import { encode } from "@/lib/plans/step";
+import { encode } from "@/lib/plans/stored-step";
 import { adoptAsOriginal, isOriginal } from "@/lib/platform/database/provenance";
 import type { StepRow } from "@/lib/platform/database/rows";
 import type { Platform } from "@/lib/platform/platform";
-import { unknown } from "./move";
+import { unknown } from "./step-outcome";
 
 const { error } = unknown("The database was restored from a backup, after which this Step may have been sent.");
 

@@ -1,10 +1,11 @@
 import { concludePlan } from "@/lib/plans/lifecycle/transitions";
 import { findPlan, OPEN, type Plan } from "@/lib/plans/plan";
+import { parseAttempt } from "@/lib/plans/stored-step";
 import type { TenantScope } from "@/lib/platform/database/database";
-import { advance } from "./advance";
 import type { Lease } from "./lease";
-import { recordEnding, recordWait } from "./record-move";
-import type { ExecutorServices, Outline } from "./turn";
+import { runStep } from "./run-step";
+import { saveEnding, saveWait } from "./save-outcome";
+import type { ExecutorServices, Outline } from "./step-context";
 
 /** After a Step's turn, a worker goes on at an index, or leaves the Plan, for good or for some seconds. */
 type Next = { index: number } | { waitSeconds: number | null };
@@ -41,17 +42,18 @@ class PlanRun {
     if (step.index > index) return { index: step.index };
 
     const outline = this.#outline;
-    const turn = { ...this.#services, ...scope, lease, plan, outline, step, attempts: step.attempts, now };
-    const move = await turn.tracing.span("step", { parent: plan.traceparent }, (span) => {
+    const attempts = step.attempts.map(parseAttempt);
+    const context = { ...this.#services, ...scope, lease, plan, outline, step, attempts, now };
+    const outcome = await context.tracing.span("step", { parent: plan.traceparent }, (span) => {
       span.set({ "countersign.plan_id": planId, "countersign.step": index, "countersign.operation": step.operation });
-      return advance(turn);
+      return runStep(context);
     });
-    if (move.kind === "again") return { index };
-    if (move.kind === "wait") {
-      return { waitSeconds: await lease.transaction(plan, (locked) => recordWait(locked, step, move)) };
+    if (outcome.kind === "reload") return { index };
+    if (outcome.kind === "wait") {
+      return { waitSeconds: await lease.transaction(plan, (locked) => saveWait(locked, step, outcome)) };
     }
     const isLast = index === outline.length - 1;
-    const hasEnded = await lease.transaction(plan, (locked) => recordEnding(locked, step, move, isLast));
+    const hasEnded = await lease.transaction(plan, (locked) => saveEnding(locked, step, outcome, isLast));
     await this.#services.reach("step_ended", planId);
     return hasEnded ? LEAVE : { index: index + 1 };
   }

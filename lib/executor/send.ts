@@ -1,79 +1,106 @@
-import { type RawRecord, refusalOf } from "@/lib/calls/app-reader";
-import { unwrapRecord, unwrapResult } from "@/lib/connectors/http/answer";
-import { recordId } from "@/lib/contract/records/target";
-import type { Evidence, StepError } from "@/lib/plans/step";
+import { setTimeout as sleep } from "node:timers/promises";
+import { GATEWAY } from "@/lib/audit/event";
+import { recordEvent } from "@/lib/audit/record-event";
+import type { Payload, RawRecord, SendResult } from "@/lib/connectors/connector";
+import { comparedValues } from "@/lib/contract/records/diff";
+import { aboutPlan, updatePlan } from "@/lib/plans/plan";
+import { attemptColumns, encode, parseAttempt } from "@/lib/plans/stored-step";
 import { isUnreachable } from "@/lib/platform/database/failures";
-import type { AttemptOutcome } from "@/lib/platform/database/rows";
-import { isSuccess } from "@/lib/upstream/messages";
-import { retryAfterSeconds } from "@/lib/upstream/read-answer";
-import type { Exchange } from "@/lib/upstream/upstream";
-import { keep, mark } from "./attempts";
-import { errorOf } from "./move";
-import type { Turn } from "./turn";
-import { requestOf, type Work } from "./work";
+import type { AttemptRow } from "@/lib/platform/database/rows";
+import type { PreparedStep } from "./prepare-step";
+import type { StepContext } from "./step-context";
 
-const HELD_BACK: StepError = {
-  code: "service_unavailable",
-  detail: "The gateway was interrupted, and did not send it.",
+const SAVE_RETRY_MS = 250;
+const SAVE_TRIES_WHILE_STOPPING = 40;
+
+const HELD_BACK: SendResult = {
+  outcome: "not_sent",
+  error: { code: "service_unavailable", detail: "The gateway was interrupted, and did not send it." },
 };
 
-export function evidenceOf(
-  { resource, operation }: Pick<Work, "resource" | "operation">,
-  exchange: Exchange,
-): [AttemptOutcome, Evidence] {
-  if (exchange.kind !== "answered") return [exchange.kind, { error: errorOf(exchange.problem) }];
-  const { answer } = exchange;
-  const { status } = answer;
-  if (isSuccess(answer)) {
-    const record = unwrapRecord(resource, operation, answer);
-    const id = (record && recordId(resource, record)) ?? undefined;
-    return ["accepted", { status, result: unwrapResult(resource, operation, answer), recordId: id }];
-  }
-  // "See Other" and its elder are how many Apps answer a write that they did carry out.
-  const outcome = status >= 500 || status === 302 || status === 303 ? "ambiguous" : "refused";
-  return [
-    outcome,
-    { status, error: errorOf(refusalOf(resource, operation, answer)), retryAfterSeconds: retryAfterSeconds(answer) },
-  ];
-}
-
-/** The idempotency key, and the precondition. A weak ETag never satisfies If-Match. */
-export function headersOf(
-  { operation: { idempotency, ifMatch }, marker }: Pick<Work, "operation" | "marker">,
-  etag: string | null,
-): Record<string, string> {
-  return {
-    ...(idempotency && { [idempotency.header.toLowerCase()]: marker }),
-    ...(ifMatch && etag && !etag.startsWith("W/") && { "if-match": etag }),
-  };
-}
-
-/** Marks, then sends once. Gives the turn as it is after the answer, or null if the mark was refused. */
+/**
+ * Marks, then sends once, no later than `notAfter`. `current` is the record as it has just been read. Gives the context
+ * as it is after the answer, or null if the mark was refused.
+ */
 export async function markAndSend(
-  turn: Turn,
-  work: Work,
+  context: StepContext,
+  prepared: PreparedStep,
   current: RawRecord | null,
   notAfter: Date | null = null,
-): Promise<Turn | null> {
-  const { plan, config, upstream } = turn;
-  const request = requestOf(work, current?.raw ?? null);
-  const send = await upstream.prepareWrite(work.reader.endpoint, request, headersOf(work, current?.etag ?? null));
+): Promise<StepContext | null> {
+  const { plan, config } = context;
+  const { connector } = prepared.reader;
+  const payload = prepared.payload ?? connector.prepare(prepared, prepared.input, current?.raw ?? null);
+  const send = await connector.sender(prepared, payload, current);
 
   const leaseEnds = performance.now() + config.limits.lease_seconds * 1000;
-  const marked = await mark(turn, work, { request, current, notAfter }).catch(async (error) => {
+  const marked = await mark(context, prepared, { payload, current, notAfter }).catch(async (error) => {
     // The commit may have gone through unheard. Only this worker knows that nothing followed it.
-    if (isUnreachable(error)) await keep(turn, "never_left", { error: HELD_BACK });
+    if (isUnreachable(error)) await saveAttemptResult(context, HELD_BACK);
     throw error;
   });
   if (!marked) return null;
-  await turn.reach("marked", plan.id);
+  await context.reach("marked", plan.id);
 
   // After standing still for a whole lease, this worker may no longer be the Plan's.
-  const exchange = performance.now() < leaseEnds ? await send() : null;
-  await turn.reach("sent", plan.id);
-  const [outcome, evidence] = exchange ? evidenceOf(work, exchange) : ["never_left" as const, { error: HELD_BACK }];
-  const attempt = (await keep(turn, outcome, evidence)) ?? marked;
-  await turn.reach("answer_kept", plan.id);
-  const step = { ...turn.step, status: "running" as const, waits: 0 };
-  return { ...turn, step, attempts: [...turn.attempts, attempt], now: attempt.endedAt ?? turn.now };
+  const result = performance.now() < leaseEnds ? await send() : HELD_BACK;
+  await context.reach("sent", plan.id);
+  const attempt = parseAttempt((await saveAttemptResult(context, result)) ?? marked);
+  await context.reach("answer_kept", plan.id);
+  const step = { ...context.step, status: "running" as const, waits: 0 };
+  return { ...context, step, attempts: [...context.attempts, attempt], now: attempt.endedAt ?? context.now };
+}
+
+/** Commits the attempt before its first byte leaves. Null if anything has changed since the Step was authorized. */
+function mark(
+  context: StepContext,
+  { binding, resource, target }: PreparedStep,
+  { payload, current, notAfter }: { payload: Payload; current: RawRecord | null; notAfter: Date | null },
+): Promise<AttemptRow | null> {
+  const { step, lease } = context;
+  return lease.transaction(context.plan, async (locked, version) => {
+    const { tx, plan, now } = locked;
+    const isLate = [plan.deadline, notAfter].some((end) => end !== null && end <= now);
+    if (isLate || version !== context.tenant.version || plan.approval !== context.plan.approval) return null;
+    const where = { planId: plan.id, index: step.index, status: step.status };
+    const { count } = await tx.step.updateMany({ where, data: { status: "running", error: null, waits: 0 } });
+    if (count === 0) return null;
+    if (plan.status === "pending") await updatePlan(locked, { status: "running" });
+
+    const number = context.attempts.length + 1;
+    const about = { connection: binding.connection.name, operation: step.operation, recordId: target.id };
+    const data = { index: step.index, attempt: number };
+    recordEvent(tx, { ...aboutPlan(plan, GATEWAY), ...about, type: "step.marked", data });
+    return tx.attempt.create({
+      data: {
+        planId: plan.id,
+        stepIndex: step.index,
+        number,
+        leaseToken: lease.token,
+        request: encode(payload),
+        before: current && encode(comparedValues(resource, current.raw)),
+        startedAt: now,
+      },
+    });
+  });
+}
+
+/**
+ * Saves with or without the lease, since the result is evidence either way. It is the one thing that cannot be had
+ * again, so this waits for a database that is down. Null if the mark was never committed.
+ */
+async function saveAttemptResult(context: StepContext, result: SendResult): Promise<AttemptRow | null> {
+  const { db, plan, step, attempts, lease, stopping } = context;
+  const { outcome, answer } = attemptColumns(result);
+  const sql = `UPDATE "Attempt" SET "outcome" = $6::"AttemptOutcome", "answer" = $7, "endedAt" = clock_timestamp()
+    WHERE "tenantId" = $1 AND "planId" = $2 AND "stepIndex" = $3 AND "number" = $4 AND "leaseToken" = $5 RETURNING *`;
+  const values = [db.tenantId, plan.id, step.index, attempts.length + 1, lease.token, outcome, answer];
+  for (let triesLeft = SAVE_TRIES_WHILE_STOPPING; ; triesLeft -= Number(stopping.aborted)) {
+    try {
+      return (await db.unsafeSql<AttemptRow>(sql, ...values))[0] ?? null;
+    } catch (error) {
+      if (triesLeft === 0 || !isUnreachable(error)) throw error;
+      await sleep(SAVE_RETRY_MS);
+    }
+  }
 }

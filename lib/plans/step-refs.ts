@@ -1,7 +1,9 @@
 import { valueAt } from "@/lib/contract/values";
+import type { StepRow } from "@/lib/platform/database/rows";
 import { type Issue, pointer } from "@/lib/platform/errors";
 import { isObject, type Json, type JsonObject } from "@/lib/platform/json";
 import { type StepRef, stepRefSchema } from "./item";
+import { stored } from "./stored-step";
 
 export function isStepRef(value: unknown): value is StepRef {
   return isObject(value) && Object.hasOwn(value, "$step");
@@ -38,6 +40,7 @@ export function placeholderFor({ $step }: StepRef): string {
   return `$step${$step}`;
 }
 
-export function valueOfRef(ref: StepRef, result: Json): Json | undefined {
-  return valueAt(result, ref.path);
+/** The value that a reference names in the result of its Step. */
+export function valueOfRef(ref: StepRef, source: Pick<StepRow, "result"> | undefined): Json | undefined {
+  return valueAt(source ? stored.result(source) : null, ref.path);
 }

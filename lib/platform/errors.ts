@@ -1,3 +1,5 @@
+import { z } from "zod";
+
 /** Every error that the gateway can answer with, and its HTTP status. */
 export const ERROR_STATUS = {
   malformed_request: 400,
@@ -24,6 +26,7 @@ export const ERROR_STATUS = {
 } as const;
 
 export type ErrorCode = keyof typeof ERROR_STATUS;
+export const errorCodeSchema = z.enum(Object.keys(ERROR_STATUS) as ErrorCode[]);
 
 /** One fault of an input. `path` is a JSON Pointer into what the caller sent. */
 export type Issue = { path: string; message: string };
@@ -44,6 +47,11 @@ export class Problem extends Error {
     this.code = code;
     this.issues = options.issues ?? [];
     this.retryAfterSeconds = options.retryAfterSeconds;
+  }
+
+  /** The part that is stored, where this ends a Step or an attempt. */
+  get summary(): { code: ErrorCode; detail: string } {
+    return { code: this.code, detail: this.message };
   }
 
   get body(): ProblemBody {

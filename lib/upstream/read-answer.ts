@@ -4,7 +4,7 @@ import { type Json, parseJson } from "@/lib/platform/json";
 import { excessOf } from "@/lib/platform/json-text";
 import type { Limits } from "@/lib/platform/limits";
 import { Lanes } from "./lanes";
-import type { HttpAnswer } from "./messages";
+import type { AppAnswer } from "./messages";
 import type { Redactor } from "./redact";
 import type { WireAnswer } from "./transport";
 
@@ -41,7 +41,7 @@ export async function readAnswer(
   redact: Redactor,
   limits: Limits,
   tenantId = "",
-): Promise<HttpAnswer> {
+): Promise<AppAnswer> {
   const headers: Record<string, string> = {};
   for (const [name, value] of Object.entries(wire.headers)) headers[name] = redact.text(value);
   const unpack = wire.body.length > 0 && UNPACKERS.get(wire.headers["content-encoding"]?.toLowerCase() ?? "");
@@ -52,7 +52,7 @@ export async function readAnswer(
 }
 
 /** `Retry-After` is a number of seconds or a date. */
-export function retryAfterSeconds({ headers }: HttpAnswer): number | undefined {
+export function retryAfterSeconds({ headers }: AppAnswer): number | undefined {
   const value = headers["retry-after"] ?? "";
   const seconds = /^\d+$/.test(value) ? Number(value) : Math.ceil((Date.parse(value) - Date.now()) / 1000);
   return Number.isFinite(seconds) ? Math.max(0, seconds) : undefined;

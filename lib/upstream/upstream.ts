@@ -6,7 +6,7 @@ import { type Credential, credentialOf, NO_CREDENTIAL } from "./credential";
 import { egressRules } from "./egress";
 import { Grants } from "./grants";
 import { Lanes } from "./lanes";
-import type { HttpAnswer, HttpRequest } from "./messages";
+import type { AppAnswer, AppRequest } from "./messages";
 import { sendObserved } from "./observe";
 import { readAnswer } from "./read-answer";
 import { redactorOf } from "./redact";
@@ -28,11 +28,11 @@ export interface Endpoint {
 
 /** What became of one request. After `ambiguous`, the App may or may not have acted on it. */
 export type Exchange =
-  | { kind: "answered"; answer: HttpAnswer; hasNewCredential?: boolean }
-  | { kind: "never_left" | "ambiguous"; fault: WireFault; problem: Problem };
+  | { kind: "answered"; answer: AppAnswer; hasNewCredential?: boolean }
+  | { kind: "not_sent" | "ambiguous"; fault: WireFault; problem: Problem };
 
 /** A parameter such as Gitea's `sudo` would change whom the App acts for. Servers read form bodies as queries too. */
-export function refuseReservedParams(endpoint: Endpoint, request: HttpRequest): void {
+export function refuseReservedParams(endpoint: Endpoint, request: AppRequest): void {
   if (endpoint.reservedParams.length === 0) return;
   const form = request.body?.contentType.includes("x-www-form-urlencoded") ? request.body.text : "";
   const sent = [...request.query, ...new URLSearchParams(form)].map(([name]) => name.toLowerCase());
@@ -44,7 +44,7 @@ export function refuseReservedParams(endpoint: Endpoint, request: HttpRequest): 
 /** What a call needs of an Endpoint's address and secret. Working it out costs a third of a read. */
 type Opened = { origin: string; basePath: string; credential: Credential | "oauth2" };
 
-function pathOf(basePath: string, request: HttpRequest, credential: Credential): string {
+function pathOf(basePath: string, request: AppRequest, credential: Credential): string {
   // A next-page link repeats the credential's parameter, masked.
   const declared = request.query.filter(([name]) => !credential.query.some(([taken]) => taken === name));
   const query = new URLSearchParams([...declared, ...credential.query]).toString();
@@ -73,7 +73,7 @@ export class Upstream {
   }
 
   /** Gives the answer whatever its status, and throws when there is none. Waiting for a turn counts as time taken. */
-  read(endpoint: Endpoint, request: HttpRequest): Promise<HttpAnswer> {
+  read(endpoint: Endpoint, request: AppRequest): Promise<AppAnswer> {
     const deadline = performance.now() + endpoint.timeoutMs;
     const attempt = async (): Promise<Exchange> => {
       const timeoutMs = deadline - performance.now();
@@ -91,7 +91,7 @@ export class Upstream {
   /** Does all that can fail before sending, so that it can come before the mark. Calling the result sends, once. */
   prepareWrite(
     endpoint: Endpoint,
-    request: HttpRequest,
+    request: AppRequest,
     headers: Readonly<Record<string, string>>,
   ): Promise<() => Promise<Exchange>> {
     return this.#prepare(endpoint, request, { write: true, headers, timeoutMs: endpoint.timeoutMs });
@@ -99,7 +99,7 @@ export class Upstream {
 
   async #prepare(
     endpoint: Endpoint,
-    request: HttpRequest,
+    request: AppRequest,
     options: { write: boolean; headers: Readonly<Record<string, string>>; timeoutMs: number },
   ): Promise<() => Promise<Exchange>> {
     refuseReservedParams(endpoint, request);
@@ -126,7 +126,7 @@ export class Upstream {
         maxBytes: limits.answer_bytes,
       });
       const failed = (left: boolean, fault: WireFault, code: string): Exchange => ({
-        kind: left ? "ambiguous" : "never_left",
+        kind: left ? "ambiguous" : "not_sent",
         fault,
         problem: this.#problemOf(endpoint, fault, code),
       });

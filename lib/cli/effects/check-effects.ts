@@ -1,7 +1,7 @@
 import { CommandError, EXIT, printable } from "@/lib/cli/exit";
 import type { App } from "@/lib/contract/catalog";
 import { supportedOperations } from "@/lib/contract/compile/build-app";
-import type { Work } from "@/lib/executor/work";
+import type { PreparedStep } from "@/lib/executor/prepare-step";
 import { Problem, pointer, under } from "@/lib/platform/errors";
 import { checkClaim, claimsOf } from "./claims";
 import { readContract, readSamples, type Samples } from "./samples";
@@ -23,10 +23,10 @@ function openCopy(app: App, samples: Samples, file: string): TestCopy {
 }
 
 /** Every sample is checked before any is sent. */
-function worksOf(copy: TestCopy, { samples, report }: Samples): Work[] {
+function prepareAll(copy: TestCopy, { samples, report }: Samples): PreparedStep[] {
   return samples.map((sample, index) => {
     try {
-      return copy.workOf(sample);
+      return copy.prepare(sample);
     } catch (error) {
       const { issues, message, code } = problemOf(error);
       const found = code === "invalid_input" ? issues : [{ path: "/operation", message }];
@@ -35,9 +35,9 @@ function worksOf(copy: TestCopy, { samples, report }: Samples): Work[] {
   });
 }
 
-async function verdictOf(copy: TestCopy, work: Work, claim: string): Promise<[Verdict, string]> {
+async function verdictOf(copy: TestCopy, sample: PreparedStep, claim: string): Promise<[Verdict, string]> {
   try {
-    const fault = await checkClaim(copy, work, claim);
+    const fault = await checkClaim(copy, sample, claim);
     return fault ? ["FALSE", fault] : ["holds", ""];
   } catch (error) {
     return ["UNTESTED", `The sample did not go through. ${problemOf(error).message}`];
@@ -49,7 +49,7 @@ export async function checkEffects(file: string, flags: { samples: string; confi
   const app = readContract(file, samples.app);
   const { origin, host } = new URL(samples.connection.base_url);
   const copy = openCopy(app, samples, flags.samples);
-  const works = worksOf(copy, samples);
+  const prepared = prepareAll(copy, samples);
   if (flags.confirm !== host) {
     const risk = `This sends real writes to ${origin}, some of them twice, and nobody reviews them.`;
     throw new CommandError(`${risk} If that is a test copy, add --confirm ${host}. Nothing was sent.`, EXIT.usage);
@@ -60,12 +60,13 @@ export async function checkEffects(file: string, flags: { samples: string; confi
     counts[verdict]++;
     console.log(printable(`${verdict.padEnd(9)}  ${operation}: ${claim}${detail && `. ${detail}`}`));
   }
-  for (const work of works) {
-    for (const claim of claimsOf(work.operation)) say(work.operation.name, claim, await verdictOf(copy, work, claim));
+  for (const sample of prepared) {
+    for (const claim of claimsOf(sample.operation))
+      say(sample.operation.name, claim, await verdictOf(copy, sample, claim));
   }
   await copy.close();
   for (const operation of [...app.resources.values()].flatMap(supportedOperations)) {
-    if (works.some((work) => work.operation === operation)) continue;
+    if (prepared.some((sample) => sample.operation === operation)) continue;
     for (const claim of claimsOf(operation)) say(operation.name, claim, ["no sample", ""]);
   }
   console.log(

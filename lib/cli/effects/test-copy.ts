@@ -5,15 +5,12 @@ import { AppReader } from "@/lib/calls/app-reader";
 import { operationOf } from "@/lib/calls/resolve";
 import { targetOf } from "@/lib/calls/target";
 import { validInput } from "@/lib/calls/validate";
-import { buildRequest } from "@/lib/connectors/http/request";
+import type { SendResult } from "@/lib/connectors/connector";
 import type { App } from "@/lib/contract/catalog";
 import { writtenValues } from "@/lib/contract/records/written-values";
-import { evidenceOf, headersOf } from "@/lib/executor/send";
-import type { Work } from "@/lib/executor/work";
-import type { Evidence } from "@/lib/plans/step";
+import type { PreparedStep } from "@/lib/executor/prepare-step";
 import { adviseChoices } from "@/lib/platform/choices";
 import { readConfig } from "@/lib/platform/config";
-import type { AttemptOutcome } from "@/lib/platform/database/rows";
 import { invalidInput } from "@/lib/platform/errors";
 import type { JsonObject } from "@/lib/platform/json";
 import { Keyring } from "@/lib/platform/keyring";
@@ -26,8 +23,6 @@ import type { Samples } from "./samples";
 
 /** No member stands behind the command, so a template that names one has no value. */
 const NOBODY = { principal: { email: "", attributes: {} }, customer: null } as TemplateValues;
-
-export type Sent = Evidence & { outcome: AttemptOutcome };
 
 /** Reaches one App through the executor's own code, so that a claim is tested as it will be relied on. */
 export class TestCopy {
@@ -50,7 +45,7 @@ export class TestCopy {
   }
 
   /** A sample as a Step that is ready to be sent. It throws if the sample does not fit the Contract. */
-  workOf(sample: Samples["samples"][number]): Work {
+  prepare(sample: Samples["samples"][number]): PreparedStep {
     const binding = this.#binding;
     const [name = "", key = ""] = sample.operation.split(".");
     const resource = binding.app.resources.get(name);
@@ -61,32 +56,22 @@ export class TestCopy {
     const bound = { name, binding, resource, operation: operationOf(resource, key) };
     const target = targetOf(NOBODY, bound, sample);
     const input = validInput(bound, sample.input);
-    const shown = { ...bound.operation, replaces: false };
-    const [request, written] = [
-      buildRequest(resource, shown, target, { input }),
-      writtenValues(resource, shown, input, null),
-    ];
-    const content = { ...target, input, request, written, after: [], changes: [], unsettled: [] };
     const reader = this.#reader;
-    return {
-      ...bound,
-      reader,
-      target,
-      input,
-      content,
-      marker: randomUUID(),
-      ruleReads: [],
-      recordKey: null,
-      usesResults: false,
-    };
+    const write = { resource, operation: { ...bound.operation, replaces: false }, target, marker: randomUUID() };
+    // Only to throw here, if the sample cannot be made into a request.
+    reader.connector.prepare(write, input, null);
+    const written = writtenValues(resource, write.operation, input, null);
+    return { ...write, ...bound, reader, input, written, payload: null, ruleReads: [], recordKey: null };
   }
 
-  async send(work: Work, current: JsonObject | undefined, etag: string | null = null): Promise<Sent> {
-    const { resource, operation, target, input, marker } = work;
-    const request = buildRequest(resource, operation, target, { input, marker, current });
-    const send = await this.#upstream.prepareWrite(this.#reader.endpoint, request, headersOf(work, etag));
-    const [outcome, evidence] = evidenceOf(work, await send());
-    return { ...evidence, outcome };
+  async send(
+    prepared: PreparedStep,
+    current: JsonObject | undefined,
+    version: string | null = null,
+  ): Promise<SendResult> {
+    const { connector } = this.#reader;
+    const payload = connector.prepare(prepared, prepared.input, current ?? null);
+    return (await connector.sender(prepared, payload, { raw: current ?? {}, version }))();
   }
 
   close(): Promise<void> {

@@ -5,7 +5,7 @@ import { recordId } from "@/lib/contract/records/target";
 import { collect, valueAt } from "@/lib/contract/values";
 import { Problem } from "@/lib/platform/errors";
 import { isObject, type Json, type JsonObject, stringifyJson } from "@/lib/platform/json";
-import type { HttpAnswer } from "@/lib/upstream/messages";
+import type { AppAnswer } from "@/lib/upstream/messages";
 
 const LONGEST_MESSAGE = 1000;
 const MESSAGE_KEYS = ["message", "error_description", "detail", "error", "errors", "title"];
@@ -27,7 +27,7 @@ export function flatten(http: Dialect, record: JsonObject): JsonObject {
 }
 
 /** The raw records of an answer that should hold a list of them at `at`. */
-export function unwrapRecords(operation: Operation, at: string, { body }: HttpAnswer): JsonObject[] {
+export function unwrapRecords(operation: Operation, at: string, { body }: AppAnswer): JsonObject[] {
   const found = valueAt(body, at);
   // Some Apps answer an empty list with null, or leave its key out of an otherwise empty object.
   if (found === null || (at !== "" && isObject(body) && Object.keys(body).length === 0)) return [];
@@ -37,7 +37,7 @@ export function unwrapRecords(operation: Operation, at: string, { body }: HttpAn
 }
 
 /** The raw record of an answer. A write may answer `{"ok": true}`, so there only an object with an id counts. */
-export function unwrapRecord(resource: Resource, operation: Operation, answer: HttpAnswer): JsonObject | null {
+export function unwrapRecord(resource: Resource, operation: Operation, answer: AppAnswer): JsonObject | null {
   const found = valueAt(answer.body, operation.http.record_at);
   if (!isObject(found) || Object.keys(found).length === 0) return null;
   const record = flatten(operation.http, found);
@@ -46,7 +46,7 @@ export function unwrapRecord(resource: Resource, operation: Operation, answer: H
 }
 
 /** What a write, an action or a tool gives back. */
-export function unwrapResult(resource: Resource, operation: Operation, answer: HttpAnswer): Json {
+export function unwrapResult(resource: Resource, operation: Operation, answer: AppAnswer): Json {
   const record = unwrapRecord(resource, operation, answer);
   if (record) return visibleRecord(resource, record);
   const isLimited = operation.http.declared_only === true;
@@ -72,7 +72,7 @@ function wordsOf(value: Json | undefined): string {
 }
 
 /** The App's own words about an error. Empty when it gave none. */
-export function errorMessage(resource: Resource, operation: Operation, answer: HttpAnswer): string {
+export function errorMessage(resource: Resource, operation: Operation, answer: AppAnswer): string {
   // An error page is markup for a browser, and says no more than its status.
   if (typeof answer.body === "string" && /^\s*<(!doctype|html)/i.test(answer.body)) return "";
   const body = dropHidden(resource.dropped, answer.body);

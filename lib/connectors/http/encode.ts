@@ -4,9 +4,9 @@ import type { DeclaredQuery } from "@/lib/contract/schema/contract";
 import { fillTemplate } from "@/lib/contract/template";
 import { filterKeys, nest, segmentsOf, textOf } from "@/lib/contract/values";
 import { isObject, type Json, type JsonObject, stringifyJson } from "@/lib/platform/json";
-import type { HttpRequest } from "@/lib/upstream/messages";
+import type { AppRequest } from "@/lib/upstream/messages";
 
-type Pairs = HttpRequest["query"];
+type Pairs = AppRequest["query"];
 
 export function buildPath(resource: Resource, template: string, target: Target, others?: JsonObject): string {
   return fillTemplate(template, (param) => encodeURIComponent(paramValue(resource, target, param, others)));
@@ -77,7 +77,7 @@ export function encodeBody(
   http: Dialect,
   values: JsonObject,
   id: string | null,
-): HttpRequest["body"] {
+): AppRequest["body"] {
   const wrapped = nest(segmentsOf(http.body_at), values);
   switch (http.format) {
     case "json":

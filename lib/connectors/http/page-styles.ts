@@ -4,7 +4,7 @@ import { pagingParams, tokenParam } from "@/lib/contract/compile/paging-params";
 import { textOf, valueAt, valueOfField } from "@/lib/contract/values";
 import { Problem } from "@/lib/platform/errors";
 import { type JsonObject, own } from "@/lib/platform/json";
-import type { HttpAnswer, HttpRequest } from "@/lib/upstream/messages";
+import type { AppAnswer, AppRequest } from "@/lib/upstream/messages";
 
 type Pagination = Dialect["pagination"];
 
@@ -13,8 +13,8 @@ export type PageToken = string | null;
 
 export interface FetchedPage {
   readonly token: PageToken;
-  readonly request: HttpRequest;
-  readonly answer: HttpAnswer;
+  readonly request: AppRequest;
+  readonly answer: AppAnswer;
   readonly records: readonly JsonObject[];
 }
 
@@ -24,7 +24,7 @@ function firstToken({ style, first_page = 1 }: Pagination): PageToken {
 }
 
 /** `list` is the request for the list, without paging. */
-export function pageRequest(pagination: Pagination, list: HttpRequest, token: PageToken, size: number): HttpRequest {
+export function pageRequest(pagination: Pagination, list: AppRequest, token: PageToken, size: number): AppRequest {
   const param = tokenParam(pagination);
   if (param === null && token !== null) {
     const [path = "", ...search] = token.split("?");
@@ -59,7 +59,7 @@ function tokenOfUrl(next: string, { request }: FetchedPage, baseUrl: string): st
   );
 }
 
-function linkedUrl({ headers }: HttpAnswer): string | undefined {
+function linkedUrl({ headers }: AppAnswer): string | undefined {
   try {
     return LinkHeader.parse(own(headers, "link") ?? "").rel("next")[0]?.uri;
   } catch {

@@ -1,3 +1,4 @@
+import type { Page, PageRequest } from "@/lib/connectors/connector";
 import type { Dialect, Operation, Resource, Target } from "@/lib/contract/catalog";
 import { lackedParams } from "@/lib/contract/compile/build-operation";
 import { belongsToParent } from "@/lib/contract/records/record";
@@ -6,7 +7,7 @@ import { canonicalText, filterKeys, textOf, valueAt, valueOfField } from "@/lib/
 import { Problem } from "@/lib/platform/errors";
 import { sha256 } from "@/lib/platform/hash";
 import { type JsonObject, own } from "@/lib/platform/json";
-import type { HttpAnswer, HttpRequest } from "@/lib/upstream/messages";
+import type { AppAnswer, AppRequest } from "@/lib/upstream/messages";
 import { unwrapRecords } from "./answer";
 import { buildPath, encodeQuery, fillQuery } from "./encode";
 import { type FetchedPage, nextToken, type PageToken, pageRequest } from "./page-styles";
@@ -24,18 +25,13 @@ export type Position = {
   seen: string[];
 };
 
-export interface PageOptions {
-  readonly query: HttpRequest["query"];
-  readonly limit: number;
+export interface PageOptions extends PageRequest {
+  readonly query: AppRequest["query"];
   readonly position: Position | null;
   readonly baseUrl: string;
   /** Resolves only with a 2xx answer. */
-  fetch(request: HttpRequest): Promise<HttpAnswer>;
-  /** Asked once for each record, in order. The page ends before the first that does not fit. */
-  fits?(record: JsonObject): boolean;
+  fetch(request: AppRequest): Promise<AppAnswer>;
 }
-
-export type Page = { records: JsonObject[]; next: Position | null; total?: number };
 
 /** After this many, a call answers with what it has and a position, even if that is less than was asked. */
 export const MOST_REQUESTS = 25;
@@ -48,13 +44,13 @@ function firstPosition({ pagination }: Dialect, limit: number): Position {
   return { token: null, skip: 0, size, passed: 0, seen: [] };
 }
 
-function listRequest(resource: Resource, list: Operation, target: Target, query: HttpRequest["query"]): HttpRequest {
+function listRequest(resource: Resource, list: Operation, target: Target, query: AppRequest["query"]): AppRequest {
   const scope = encodeQuery(fillQuery(resource, resource.list.scope, target), list.http);
   const rest = query.filter(([name]) => !scope.some(([fixed]) => fixed === name));
   return { method: list.method, path: buildPath(resource, list.path, target), query: [...rest, ...scope], body: null };
 }
 
-function totalOf({ total_at, total_header }: Dialect, { body, headers }: HttpAnswer): number | undefined {
+function totalOf({ total_at, total_header }: Dialect, { body, headers }: AppAnswer): number | undefined {
   const inBody = total_at === undefined ? null : textOf(valueAt(body, total_at));
   const text = inBody ?? own(headers, total_header?.toLowerCase() ?? "") ?? "";
   return /^\d{1,15}$/.test(text) ? Number(text) : undefined;
@@ -72,13 +68,13 @@ function digestOf(resource: Resource, records: readonly JsonObject[]): string {
 
 async function fetchPage(
   list: Operation,
-  base: HttpRequest,
+  base: AppRequest,
   at: Position,
   options: PageOptions,
 ): Promise<FetchedPage | null> {
   const { pagination, records_at } = list.http;
   const request = pageRequest(pagination, base, at.token, at.size);
-  let answer: HttpAnswer;
+  let answer: AppAnswer;
   try {
     answer = await options.fetch(request);
   } catch (error) {

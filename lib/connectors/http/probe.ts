@@ -2,7 +2,7 @@ import type { Operation, Resource, Target } from "@/lib/contract/catalog";
 import { MARKER_PARAM, paramNames } from "@/lib/contract/template";
 import { valueAt, valueOfField } from "@/lib/contract/values";
 import { isObject, type JsonObject } from "@/lib/platform/json";
-import type { HttpAnswer, HttpRequest } from "@/lib/upstream/messages";
+import type { AppAnswer, AppRequest } from "@/lib/upstream/messages";
 import { flatten, unwrapRecords } from "./answer";
 import { buildPath, encodeQuery, fillQuery } from "./encode";
 
@@ -12,7 +12,7 @@ export function buildProbe(
   { probe, http }: Operation,
   target: Target,
   marker: string,
-): { request: HttpRequest; conclusive: boolean; settleSeconds: number } | null {
+): { request: AppRequest; conclusive: boolean; settleSeconds: number } | null {
   if (!probe) return null;
   const others = { [MARKER_PARAM]: marker };
   const query = encodeQuery(fillQuery(resource, probe.query, target, others), http);
@@ -30,7 +30,7 @@ export function buildProbe(
 export function findMarked(
   resource: Resource,
   operation: Operation,
-  answer: HttpAnswer,
+  answer: AppAnswer,
   marker: string,
 ): JsonObject | null {
   const { probe, markerField, http } = operation;

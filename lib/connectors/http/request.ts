@@ -6,7 +6,7 @@ import { propertiesOf } from "@/lib/contract/schema/json-schema";
 import { fillTemplate } from "@/lib/contract/template";
 import { collect, filterKeys, isIntegerText, parseInteger, withValue } from "@/lib/contract/values";
 import { type Json, type JsonObject, own } from "@/lib/platform/json";
-import type { HttpRequest } from "@/lib/upstream/messages";
+import type { AppRequest } from "@/lib/upstream/messages";
 import { buildPath, encodeBody, encodeQuery, fillQuery } from "./encode";
 
 export interface RequestOptions {
@@ -33,7 +33,7 @@ export function buildRequest(
   operation: Operation,
   target: Target,
   options: RequestOptions = {},
-): HttpRequest {
+): AppRequest {
   const { method, http, inputParams, markerField } = operation;
   const { input = {}, current = null, marker } = options;
   const inPath = collect(inputParams, (name) => own(input, name) ?? null);
@@ -61,7 +61,7 @@ export function buildRequest(
 }
 
 /** The query for a list, without paging. */
-export function listQuery(resource: Resource, args: ListArguments): HttpRequest["query"] {
+export function listQuery(resource: Resource, args: ListArguments): AppRequest["query"] {
   const { http } = resource.operations.list.supported ? resource.operations.list : resource;
   return encodeQuery(listParams(resource, args), http);
 }

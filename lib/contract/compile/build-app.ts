@@ -66,6 +66,7 @@ export function buildApp(contract: Contract, restrictions: Restrictions): App {
     key: contract.key,
     name: contract.name,
     description: contract.description ?? "",
+    protocol: "http",
     context: contract.context ?? [],
     resources,
     leftOut: [...leftOut].map(([key, reason]) => ({ key, reason })),

@@ -6,8 +6,6 @@ import { fieldReader, sameValue } from "./fields";
 import { visibleRecord } from "./record";
 import { intendedValues, writtenValues } from "./written-values";
 
-export { readField, sameValue } from "./fields";
-
 /** What the stale check compares: values by field name, in the form in which they are written. */
 export type Baseline = JsonObject;
 
@@ -28,6 +26,12 @@ function isSteady(resource: Resource, name: string): boolean {
 function baselineReader(resource: Resource, raw: JsonObject) {
   const [read, readSteady] = [fieldReader(resource, raw), fieldReader(resource, withoutVolatilePlaces(resource, raw))];
   return (name: string) => (isSteady(resource, name) ? readSteady(name) : read(name)) ?? null;
+}
+
+/** A record's visible fields, each in the form in which it is written. */
+export function snapshotOf(resource: Resource, raw: JsonObject): JsonObject {
+  const visible = visibleRecord(resource, raw);
+  return { ...visible, ...collect([...Object.keys(visible), ...resource.fields.keys()], fieldReader(resource, raw)) };
 }
 
 export function diffWrite(
@@ -73,6 +77,18 @@ export function findDrift(resource: Resource, baseline: Baseline, current: JsonO
     .filter(([field]) => !resource.fields.get(field)?.declared.write_only)
     .map(([field, before]) => ({ field, before, after: read(field) }))
     .filter(({ field, before, after }) => !sameValue(resource, field, before, after));
+}
+
+/** The visible fields that differ from `before`, with the values that the stale check would read. */
+export function changesSince(resource: Resource, before: JsonObject, raw: JsonObject): JsonObject {
+  const absent = collect(Object.keys(snapshotOf(resource, raw)), () => null);
+  const drift = findDrift(resource, { ...absent, ...before }, raw);
+  return Object.fromEntries(drift.map(({ field, after }) => [field, after ?? null]));
+}
+
+/** The visible fields that have a value, as the stale check would read them. */
+export function comparedValues(resource: Resource, raw: JsonObject): JsonObject {
+  return changesSince(resource, {}, raw);
 }
 
 export function findMismatches(resource: Resource, written: JsonObject, raw: JsonObject): Mismatch[] {

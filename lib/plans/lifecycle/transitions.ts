@@ -5,7 +5,7 @@ import { aboutPlan, type LockedPlan, updatePlan } from "@/lib/plans/plan";
 import type { PlanFacts } from "@/lib/plans/rules/match-rules";
 import { type Assessment, isMet } from "@/lib/plans/rules/requirements";
 import type { Rule } from "@/lib/plans/rules/rule";
-import { encode, type StepError } from "@/lib/plans/step";
+import { encode, type StepError } from "@/lib/plans/stored-step";
 import type { PlanStatus, StepStatus } from "@/lib/platform/database/rows";
 import type { Tables } from "@/lib/platform/database/tenant";
 import type { Platform } from "@/lib/platform/platform";

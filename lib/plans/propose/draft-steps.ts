@@ -1,21 +1,21 @@
 import pLimit from "p-limit";
-import { AppReader, type RawRecord } from "@/lib/calls/app-reader";
+import { AppReader } from "@/lib/calls/app-reader";
 import type { CallContext } from "@/lib/calls/context";
-import { buildRequest } from "@/lib/connectors/http/request";
+import type { RawRecord } from "@/lib/connectors/connector";
 import type { Change, Resource, Target } from "@/lib/contract/catalog";
-import { diffWrite, takeBaseline } from "@/lib/contract/records/diff";
+import { diffWrite, snapshotOf, takeBaseline } from "@/lib/contract/records/diff";
 import { recordLabel, recordUrl } from "@/lib/contract/records/record";
 import { parentTarget, recordId } from "@/lib/contract/records/target";
 import { writtenValues } from "@/lib/contract/records/written-values";
 import { propertiesOf } from "@/lib/contract/schema/json-schema";
 import { filterKeys } from "@/lib/contract/values";
-import { encode, markerOf, recordKeyOf, type StepContent, snapshotOf } from "@/lib/plans/step";
+import { markerOf } from "@/lib/plans/step";
 import { isStepRef, placeholderFor, replaceRefs } from "@/lib/plans/step-refs";
+import { encode, STEP_FORMAT, type StepContent } from "@/lib/plans/stored-step";
 import type { StepKind, StepRow } from "@/lib/platform/database/rows";
 import { Problem } from "@/lib/platform/errors";
 import { type JsonObject, own, stringifyJson } from "@/lib/platform/json";
 import { isMasked } from "@/lib/upstream/redact";
-import { refuseReservedParams } from "@/lib/upstream/upstream";
 import type { CheckedItem } from "./check-item";
 
 export type Draft = Pick<
@@ -63,8 +63,8 @@ export class Drafter {
     return this.#turns(async () => {
       const reader = this.#readerFor(item);
       return item.operation.onRecord
-        ? reader.reach(resource, target)
-        : reader.reachParent(resource, target).then(() => null);
+        ? reader.readWithParents(resource, target)
+        : reader.readParents(resource, target).then(() => null);
     });
   }
 
@@ -92,12 +92,9 @@ export class Drafter {
     const input = { ...carried, ...item.input };
     const isPending = current === null && operation.replaces;
     const shown = isPending ? { ...operation, replaces: false } : operation;
-    const request = buildRequest(resource, shown, target, {
-      input: replaceRefs(input, placeholderFor),
-      current: current ?? undefined,
-      marker: markerOf(this.#planId, index),
-    });
-    refuseReservedParams(this.#readerFor(item).endpoint, request);
+    const { connector } = this.#readerFor(item);
+    const write = { resource, operation: shown, target, marker: markerOf(this.#planId, index) };
+    const request = connector.prepare(write, replaceRefs(input, placeholderFor), current);
     const written = writtenValues(resource, shown, input, current);
     if (isMasked(stringifyJson(filterKeys(written, (name) => !Object.hasOwn(item.input, name))))) throw wouldSendMask();
 
@@ -105,6 +102,8 @@ export class Drafter {
     const unsettled = earlier && (earlier.opaque || current === null) ? true : Object.keys(earlier?.values ?? {});
     const { id, parent, after } = item;
     const content: StepContent = {
+      format: STEP_FORMAT,
+      protocol: binding.app.protocol,
       id,
       parent,
       context: target.context,
@@ -130,7 +129,7 @@ export class Drafter {
       operation: operation.name,
       kind: operation.kind as StepKind,
       recordId: hasRecord ? target.id : null,
-      recordKey: hasRecord ? recordKeyOf(binding.connection.settings.base_url, resource, canonical) : null,
+      recordKey: hasRecord ? connector.recordKey(resource, canonical) : null,
       targetLabel:
         recordLabel(resource, current ?? { ...earlier?.values, ...item.input })?.replaceAll("\0", "\uFFFD") ?? null,
       recordUrl: (current && recordUrl(resource, current)?.replaceAll("\0", "")) ?? null,
@@ -148,10 +147,10 @@ export class Drafter {
     return reader;
   }
 
-  /** A record that the Plan creates is known by its Step, and any other by its address. */
-  #identityOf({ binding }: CheckedItem, resource: Resource, target: Target | null, id: unknown): string | null {
+  /** A record that the Plan creates is known by its Step, and any other by its key. */
+  #identityOf(item: CheckedItem, resource: Resource, target: Target | null, id: unknown): string | null {
     if (isStepRef(id)) return `step ${id.$step}`;
-    return target && `${binding.connection.id} ${recordKeyOf("", resource, target)}`;
+    return target && `${item.binding.connection.id} ${this.#readerFor(item).connector.recordKey(resource, target)}`;
   }
 
   #earlierOnParents(item: CheckedItem, resource = item.resource, target = item.target): number[] {

@@ -1,7 +1,7 @@
 import type { CallContext } from "@/lib/calls/context";
 import type { Change } from "@/lib/contract/catalog";
 import type { Item } from "@/lib/plans/item";
-import { contentOf } from "@/lib/plans/step";
+import { stored } from "@/lib/plans/stored-step";
 import { type Issue, invalidInput, Problem, pointer, under } from "@/lib/platform/errors";
 import { type CheckedItem, checkItem } from "./check-item";
 import { type Draft, Drafter } from "./draft-steps";
@@ -98,7 +98,7 @@ export async function verifyItems(context: CallContext, items: readonly Item[]):
   return (await Promise.allSettled(reads)).map((read, index) => {
     try {
       if (read.status === "rejected") throw read.reason;
-      const { changes } = contentOf(drafter.draft(read.value.item, index, read.value.record));
+      const { changes } = stored.content(drafter.draft(read.value.item, index, read.value.record));
       return { ok: true, issues: [], changes };
     } catch (error) {
       const fault = asFault(error);

@@ -6,7 +6,8 @@ import type { CallContext } from "@/lib/calls/context";
 import type { Item } from "@/lib/plans/item";
 import { loadSteps, type Plan } from "@/lib/plans/plan";
 import { mayDecide, planFactsOf } from "@/lib/plans/rules/match-rules";
-import { contentOf, resourceOfStep } from "@/lib/plans/step";
+import { resourceOfStep } from "@/lib/plans/step";
+import { stored } from "@/lib/plans/stored-step";
 import { findVisiblePlan } from "@/lib/plans/visibility";
 import type { StepRow } from "@/lib/platform/database/rows";
 import { Problem } from "@/lib/platform/errors";
@@ -53,7 +54,7 @@ export async function asCallerOf(context: ReviewerContext, plan: Plan): Promise<
 
 /** The item that would propose this Step. */
 export function itemOf({ run }: Pick<CallContext, "run">, step: StepRow): Item {
-  const { id, parent, input, after } = contentOf(step);
+  const { id, parent, input, after } = stored.content(step);
   const { name, key } = resourceOfStep(run, step);
   const what = step.kind === "action" ? { action: key } : { operation: step.kind };
   return { resource: name, ...what, id: id ?? undefined, parent, input, after, reason: step.reason ?? undefined };

@@ -4,7 +4,6 @@ import type { Item, StepRef } from "@/lib/plans/item";
 import { findPlan, OPEN, type Plan } from "@/lib/plans/plan";
 import { inBatch, verifyItems } from "@/lib/plans/propose/prepare";
 import { propose } from "@/lib/plans/propose/propose";
-import { decode } from "@/lib/plans/step";
 import { findRefs, isStepRef, replaceRefs, valueOfRef } from "@/lib/plans/step-refs";
 import type { PlanOrigin, StepRow } from "@/lib/platform/database/rows";
 import { Problem } from "@/lib/platform/errors";
@@ -44,7 +43,7 @@ function renumber(item: Item, kept: readonly Candidate[], steps: readonly StepRo
 }
 
 function resultFor(ref: StepRef, steps: readonly StepRow[]): Json | undefined {
-  return valueOfRef(ref, decode(steps[ref.$step]?.result ?? null));
+  return valueOfRef(ref, steps[ref.$step]);
 }
 
 function withoutResult({ item }: Candidate, steps: readonly StepRow[]): string | undefined {

@@ -4,7 +4,8 @@ import { checkOperationInput } from "@/lib/contract/records/input";
 import { inputNameOf } from "@/lib/contract/records/written-values";
 import { canonicalText } from "@/lib/contract/values";
 import type { Item } from "@/lib/plans/item";
-import { contentOf, resourceOfStep } from "@/lib/plans/step";
+import { resourceOfStep } from "@/lib/plans/step";
+import { stored } from "@/lib/plans/stored-step";
 import { stillVisible } from "@/lib/plans/views/view";
 import type { StepRow } from "@/lib/platform/database/rows";
 import { type JsonObject, own, stringifyJson } from "@/lib/platform/json";
@@ -39,7 +40,7 @@ function writeOf(resource: Resource, values: JsonObject): Pick<Item, "operation"
 /** The item that reverses a Step that succeeded, or why there is none. */
 export function inverseOf(run: Run, step: StepRow): Item | string {
   const { resource, parent } = itemOf({ run }, step);
-  const { changes } = contentOf(step);
+  const { changes } = stored.content(step);
   if (step.kind === "delete") return "A deleted record cannot be brought back.";
   if (step.kind === "action" && changes.length === 0) return "The Contract does not say what this action changes.";
   if (step.recordId === null) return "The record that it wrote is not known.";

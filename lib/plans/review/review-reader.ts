@@ -1,10 +1,11 @@
 import pLimit from "p-limit";
-import { AppReader, type RawRecord } from "@/lib/calls/app-reader";
+import { AppReader } from "@/lib/calls/app-reader";
 import type { CallContext } from "@/lib/calls/context";
 import type { BoundResource } from "@/lib/calls/resolve";
+import type { RawRecord } from "@/lib/connectors/connector";
 import type { Target } from "@/lib/contract/catalog";
 import type { Plan } from "@/lib/plans/plan";
-import { contentOf } from "@/lib/plans/step";
+import { stored } from "@/lib/plans/stored-step";
 import type { StepRow } from "@/lib/platform/database/rows";
 import { Problem } from "@/lib/platform/errors";
 import { asCallerOf, type ReviewerContext } from "./as-caller";
@@ -33,7 +34,7 @@ export function reviewReader(context: ReviewerContext, plan: Plan): ReviewReader
     const { binding, resource, target } = locate(call);
     const reader = readers.get(binding.name) ?? new AppReader(call, binding, call.caller);
     readers.set(binding.name, reader);
-    return reader.reach(resource, target);
+    return reader.readWithParents(resource, target);
   }
 
   return (locate) =>
@@ -45,7 +46,7 @@ export function reviewReader(context: ReviewerContext, plan: Plan): ReviewReader
 
 /** A Step's parent parameters, without those that wait for an earlier Step's result. */
 export function knownParentOf(step: StepRow): [name: string, value: string][] {
-  return Object.entries(contentOf(step).parent).flatMap(([name, value]) =>
+  return Object.entries(stored.content(step).parent).flatMap(([name, value]) =>
     typeof value === "string" ? [[name, value]] : [],
   );
 }

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { Plan } from "@/lib/plans/plan";
 import { checkItems, draftSteps } from "@/lib/plans/propose/prepare";
-import { contentOf } from "@/lib/plans/step";
 import { isStepRef } from "@/lib/plans/step-refs";
+import { stored } from "@/lib/plans/stored-step";
 import type { StepRow } from "@/lib/platform/database/rows";
 import { invalidInput, pointer } from "@/lib/platform/errors";
 import { jsonObjectSchema } from "@/lib/platform/schemas";
@@ -18,7 +18,7 @@ export const editSchema = z.strictObject({
 type Edit = z.output<typeof editSchema>;
 
 function recordOf(step: StepRow): string {
-  const { id } = contentOf(step);
+  const { id } = stored.content(step);
   if (isStepRef(id)) return `step ${id.$step}`;
   return step.recordKey ? `${step.connectionId} ${step.recordKey}` : `step ${step.index}`;
 }

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import { recordEvent } from "@/lib/audit/record-event";
 import { loadRun } from "@/lib/bindings/run";
@@ -7,8 +6,8 @@ import { aboutPlan, lockPlan, type Plan, planHash, updatePlan } from "@/lib/plan
 import { planFactsOf } from "@/lib/plans/rules/match-rules";
 import { assess } from "@/lib/plans/rules/requirements";
 import { loadRules } from "@/lib/plans/rules/rule";
+import { replaceSteps } from "@/lib/plans/step-revisions";
 import type { StepRow } from "@/lib/platform/database/rows";
-import type { Tx } from "@/lib/platform/database/tenant";
 import { invalidInput, pointer } from "@/lib/platform/errors";
 import { secondsAfter } from "@/lib/platform/time";
 import { findDecidablePlan, type ReviewerContext } from "./as-caller";
@@ -16,22 +15,6 @@ import { openForReview } from "./decide";
 import { editSchema, withExclusions, withNewInputs } from "./revise-steps";
 
 export const revisionSchema = z.strictObject({ hash: z.string(), steps: z.array(editSchema).min(1) });
-
-/** Steps that are only marked, and alike, take one statement: a reviewer may leave out hundreds. */
-async function storeSteps(tx: Tx, planId: string, old: readonly StepRow[], steps: readonly StepRow[]): Promise<void> {
-  const marked = new Map<string, { data: Pick<StepRow, "status" | "comment">; indexes: number[] }>();
-  for (const step of steps.filter((each, at) => each !== old[at])) {
-    const { tenantId: _, planId: __, index, ...data } = step;
-    const { status, comment } = step;
-    if (isDeepStrictEqual(step, { ...old[index], status, comment })) {
-      const alike = marked.get(`${status} ${JSON.stringify(comment)}`) ?? { data: { status, comment }, indexes: [] };
-      alike.indexes.push(index);
-      marked.set(`${status} ${JSON.stringify(comment)}`, alike);
-    } else await tx.step.updateMany({ where: { planId, index }, data });
-  }
-  for (const { data, indexes } of marked.values())
-    await tx.step.updateMany({ where: { planId, index: { in: indexes } }, data });
-}
 
 /** Excludes, edits or comments on Steps. The Plan gets a new hash, and earlier votes stop counting. */
 export async function revise(
@@ -56,7 +39,7 @@ export async function revise(
     const before = await lockPlan(tx, id);
     // `old` belongs to the hash that was read with it.
     await openForReview(before, run, member, hash === plan.hash ? hash : "");
-    await storeSteps(tx, id, old, steps);
+    await replaceSteps(before, member.email, old, steps);
     const revision = plan.revision + 1;
     const facts = planFactsOf({ ...before.plan, revision }, run, steps);
     const assessment = assess(facts, await loadRules(tx), steps);

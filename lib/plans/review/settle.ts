@@ -4,7 +4,7 @@ import type { AuditEvent } from "@/lib/audit/event";
 import { recordEvent } from "@/lib/audit/record-event";
 import { countSteps, endStatusOf } from "@/lib/plans/lifecycle/transitions";
 import { aboutPlan, lockPlan, type Plan, updatePlan } from "@/lib/plans/plan";
-import { encode, type StepError } from "@/lib/plans/step";
+import { encode, type StepError } from "@/lib/plans/stored-step";
 import type { Prisma, StepRow } from "@/lib/platform/database/rows";
 import { Problem } from "@/lib/platform/errors";
 import { findDecidablePlan } from "./as-caller";

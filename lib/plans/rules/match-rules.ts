@@ -3,8 +3,9 @@ import { holds, holdsAll } from "@/lib/access/permissions";
 import type { Run } from "@/lib/bindings/run";
 import { readPermissionsOf } from "@/lib/calls/authorize";
 import type { Plan } from "@/lib/plans/plan";
-import { contentOf, decode, resourceOfStep } from "@/lib/plans/step";
+import { resourceOfStep } from "@/lib/plans/step";
 import { findRefs } from "@/lib/plans/step-refs";
+import { stored } from "@/lib/plans/stored-step";
 import type { StepRow } from "@/lib/platform/database/rows";
 import type { JsonObject } from "@/lib/platform/json";
 import { conditionOf, type Reads, type Variables } from "./condition";
@@ -67,7 +68,7 @@ function variablesFor({ plan, totals }: PlanFacts, input: JsonObject, record: st
   const { principal, customer, agent } = plan;
   return {
     input,
-    record: decode(record),
+    record: stored.record({ record }),
     principal: { email: principal.email, roles: principal.roles, attributes: principal.attributes as JsonObject },
     customer: customer && { key: customer.key, name: customer.name, attributes: customer.attributes as JsonObject },
     agent: { name: agent.name },
@@ -90,7 +91,7 @@ export function matchRules(
     if (rule.when === undefined) return { rule, reads, doubted };
 
     const condition = conditionOf(rule.when);
-    const { input, unsettled } = contentOf(step);
+    const { input, unsettled } = stored.content(step);
     const awaited = Object.entries(input).flatMap(([field, value]) => (findRefs(value).length > 0 ? [field] : []));
     const isKnown = !overlaps(condition.reads.input, awaited) && !overlaps(condition.reads.record, unsettled);
     const result = isKnown ? condition.test(variablesFor(facts, input, step.record)) : null;

@@ -3,7 +3,8 @@ import { loadRun, type Run } from "@/lib/bindings/run";
 import { dropHidden } from "@/lib/contract/hidden";
 import { collect } from "@/lib/contract/values";
 import { WITH_CALLER } from "@/lib/plans/plan";
-import { contentOf, decode, encode, resourceOfStep } from "@/lib/plans/step";
+import { resourceOfStep } from "@/lib/plans/step";
+import { encode, stored } from "@/lib/plans/stored-step";
 import { titleOf } from "@/lib/plans/views/title";
 import { readablePlans, visiblePlans } from "@/lib/plans/visibility";
 import type { Prisma, StepRow } from "@/lib/platform/database/rows";
@@ -35,17 +36,17 @@ function fateOf({ approval, deadline, decisions, steps }: PastPlan): Fate {
 /** With its exclusion undone, and without fields that have been hidden since, which a condition could spell out. */
 function asProposed(run: Run, step: StepRow): StepRow {
   const { hidden, dropped } = resourceOfStep(run, step).resource;
-  const content = contentOf(step);
+  const content = stored.content(step);
   return {
     ...step,
     status: "pending",
     content: encode({ ...content, input: dropHidden(hidden, content.input) }),
-    record: step.record && encode(dropHidden(dropped, decode(step.record))),
+    record: step.record && encode(dropHidden(dropped, stored.record(step))),
   };
 }
 
 function valuesRead({ when }: Rule, step: StepRow): JsonObject {
-  const sources: Record<string, JsonObject | null> = { input: contentOf(step).input, record: decode(step.record) };
+  const sources: Record<string, JsonObject | null> = { input: stored.content(step).input, record: stored.record(step) };
   const uses = new Map((when ? conditionOf(when).uses : []).map((use) => [`${use.variable}.${use.field}`, use]));
   return collect(uses.keys(), (name) => {
     const { variable = "", field } = uses.get(name) ?? {};

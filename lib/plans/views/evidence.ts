@@ -5,21 +5,22 @@ import { loadRun } from "@/lib/bindings/run";
 import { readPermissionsOf } from "@/lib/calls/authorize";
 import { operationOf, resolveOperation } from "@/lib/calls/resolve";
 import { targetOf } from "@/lib/calls/target";
+import { CONNECTORS } from "@/lib/connectors/protocols";
 import { type Resource, TOOL_KEY } from "@/lib/contract/catalog";
 import { dropHidden } from "@/lib/contract/hidden";
+import { snapshotOf } from "@/lib/contract/records/diff";
 import type { Plan } from "@/lib/plans/plan";
 import type { ReviewerContext } from "@/lib/plans/review/as-caller";
 import { knownParentOf, reviewReader } from "@/lib/plans/review/review-reader";
 import { noSuchStep } from "@/lib/plans/review/settle";
-import { contentOf, decode, type Evidence, resourceOfStep, snapshotOf } from "@/lib/plans/step";
+import { resourceOfStep } from "@/lib/plans/step";
+import { attemptPayload, parseAttempt, stored } from "@/lib/plans/stored-step";
 import { findVisiblePlan } from "@/lib/plans/visibility";
 import { AttemptOutcome, type StepRow } from "@/lib/platform/database/rows";
 import { Problem } from "@/lib/platform/errors";
 import { stringifyJson } from "@/lib/platform/json";
 import { jsonObjectSchema, jsonSchema, timeSchema } from "@/lib/platform/schemas";
 import { iso } from "@/lib/platform/time";
-import type { HttpRequest } from "@/lib/upstream/messages";
-import { requestViewOf } from "./review";
 import { reviewStepSchema } from "./schemas";
 
 export const attemptViewSchema = z.object({
@@ -58,18 +59,19 @@ async function findReadableStep(context: MemberContext, planId: string, index: n
 /** Credentials are added after a request is stored, and masked in an answer before anything reads it. */
 export async function attemptsOf(context: MemberContext, planId: string, index: number): Promise<AttemptView[]> {
   const { step, resource } = await findReadableStep(context, planId, index);
-  const { input, written } = contentOf(step);
+  const { protocol, input, written } = stored.content(step);
   const sent = { ...input, ...written };
   const isWhole = stringifyJson(dropHidden(resource.hidden, sent)) === stringifyJson(sent);
   const rows = await context.db.attempt.findMany({ where: { planId, stepIndex: index }, orderBy: { number: "asc" } });
-  return rows.map(({ number, startedAt, endedAt, outcome, request, answer }) => {
-    const { status = null, result = null, error } = decode<Evidence>(answer) ?? {};
+  return rows.map((row) => {
+    const { number, startedAt, endedAt, outcome } = row;
+    const { status = null, result = null, error } = parseAttempt(row).evidence;
     return {
       number,
       started_at: iso(startedAt),
       ended_at: iso(endedAt),
       outcome,
-      request: isWhole ? requestViewOf(decode<HttpRequest>(request)) : null,
+      request: isWhole ? CONNECTORS[protocol].describe(attemptPayload(row)) : null,
       status,
       result: dropHidden(resource.dropped, result),
       error: error?.detail ?? null,

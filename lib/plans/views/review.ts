@@ -2,6 +2,7 @@ import { loadMembers, type Member, type MemberContext } from "@/lib/access/membe
 import { holdsAll } from "@/lib/access/permissions";
 import { loadRun, type Run } from "@/lib/bindings/run";
 import { isStandard } from "@/lib/calls/resolve";
+import { CONNECTORS } from "@/lib/connectors/protocols";
 import { dropHidden } from "@/lib/contract/hidden";
 import { translator } from "@/lib/contract/records/describe";
 import { mayCancel } from "@/lib/plans/lifecycle/cancel";
@@ -17,12 +18,12 @@ import {
   votesFor,
 } from "@/lib/plans/rules/requirements";
 import { loadRules } from "@/lib/plans/rules/rule";
-import { contentOf, resourceOfStep } from "@/lib/plans/step";
+import { resourceOfStep } from "@/lib/plans/step";
+import { stored } from "@/lib/plans/stored-step";
 import type { StepRow } from "@/lib/platform/database/rows";
 import type { Tables } from "@/lib/platform/database/tenant";
 import { stringifyJson } from "@/lib/platform/json";
 import { iso } from "@/lib/platform/time";
-import type { HttpRequest } from "@/lib/upstream/messages";
 import { stampOf } from "./progress";
 import { queuedPlanOf } from "./queue";
 import type { Review, ReviewStep } from "./schemas";
@@ -30,12 +31,8 @@ import { decisionsOf, stepViewOf } from "./view";
 
 const UNTOLD: Assessment = { matches: new Map(), matched: [], requirements: [] };
 
-export function requestViewOf({ method, path, query, body }: HttpRequest): NonNullable<ReviewStep["request"]> {
-  return { method, path: query.length > 0 ? `${path}?${new URLSearchParams(query)}` : path, body: body?.text ?? null };
-}
-
 function reviewStepOf(member: Member, run: Run, step: StepRow, { matches }: Assessment): ReviewStep {
-  const content = contentOf(step);
+  const content = stored.content(step);
   const view = stepViewOf(member, run, step, content);
   // The body is stored as it is sent, so a field that has been hidden since cannot be cut out of it.
   const { hidden } = resourceOfStep(run, step).resource;
@@ -47,7 +44,7 @@ function reviewStepOf(member: Member, run: Run, step: StepRow, { matches }: Asse
     record_url: view.values_hidden ? null : step.recordUrl,
     depends_on: step.dependsOn,
     rule: matches.get(step.index)?.rule?.name ?? null,
-    request: isWhole ? requestViewOf(content.request) : null,
+    request: isWhole ? CONNECTORS[content.protocol].describe(content.request) : null,
     settled_by: step.settledBy,
     ended_at: iso(step.endedAt),
   };

@@ -1,15 +1,10 @@
 import { z } from "zod";
 import { EFFECTS } from "@/lib/contract/schema/effects";
+import { changeSchema, mismatchSchema } from "@/lib/plans/stored-step";
 import { Approval, OnError, PlanOrigin, PlanStatus, StepKind, StepStatus, Verdict } from "@/lib/platform/database/rows";
 import { jsonObjectSchema, jsonSchema, timeSchema } from "@/lib/platform/schemas";
 
 const optionalText = z.string().nullable();
-
-export const changeSchema = z.object({
-  field: z.string(),
-  before: jsonSchema.optional().describe("Absent where the old value cannot be read."),
-  after: jsonSchema.optional().describe("Absent where the record is deleted."),
-});
 
 export const stepViewSchema = z.object({
   index: z.number(),
@@ -24,7 +19,7 @@ export const stepViewSchema = z.object({
   changes: z.array(changeSchema),
   result: jsonSchema,
   error: z.object({ code: z.string(), detail: z.string() }).nullable().describe("On an open Step: why it waits."),
-  mismatches: z.array(z.object({ field: z.string(), expected: jsonSchema, actual: jsonSchema })),
+  mismatches: z.array(mismatchSchema),
   drift: z.array(changeSchema).optional().describe("On a stale Step: what was approved as before, and what is there."),
   edited: z.boolean(),
   comment: optionalText,

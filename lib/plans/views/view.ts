@@ -6,7 +6,8 @@ import { type Change, type Mismatch, type Resource, TOOL_KEY } from "@/lib/contr
 import { dropHidden } from "@/lib/contract/hidden";
 import type { Counts } from "@/lib/plans/lifecycle/transitions";
 import type { Plan } from "@/lib/plans/plan";
-import { contentOf, decode, resourceOfStep, type StepContent, type StepError } from "@/lib/plans/step";
+import { resourceOfStep } from "@/lib/plans/step";
+import { type StepContent, stored } from "@/lib/plans/stored-step";
 import type { StepRow } from "@/lib/platform/database/rows";
 import type { Tables } from "@/lib/platform/database/tenant";
 import { type Json, type JsonObject, own } from "@/lib/platform/json";
@@ -83,9 +84,14 @@ export function labelOf(
   return isVisible && holdsAll(reader, readPermissionsOf(resource)) ? step.targetLabel : null;
 }
 
-export function stepViewOf(reader: Member, run: Run, step: StepRow, content: StepContent = contentOf(step)): StepView {
+export function stepViewOf(
+  reader: Member,
+  run: Run,
+  step: StepRow,
+  content: StepContent = stored.content(step),
+): StepView {
   const { name, resource, key } = resourceOfStep(run, step);
-  const error = decode<StepError>(step.error);
+  const error = stored.error(step);
   const { index, operation, status, edited } = step;
   const outline = { index, resource: name, operation, id: step.recordId, parent: content.parent, status, edited };
   if (!holdsAll(reader, readPermissionsOf(resource))) {
@@ -103,16 +109,16 @@ export function stepViewOf(reader: Member, run: Run, step: StepRow, content: Ste
   }
   // A tool has no read permission, so its own guards what it gave back.
   const guards = resource.key === TOOL_KEY ? (resource.actions.get(key)?.permissions ?? []) : [];
-  const drift = decode<Change[]>(step.drift);
+  const drift = stored.drift(step);
   return {
     ...outline,
     target_label: labelOf(reader, run, step),
     reason: step.reason,
     input: dropHidden(resource.hidden, content.input),
     changes: stillVisible(resource, content.changes),
-    result: holdsAll(reader, guards) ? dropHidden(resource.dropped, decode(step.result)) : null,
+    result: holdsAll(reader, guards) ? dropHidden(resource.dropped, stored.result(step)) : null,
     error,
-    mismatches: stillVisible(resource, decode<Mismatch[]>(step.mismatches) ?? []),
+    mismatches: stillVisible(resource, stored.mismatches(step) ?? []),
     drift: drift ? stillVisible(resource, drift) : undefined,
     comment: step.comment,
   };

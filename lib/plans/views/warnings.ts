@@ -4,11 +4,12 @@ import { loadRun, type Run } from "@/lib/bindings/run";
 import { readPermissionsOf } from "@/lib/calls/authorize";
 import { resolveOperation } from "@/lib/calls/resolve";
 import { targetOf } from "@/lib/calls/target";
-import { type Baseline, findDrift } from "@/lib/contract/records/diff";
+import { findDrift } from "@/lib/contract/records/diff";
 import { loadSteps, OPEN, type Plan } from "@/lib/plans/plan";
 import type { ReviewerContext } from "@/lib/plans/review/as-caller";
 import { knownParentOf, type ReviewReader, reviewReader } from "@/lib/plans/review/review-reader";
-import { decode, resourceOfStep } from "@/lib/plans/step";
+import { resourceOfStep } from "@/lib/plans/step";
+import { stored } from "@/lib/plans/stored-step";
 import { visiblePlans } from "@/lib/plans/visibility";
 import type { StepRow } from "@/lib/platform/database/rows";
 import { Problem } from "@/lib/platform/errors";
@@ -40,7 +41,7 @@ async function checkRecord(read: ReviewReader, run: Run, step: StepRow): Promise
       ? { ...UNCHANGED, gone: true }
       : { ...UNCHANGED, unchecked: found.message };
   }
-  const drift = found ? findDrift(resource, decode<Baseline>(step.baseline), found.raw) : [];
+  const drift = found ? findDrift(resource, stored.baseline(step), found.raw) : [];
   return { ...UNCHANGED, drift: stillVisible(resource, drift) };
 }
 

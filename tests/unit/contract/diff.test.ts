@@ -1,13 +1,6 @@
 import { describe, expect, it } from "vitest";
-import {
-  diffWrite,
-  findDrift,
-  findMismatches,
-  readableFields,
-  readField,
-  sameValue,
-  takeBaseline,
-} from "@/lib/contract/records/diff";
+import { diffWrite, findDrift, findMismatches, readableFields, takeBaseline } from "@/lib/contract/records/diff";
+import { readField, sameValue } from "@/lib/contract/records/fields";
 import type { Json, JsonObject } from "@/lib/platform/json";
 import { operationOf, shopResource, withDescriptor } from "./fixtures";
 

@@ -3,7 +3,7 @@ import { compileContract } from "@/lib/contract/compile/compile";
 import type { Contract, DeclaredResource } from "@/lib/contract/schema/contract";
 import { type Issue, Problem } from "@/lib/platform/errors";
 import type { Json, JsonObject } from "@/lib/platform/json";
-import type { HttpAnswer } from "@/lib/upstream/messages";
+import type { AppAnswer } from "@/lib/upstream/messages";
 
 export const ORDERS = "/{store:code}/orders";
 export const ORDER = `${ORDERS}/{order:number}`;
@@ -184,7 +184,7 @@ export function target(id: string | null = null, parent: Record<string, string> 
   return { context: { store: { code: "north" } }, parent, id };
 }
 
-export function answer(body: Json, headers: Record<string, string> = {}): HttpAnswer {
+export function answer(body: Json, headers: Record<string, string> = {}): AppAnswer {
   return { status: 200, headers, body };
 }
 

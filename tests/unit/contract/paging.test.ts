@@ -1,10 +1,11 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { MOST_REQUESTS, type Page, type PageOptions, type Position, readPage } from "@/lib/connectors/http/paging";
+import type { Page } from "@/lib/connectors/connector";
+import { MOST_REQUESTS, type PageOptions, type Position, readPage } from "@/lib/connectors/http/paging";
 import type { Resource } from "@/lib/contract/catalog";
 import type { DeclaredHttp } from "@/lib/contract/schema/contract";
 import { Problem } from "@/lib/platform/errors";
-import type { HttpAnswer, HttpRequest } from "@/lib/upstream/messages";
+import type { AppAnswer, AppRequest } from "@/lib/upstream/messages";
 import { answer, shopResource, target } from "./fixtures";
 
 const BASE_URL = "http://app.invalid/api";
@@ -31,7 +32,7 @@ function paged(style: Style, http: DeclaredHttp = {}): Resource {
 }
 
 /** An App whose orders are numbered from 1. */
-function appWith(style: Style, habits: Habits): (request: HttpRequest) => Promise<HttpAnswer> {
+function appWith(style: Style, habits: Habits): (request: AppRequest) => Promise<AppAnswer> {
   const all = Array.from({ length: habits.count }, (_, at) => ({ number: at + 1 }));
   return async (request) => {
     const query = new Map(request.query);
@@ -63,9 +64,9 @@ function read(resource: Resource, options: Partial<PageOptions> & Pick<PageOptio
   });
 }
 
-function recording(reply: (request: HttpRequest) => HttpAnswer | Promise<HttpAnswer>) {
-  const requests: HttpRequest[] = [];
-  const fetch = async (request: HttpRequest): Promise<HttpAnswer> => {
+function recording(reply: (request: AppRequest) => AppAnswer | Promise<AppAnswer>) {
+  const requests: AppRequest[] = [];
+  const fetch = async (request: AppRequest): Promise<AppAnswer> => {
     requests.push(request);
     return reply(request);
   };

@@ -1,9 +1,9 @@
 import type { Credential } from "@/lib/importer/hints";
-import type { HttpAnswer, HttpRequest } from "@/lib/upstream/messages";
+import type { AppAnswer, AppRequest } from "@/lib/upstream/messages";
 import { isSuccess } from "@/lib/upstream/messages";
 import type { Secret } from "@/lib/upstream/secret";
 
-type Send = (secret: Secret | null, request: HttpRequest) => Promise<HttpAnswer>;
+type Send = (secret: Secret | null, request: AppRequest) => Promise<AppAnswer>;
 
 const USUAL_FORMS = [{ type: "bearer" }, { type: "header", name: "Authorization", prefix: "Token " }] as const;
 
@@ -26,7 +26,7 @@ export class CredentialTrial {
     this.#send = send;
   }
 
-  async read(request: HttpRequest): Promise<HttpAnswer> {
+  async read(request: AppRequest): Promise<AppAnswer> {
     const answer = await this.#send(this.#secret, request);
     if (this.#isSettled || (answer.status !== 401 && answer.status !== 403)) return answer;
     this.#isSettled = true;

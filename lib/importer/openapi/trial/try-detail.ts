@@ -10,7 +10,7 @@ import { findDetail } from "@/lib/importer/openapi/infer/envelope";
 import { HANDLES } from "@/lib/importer/openapi/infer/identity";
 import { Problem, pointer } from "@/lib/platform/errors";
 import type { JsonObject } from "@/lib/platform/json";
-import type { HttpAnswer } from "@/lib/upstream/messages";
+import type { AppAnswer } from "@/lib/upstream/messages";
 import { isSuccess } from "@/lib/upstream/messages";
 import type { Trying } from "./trying";
 
@@ -27,7 +27,7 @@ function isSame(listed: JsonObject, read: JsonObject): boolean {
   return naming.length > 0 ? naming.every(agrees) : shared.some(agrees);
 }
 
-function recordIn(trying: Trying, answer: HttpAnswer, listed: JsonObject | null): JsonObject | null {
+function recordIn(trying: Trying, answer: AppAnswer, listed: JsonObject | null): JsonObject | null {
   if (!isSuccess(answer)) return null;
   const detail = detailOf(trying);
   const at = pointer(...findDetail(Shape.ofValue(answer.body), trying.resource.key.replace(/.*_/, "")).at);

@@ -9,7 +9,7 @@ import { findRecords } from "@/lib/importer/openapi/infer/envelope";
 import { describePaging, findPaging, findTotal } from "@/lib/importer/openapi/infer/pagination";
 import { pointer } from "@/lib/platform/errors";
 import { isObject, type Json, type JsonObject } from "@/lib/platform/json";
-import type { HttpAnswer, HttpRequest } from "@/lib/upstream/messages";
+import type { AppAnswer, AppRequest } from "@/lib/upstream/messages";
 import { isSuccess } from "@/lib/upstream/messages";
 import type { Trying } from "./trying";
 
@@ -23,13 +23,13 @@ const listOf = ({ resource }: Trying): Operation => resource.operations.list as 
 /** Tells records apart without what changes by itself. */
 const identify = (record: JsonObject | undefined): string => canonicalText(record?.id ?? record ?? null);
 
-async function firstOf(trying: Trying, request: HttpRequest): Promise<string | null> {
+async function firstOf(trying: Trying, request: AppRequest): Promise<string | null> {
   const answer = await trying.read(request);
   const records = isSuccess(answer) && valueAt(answer.body, listOf(trying).http.records_at);
   return Array.isArray(records) ? identify(records.find(isObject)) : null;
 }
 
-function checkEnvelope(trying: Trying, request: HttpRequest, answer: HttpAnswer): void {
+function checkEnvelope(trying: Trying, request: AppRequest, answer: AppAnswer): void {
   const list = listOf(trying);
   const { body } = answer;
   const held = isSuccess(answer) ? valueAt(body, list.http.records_at) : undefined;
@@ -43,7 +43,7 @@ function checkEnvelope(trying: Trying, request: HttpRequest, answer: HttpAnswer)
   });
 }
 
-function checkPagingStyle(trying: Trying, { body, headers }: HttpAnswer): void {
+function checkPagingStyle(trying: Trying, { body, headers }: AppAnswer): void {
   const { pagination, total_at, total_header } = listOf(trying).http;
   const names = Object.keys(headers).filter((name) => name !== "link" || /rel="?next/.test(headers.link ?? ""));
   const sent = [pagination.cursor_param, pagination.size_param].flatMap((name) =>
@@ -67,7 +67,7 @@ function checkPagingStyle(trying: Trying, { body, headers }: HttpAnswer): void {
 }
 
 /** A list that is taken to be whole may be only a first page, and the rest would never be seen. */
-async function checkUnsaidPaging(trying: Trying, bare: HttpRequest, records: readonly JsonObject[]): Promise<void> {
+async function checkUnsaidPaging(trying: Trying, bare: AppRequest, records: readonly JsonObject[]): Promise<void> {
   if (listOf(trying).http.pagination.style !== "none" || records.length < SMALLEST_USUAL_PAGE) return;
   const known = [identify(undefined), ...records.map(identify)];
   const usual = [
@@ -82,7 +82,7 @@ async function checkUnsaidPaging(trying: Trying, bare: HttpRequest, records: rea
 }
 
 /** Starting at the wrong number would lose the first page, or end the list after it. */
-async function checkFirstPage(trying: Trying, bare: HttpRequest): Promise<void> {
+async function checkFirstPage(trying: Trying, bare: AppRequest): Promise<void> {
   const { pagination } = listOf(trying).http;
   if (pagination.style !== "page") return;
   const page = (number: string): Promise<string | null> => firstOf(trying, pageRequest(pagination, bare, number, 1));

@@ -7,10 +7,10 @@ import type { Contract, DeclaredResource } from "@/lib/contract/schema/contract"
 import { applyCorrections, type Correction, type Edit } from "@/lib/importer/correction";
 import { choose } from "@/lib/importer/openapi/select";
 import { Problem } from "@/lib/platform/errors";
-import type { HttpAnswer, HttpRequest } from "@/lib/upstream/messages";
+import type { AppAnswer, AppRequest } from "@/lib/upstream/messages";
 import { isSuccess } from "@/lib/upstream/messages";
 
-export type Read = (request: HttpRequest) => Promise<HttpAnswer>;
+export type Read = (request: AppRequest) => Promise<AppAnswer>;
 
 /** One Resource as it is tried against its App. It takes on each correction at once, so that later checks build on it. */
 export class Trying {
@@ -37,14 +37,14 @@ export class Trying {
   }
 
   /** The list's request, without paging. */
-  listRequest(list: Operation, target: Target, sort?: string): HttpRequest {
+  listRequest(list: Operation, target: Target, sort?: string): AppRequest {
     const scope = encodeQuery(fillQuery(this.resource, this.resource.list.scope, target), list.http);
     const query = [...listQuery(this.resource, { sort }), ...scope];
     return { method: "GET", path: buildPath(this.resource, list.path, target), query, body: null };
   }
 
   /** Why an answer is of no use, with its likeliest cure. */
-  refusal(operation: Operation, request: HttpRequest, answer: HttpAnswer): Problem {
+  refusal(operation: Operation, request: AppRequest, answer: AppAnswer): Problem {
     const { status } = answer;
     const said = errorMessage(this.resource, operation, answer);
     const fault = isSuccess(answer)

@@ -2,10 +2,10 @@ import { GATEWAY } from "@/lib/audit/event";
 import { recordEvent } from "@/lib/audit/record-event";
 import { concludePlan, skipSteps } from "@/lib/plans/lifecycle/transitions";
 import { aboutPlan, type LockedPlan, OPEN, updatePlan } from "@/lib/plans/plan";
-import { encode } from "@/lib/plans/step";
+import { encode } from "@/lib/plans/stored-step";
 import type { Prisma, StepRow } from "@/lib/platform/database/rows";
 import { secondsAfter } from "@/lib/platform/time";
-import type { Ending, Wait } from "./move";
+import type { Ending, Wait } from "./step-outcome";
 
 async function skipDependents(locked: LockedPlan, index: number): Promise<void> {
   let causes = [index];
@@ -38,7 +38,7 @@ export function columnsOf(step: StepRow, ending: Ending): Prisma.StepUpdateManyM
 }
 
 /** Ends a Step, skips those that cannot follow it, and ends the Plan if it was the last. True once the Plan has ended. */
-export async function recordEnding(
+export async function saveEnding(
   locked: LockedPlan,
   step: StepRow & { connection: { name: string } },
   ending: Ending,
@@ -72,7 +72,7 @@ export async function recordEnding(
  * Gives up the lease until the wait is over, and gives its seconds. A marked Step keeps its record, since its write
  * may still land.
  */
-export async function recordWait(locked: LockedPlan, step: StepRow, wait: Wait): Promise<number> {
+export async function saveWait(locked: LockedPlan, step: StepRow, wait: Wait): Promise<number> {
   const { tx, plan, now } = locked;
   const where = { planId: plan.id, index: step.index };
   await tx.step.updateMany({

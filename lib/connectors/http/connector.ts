@@ -1,0 +1,135 @@
+import type {
+  Call,
+  Connector,
+  List,
+  Page,
+  Payload,
+  ProbeResult,
+  RawRecord,
+  RawRequest,
+  SendResult,
+  Write,
+} from "@/lib/connectors/connector";
+import type { Resource, Target } from "@/lib/contract/catalog";
+import type { ListArguments } from "@/lib/contract/records/list-arguments";
+import { recordKey } from "@/lib/contract/records/target";
+import { Problem } from "@/lib/platform/errors";
+import { sha256 } from "@/lib/platform/hash";
+import type { Json, JsonObject } from "@/lib/platform/json";
+import { type AppAnswer, type AppRequest, appRequestSchema, isSuccess } from "@/lib/upstream/messages";
+import { type Endpoint, refuseReservedParams, type Upstream } from "@/lib/upstream/upstream";
+import { unwrapRecord, unwrapRecords, unwrapResult } from "./answer";
+import { outcomeOf, problemOf } from "./outcome";
+import { type Position, readPage } from "./paging";
+import { buildProbe, findMarked } from "./probe";
+import { buildRequest, listQuery } from "./request";
+
+const NO_RECORD = [204, 404, 410];
+
+/** Reaches an App through its JSON API. A payload is the request itself, without headers. */
+export class HttpConnector implements Connector {
+  readonly #upstream: Upstream;
+  readonly #endpoint: Endpoint;
+
+  constructor(upstream: Upstream, endpoint: Endpoint) {
+    this.#upstream = upstream;
+    this.#endpoint = endpoint;
+  }
+
+  list(call: Call, args: ListArguments): List {
+    const query = listQuery(call.resource, args);
+    return {
+      identity: query.toSorted(),
+      readPage: ({ limit, position, fits }) =>
+        readPage(call.resource, call.target, {
+          query,
+          limit,
+          fits,
+          position: position as Position | null,
+          baseUrl: this.#endpoint.baseUrl,
+          fetch: (request) => this.#fetch(call, request),
+        }),
+    };
+  }
+
+  async readRecord(call: Call): Promise<RawRecord | null> {
+    const { resource, operation, target } = call;
+    const answer = await this.#upstream.read(this.#endpoint, buildRequest(resource, operation, target));
+    if (NO_RECORD.includes(answer.status)) return null;
+    if (!isSuccess(answer)) throw problemOf(call, answer);
+    const raw = unwrapRecord(resource, operation, answer);
+    if (raw) return { raw, version: answer.headers.etag ?? null };
+    const cure = `The App's author must check "record_at" for ${resource.key} in the Contract.`;
+    throw new Problem("app_error", `The App's answer holds no record. ${cure}`);
+  }
+
+  async readAction(call: Call, input: JsonObject): Promise<Json> {
+    const { resource, operation, target } = call;
+    const answer = await this.#fetch(call, buildRequest(resource, operation, target, { input }));
+    return unwrapResult(resource, operation, answer);
+  }
+
+  async probe(write: Write): Promise<ProbeResult> {
+    const { resource, operation, target, marker } = write;
+    const request = buildProbe(resource, operation, target, marker)?.request;
+    if (!request || !operation.probe) throw new Error(`${operation.name} has no probe`);
+    const answer = await this.#upstream.read(this.#endpoint, request);
+    // A 404 means "no such marker" only where the marker is part of the path. Elsewhere the probe itself is broken.
+    if (answer.status === 404 && request.path.includes(marker)) return { marked: null, others: 0 };
+    if (answer.status === 404) throw new Problem("app_rejected", "The App answered the probe with 404.");
+    if (!isSuccess(answer)) throw problemOf(write, answer);
+    const marked = findMarked(resource, operation, answer, marker);
+    return { marked, others: marked ? 0 : unwrapRecords(operation, operation.probe.recordsAt, answer).length };
+  }
+
+  async testRead(call: Call): Promise<Page | null> {
+    const { resource, operation, target } = call;
+    const fetch = async (request: AppRequest): Promise<AppAnswer> => {
+      const answer = await this.#upstream.read(this.#endpoint, request);
+      if (isSuccess(answer)) return answer;
+      if (answer.status !== 404 && answer.status >= 400) throw problemOf(call, answer);
+      const cure = "An owner must check the Connection's address and context, and what this user may see.";
+      throw new Problem("app_error", `The App answered ${answer.status} at ${request.path}. ${cure}`);
+    };
+    if (operation.kind !== "list") return fetch(buildRequest(resource, operation, target)).then(() => null);
+    const { baseUrl } = this.#endpoint;
+    return readPage(resource, target, { query: listQuery(resource, {}), limit: 1, position: null, baseUrl, fetch });
+  }
+
+  prepare({ resource, operation, target, marker }: Write, input: JsonObject, current: JsonObject | null): Payload {
+    const request = buildRequest(resource, operation, target, { input, marker, current: current ?? undefined });
+    refuseReservedParams(this.#endpoint, request);
+    return request;
+  }
+
+  async sender(write: Write, payload: Payload, current: RawRecord | null): Promise<() => Promise<SendResult>> {
+    const { idempotency, ifMatch } = write.operation;
+    const etag = current?.version;
+    const headers = {
+      ...(idempotency && { [idempotency.header.toLowerCase()]: write.marker }),
+      // A weak ETag never satisfies If-Match.
+      ...(ifMatch && etag && !etag.startsWith("W/") && { "if-match": etag }),
+    };
+    const send = await this.#upstream.prepareWrite(this.#endpoint, appRequestSchema.parse(payload), headers);
+    return async () => outcomeOf(write, await send());
+  }
+
+  /** A record is known by its address. */
+  recordKey(resource: Resource, target: Target): string {
+    const { detail } = resource.operations;
+    const place = detail.supported ? buildRequest(resource, detail, target).path : recordKey(resource, target);
+    return sha256(this.#endpoint.baseUrl.replace(/\/+$/, "") + place);
+  }
+
+  /** Resolves only with a 2xx answer. */
+  async #fetch(call: Call, request: AppRequest): Promise<AppAnswer> {
+    const answer = await this.#upstream.read(this.#endpoint, request);
+    if (!isSuccess(answer)) throw problemOf(call, answer);
+    return answer;
+  }
+}
+
+export function describeRequest(payload: Payload): RawRequest {
+  const { method, path, query, body } = appRequestSchema.parse(payload);
+  return { method, path: query.length > 0 ? `${path}?${new URLSearchParams(query)}` : path, body: body?.text ?? null };
+}
