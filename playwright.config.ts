@@ -7,7 +7,7 @@ export default defineConfig({
     { name: "console", testDir: "e2e", testIgnore: ["**/package/**", ...(findGitea() ? [] : ["**/gitea/**"])] },
     { name: "package", testDir: "e2e/package", fullyParallel: true, timeout: 600_000 },
   ],
-  globalSetup: "./tests/support/provide-blank-database.ts",
+  globalSetup: "./tests/support/provide-embedded.ts",
   forbidOnly: true,
   workers: 2,
   timeout: 120_000,

@@ -3,11 +3,24 @@ import { findGitea, findPostgres } from "./tests/support/programs.ts";
 
 const root = import.meta.dirname;
 
-const onEmbedded = { env: { TEST_DATABASE: "embedded" }, globalSetup: "tests/support/provide-blank-database.ts" };
+const onEmbedded = { env: { TEST_DATABASE: "embedded" }, globalSetup: "tests/support/provide-embedded.ts" };
 const onPostgres = { env: { TEST_DATABASE: "postgres" }, globalSetup: "tests/support/provide-postgres.ts" };
+const hasPostgres = findPostgres() !== null;
 
-function suite(name: string, folders: string[], settings = {}) {
-  const include = folders.map((folder) => `tests/${folder}/**/*.test.ts`);
+/** What `npm test` repeats on the embedded database: the tests that tell the two apart, and the main promises. */
+const ON_BOTH = [
+  "server/main-job",
+  "server/process",
+  "server/limits/clearing",
+  "server/executor/crash",
+  "server/executor/dedupe",
+  "server/executor/audit-chain",
+  "server/upgrade",
+];
+const serverOnEmbedded = hasPostgres && process.env.TEST_SERVER_ONCE ? ON_BOTH : ["server/**/*"];
+
+function suite(name: string, files: string[], settings = {}) {
+  const include = files.map((file) => `tests/${file}.test.ts`);
   return { extends: true as const, test: { name, include, ...settings } };
 }
 
@@ -30,10 +43,10 @@ export default defineConfig({
     maxWorkers: 3,
     // `npm test` says which suites are left out for want of a program.
     projects: [
-      suite("unit", ["unit"]),
-      suite("embedded", ["server", "embedded"], onEmbedded),
-      ...(findPostgres() ? [suite("postgres", ["server", "postgres"], onPostgres)] : []),
-      ...(findGitea() ? [suite("gitea", ["gitea"], onEmbedded)] : []),
+      suite("unit", ["unit/**/*"]),
+      suite("embedded", ["embedded/**/*", ...serverOnEmbedded], onEmbedded),
+      ...(hasPostgres ? [suite("postgres", ["postgres/**/*", "server/**/*"], onPostgres)] : []),
+      ...(findGitea() ? [suite("gitea", ["gitea/**/*"], hasPostgres ? onPostgres : onEmbedded)] : []),
     ],
   },
 });

@@ -2,10 +2,10 @@ import { expect, test } from "@playwright/test";
 import { DEMO } from "@/lib/cli/demo/configuration";
 import { Agent } from "@/tests/support/client";
 import { serve } from "@/tests/support/command";
-import { emptyStorage } from "@/tests/support/storage";
+import { migratedStorage } from "@/tests/support/storage";
 
 test("the demo has a queue worth reviewing, and goes on where it was stopped", async ({ page }) => {
-  const storage = await emptyStorage();
+  const storage = await migratedStorage();
   let server = await serve(storage, { flags: ["--demo"] });
   const plans = page.getByRole("list", { name: "Plans" }).getByRole("listitem");
   try {

@@ -18,6 +18,7 @@ if (missing.length > 0 && process.argv.includes("--skip-nothing")) {
   process.exit(1);
 }
 if (!findChromium()) run("playwright", "install", "chromium");
+process.env.TEST_SERVER_ONCE = "yes";
 run("vitest", "run");
 run("playwright", "test", "--project=console");
 console.log(missing.length > 0 ? `\n${missing.join("\n")}` : "\nEvery suite ran, PostgreSQL's and Gitea's included.");

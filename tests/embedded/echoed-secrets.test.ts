@@ -11,7 +11,7 @@ import { serve } from "@/tests/support/command";
 import { dumpOf } from "@/tests/support/dump";
 import { connectNotes, NOTES_TOKEN, WRITER } from "@/tests/support/notes";
 import { startRecorder } from "@/tests/support/recorder";
-import { emptyStorage } from "@/tests/support/storage";
+import { migratedStorage } from "@/tests/support/storage";
 import { setUp, Tenant } from "@/tests/support/tenant";
 
 /** No escape changes this word, so it gives a secret away in whatever spelling. */
@@ -96,7 +96,7 @@ async function readEverything({ owner }: Tenant, plans: { id: string }[]) {
 }
 
 test("a secret that the App echoes is in no answer, log, audit event or dump of the database", async () => {
-  const storage = await emptyStorage();
+  const storage = await migratedStorage();
   const server = await serve(storage, { env: { COUNTERSIGN_LOG_LEVEL: "debug" } });
   onTestFinished(() => server.stop().then(storage.remove));
   // Everything goes through here, so that no answer escapes the search.

@@ -9,14 +9,14 @@ import { dumpOf } from "@/tests/support/dump";
 import { startGateway } from "@/tests/support/gateway";
 import { connectNotes } from "@/tests/support/notes";
 import { guardByOAuth } from "@/tests/support/oauth-app";
-import { emptyStorage, MASTER_SECRET } from "@/tests/support/storage";
+import { MASTER_SECRET, migratedStorage } from "@/tests/support/storage";
 import { setUp, Tenant } from "@/tests/support/tenant";
 
 const NEXT_SECRET = "the-next-master-secret-of-tests-as-long";
 
 /** A server that holds an App's secret. `inFolder` leaves the master secret to the data folder. */
 async function serverWithSecrets({ inFolder = false } = {}) {
-  const storage = await emptyStorage();
+  const storage = await migratedStorage();
   if (inFolder) delete storage.env.COUNTERSIGN_SECRET;
   const server = await startGateway({ storage });
   const tenant = new Tenant(server.url, await setUp(server.url));

@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
 import { startGateway } from "@/tests/support/gateway";
-import { emptyStorage } from "@/tests/support/storage";
+import { migratedStorage } from "@/tests/support/storage";
 
 test("the migrations make exactly the schema", async () => {
   const { stdout } = await promisify(execFile)(process.execPath, ["--import", "tsx", "scripts/migration.ts"]);
@@ -10,7 +10,7 @@ test("the migrations make exactly the schema", async () => {
 });
 
 test("a database of a newer version is refused", async () => {
-  const storage = await emptyStorage();
+  const storage = await migratedStorage();
   onTestFinished(storage.remove);
   const server = await startGateway({ storage });
   await server.services.database.unsafe.$executeRaw`

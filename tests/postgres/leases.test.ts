@@ -5,7 +5,7 @@ import { buildServer, Instance } from "@/tests/ledger/instance";
 import { Agent } from "@/tests/support/client";
 import { serve } from "@/tests/support/command";
 import { startGateway } from "@/tests/support/gateway";
-import { emptyStorage, type Storage } from "@/tests/support/storage";
+import { migratedStorage, type Storage } from "@/tests/support/storage";
 import { setUp, Tenant } from "@/tests/support/tenant";
 
 /** Started only once the first instance holds the Plans, so that it is certain which has them. */
@@ -16,7 +16,7 @@ async function startRival(storage: Storage, { token }: Agent) {
 }
 
 test("a rival takes over within 20 seconds, and the worker that lost its lease can only leave evidence", async () => {
-  const [server, storage] = [await buildServer(), await emptyStorage()];
+  const [server, storage] = [await buildServer(), await migratedStorage()];
   const first = await Instance.start(server.program, storage);
   onTestFinished(() => first.kill().then(server.remove).then(storage.remove));
   const tenant = new Tenant(first.url, await setUp(first.url));
@@ -50,7 +50,7 @@ test("a rival takes over within 20 seconds, and the worker that lost its lease c
 });
 
 test("SIGTERM lets the Step in flight finish, and leaves the next to another instance", async () => {
-  const storage = await emptyStorage();
+  const storage = await migratedStorage();
   const first = await serve(storage);
   onTestFinished(() => first.stop("SIGKILL").then(storage.remove));
   const tenant = new Tenant(first.url, await setUp(first.url));

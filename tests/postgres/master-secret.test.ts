@@ -4,11 +4,11 @@ import { readNote } from "@/tests/support/bindings";
 import { Agent } from "@/tests/support/client";
 import { startGateway } from "@/tests/support/gateway";
 import { connectNotes } from "@/tests/support/notes";
-import { emptyStorage, MASTER_SECRET } from "@/tests/support/storage";
+import { MASTER_SECRET, migratedStorage } from "@/tests/support/storage";
 import { setUp, Tenant } from "@/tests/support/tenant";
 
 test("the master secret is rotated while an instance serves, and the old one is then of no use", async () => {
-  const storage = await emptyStorage();
+  const storage = await migratedStorage();
   const first = await startGateway({ storage });
   const notes = await connectNotes(new Tenant(first.url, await setUp(first.url)));
   onTestFinished(() => notes.close().finally(storage.remove));

@@ -5,7 +5,7 @@ import { CLERK, connectLedger, type Ledger, write } from "@/tests/ledger/connect
 import { fault } from "@/tests/ledger/faults";
 import { buildServer, Instance } from "@/tests/ledger/instance";
 import { tagOf, tagOfRequest, violationsOf } from "@/tests/ledger/oracle";
-import { emptyStorage } from "@/tests/support/storage";
+import { migratedStorage } from "@/tests/support/storage";
 import { setUp, Tenant } from "@/tests/support/tenant";
 
 const SEED = Number(process.env.MODEL_SEED ?? 7);
@@ -126,7 +126,7 @@ const action = fc.oneof(
 test("the promises hold through random proposals, votes, cancellations, revocations, edits, faults and crashes", {
   timeout: RUNS * 120_000,
 }, async () => {
-  const [server, storage] = [await buildServer(), await emptyStorage()];
+  const [server, storage] = [await buildServer(), await migratedStorage()];
   storage.env.COUNTERSIGN_LIMIT_LEASE_SECONDS = "2";
   const instance = await Instance.start(server.program, storage);
   onTestFinished(() => instance.kill().then(server.remove).then(storage.remove));

@@ -4,11 +4,11 @@ import { listen } from "@/tests/support/listen";
 import { noticesOf } from "@/tests/support/mail-fixtures";
 import { connectNotes } from "@/tests/support/notes";
 import { startSmtp } from "@/tests/support/smtp";
-import { emptyStorage } from "@/tests/support/storage";
+import { migratedStorage } from "@/tests/support/storage";
 import { OWNER, setUp, Tenant } from "@/tests/support/tenant";
 
 test("what one instance queued before it stopped, two others send once", async () => {
-  const [storage, smtp] = await Promise.all([emptyStorage(), startSmtp()]);
+  const [storage, smtp] = await Promise.all([migratedStorage(), startSmtp()]);
   const received: unknown[] = [];
   let isDown = true;
   const hook = await listen((request, response) => {

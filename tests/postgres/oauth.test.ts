@@ -1,11 +1,11 @@
 import { expect, onTestFinished, test } from "vitest";
 import { startGateway } from "@/tests/support/gateway";
 import { clientByHand, statusWith } from "@/tests/support/oauth-by-hand";
-import { emptyStorage } from "@/tests/support/storage";
+import { migratedStorage } from "@/tests/support/storage";
 import { setUp, Tenant } from "@/tests/support/tenant";
 
 test("each step of an OAuth sign-in may go to another instance", async () => {
-  const storage = await emptyStorage();
+  const storage = await migratedStorage();
   const one = await startGateway({ storage });
   const two = await startGateway({ storage, env: { COUNTERSIGN_URL: one.url } });
   onTestFinished(() => Promise.all([one.close(), two.close()]).then(storage.remove));

@@ -8,7 +8,7 @@ import { openStore } from "@/lib/platform/database/store";
 import { Jobs } from "@/lib/platform/jobs";
 import { write } from "@/tests/ledger/connect";
 import { openGateway, openLedger } from "@/tests/ledger/fixtures";
-import { emptyStorage } from "@/tests/support/storage";
+import { migratedStorage } from "@/tests/support/storage";
 
 /** The way to a database, which can be cut. */
 async function lineTo(databaseUrl: string) {
@@ -33,7 +33,7 @@ async function lineTo(databaseUrl: string) {
 }
 
 test("without its database the gateway answers 503 and sends nothing unmarked, then resumes by itself", async () => {
-  const storage = await emptyStorage();
+  const storage = await migratedStorage();
   const line = await lineTo(storage.env.DATABASE_URL);
   onTestFinished(storage.remove);
   onTestFinished(line.cut);
@@ -76,7 +76,7 @@ test("without its database the gateway answers 503 and sends nothing unmarked, t
 });
 
 test("a connection that is lost while a stored job is handled does not end the process or its polling", async () => {
-  const storage = await emptyStorage();
+  const storage = await migratedStorage();
   const line = await lineTo(storage.env.DATABASE_URL);
   const log = pino({ level: "silent" });
   const store = await openStore({ databaseUrl: line.url, dataDir: storage.dataDir }, log);

@@ -28,10 +28,10 @@ export async function startPostgres({ fsync } = { fsync: false }): Promise<Postg
   }
 }
 
-/** Makes an empty database with a name of its own on the server at `adminUrl`, and gives its address. */
-export async function createDatabase(adminUrl: string): Promise<string> {
+/** Makes a database with a name of its own on the server at `adminUrl`, and gives its address. */
+export async function createDatabase(adminUrl: string, template = "template1"): Promise<string> {
   const name = `test_${randomBytes(8).toString("hex")}`;
-  await execute(adminUrl, `CREATE DATABASE ${name}`);
+  await execute(adminUrl, `CREATE DATABASE ${name} TEMPLATE ${template}`);
   const url = new URL(adminUrl);
   url.pathname = `/${name}`;
   return url.href;
@@ -52,7 +52,8 @@ async function startCluster(postgres: string, workspace: Workspace, fsync: boole
   const port = await freePort();
   const url = `postgresql://postgres:${password}@127.0.0.1:${port}/postgres`;
   // fsync guards against a crash of the machine, which no test outlives. The bench pays for it.
-  const settings = ["--listen_addresses=127.0.0.1", "--unix_socket_directories=", `--fsync=${fsync}`];
+  const flushing = [`--fsync=${fsync}`, `--full_page_writes=${fsync}`];
+  const settings = ["--listen_addresses=127.0.0.1", "--unix_socket_directories=", ...flushing];
   const serve = (): Promise<void> =>
     workspace.serve(postgres, ["-D", data, `--port=${port}`, "--max_connections=300", ...settings], {
       isReady: () => execute(url, "SELECT 1").then(() => true),

@@ -15,17 +15,25 @@ export interface Storage {
 
 export const onPostgres: boolean = process.env.TEST_DATABASE === "postgres";
 
-/** An empty database, of the kind that this run of the suite is for. */
-export async function emptyStorage(): Promise<Storage> {
+/** A database without tables, of the kind that this run of the suite is for. For a first start, or a restore. */
+export function emptyStorage(): Promise<Storage> {
+  return copyOf({ postgres: "template1", embedded: "empty" });
+}
+
+/** A database with its tables and no rows, on which a server starts sooner. */
+export function migratedStorage(): Promise<Storage> {
+  return copyOf({ postgres: process.env.TEST_POSTGRES_TEMPLATE, embedded: "database" });
+}
+
+async function copyOf(template: { postgres?: string; embedded: string }): Promise<Storage> {
   const dataDir = mkdtempSync(join(tmpdir(), "countersign-test-"));
   const env: Record<string, string> = {
     COUNTERSIGN_SECRET: MASTER_SECRET,
     COUNTERSIGN_SETUP_TOKEN: SETUP_TOKEN,
     COUNTERSIGN_LOG_LEVEL: process.env.COUNTERSIGN_LOG_LEVEL ?? "silent",
   };
-  const { TEST_POSTGRES_URL = "", TEST_BLANK_DATABASE } = process.env;
-  if (onPostgres) env.DATABASE_URL = await createDatabase(TEST_POSTGRES_URL);
-  // Copying a blank database saves the seconds that making one takes.
-  else if (TEST_BLANK_DATABASE) cpSync(TEST_BLANK_DATABASE, join(dataDir, "database"), { recursive: true });
+  const { TEST_POSTGRES_URL = "", TEST_EMBEDDED_TEMPLATES: folder } = process.env;
+  if (onPostgres) env.DATABASE_URL = await createDatabase(TEST_POSTGRES_URL, template.postgres);
+  else if (folder) cpSync(join(folder, template.embedded), join(dataDir, "database"), { recursive: true });
   return { dataDir, env, remove: () => rmSync(dataDir, { recursive: true, force: true }) };
 }

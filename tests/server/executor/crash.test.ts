@@ -3,7 +3,7 @@ import { FAULT_POINTS } from "@/lib/executor/fault-points";
 import { connectLedger, type Ledger, statusesOf, write } from "@/tests/ledger/connect";
 import { buildServer, Instance } from "@/tests/ledger/instance";
 import { tagOf, tagOfRequest } from "@/tests/ledger/oracle";
-import { emptyStorage } from "@/tests/support/storage";
+import { migratedStorage } from "@/tests/support/storage";
 import { setUp, Tenant } from "@/tests/support/tenant";
 
 const WRITES = {
@@ -34,7 +34,7 @@ describe("after kill -9", () => {
   let tenant: Tenant;
 
   beforeAll(async () => {
-    const [server, storage] = [await buildServer(), await emptyStorage()];
+    const [server, storage] = [await buildServer(), await migratedStorage()];
     Object.assign(storage.env, {
       COUNTERSIGN_LIMIT_LEASE_SECONDS: "4",
       COUNTERSIGN_LIMIT_CONNECTION_WRITES: "100",

@@ -3,7 +3,7 @@ import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
 import { type ServerProcess, serve } from "@/tests/support/command";
 import { connectNotes, type Notes } from "@/tests/support/notes";
 import { beginCall, chunk } from "@/tests/support/raw-http";
-import { emptyStorage, type Storage } from "@/tests/support/storage";
+import { migratedStorage, type Storage } from "@/tests/support/storage";
 import { setUp, Tenant } from "@/tests/support/tenant";
 
 // The real server with its default limits, in a heap that any slip would overflow.
@@ -19,7 +19,7 @@ let notes: Notes;
 let bystander: Notes;
 
 beforeAll(async () => {
-  storage = await emptyStorage();
+  storage = await migratedStorage();
   server = await serve(storage, { env: { NODE_OPTIONS: `--max-old-space-size=${HEAP_MB}` } });
   const token = await setUp(server.url);
   tenant = new Tenant(server.url, token);

@@ -1,0 +1,16 @@
+import { cpSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { PGlite } from "@electric-sql/pglite";
+import { migrateStorage } from "./migrate";
+
+/** Two embedded databases for servers to copy, one without tables and one migrated. Making either takes seconds. */
+export default async function provideEmbedded() {
+  if (process.env.TEST_EMBEDDED_TEMPLATES) return;
+  const folder = mkdtempSync(join(tmpdir(), "countersign-templates-"));
+  await (await PGlite.create(join(folder, "empty"))).close();
+  cpSync(join(folder, "empty"), join(folder, "database"), { recursive: true });
+  await migrateStorage({ dataDir: folder, env: {} });
+  process.env.TEST_EMBEDDED_TEMPLATES = folder;
+  return () => rmSync(folder, { recursive: true, force: true });
+}
