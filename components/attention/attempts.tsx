@@ -8,7 +8,13 @@ import type { AttentionStep } from "@/lib/plans/views/attention";
 import type { AttemptView } from "@/lib/plans/views/evidence";
 import { paramsOf } from "./concerns";
 
-const OUTCOMES = { accepted: "Accepted", refused: "Refused", never_left: "Never left", ambiguous: "May have arrived" };
+const OUTCOMES = {
+  accepted: "Accepted",
+  refused: "Refused",
+  never_left: "Never left",
+  pending: "Queued by the App",
+  ambiguous: "May have arrived",
+};
 
 function answerOf({ status, result, error }: AttemptView): string {
   if (error) return error;

@@ -18,7 +18,7 @@ export class AppReader {
 
   constructor({ config, upstream }: Services, { connection, app }: Binding, values: TemplateValues) {
     const endpoint = endpointFor(connection, values, config.limits.answer_default_ms);
-    this.connector = CONNECTORS[app.protocol].open(upstream, endpoint);
+    this.connector = CONNECTORS[app.protocol].open(upstream, endpoint, app);
     this.timeoutSeconds = endpoint.timeoutMs / 1000;
   }
 

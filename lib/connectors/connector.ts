@@ -66,10 +66,16 @@ export const outcomeSchema = z.enum([
   "refused",
   /** The App said yes. */
   "accepted",
+  /** The App will do it later. */
+  "pending",
   /** Anything else: the App may or may not have acted. */
   "ambiguous",
 ]);
 export type Outcome = z.output<typeof outcomeSchema>;
+
+/** A key of the Contract, and the value with which an answer like this one would have been understood. */
+const clueSchema = z.object({ key: z.enum(["success", "record_at", "if_match"]), value: jsonSchema });
+export type Clue = z.output<typeof clueSchema>;
 
 /** What is kept of an App's answer, with secrets and hidden fields already gone. */
 export const evidenceSchema = z.object({
@@ -81,6 +87,7 @@ export const evidenceSchema = z.object({
   retryAfterSeconds: z.number().optional(),
   /** On a refusal: the App may only be busy with an earlier attempt of the same write. */
   mayBeBusy: z.boolean().optional(),
+  clue: clueSchema.optional(),
 });
 export type Evidence = z.output<typeof evidenceSchema>;
 
@@ -88,6 +95,17 @@ export type SendResult = Evidence & { outcome: Outcome };
 
 /** The App does not accept the Connection's credential at all. */
 export class CredentialRefused extends Problem {}
+
+/** The App asks for fewer requests, and will answer the same read later. */
+export class Throttled extends Problem {}
+
+/** A write for which nothing is left to do but send it. */
+export interface Sender {
+  /** The payload with the record's version filled in, where the operation sends one. */
+  readonly payload: Payload;
+  /** Sends once, whatever happens. */
+  send(): Promise<SendResult>;
+}
 
 /**
  * One Connection as one caller reaches it, in the gateway's own terms. It does not authorize: whoever opens one has.
@@ -107,8 +125,8 @@ export interface Connector {
 
   /** Sends nothing. `current` is the record that a replacing update must carry values over from. */
   prepare(write: Write, input: JsonObject, current: JsonObject | null): Payload;
-  /** Does all that can fail before sending, so that it can come before the mark. Calling the result sends, once. */
-  sender(write: Write, payload: Payload, current: RawRecord | null): Promise<() => Promise<SendResult>>;
+  /** Does all that can fail before sending, so that it can come before the mark. */
+  sender(write: Write, payload: Payload, current: RawRecord | null): Promise<Sender>;
 
   /** A key for a record on which two Connections to one App agree. */
   recordKey(resource: Resource, target: Target): string;

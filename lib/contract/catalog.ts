@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from "@/lib/platform/json";
-import type { DeclaredField, DeclaredHttp, DeclaredQuery } from "./schema/contract";
+import type { Contract, DeclaredField, DeclaredHttp, DeclaredQuery } from "./schema/contract";
 import type { Effect } from "./schema/effects";
 import type { Param } from "./template";
 
@@ -22,6 +22,7 @@ export interface App {
   readonly description: string;
   /** Names the connector that reaches it. */
   readonly protocol: Protocol;
+  readonly whoAmI: WhoAmI | null;
   /** Path parameters that only a Connection may fill. */
   readonly context: readonly string[];
   /** The Resources that take part. An App's own tools are the actions of one more, keyed `tool`. */
@@ -31,6 +32,8 @@ export interface App {
   readonly guides: readonly Guide[];
   readonly translations: Readonly<Record<string, Readonly<Record<string, string>>>>;
 }
+
+export type WhoAmI = NonNullable<Contract["who_am_i"]>;
 
 export interface Guide {
   readonly key: string;
@@ -141,7 +144,11 @@ export interface Operation {
   readonly parentParams: readonly string[];
   /** Null where the operation takes no input. */
   readonly inputSchema: JsonObject | null;
-  readonly ifMatch: boolean;
+  readonly ifMatch: boolean | "weak";
+  /** The field in which the gateway sends the version of the record that passed the stale check. */
+  readonly versionField: string | null;
+  /** What to do once the App has said that it will write later. */
+  readonly pending: { readonly settleSeconds: number; readonly isFinal: boolean };
   readonly idempotency: { header: string; retentionSeconds: number } | null;
   readonly markerField: string | null;
   readonly probe: Probe | null;

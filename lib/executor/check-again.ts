@@ -13,6 +13,7 @@ import {
   mismatchesOf,
   type ReadResult,
   readAccepted,
+  readPending,
   readRecord,
   readTraces,
   showsApplied,
@@ -40,10 +41,9 @@ async function prepareAsCaller(context: ReviewerContext, plan: Plan, step: StepR
   return prepareStep({ db: context.db, step }, content, { ...bound, reader, ruleReads: [] });
 }
 
-function whyStillUnknown(prepared: PreparedStep, read: ReadResult): string {
-  if (read.kind === "unreadable" || prepared.operation.effect === "non-idempotent") {
-    return "The Contract gives no way to tell whether this was applied. Look in the App, then settle it.";
-  }
+const CANNOT_TELL = "The Contract gives no way to tell whether this was applied. Look in the App, then settle it.";
+
+function notShown(prepared: PreparedStep): string {
   const what = prepared.operation.probe
     ? "No record carries this Step's marker."
     : "The record does not show this Step as applied.";
@@ -58,10 +58,14 @@ async function checkUnknown(context: ReviewerContext, step: StepRow, prepared: P
     return { resolved: false, detail: "The worker has since reported that nothing left. Settle it as not applied." };
   }
   const evidence = findAccepted(attempts)?.evidence ?? null;
-  const read = await (evidence ? readAccepted(prepared, evidence) : readTraces(prepared));
+  const queued = attempts.findLast(({ outcome }) => outcome === "pending")?.evidence;
+  const look = (): Promise<ReadResult> => (queued ? readPending(prepared, queued) : readTraces(prepared));
+  const read = await (evidence ? readAccepted(prepared, evidence) : look());
   if (!evidence && read.kind === "error") throw read.problem;
-  const isFound = prepared.operation.effect !== "non-idempotent" && showsApplied(prepared, before, read);
-  if (!evidence && !isFound) return { resolved: false, detail: whyStillUnknown(prepared, read) };
+  const canTell =
+    read.kind !== "unreadable" && (queued !== undefined || prepared.operation.effect !== "non-idempotent");
+  const isFound = canTell && showsApplied(prepared, before, read);
+  if (!evidence && !isFound) return { resolved: false, detail: canTell ? notShown(prepared) : CANNOT_TELL };
 
   const ending = succeeded(prepared, before, evidence, read);
   await amendStep(context, step, columnsOf(step, ending), { type: "step.checked", outcome: "succeeded" });

@@ -1,3 +1,4 @@
+import { Throttled } from "@/lib/connectors/connector";
 import type { Attempt, StepError } from "@/lib/plans/stored-step";
 import type { Problem } from "@/lib/platform/errors";
 import { secondsAfter } from "@/lib/platform/time";
@@ -7,6 +8,7 @@ import {
   mismatchesOf,
   type ReadResult,
   readAccepted,
+  readPending,
   readRecord,
   readTraces,
   showsApplied,
@@ -15,12 +17,22 @@ import {
 import { markAndSend } from "./send";
 import { driftSinceApproval } from "./stale-check";
 import { findAccepted, isAmbiguous, isPastDeadline, isRefusal, type StepContext } from "./step-context";
-import { backOff, backoffSeconds, failed, isTransient, type StepOutcome, stale, unknown } from "./step-outcome";
+import {
+  backOff,
+  backoffSeconds,
+  failed,
+  isTransient,
+  type StepOutcome,
+  stale,
+  unknown,
+  type Wait,
+} from "./step-outcome";
 
 /** How often a marker is looked for while its write may still be on the way. */
 const PROBE_EVERY_SECONDS = 4;
 
 const CUT_OFF: StepError = { code: "app_error", detail: "The gateway stopped between the mark and the answer." };
+const QUEUED = "The App answered that it will apply this Step later.";
 const OVERTAKEN =
   "The record changed just as the Step was sent, and the App turned it down. Read it again, and propose anew.";
 
@@ -46,8 +58,11 @@ export async function decideOutcome(context: StepContext, prepared: PreparedStep
   const evidence = findAccepted(attempts)?.evidence;
   if (evidence) {
     const read = await readBack(context, readAccepted(prepared, evidence));
+    if (read.kind === "error" && mayWaitFor(context, read.problem)) return afterFailedRead(history, read.problem);
     return succeeded(prepared, history.first.before, evidence, read);
   }
+  const pending = attempts.findLast(({ outcome }) => outcome === "pending");
+  if (pending) return afterPending(history, pending);
   if (ambiguous) return afterAmbiguity(history);
   if (isRefusal(last)) return afterRefusal(history);
   return { ...backOff(attempts.length - 1, history.error), unmark: true };
@@ -59,20 +74,29 @@ async function readBack(context: StepContext, reading: Promise<ReadResult>): Pro
   return read;
 }
 
-/** A read that failed is tried a few times. After that, nothing more can be found out. */
+/** A rate limit is no fault of the App, so it is waited out for as long as the Plan has time. */
+function mayWaitFor(context: StepContext, problem: Problem): boolean {
+  return problem instanceof Throttled && !isPastDeadline(context);
+}
+
+/** Any other read that failed is tried a few times. After that, nothing more can be found out. */
 function afterFailedRead({ context, error }: AttemptHistory, problem: Problem): StepOutcome {
   const { step, config } = context;
   const mayRetry = isTransient(problem) && step.waits < config.limits.repeats && !isPastDeadline(context);
-  if (mayRetry) return backOff(step.waits, problem.summary, problem.retryAfterSeconds);
+  if (mayRetry || mayWaitFor(context, problem)) return backOff(step.waits, problem.summary, problem.retryAfterSeconds);
   return unknown(`${error.detail} Reading back failed too: ${problem.message}`);
 }
 
 /** Real Apps say no after writing, so a refusal is believed only once the record has been read. */
 async function afterRefusal(history: AttemptHistory): Promise<StepOutcome> {
   const { context, prepared, last, error } = history;
-  const { kind, effect, probe } = prepared.operation;
+  const { kind, probe } = prepared.operation;
   const read = await readBack(context, readTraces(prepared));
-  if (read.kind === "error") return afterFailedRead(history, read.problem);
+  if (read.kind === "error") {
+    const isLimited = last.outcome === "throttled" && mayWaitFor(context, read.problem);
+    const wait = isLimited ? waitOutThrottle(history, countThrottled(context)) : null;
+    return wait && wait.seconds > 0 ? wait : afterFailedRead(history, read.problem);
+  }
   const hasTraces = probe
     ? read.kind === "record"
     : (read.kind === "absent" && kind === "delete") ||
@@ -86,13 +110,55 @@ async function afterRefusal(history: AttemptHistory): Promise<StepOutcome> {
     const now = probe ? await readRecord(prepared) : read;
     return stale(OVERTAKEN, now.kind === "record" ? await driftSinceApproval(context, prepared, now.record.raw) : []);
   }
-  // It is tried again only where a second send can do no harm, or the first is seen to have done nothing.
-  const isSafe = effect === "idempotent" || (effect === "reconcilable" && read.kind !== "unreadable");
-  const refusals = context.attempts.filter(isRefusal).length;
-  if (last.outcome === "throttled" && isSafe && refusals <= context.config.limits.repeats) {
-    return { ...backOff(refusals - 1, error, last.evidence.retryAfterSeconds), unmark: true };
+  if (last.outcome !== "throttled") return failed(error);
+  // Unmarked, it is authorized and checked for staleness again before it is sent.
+  return { ...waitOutThrottle(history), unmark: true };
+}
+
+/**
+ * The wait counts from the App's answer, so that a read back in between does not make it twice as long. `times` is for
+ * an App that counts reads too: only a longer wait leaves room for the reads before the write, and then for the write.
+ */
+function waitOutThrottle({ context, last, error }: AttemptHistory, times = 1): Wait {
+  const asked = Math.max(backoffSeconds(countThrottled(context) - 1), (last.evidence.retryAfterSeconds ?? 0) * times);
+  const seconds = Math.max(0, asked - secondsSince(last, context));
+  return { kind: "wait", seconds, why: error, counts: false };
+}
+
+function countThrottled({ attempts }: StepContext): number {
+  return attempts.filter(({ outcome }) => outcome === "throttled").length;
+}
+
+function secondsSince({ startedAt, endedAt }: Attempt, { now }: StepContext): number {
+  return (now.getTime() - (endedAt ?? startedAt).getTime()) / 1000;
+}
+
+/** The App will write later. The Step stays marked and keeps its record, so that no rival is sent over it. */
+async function afterPending(history: AttemptHistory, attempt: Attempt): Promise<StepOutcome> {
+  const { context, prepared, first } = history;
+  const { settleSeconds, isFinal } = prepared.operation.pending;
+  const read = await readBack(context, readPending(prepared, attempt.evidence));
+  if (read.kind === "unreadable") {
+    if (isFinal) return succeeded(prepared, first.before, { result: attempt.evidence.result }, read);
+    return unknown(`${QUEUED} The Contract gives no way to see whether it has.`);
   }
-  return failed(error);
+  if (showsApplied(prepared, first.before, read)) return succeeded(prepared, first.before, null, read);
+
+  const waited = secondsSince(attempt, context);
+  if (waited < settleSeconds && !isPastDeadline(context)) {
+    const asked = read.kind === "error" ? read.problem.retryAfterSeconds : undefined;
+    const seconds = Math.min(Math.max(0.5 + waited / 4, asked ?? 0), settleSeconds - waited);
+    return {
+      kind: "wait",
+      seconds,
+      why: { code: "pending", detail: `${QUEUED} It does not show yet.` },
+      counts: false,
+    };
+  }
+  if (read.kind === "error")
+    return afterFailedRead({ ...history, error: { code: "pending", detail: QUEUED } }, read.problem);
+  const mismatches = read.kind === "record" ? mismatchesOf(prepared, read) : undefined;
+  return unknown(`${QUEUED} After ${Math.round(waited)} s it did not show, and it may still come.`, { mismatches });
 }
 
 /** After an ambiguous attempt a Step can end only `succeeded` or `unknown`, and its effect decides how. */
@@ -122,7 +188,7 @@ function repeatWindow({ context, prepared, last }: AttemptHistory): { from: Date
   const { effect, idempotency, probe } = prepared.operation;
   const { attempts, config, now } = context;
   const { limits } = config;
-  const sent = attempts.filter(({ outcome }) => outcome !== "not_sent");
+  const sent = attempts.filter(({ outcome }) => outcome !== "not_sent" && outcome !== "throttled");
   if (!(effect === "idempotent" && idempotency) && !(effect === "reconcilable" && probe?.conclusive)) {
     return "It is not safe to send it again.";
   }

@@ -60,6 +60,20 @@ export async function readAccepted(prepared: PreparedStep, { recordId, result }:
   return isEchoed && isObject(result) ? { kind: "record", record: { raw: result, version: null } } : read;
 }
 
+/** Looks for a write that the App has queued. It is "unreadable" where nothing could ever show it. */
+export async function readPending(prepared: PreparedStep, { recordId, result }: Evidence): Promise<ReadResult> {
+  const { resource, operation, written } = prepared;
+  if (operation.probe || operation.kind === "delete") return readTraces(prepared);
+  if (operation.kind === "create") {
+    // The id in such an answer is often a job's. It is the record's only where the answer holds the approved values.
+    const isRecord =
+      isObject(result) && showsApplied(prepared, {}, { kind: "record", record: { raw: result, version: null } });
+    return isRecord && recordId !== undefined ? readRecord(prepared, recordId) : { kind: "unreadable" };
+  }
+  const canShow = Object.keys(written).some((name) => !resource.fields.get(name)?.declared.write_only);
+  return canShow ? readRecord(prepared) : { kind: "unreadable" };
+}
+
 /** The written fields that did not hold their approved value `before`, and do now. */
 export function appeared({ resource, written }: PreparedStep, before: JsonObject, raw: JsonObject): string[] {
   const isNew = ([field, value]: [string, Json]): boolean => {

@@ -30,8 +30,8 @@ export async function markAndSend(
 ): Promise<StepContext | null> {
   const { plan, config } = context;
   const { connector } = prepared.reader;
-  const payload = prepared.payload ?? connector.prepare(prepared, prepared.input, current?.raw ?? null);
-  const send = await connector.sender(prepared, payload, current);
+  const approved = prepared.payload ?? connector.prepare(prepared, prepared.input, current?.raw ?? null);
+  const { payload, send } = await connector.sender(prepared, approved, current);
 
   const leaseEnds = performance.now() + config.limits.lease_seconds * 1000;
   const marked = await mark(context, prepared, { payload, current, notAfter }).catch(async (error) => {

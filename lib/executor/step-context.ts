@@ -36,7 +36,7 @@ export async function loadAttempts(db: Tables, { planId, index }: StepRow): Prom
 
 /** Whether the attempt may have reached the App without the App saying what it did. */
 export function isAmbiguous({ outcome }: Attempt): boolean {
-  return outcome === null || outcome === "ambiguous";
+  return outcome === null || outcome === "ambiguous" || outcome === "pending";
 }
 
 /** Whether the App said no, for whichever reason. */

@@ -30,6 +30,8 @@ export interface Http {
   total_at?: string;
   total_header?: string;
   error_at?: string;
+  success?: { at: string; equals?: unknown };
+  throttle_statuses?: number[];
   array_params?: "repeat" | "comma" | "brackets";
   declared_only?: boolean;
 }
@@ -44,6 +46,7 @@ export interface Field {
   description?: string;
   description_key?: string;
   references?: string;
+  name_at?: string;
   relationship?: string;
   hidden?: boolean;
   volatile?: boolean;
@@ -66,7 +69,9 @@ export interface Write extends Read {
   idempotency?: { header: string; retention_seconds: number };
   marker_field?: string;
   probe?: { path: string; query?: Query; records_at?: string; conclusive?: boolean; settle_seconds?: number };
-  if_match?: boolean;
+  if_match?: boolean | "weak";
+  version_field?: string;
+  pending?: { settle_seconds?: number; final?: boolean };
 }
 
 export interface Action extends Write {
@@ -128,6 +133,7 @@ export interface Contract {
   namespace?: string;
   context?: string[];
   http?: Http;
+  who_am_i?: { header: string; path: string; at: string };
   routes?: { method: Method; path: string; controller: string }[];
   resources?: Resource[];
   tools?: Action[];

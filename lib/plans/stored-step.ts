@@ -51,7 +51,7 @@ const contentSchema = z.object({
 export type StepContent = z.output<typeof contentSchema>;
 
 const stepErrorSchema = z.object({
-  code: z.enum([...errorCodeSchema.options, "stale", "unknown", "skipped"]),
+  code: z.enum([...errorCodeSchema.options, "stale", "unknown", "skipped", "pending"]),
   detail: z.string(),
 });
 export type StepError = z.output<typeof stepErrorSchema>;
@@ -104,13 +104,14 @@ export interface Attempt extends Pick<AttemptRow, "startedAt" | "endedAt"> {
   readonly before: JsonObject;
 }
 
-/** The column keeps the four values that the API has always shown, and the answer beside it has the exact outcome. */
+/** The column has one value for every kind of no, as the API shows it, and the answer beside it has the exact outcome. */
 const OUTCOME_COLUMN: Record<Outcome, AttemptOutcome> = {
   not_sent: "never_left",
   throttled: "refused",
   conflict: "refused",
   refused: "refused",
   accepted: "accepted",
+  pending: "pending",
   ambiguous: "ambiguous",
 };
 

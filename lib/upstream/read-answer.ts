@@ -1,4 +1,4 @@
-import { promisify } from "node:util";
+import { MIMEType, promisify } from "node:util";
 import { brotliDecompress, unzip } from "node:zlib";
 import { type Json, parseJson } from "@/lib/platform/json";
 import { excessOf } from "@/lib/platform/json-text";
@@ -14,12 +14,22 @@ const UNPACKERS = new Map([
   ["br", promisify(brotliDecompress)],
 ]);
 
-const utf8 = new TextDecoder();
 /** A few kilobytes can unpack to the limit, so a tenant's answers are unpacked two at a time. */
 const unpacking = new Lanes(2);
 
-function bodyOf(bytes: Buffer, redact: Redactor, limits: Limits): Json {
-  const text = utf8.decode(bytes);
+/** To guess at bytes that do not decode would show a false diff, and a replacing update would write it back. */
+export class Undecodable extends Error {}
+
+function decode(bytes: Buffer, contentType = ""): string {
+  try {
+    const charset = /charset/i.test(contentType) ? new MIMEType(contentType).params.get("charset") : null;
+    return new TextDecoder(charset ?? "utf-8", { fatal: true }).decode(bytes);
+  } catch (cause) {
+    throw new Undecodable("The body is not in its declared charset", { cause });
+  }
+}
+
+function bodyOf(text: string, redact: Redactor, limits: Limits): Json {
   if (text.trim() === "") return null;
   if (/^\s*[[{]/.test(text) && excessOf(text, { nesting: limits.document_nesting, values: limits.document_values }))
     throw new RangeError("Past a limit");
@@ -48,7 +58,8 @@ export async function readAnswer(
   const bytes = unpack
     ? await unpacking.run(tenantId, () => unpack(wire.body, { maxOutputLength: limits.answer_bytes }))
     : wire.body;
-  return { status: wire.status, headers, body: bodyOf(bytes, redact, limits) };
+  const text = bytes.length > 0 ? decode(bytes, wire.headers["content-type"]) : "";
+  return { status: wire.status, headers, body: bodyOf(text, redact, limits) };
 }
 
 /** `Retry-After` is a number of seconds or a date. */

@@ -8,7 +8,7 @@ import { Grants } from "./grants";
 import { Lanes } from "./lanes";
 import type { AppAnswer, AppRequest } from "./messages";
 import { sendObserved } from "./observe";
-import { readAnswer } from "./read-answer";
+import { readAnswer, Undecodable } from "./read-answer";
 import { redactorOf } from "./redact";
 import { openSecret } from "./sealed-secret";
 import { Transport, type WireFault } from "./transport";
@@ -26,10 +26,12 @@ export interface Endpoint {
   readonly sealedSecret: string | null;
 }
 
+type Fault = WireFault | "undecodable";
+
 /** What became of one request. After `ambiguous`, the App may or may not have acted on it. */
 export type Exchange =
   | { kind: "answered"; answer: AppAnswer; hasNewCredential?: boolean }
-  | { kind: "not_sent" | "ambiguous"; fault: WireFault; problem: Problem };
+  | { kind: "not_sent" | "ambiguous"; fault: Fault; problem: Problem };
 
 /** A parameter such as Gitea's `sudo` would change whom the App acts for. Servers read form bodies as queries too. */
 export function refuseReservedParams(endpoint: Endpoint, request: AppRequest): void {
@@ -55,6 +57,11 @@ function pathOf(basePath: string, request: AppRequest, credential: Credential): 
 function isWorthRepeating(read: Exchange): boolean {
   if (read.kind === "answered") return read.hasNewCredential === true;
   return read.kind === "ambiguous" && read.fault === "network";
+}
+
+function faultOfBody(error: unknown): Fault {
+  if (error instanceof Undecodable) return "undecodable";
+  return error instanceof RangeError ? "too_large" : "network";
 }
 
 /** The only way to an App. */
@@ -125,7 +132,7 @@ export class Upstream {
         body: request.body?.text ?? null,
         maxBytes: limits.answer_bytes,
       });
-      const failed = (left: boolean, fault: WireFault, code: string): Exchange => ({
+      const failed = (left: boolean, fault: Fault, code: string): Exchange => ({
         kind: left ? "ambiguous" : "not_sent",
         fault,
         problem: this.#problemOf(endpoint, fault, code),
@@ -134,7 +141,7 @@ export class Upstream {
       const hasNewCredential = result.answer.status === 401 && credential.refused?.();
       return readAnswer(result.answer, redactorOf(credential), limits, endpoint.tenantId).then(
         (answer) => ({ kind: "answered", answer, hasNewCredential }),
-        (error) => failed(true, error instanceof RangeError ? "too_large" : "network", "damaged answer"),
+        (error) => failed(true, faultOfBody(error), "damaged answer"),
       );
     };
   }
@@ -152,7 +159,7 @@ export class Upstream {
     return opened;
   }
 
-  #problemOf({ name, timeoutMs }: Endpoint, fault: WireFault, code: string): Problem {
+  #problemOf({ name, timeoutMs }: Endpoint, fault: Fault, code: string): Problem {
     const { answer_bytes, document_nesting, document_values } = this.#platform.config.limits;
     switch (fault) {
       case "blocked":
@@ -169,6 +176,11 @@ export class Upstream {
         return new Problem(
           "app_error",
           `The App's answer is past the limit of ${answer_bytes} bytes, ${document_nesting} levels or ${document_values} values. Ask for less.`,
+        );
+      case "undecodable":
+        return new Problem(
+          "app_error",
+          `The answer of the App behind "${name}" is not text in the charset that it declares, or in UTF-8 if it declares none. The App must name the right one in Content-Type.`,
         );
       case "network":
         return new Problem("app_error", `The App behind "${name}" is down or broke off (${code}). Try again later.`);

@@ -34,7 +34,7 @@ function changedFields({ resource, operation }: PreparedStep, before?: JsonObjec
 }
 
 function accepted(sent: SendResult): SendResult {
-  if (sent.outcome === "accepted") return sent;
+  if (sent.outcome === "accepted" || sent.outcome === "pending") return sent;
   throw new Problem("app_rejected", sent.error?.detail ?? "");
 }
 
@@ -54,7 +54,7 @@ const idempotent: Check = async (copy, sample, before) => {
   const second = await copy.send(sample, before);
   const fields = changedFields(sample, between, await recordOf(sample, id));
   if (fields) return `The repeat under the same key changed the record again (${fields}).`;
-  if (second.outcome !== "accepted")
+  if (second.outcome !== first.outcome)
     return `The repeat under the same key did not get the first answer. ${second.error?.detail}`;
   if (first.recordId !== second.recordId) return `One key made two records: ${first.recordId} and ${second.recordId}.`;
   const isSame =
@@ -99,7 +99,8 @@ const reconcilable: Check = async (copy, sample, record) => {
 const ifMatch: Check = async (copy, sample, before) => {
   const read = await readRecord(sample);
   const etag = read.kind === "record" ? read.record.version : null;
-  if (!etag || etag.startsWith("W/")) return "The record comes without a strong ETag, so If-Match is never sent.";
+  if (!etag || (etag.startsWith("W/") && sample.operation.ifMatch !== "weak"))
+    return "The record comes without a strong ETag, so If-Match is never sent.";
   const sent = await copy.send(sample, before, `"${randomUUID()}"`);
   if (sent.outcome === "conflict") return null;
   return `With a wrong If-Match, the App answered ${accepted(sent).status} and not 412.`;

@@ -71,7 +71,7 @@ export class TestCopy {
   ): Promise<SendResult> {
     const { connector } = this.#reader;
     const payload = connector.prepare(prepared, prepared.input, current ?? null);
-    return (await connector.sender(prepared, payload, { raw: current ?? {}, version }))();
+    return (await connector.sender(prepared, payload, { raw: current ?? {}, version })).send();
   }
 
   close(): Promise<void> {

@@ -8,6 +8,7 @@ import { isObject, type Json, type JsonObject, stringifyJson } from "@/lib/platf
 import type { AppAnswer } from "@/lib/upstream/messages";
 
 const LONGEST_MESSAGE = 1000;
+const PAGE_START = /^\s*<(!doctype|html)/i;
 const MESSAGE_KEYS = ["message", "error_description", "detail", "error", "errors", "title"];
 
 function relatedIds(relationship: Json | undefined): Json | undefined {
@@ -71,10 +72,16 @@ function wordsOf(value: Json | undefined): string {
   return `${typeof value.field === "string" ? `${value.field}: ` : ""}${said.join(": ")}`;
 }
 
+/** Whether the answer is meant for a browser. Some frameworks call any text HTML, so it must hold a tag too. */
+export function isWebPage({ headers, body }: AppAnswer): boolean {
+  if (typeof body !== "string") return false;
+  return PAGE_START.test(body) || (/html/i.test(headers["content-type"] ?? "") && /<[a-z!]/i.test(body));
+}
+
 /** The App's own words about an error. Empty when it gave none. */
 export function errorMessage(resource: Resource, operation: Operation, answer: AppAnswer): string {
-  // An error page is markup for a browser, and says no more than its status.
-  if (typeof answer.body === "string" && /^\s*<(!doctype|html)/i.test(answer.body)) return "";
+  // An error page says no more than its status.
+  if (typeof answer.body === "string" && PAGE_START.test(answer.body)) return "";
   const body = dropHidden(resource.dropped, answer.body);
   const words = wordsOf(valueAt(body, operation.http.error_at ?? "")) || wordsOf(body);
   if (words.length <= LONGEST_MESSAGE) return words;

@@ -7,22 +7,26 @@ import type {
   ProbeResult,
   RawRecord,
   RawRequest,
-  SendResult,
+  Sender,
   Write,
 } from "@/lib/connectors/connector";
-import type { Resource, Target } from "@/lib/contract/catalog";
+import type { App, Resource, Target, WhoAmI } from "@/lib/contract/catalog";
 import type { ListArguments } from "@/lib/contract/records/list-arguments";
-import { recordKey } from "@/lib/contract/records/target";
+import { recordId, recordKey } from "@/lib/contract/records/target";
 import { Problem } from "@/lib/platform/errors";
 import { sha256 } from "@/lib/platform/hash";
 import type { Json, JsonObject } from "@/lib/platform/json";
 import { type AppAnswer, type AppRequest, appRequestSchema, isSuccess } from "@/lib/upstream/messages";
 import { type Endpoint, refuseReservedParams, type Upstream } from "@/lib/upstream/upstream";
 import { unwrapRecord, unwrapRecords, unwrapResult } from "./answer";
-import { outcomeOf, problemOf } from "./outcome";
+import { outcomeOf } from "./outcome";
 import { type Position, readPage } from "./paging";
 import { buildProbe, findMarked } from "./probe";
+import { problemOf } from "./problem";
 import { buildRequest, listQuery } from "./request";
+import { declaredVerdict, usualVerdict } from "./verdict";
+import { withVersion } from "./version";
+import { requireIdentity } from "./who-am-i";
 
 const NO_RECORD = [204, 404, 410];
 
@@ -30,8 +34,10 @@ const NO_RECORD = [204, 404, 410];
 export class HttpConnector implements Connector {
   readonly #upstream: Upstream;
   readonly #endpoint: Endpoint;
+  readonly #whoAmI: WhoAmI | null;
 
-  constructor(upstream: Upstream, endpoint: Endpoint) {
+  constructor(upstream: Upstream, endpoint: Endpoint, app: App) {
+    this.#whoAmI = app.whoAmI;
     this.#upstream = upstream;
     this.#endpoint = endpoint;
   }
@@ -54,10 +60,13 @@ export class HttpConnector implements Connector {
 
   async readRecord(call: Call): Promise<RawRecord | null> {
     const { resource, operation, target } = call;
-    const answer = await this.#upstream.read(this.#endpoint, buildRequest(resource, operation, target));
+    const answer = await this.#read(call, buildRequest(resource, operation, target));
     if (NO_RECORD.includes(answer.status)) return null;
     if (!isSuccess(answer)) throw problemOf(call, answer);
     const raw = unwrapRecord(resource, operation, answer);
+    // Taken for the record, an error would look like a change of every field.
+    const hasId = raw !== null && recordId(resource, raw) !== null;
+    if (!hasId && usualVerdict(resource, answer.body, false)?.isYes === false) throw problemOf(call, answer);
     if (raw) return { raw, version: answer.headers.etag ?? null };
     const cure = `The App's author must check "record_at" for ${resource.key} in the Contract.`;
     throw new Problem("app_error", `The App's answer holds no record. ${cure}`);
@@ -73,7 +82,7 @@ export class HttpConnector implements Connector {
     const { resource, operation, target, marker } = write;
     const request = buildProbe(resource, operation, target, marker)?.request;
     if (!request || !operation.probe) throw new Error(`${operation.name} has no probe`);
-    const answer = await this.#upstream.read(this.#endpoint, request);
+    const answer = await this.#read(write, request);
     // A 404 means "no such marker" only where the marker is part of the path. Elsewhere the probe itself is broken.
     if (answer.status === 404 && request.path.includes(marker)) return { marked: null, others: 0 };
     if (answer.status === 404) throw new Problem("app_rejected", "The App answered the probe with 404.");
@@ -85,7 +94,7 @@ export class HttpConnector implements Connector {
   async testRead(call: Call): Promise<Page | null> {
     const { resource, operation, target } = call;
     const fetch = async (request: AppRequest): Promise<AppAnswer> => {
-      const answer = await this.#upstream.read(this.#endpoint, request);
+      const answer = await this.#read(call, request);
       if (isSuccess(answer)) return answer;
       if (answer.status !== 404 && answer.status >= 400) throw problemOf(call, answer);
       const cure = "An owner must check the Connection's address and context, and what this user may see.";
@@ -102,16 +111,19 @@ export class HttpConnector implements Connector {
     return request;
   }
 
-  async sender(write: Write, payload: Payload, current: RawRecord | null): Promise<() => Promise<SendResult>> {
-    const { idempotency, ifMatch } = write.operation;
-    const etag = current?.version;
+  async sender(write: Write, stored: Payload, current: RawRecord | null): Promise<Sender> {
+    const { idempotency, ifMatch: honours } = write.operation;
+    const payload = withVersion(appRequestSchema.parse(stored), write, current);
+    const etag = current?.version ?? null;
+    // By the standard a weak ETag never satisfies If-Match, so it is sent only to an App that is known to want it.
+    const ifMatch = etag && (etag.startsWith("W/") ? honours === "weak" : honours) ? etag : undefined;
     const headers = {
       ...(idempotency && { [idempotency.header.toLowerCase()]: write.marker }),
-      // A weak ETag never satisfies If-Match.
-      ...(ifMatch && etag && !etag.startsWith("W/") && { "if-match": etag }),
+      ...(ifMatch && { "if-match": ifMatch }),
     };
-    const send = await this.#upstream.prepareWrite(this.#endpoint, appRequestSchema.parse(payload), headers);
-    return async () => outcomeOf(write, await send());
+    if (this.#whoAmI) await requireIdentity(this.#upstream, this.#endpoint, this.#whoAmI, write, { fresh: true });
+    const send = await this.#upstream.prepareWrite(this.#endpoint, payload, headers);
+    return { payload, send: async () => outcomeOf(write, await send(), { ifMatch, etag }) };
   }
 
   /** A record is known by its address. */
@@ -121,9 +133,17 @@ export class HttpConnector implements Connector {
     return sha256(this.#endpoint.baseUrl.replace(/\/+$/, "") + place);
   }
 
+  /** Gives an answer of any status, except a 2xx that the Contract's success condition calls a failure. */
+  async #read(call: Call, request: AppRequest): Promise<AppAnswer> {
+    if (this.#whoAmI) await requireIdentity(this.#upstream, this.#endpoint, this.#whoAmI, call, { fresh: false });
+    const answer = await this.#upstream.read(this.#endpoint, request);
+    if (isSuccess(answer) && declaredVerdict(call.operation, answer) === false) throw problemOf(call, answer);
+    return answer;
+  }
+
   /** Resolves only with a 2xx answer. */
   async #fetch(call: Call, request: AppRequest): Promise<AppAnswer> {
-    const answer = await this.#upstream.read(this.#endpoint, request);
+    const answer = await this.#read(call, request);
     if (!isSuccess(answer)) throw problemOf(call, answer);
     return answer;
   }

@@ -8,6 +8,7 @@ import { collect, filterKeys, isIntegerText, parseInteger, withValue } from "@/l
 import { type Json, type JsonObject, own } from "@/lib/platform/json";
 import type { AppRequest } from "@/lib/upstream/messages";
 import { buildPath, encodeBody, encodeQuery, fillQuery } from "./encode";
+import { versionPlaceholder } from "./version";
 
 export interface RequestOptions {
   readonly input?: JsonObject;
@@ -34,12 +35,18 @@ export function buildRequest(
   target: Target,
   options: RequestOptions = {},
 ): AppRequest {
-  const { method, http, inputParams, markerField } = operation;
+  const { method, http, inputParams, markerField, versionField } = operation;
   const { input = {}, current = null, marker } = options;
   const inPath = collect(inputParams, (name) => own(input, name) ?? null);
   const path = buildPath(resource, operation.path, target, inPath);
   const rest = filterKeys(input, (name) => !inputParams.includes(name));
-  const marked = markerField && marker !== undefined ? { [markerField]: marker } : {};
+  const marked =
+    marker === undefined
+      ? {}
+      : {
+          ...(markerField && { [markerField]: marker }),
+          ...(versionField && { [versionField]: versionPlaceholder(marker) }),
+        };
   const fixedQuery = fillQuery(resource, operation.query, target);
   const id = operation.takesId ? target.id : null;
 

@@ -67,6 +67,7 @@ export function buildApp(contract: Contract, restrictions: Restrictions): App {
     name: contract.name,
     description: contract.description ?? "",
     protocol: "http",
+    whoAmI: contract.who_am_i ?? null,
     context: contract.context ?? [],
     resources,
     leftOut: [...leftOut].map(([key, reason]) => ({ key, reason })),

@@ -17,6 +17,12 @@ export function declaredFields(resource: DeclaredResource): Map<string, [Field["
   for (const { name, ...column } of resource.model?.columns ?? []) describe("schema", name, column);
   for (const { name, ...column } of resource.transfer?.columns ?? []) describe("transfer", name, column);
   for (const [name, field] of Object.entries(resource.descriptor?.fields ?? {})) describe("descriptor", name, field);
+  // The App raises a version with every write, and the gateway sends whichever is there.
+  const { update, delete: remove } = resource.operations ?? {};
+  for (const call of [update, remove, ...(resource.descriptor?.actions ?? [])]) {
+    const [source] = fields.get(call?.version_field ?? "") ?? [];
+    if (source && call?.version_field) describe(source, call.version_field, { volatile: true });
+  }
   return fields;
 }
 

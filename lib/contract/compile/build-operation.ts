@@ -61,7 +61,7 @@ function reservedFields(resource: ResourceBase, parentParams: readonly string[],
   const matched = resource.parentMatch.flatMap(([field]) => [field, field.split(".")[0] ?? field]);
   reserve([...parentParams, ...matched], 'It says where the record lives, which only "parent" may. Leave it out.');
   reserve(resource.contextParams, "The Connection fills it. Leave it out.");
-  reserve(declared.marker_field ? [declared.marker_field] : [], "The gateway fills it. Leave it out.");
+  reserve([declared.marker_field ?? [], declared.version_field ?? []].flat(), "The gateway fills it. Leave it out.");
   reserve(Object.keys(declared.body ?? {}), "This operation always sends its own value for it. Leave it out.");
   return reserved;
 }
@@ -121,6 +121,11 @@ export function buildOperation(
     parentParams,
     inputSchema: callersSchema(resource, source, [...reserved.keys()], inputParams),
     ifMatch: declared.if_match ?? false,
+    versionField: declared.version_field ?? null,
+    pending: {
+      settleSeconds: declared.pending?.settle_seconds ?? probe?.settle_seconds ?? DEFAULT_SETTLE_SECONDS,
+      isFinal: declared.pending?.final ?? false,
+    },
     idempotency: idempotency ? { header: idempotency.header, retentionSeconds: idempotency.retention_seconds } : null,
     markerField: declared.marker_field ?? null,
     probe: probe

@@ -6,7 +6,7 @@ import {
   type Unsupported,
 } from "@/lib/contract/catalog";
 import { hiddenAt } from "@/lib/contract/hidden";
-import type { Contract, DeclaredResource } from "@/lib/contract/schema/contract";
+import type { Contract, DeclaredCall, DeclaredResource } from "@/lib/contract/schema/contract";
 import { propertiesOf } from "@/lib/contract/schema/json-schema";
 import { type Param, paramsOf } from "@/lib/contract/template";
 import { unique } from "@/lib/contract/values";
@@ -85,10 +85,11 @@ function buildBase(
   };
 }
 
-/** An App honours If-Match on a route, so what the update says of it holds for an action that shares its route. */
-function honoursIfMatch(declared: DeclaredResource, update: Match, { method, path }: Route): boolean {
+/** An App checks versions on a route, so what the update says of that holds for an action that shares its route. */
+function preconditionsOf(declared: DeclaredResource, update: Match, { method, path }: Route): DeclaredCall {
   const isShared = isRoute(update) && update.method === method && update.path === path;
-  return isShared && declared.operations?.update?.if_match === true;
+  const { if_match, version_field } = declared.operations?.update ?? {};
+  return isShared ? { if_match, version_field } : {};
 }
 
 export function buildResource(around: Surroundings, declared: DeclaredResource, parent: Resource | null): Resource {
@@ -120,7 +121,7 @@ export function buildResource(around: Surroundings, declared: DeclaredResource, 
 
   const detail = standard("detail", true);
   const actions = (declared.descriptor?.actions ?? []).map((action) => {
-    const call = { ...action, if_match: action.if_match ?? honoursIfMatch(declared, routes.update, action) };
+    const call = { ...preconditionsOf(declared, routes.update, action), ...action };
     const source = { key: action.key, route: action, declared: call, inputSchema: action.input_schema ?? NO_INPUT };
     return buildOperation(base, http, { ...source, kind: "action" }, around.restrictions);
   });

@@ -31,7 +31,7 @@ function aspectsOf(resource: Resource, operation: Operation): Record<string, unk
     route: [method, path, query, stringifyJson(body), resource.parent?.key, resource.parentMatch],
     input: operation.inputSchema,
     permission: operation.permissions,
-    effect: [effect, idempotency, probe, sets, replaces, ifMatch],
+    effect: [effect, idempotency, probe, sets, replaces, ifMatch, operation.versionField, operation.pending],
     format: {
       ...operation.http,
       ...(kind !== "list" && { pagination: null, records_at: null, total_at: null, total_header: null }),

@@ -48,6 +48,19 @@ function* effectIssues(resource: Resource, operation: Operation): Generator<Issu
   }
 }
 
+function* versionIssues(resource: Resource, { versionField, onRecord }: Operation): Generator<Issue> {
+  if (versionField === null) return;
+  const path = "/version_field";
+  if (!resource.fields.has(versionField)) {
+    yield {
+      path,
+      message: `Unknown field ${quote(versionField)}. ${adviseChoices(versionField, [...resource.fields.keys()])}`,
+    };
+  } else if (!onRecord || !resource.operations.detail.supported) {
+    yield { path, message: "A version is read from the record, so this needs an existing record with a detail." };
+  }
+}
+
 function* paramIssues(resource: Resource, operation: Operation): Generator<Issue> {
   const { probe } = operation;
   const inPath = paramNames(operation.path);
@@ -88,6 +101,7 @@ export function checkCall(resource: Resource, operation: Operation): Issue[] {
   return [
     ...methodIssues(operation),
     ...effectIssues(resource, operation),
+    ...versionIssues(resource, operation),
     ...paramIssues(resource, operation),
     ...(operation.kind === "action" ? actionIssues(resource, operation) : []),
   ];

@@ -43,6 +43,7 @@ export function matchRoutes(
     const method = declared?.method ?? USUAL_METHODS[kind];
     if (declared?.path) return { method, path: declared.path };
     const cure = `Name the route under operations.${kind}.`;
+    if (controllers.size === 0) return { reason: `The Contract gives no route for it. ${cure}` };
     if (routes.length === 0) return { reason: `No route has the controller ${controller}. ${cure}` };
     const candidates = find(method);
     const spelled = unique(candidates.map((route) => `${route.method} ${route.path}`));

@@ -9,5 +9,8 @@ import { restrictionsOf } from "./restrictions";
  */
 export function tightenApp(pinned: Contract, current: Contract): App {
   const navigation = current.navigation?.permission ? current.navigation : pinned.navigation;
-  return buildApp({ ...pinned, navigation }, restrictionsOf([pinned, current]));
+  return buildApp(
+    { ...pinned, navigation, who_am_i: current.who_am_i ?? pinned.who_am_i },
+    restrictionsOf([pinned, current]),
+  );
 }

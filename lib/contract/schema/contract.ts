@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { callShape, http, json, jsonObject, jsonPointer, key, method, name, path, permission, query } from "./parts";
+import { field } from "./field";
+import { callShape, http, jsonObject, key, method, name, path, permission, query, whoAmI } from "./parts";
 
 const column = z.strictObject({
   name,
@@ -7,24 +8,6 @@ const column = z.strictObject({
   label: z.string().optional(),
   description: z.string().optional(),
   nullable: z.boolean().optional(),
-});
-
-const field = z.strictObject({
-  type: name.optional().describe("string, integer, number, boolean, array or object."),
-  format: name.optional().describe("Such as date-time, whose values are compared as instants."),
-  enum: z.array(json).optional(),
-  nullable: z.boolean().optional(),
-  label: z.string().optional(),
-  label_key: name.optional().describe("The label's key in translations."),
-  description: z.string().optional(),
-  description_key: name.optional().describe("The description's key in translations."),
-  references: name.optional().describe("The key of the Resource whose id this field holds."),
-  relationship: name.optional().describe("jsonapi: write the field as a relationship to records of this type."),
-  hidden: z.boolean().optional().describe("Never described, returned, filtered on, written, stored or shown."),
-  volatile: z.boolean().optional().describe("Changes by itself, so the stale check passes over it."),
-  read_at: jsonPointer.optional().describe("Where a record holds the value. * stands for each item of a list."),
-  write_only: z.boolean().optional().describe("Can be written, and never read back."),
-  unordered: z.boolean().optional().describe("A list whose order means nothing."),
 });
 
 const tool = z.strictObject({
@@ -66,8 +49,8 @@ const descriptor = z.strictObject({
   title_key: name.optional().describe("The title's key in translations."),
   description: z.string().optional(),
   description_key: name.optional().describe("The description's key in translations."),
-  display_field: name.optional().describe("The field that names a record for a person."),
-  url_field: name.optional().describe("The field that holds the record's address in the App."),
+  display_field: name.optional().describe('The field that names a record, or a template: "{first} {last}".'),
+  url_field: name.optional().describe('The field with the record\'s address, or a template: "/issues/{id}".'),
   fields: z.record(name, field).optional(),
   mutation: z
     .strictObject({ create_input_schema: jsonObject.optional(), update_input_schema: jsonObject.optional() })
@@ -149,6 +132,7 @@ export const contractSchema = z.strictObject({
   disabled: z.boolean().optional().describe("Pauses all calls to the App. Not part of a revision."),
   context: z.array(name).optional().describe("Path parameters that only a Connection may fill."),
   http: http.optional(),
+  who_am_i: whoAmI.optional(),
   routes: z
     .array(z.strictObject({ method, path, controller: name }))
     .optional()

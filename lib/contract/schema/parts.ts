@@ -73,6 +73,17 @@ export const http = z
     total_at: jsonPointer.optional().describe("Where a list's answer holds the number of all its records."),
     total_header: headerName.optional().describe("The header that holds that number."),
     error_at: jsonPointer.optional().describe("Where an error's body holds its message."),
+    success: z
+      .strictObject({
+        at: jsonPointer,
+        equals: json.optional().describe("Default: true. With null, nothing must be there."),
+      })
+      .optional()
+      .describe("For an App that reports errors with a 2xx status: a call has failed if another value is here."),
+    throttle_statuses: z
+      .array(z.int().min(400).max(599))
+      .optional()
+      .describe("Statuses besides 429 with which the App asks for a later try, and writes nothing."),
     array_params: z
       .enum(["repeat", "comma", "brackets"])
       .optional()
@@ -103,5 +114,30 @@ export const callShape = {
     .describe("idempotent: the header for the key, and how long the App keeps keys."),
   marker_field: name.optional().describe("reconcilable: the field in which the Step's marker is sent."),
   probe: probe.optional().describe("reconcilable: the read that looks for the marker."),
-  if_match: z.boolean().optional().describe("Whether the App honours If-Match with the record's ETag."),
+  if_match: z
+    .literal([true, false, "weak"])
+    .optional()
+    .describe("Whether the App honours If-Match with the record's ETag. With weak, a weak ETag is sent too."),
+  version_field: name
+    .optional()
+    .describe("The field in which the gateway sends the record's version, as it has just read it."),
+  pending: z
+    .strictObject({
+      settle_seconds: z
+        .number()
+        .min(0)
+        .optional()
+        .describe("How long the write may take. Default: the probe's, or 60."),
+      final: z.boolean().optional().describe("Where nothing can show the write, count the 202 as its success."),
+    })
+    .optional()
+    .describe("For an App that answers 202 and writes later."),
 };
+
+export const whoAmI = z
+  .strictObject({
+    header: headerName.describe("The Connection's header that names the person."),
+    path: path.refine((text) => !text.includes("{"), "Give a path without parameters"),
+    at: jsonPointer.describe("Where the answer names the user for whom the App acts."),
+  })
+  .describe("A GET that shows whether the App obeys that header. If it does not, calls are refused.");

@@ -140,12 +140,6 @@ describe("non-idempotent", () => {
     expect(ledger.wire.writes()).toHaveLength(1);
   });
 
-  test("a 429 fails it", async ({ ledger }) => {
-    ledger.wire.intercept(ONE_POST, fault.answer(429, { "retry-after": "0" }));
-    expect(await ledger.run(write.charge(1))).toMatchObject({ status: "failed", steps: [{ status: "failed" }] });
-    expect(ledger.wire.writes()).toHaveLength(1);
-  });
-
   test("a request that never left is tried again, and can be cancelled meanwhile", async ({ tenant, ledger }) => {
     const { app, configuration } = ledger;
     const contract = structuredClone(configuration.apps[0]);

@@ -18,7 +18,7 @@ export interface Received {
   text: string;
   origin: string;
 }
-type Answer = { status?: number; headers?: Record<string, string>; body? };
+type Answer = { status?: number; headers?: Record<string, string>; body?; bytes?: Buffer };
 type Handler = (request: Received) => Answer | undefined | Promise<Answer | undefined>;
 
 /** An App whose whole behaviour is one function. Where that gives nothing, it answers 404. */
@@ -31,7 +31,7 @@ async function listen(handle: Handler) {
     requests.push(request);
     const { status = 200, body, ...answer } = (await handle(request)) ?? { status: 404 };
     response.writeHead(status, { "content-type": "application/json", ...answer.headers });
-    response.end(typeof body === "object" ? stringifyJson(body) : body);
+    response.end(answer.bytes ?? (typeof body === "object" ? stringifyJson(body) : body));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { parse } from "yaml";
 import { z } from "zod";
@@ -19,7 +19,9 @@ it("compiles the reference's example to the operations that it promises", () => 
 });
 
 /** For each section, the words that it sets as code. An example uses a key without explaining it, so it does not count. */
-const sections = page
+const sections = readdirSync("docs/reference")
+  .map((name) => readFileSync(`docs/reference/${name}`, "utf8"))
+  .join("\n## ")
   .replace(/```.*?```/gs, "")
   .split(/^## /m)
   .map((section) => new Set(section.match(/`.*?`/g)?.flatMap((code) => code.split(/\W+/))));
