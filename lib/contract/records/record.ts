@@ -8,10 +8,8 @@ import { invalidInput } from "@/lib/platform/errors";
 import type { Json, JsonObject } from "@/lib/platform/json";
 import { fieldFor, paramValue } from "./target";
 
-const LONGEST_LABEL = 200;
-
 /** Under a field's name, the App's own value comes first: `read_at` stands in only where there is none. */
-function shownValue(resource: Resource, record: JsonObject, name: string): Json | undefined {
+export function shownValue(resource: Resource, record: JsonObject, name: string): Json | undefined {
   if (Object.hasOwn(record, name)) return record[name];
   const at = resource.fields.get(name)?.declared.read_at;
   return at === undefined ? valueOfField(record, name) : valueAt(record, at);
@@ -69,22 +67,6 @@ export function checkFields(resource: Resource, fields: string[], view: "list" |
     choices.includes(name) ? [] : [{ path: `/fields/${at}`, message: unknownField(name, choices) + hint }],
   );
   if (issues.length > 0) throw invalidInput(issues);
-}
-
-function shownText(resource: Resource, raw: JsonObject, name: string | null): string | null {
-  return name === null ? null : textOf(shownValue(resource, dropHidden(resource.dropped, raw), name)) || null;
-}
-
-export function recordLabel(resource: Resource, raw: JsonObject): string | null {
-  const label = shownText(resource, raw, resource.displayField);
-  if (label === null || label.length <= LONGEST_LABEL) return label;
-  return `${label.slice(0, LONGEST_LABEL - 1).replace(/\p{Surrogate}$/u, "")}…`;
-}
-
-/** It becomes a link in the console, so it is never `javascript:` or the like. */
-export function recordUrl(resource: Resource, raw: JsonObject): string | null {
-  const url = shownText(resource, raw, resource.urlField);
-  return url !== null && /^https?:\/\//i.test(url) && URL.canParse(url) ? url : null;
 }
 
 /** Whether `text` is the literal `pieces` in order, with anything between them. */

@@ -4,7 +4,7 @@ import type { CallContext } from "@/lib/calls/context";
 import type { RawRecord } from "@/lib/connectors/connector";
 import type { Change, Resource, Target } from "@/lib/contract/catalog";
 import { diffWrite, snapshotOf, takeBaseline } from "@/lib/contract/records/diff";
-import { recordLabel, recordUrl } from "@/lib/contract/records/record";
+import { recordLabel, recordUrl } from "@/lib/contract/records/label";
 import { parentTarget, recordId } from "@/lib/contract/records/target";
 import { writtenValues } from "@/lib/contract/records/written-values";
 import { propertiesOf } from "@/lib/contract/schema/json-schema";

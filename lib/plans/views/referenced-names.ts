@@ -4,7 +4,7 @@ import { readPermissionsOf } from "@/lib/calls/authorize";
 import { resolveOperation } from "@/lib/calls/resolve";
 import { targetOf } from "@/lib/calls/target";
 import type { Resource } from "@/lib/contract/catalog";
-import { recordLabel } from "@/lib/contract/records/record";
+import { recordLabel } from "@/lib/contract/records/label";
 import { loadSteps, type Plan } from "@/lib/plans/plan";
 import type { ReviewerContext } from "@/lib/plans/review/as-caller";
 import { knownParentOf, type ReviewReader, reviewReader } from "@/lib/plans/review/review-reader";

@@ -1,14 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { errorMessage, unwrapRecord, unwrapResult } from "@/lib/connectors/http/answer";
-import {
-  belongsToParent,
-  checkFields,
-  listedRecord,
-  pickFields,
-  recordLabel,
-  recordUrl,
-  visibleRecord,
-} from "@/lib/contract/records/record";
+import { recordLabel, recordUrl } from "@/lib/contract/records/label";
+import { belongsToParent, checkFields, listedRecord, pickFields, visibleRecord } from "@/lib/contract/records/record";
 import type { DeclaredHttp } from "@/lib/contract/schema/contract";
 import type { Json } from "@/lib/platform/json";
 import { answer, operationOf, pathsOf, problemOf, shopResource, target, withDescriptor } from "./fixtures";

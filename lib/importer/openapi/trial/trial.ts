@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { Resource, Target } from "@/lib/contract/catalog";
-import { recordLabel } from "@/lib/contract/records/record";
+import { recordLabel } from "@/lib/contract/records/label";
 import { fieldFor, recordId } from "@/lib/contract/records/target";
 import type { Contract } from "@/lib/contract/schema/contract";
 import { textOf, valueOfField } from "@/lib/contract/values";
