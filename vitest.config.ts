@@ -1,4 +1,5 @@
 import { defineConfig } from "vitest/config";
+import { NODE_FLAGS } from "./tests/support/node-flags.ts";
 import { findGitea, findPostgres } from "./tests/support/programs.ts";
 
 const root = import.meta.dirname;
@@ -34,8 +35,12 @@ export default defineConfig({
     },
   },
   test: {
-    testTimeout: 60_000,
-    hookTimeout: 120_000,
+    // The first test of a worker also starts its server, and the machine may be busy.
+    testTimeout: 120_000,
+    hookTimeout: 180_000,
+    teardownTimeout: 60_000,
+    // A larger young generation is collected less often.
+    execArgv: [...NODE_FLAGS, "--min-semi-space-size=16"],
     expect: { poll: { timeout: 20_000 } },
     // So that the files of one worker can share a server.
     isolate: false,

@@ -1,5 +1,6 @@
 import AxeBuilder from "@axe-core/playwright";
 import { expect, type Page } from "@playwright/test";
+import axeCore from "axe-core";
 import { OWNER, PASSWORD } from "@/tests/support/tenant";
 
 /** Opens a page of the console, signing in on the way. */
@@ -16,6 +17,8 @@ const COLOUR_RULES = ["color-contrast", "link-in-text-block"];
 
 /** The serious faults that axe finds in the page as it is now, dark and light. */
 export async function accessibilityFaults(page: Page): Promise<string[]> {
+  // The builder would load all of axe again, twice for each analysis.
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axeCore.source);
   const faults: string[] = [];
   for (const colorScheme of ["dark", "light"] as const) {
     await page.emulateMedia({ colorScheme });
@@ -24,7 +27,9 @@ export async function accessibilityFaults(page: Page): Promise<string[]> {
       document.getAnimations().every((one) => one.effect?.getComputedTiming().endTime === Number.POSITIVE_INFINITY),
     );
     // No page has a frame, so axe needs no second tab in which to join the results of several.
-    const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ["violations"] });
+    const axe = new AxeBuilder({ page, axeSource: "// Loaded already." })
+      .setLegacyMode()
+      .options({ resultTypes: ["violations"] });
     const { violations } = await (colorScheme === "dark" ? axe.withRules(COLOUR_RULES) : axe).analyze();
     const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
     faults.push(...serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${colorScheme}, ${id}: ${html}`)));

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { build, type Plugin } from "esbuild";
+import { NODE_FLAGS } from "@/tests/support/node-flags";
 import { freePort } from "@/tests/support/programs";
 import type { Storage } from "@/tests/support/storage";
 
@@ -49,7 +50,7 @@ export class Instance {
 
   start(env = {}): Promise<void> {
     const settings = { ...this.storage.env, ...env, PORT: String(this.port), DATA_DIR: this.storage.dataDir };
-    const child = fork(this.program, { env: settings, execArgv: [] });
+    const child = fork(this.program, { env: settings, execArgv: NODE_FLAGS });
     this.#child = child;
     return new Promise((ready, fail) => {
       child.on("message", ({ parked }: { parked?: string }) => (parked ? this.parked.add(parked) : ready()));

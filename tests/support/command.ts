@@ -1,6 +1,7 @@
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { resolve } from "node:path";
+import { NODE_FLAGS } from "./node-flags";
 import type { Storage } from "./storage";
 
 /** The built command. `npm test` builds it; after a change of your own, run `npm run build`. */
@@ -14,7 +15,7 @@ function environment(env: Record<string, string> = {}) {
 export function countersign(args: string[], options: { env?: Record<string, string>; cwd?: string } = {}) {
   return new Promise<{ code: number; stdout: string; stderr: string }>((done) => {
     const settings = { cwd: options.cwd, env: environment(options.env), maxBuffer: 2 ** 28 };
-    execFile(process.execPath, [COMMAND, ...args], settings, (error, stdout, stderr) =>
+    execFile(process.execPath, [...NODE_FLAGS, COMMAND, ...args], settings, (error, stdout, stderr) =>
       done({ code: error ? Number(error.code ?? -1) : 0, stdout, stderr }),
     );
   });
@@ -36,7 +37,10 @@ export async function serve(
 ): Promise<ServerProcess> {
   const args = ["serve", "--port", String(options.port ?? 0), "--data-dir", storage.dataDir, ...(options.flags ?? [])];
   const env = environment({ ...storage.env, ...options.env });
-  const child = spawn(process.execPath, [options.command ?? COMMAND, ...args], { env, cwd: options.cwd });
+  const child = spawn(process.execPath, [...NODE_FLAGS, options.command ?? COMMAND, ...args], {
+    env,
+    cwd: options.cwd,
+  });
   const exited = once(child, "close");
   let output = "";
   const url = await new Promise<string>((ready, fail) => {
