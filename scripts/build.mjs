@@ -1,7 +1,9 @@
-// Builds the command and the published modules into dist/, and the console into .next/.
-import { readFileSync, rmSync } from "node:fs";
+// Builds the command and the published modules into dist/, and the console into .next/, unless they are up to date.
+import { cpSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { build } from "esbuild";
 import { runBin, runScript } from "./run.mjs";
+import { isUpToDate, markUpToDate, PRISMA_CLIENT } from "./sources.mjs";
 
 const shared = {
   bundle: true,
@@ -16,22 +18,40 @@ const published = Object.values(JSON.parse(readFileSync("package.json", "utf8"))
   .filter((entry) => entry.types)
   .map((entry) => entry.default.replace(/^\.\/dist(.*)\.js$/, "lib$1.ts"));
 
-runScript("generate.mjs");
-rmSync("dist", { recursive: true, force: true });
-await build({
-  ...shared,
-  entryPoints: { cli: "lib/cli/main.ts", "import-worker": "lib/catalog/import-worker.ts" },
-  outdir: "dist",
-  splitting: true,
-  chunkNames: "server/[name]-[hash]",
-});
-await build({
-  ...shared,
-  entryPoints: published,
-  outdir: "dist",
-  outbase: "lib",
-  splitting: true,
-  chunkNames: "shared/[name]-[hash]",
-});
-runBin("typescript", "tsc", "--project", "tsconfig.published.json");
-if (!process.argv.includes("--without-console")) runBin("next", "next", "build");
+async function buildModules() {
+  runScript("generate.mjs");
+  rmSync("dist", { recursive: true, force: true });
+  await build({
+    ...shared,
+    entryPoints: { cli: "lib/cli/main.ts", "import-worker": "lib/catalog/import-worker.ts" },
+    outdir: "dist",
+    splitting: true,
+    chunkNames: "server/[name]-[hash]",
+  });
+  await build({
+    ...shared,
+    entryPoints: published,
+    outdir: "dist",
+    outbase: "lib",
+    splitting: true,
+    chunkNames: "shared/[name]-[hash]",
+  });
+  runBin("typescript", "tsc", "--project", "tsconfig.published.json");
+  markUpToDate("dist");
+}
+
+function buildConsole(folder) {
+  // The package tests name the checkout's own build here. It is taken only if every source is the same, byte for byte.
+  const built = process.env.TEST_BUILT_CONSOLE;
+  if (built && isUpToDate(built)) {
+    rmSync(folder, { recursive: true, force: true });
+    cpSync(built, folder, { recursive: true, filter: (path) => path !== join(built, "cache") });
+    return;
+  }
+  runBin("next", "next", "build");
+  markUpToDate(folder);
+}
+
+const consoleFolder = process.env.NEXT_DIST_DIR ?? ".next";
+if (!isUpToDate("dist") || !existsSync(PRISMA_CLIENT)) await buildModules();
+if (!isUpToDate(consoleFolder) && !process.argv.includes("--without-console")) buildConsole(consoleFolder);
