@@ -1,7 +1,7 @@
 import type { Operation, Resource, Target } from "@/lib/contract/catalog";
 import { type ListArguments, listParams } from "@/lib/contract/records/list-arguments";
 import { paramValue } from "@/lib/contract/records/target";
-import { carriedOver } from "@/lib/contract/records/written-values";
+import { valuesToSend } from "@/lib/contract/records/written-values";
 import { propertiesOf } from "@/lib/contract/schema/json-schema";
 import { fillTemplate } from "@/lib/contract/template";
 import { collect, filterKeys, isIntegerText, parseInteger, withValue } from "@/lib/contract/values";
@@ -56,7 +56,7 @@ export function buildRequest(
     const body = Object.keys(operation.body).length > 0 ? encodeBody(resource, http, operation.body, id) : null;
     return { method, path, query: encodeQuery(sent, http), body };
   }
-  const given = { ...carriedOver(resource, operation, input, current), ...rest, ...operation.body, ...marked };
+  const given = { ...valuesToSend(resource, operation, input, current), ...operation.body, ...marked };
   const values = withParentFields(resource, operation, target, given);
   const isBare = operation.kind === "delete" && Object.keys(values).length === 0;
   return {

@@ -1,7 +1,7 @@
 import type { Operation, Resource } from "@/lib/contract/catalog";
 import { dropHidden } from "@/lib/contract/hidden";
 import { propertiesOf } from "@/lib/contract/schema/json-schema";
-import { canonicalText, collect } from "@/lib/contract/values";
+import { canonicalText, collect, filterKeys } from "@/lib/contract/values";
 import { Problem } from "@/lib/platform/errors";
 import { type Json, type JsonObject, own } from "@/lib/platform/json";
 import { fieldReader } from "./fields";
@@ -63,4 +63,15 @@ export function writtenValues(
   current: JsonObject | null,
 ): JsonObject {
   return { ...carriedOver(resource, operation, input, current), ...intendedValues(resource, operation, input) };
+}
+
+/** The values of a request, without the input that fills its path: what is carried over, and the input. */
+export function valuesToSend(
+  resource: Resource,
+  operation: Operation,
+  input: JsonObject,
+  current: JsonObject | null,
+): JsonObject {
+  const given = filterKeys(input, (name) => !operation.inputParams.includes(name));
+  return { ...carriedOver(resource, operation, input, current), ...given };
 }
