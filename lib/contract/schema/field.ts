@@ -1,6 +1,12 @@
 import { z } from "zod";
 import { json, jsonPointer, name } from "./parts";
 
+/** The ways in which an App may respell a value. Of two that would do, the earlier one is offered. */
+export const COMPARISONS = ["text", "number", "line_ends", "trim", "ignore_case", "color", "date", "empty"] as const;
+export type Comparison = (typeof COMPARISONS)[number];
+
+const comparison = z.enum(COMPARISONS);
+
 export const field = z.strictObject({
   type: name.optional().describe("string, integer, number, boolean, array or object."),
   format: name.optional().describe("Such as date-time, whose values are compared as instants."),
@@ -18,4 +24,13 @@ export const field = z.strictObject({
   read_at: jsonPointer.optional().describe("Where a record holds the value. * stands for each item of a list."),
   write_only: z.boolean().optional().describe("Can be written, and never read back."),
   unordered: z.boolean().optional().describe("A list whose order means nothing."),
+  compare: z
+    .union([comparison, z.array(comparison)])
+    .optional()
+    .describe("The differences of spelling that do not count, such as 150 and 150.00."),
+  merge_by: name.optional().describe("A list that the App merges by this key, so a write leaves other items alone."),
+  absent_when_unset: z.boolean().optional().describe("A record leaves it out when it has no value."),
+  clear_with: json.optional().describe("What is sent in place of null, to clear it."),
+  appends: z.boolean().optional().describe("What is written is added, as a note is, and overwrites nothing."),
+  follows: z.array(name).optional().describe("The App changes it when one of these fields is written."),
 });
