@@ -15,7 +15,7 @@ const test = base.extend({ baseURL: undefined });
 for (const { version, plans, head } of RELEASES) {
   test(`data that ${version} stored opens whole`, async ({ page }) => {
     const storage = await emptyStorage();
-    const restore = ["restore", `e2e/releases/${version}.gz`, "--data-dir", storage.dataDir];
+    const restore = ["restore", `tests/releases/${version}/demo-backup.gz`, "--data-dir", storage.dataDir];
     expect(await countersign(restore, { env: storage.env })).toMatchObject({ code: 0 });
     // It starts only if the stored secrets open.
     const server = await serve(storage);
