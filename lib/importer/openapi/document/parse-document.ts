@@ -1,3 +1,5 @@
+// Only here does js-yaml stand in for `yaml`, which builds a tree of the source first. On 8 MB that takes eight times as
+// long, and on the 32 MB that a document may have it runs out of an import's 1 GB of heap.
 import { CORE_SCHEMA, load, mergeTag, YAMLException } from "js-yaml";
 import { Problem, pointer } from "@/lib/platform/errors";
 import { type Json, nestsDeeperThan } from "@/lib/platform/json";
