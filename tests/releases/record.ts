@@ -16,4 +16,5 @@ if (!existsSync(fileOf(version, "surface.yaml"))) {
   const args = ["--import", "tsx", join(import.meta.dirname, "print-surface.ts"), checkout];
   const env = { TSX_TSCONFIG_PATH: join(checkout, "tsconfig.json") };
   writeFileSync(fileOf(version, "surface.yaml"), execFileSync(process.execPath, args, { env }));
+  execFileSync("npx", ["biome", "format", "--write", fileOf(version, "surface.yaml")], { stdio: "inherit" });
 }

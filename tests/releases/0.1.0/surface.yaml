@@ -59,7 +59,7 @@ files:
               offset_param: string,
               page_param: string,
               size_param: string,
-              style!: '"cursor" | "last_id" | "link" | "next_url" | "none" | "offset" | "page"'
+              style!: '"cursor" | "last_id" | "link" | "next_url" | "none" | "offset" | "page"',
             }
           record_at: string
           records_at: string
@@ -94,7 +94,8 @@ files:
                     method: '"GET"'
                     path!: string
                     query: &shape2
-                      (others): { (is): boolean | integer | number | string, (items): boolean | integer | number | string }
+                      (others):
+                        { (is): boolean | integer | number | string, (items): boolean | integer | number | string }
                     records_at: string
                     settle_seconds: number
                   query: *shape2
@@ -217,7 +218,7 @@ files:
           removed: false | true,
           revoked: boolean,
           scope!: '"customer" | "principal" | "tenant"',
-          (forms): "{key removed=true scope} | {key scope}"
+          (forms): "{key removed=true scope} | {key scope}",
         }
     connections:
       (items):
@@ -259,7 +260,7 @@ files:
             type!: '"basic" | "bearer" | "header" | "oauth2" | "query"',
             username: string,
             username_env: string,
-            (forms): "{type=basic} | {type=bearer} | {type=header} | {type=oauth2} | {type=query}"
+            (forms): "{type=basic} | {type=bearer} | {type=header} | {type=oauth2} | {type=query}",
           }
         timeout_ms: integer
         (forms): "{app base_url name} | {name removed=true}"
@@ -281,7 +282,10 @@ files:
     notifications: &shape31
       (items):
         email: '"approvers" | "principal"'
-        events!: { (items): '"connection.needs_authorization" | "plan.approved" | "plan.awaiting" | "plan.ended" | "step.unknown"' }
+        events!:
+          {
+            (items): '"connection.needs_authorization" | "plan.approved" | "plan.awaiting" | "plan.ended" | "step.unknown"',
+          }
         webhook: { format: '"slack" | "standard"', secret: string, url!: string }
     policies: &shape32
       (items):
@@ -552,7 +556,7 @@ routes:
       &shape58 {
         approval: '"approved" | "awaiting" | "cancelled" | "expired" | "rejected"',
         cursor: string,
-        status: '"completed" | "failed" | "partial" | "pending" | "running"'
+        status: '"completed" | "failed" | "partial" | "pending" | "running"',
       }
     answer:
       next_cursor!: null | string
@@ -624,7 +628,7 @@ routes:
         reason: null | string,
         resource!: string,
         timeout_ms: integer | null,
-        tool: null | string
+        tool: null | string,
       }
     answer: &shape17
       handle: string
@@ -753,7 +757,7 @@ routes:
       query without_calls: string,
       query since: string,
       query until: string,
-      query format: '"csv" | "jsonl"'
+      query format: '"csv" | "jsonl"',
     }
   GET /api/v1/tenants/{slug}/overview/plans:
     query since: string
@@ -937,7 +941,7 @@ routes:
               type!: '"basic" | "bearer" | "header" | "oauth2" | "query"',
               username: string,
               (forms): "{client_id token_url type=oauth2} | {name token type=header} | {name token type=query} | {password type=basic
-                username} | {token type=bearer}"
+                username} | {token type=bearer}",
             }
           timeout_ms: integer
           (forms): "{app base_url name} | {name removed=true}"
@@ -985,7 +989,14 @@ routes:
     answer:
       next_cursor!: null | string
       revisions!:
-        (items): { connection!: string, created_at!: string, created_by!: string, revision!: integer, revoked_at!: null | string }
+        (items):
+          {
+            connection!: string,
+            created_at!: string,
+            created_by!: string,
+            revision!: integer,
+            revoked_at!: null | string,
+          }
   GET /api/v1/tenants/{slug}/connections:
     query app: string
     query customer: string
@@ -1005,7 +1016,7 @@ routes:
             name!: string,
             needs_authorization!: boolean,
             secret_set_at!: null | string,
-            secret_type!: null | string
+            secret_type!: null | string,
           }
       next_cursor!: null | string
   POST /api/v1/tenants/{slug}/connections:
@@ -1191,7 +1202,7 @@ routes:
             deployment!: integer,
             expires_at!: string,
             id!: string,
-            principal!: string
+            principal!: string,
           }
   GET /api/v1/tenants/{slug}/runs/{id}:
     answer:
@@ -1509,7 +1520,7 @@ routes:
             plan_id!: string,
             rule!: string,
             title!: string,
-            values!: object
+            values!: object,
           }
       older_than!: null | string
       outcomes!:
@@ -1555,7 +1566,7 @@ routes:
             expires_at!: null | string,
             id!: string,
             last_used_at!: null | string,
-            principal!: string
+            principal!: string,
           }
   POST /api/v1/tenants/{slug}/agents/{agent}/tokens:
     body: { customer: null | string, expires_in: integer | null, principal!: string }
@@ -1563,7 +1574,8 @@ routes:
   GET /api/v1/tenants/{slug}/personal-tokens:
     answer:
       tokens!:
-        (items): { created_at!: string, expires_at!: null | string, id!: string, last_used_at!: null | string, name!: string }
+        (items):
+          { created_at!: string, expires_at!: null | string, id!: string, last_used_at!: null | string, name!: string }
   POST /api/v1/tenants/{slug}/personal-tokens:
     body: { expires_in: integer | null, name!: string }
     answer: { id!: string, token!: string }
@@ -1757,7 +1769,7 @@ routes:
           redirect_uri: string,
           resource: string,
           response_type!: '"code"',
-          state: string
+          state: string,
         }
     answer: { url!: string }
   GET /api/metrics: {}
@@ -1856,7 +1868,7 @@ routes:
           type!: '"basic" | "bearer" | "header" | "oauth2" | "query"',
           username: string,
           (forms): "{client_id token_url type=oauth2} | {name token type=header} | {name token type=query} | {password type=basic
-            username} | {token type=bearer}"
+            username} | {token type=bearer}",
         }
     answer: { detail!: string, ms!: number, ok!: boolean, operation!: null | string }
   DELETE /api/v1/tenants/{slug}/customers/{key}: {}
@@ -1881,7 +1893,7 @@ routes:
           scope: string,
           token_url: string,
           type!: '"basic" | "bearer" | "header" | "oauth2" | "query"',
-          (forms): "{name type=header} | {name type=query} | {token_url type=oauth2} | {type=basic} | {type=bearer}"
+          (forms): "{name type=header} | {name type=query} | {token_url type=oauth2} | {type=basic} | {type=bearer}",
         }
       secret_like: string
       timeout_ms: integer
@@ -1967,7 +1979,7 @@ commands:
       --put-merges: switch,
       --no-corrections: switch,
       --no-test: switch,
-      --dry-run: switch
+      --dry-run: switch,
     }
   import:
     {
@@ -1976,7 +1988,7 @@ commands:
       --key: string,
       --resources: string,
       --into: string,
-      --put-merges: switch
+      --put-merges: switch,
     }
   apply: { argument 1!: string, --url: string, --tenant: string, --dry-run: switch }
   check: { argument 1!: string }
@@ -1992,7 +2004,8 @@ commands:
 modules:
   ./kit: Action | ActionDefinition | Contract | Effect | Field | Http | Resource | ResourceDefinition | defineAction |
     defineApp | defineResource
-  ./sdk: BindingTypes | ConnectOptions | Context | CountersignError | Crn | Effect | ErrorCode | Handle | InvokeOptions |
+  ./sdk:
+    BindingTypes | ConnectOptions | Context | CountersignError | Crn | Effect | ErrorCode | Handle | InvokeOptions |
     Issue | JsonSchema | ManifestEntry | Need | Plan | Schema | Signature | Status | Step | Tool | WaitOptions | connect
     | defineTool | manifestEntries | opTool | opTools
   ./sdk/ai: AiToolOptions | aiTools
