@@ -81,6 +81,7 @@ export function surfaceOf(schema, root = schema, isAnswer = false): Surface {
 
 /** Whether one of `words` still takes all that `word` took. */
 function takes(words: string[], word: string): boolean {
+  if (word === "boolean" && words.includes("true") && words.includes("false")) return true;
   const type = /^["\d]|^(true|false)$/.test(word) ? typeof JSON.parse(word) : word;
   return [word, type, "any", word === "integer" && "number"].some((wider) => words.includes(wider));
 }

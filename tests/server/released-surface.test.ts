@@ -44,6 +44,7 @@ const either = (more = {}) =>
 
 const BEFORE = z.object({
   secret: either(),
+  strict: z.boolean(),
   verdict: z.enum(["yes", "no"]),
   note: z.string().optional(),
   steps: z.array(z.union([z.int(), z.object({ index: z.int() })])),
@@ -53,6 +54,8 @@ test.for([
   ["body", { more: z.string().optional() }, []],
   ["body", { verdict: z.enum(["yes", "no", "later"]).optional() }, []],
   ["body", { verdict: z.string() }, []],
+  ["body", { strict: z.literal([true, false, "weak"]) }, []],
+  ["body", { strict: z.literal([true, "weak"]) }, ["strict: boolean is gone"]],
   ["body", { verdict: z.enum(["yes"]) }, ['verdict: "no" is gone']],
   ["body", { note: z.enum(["short"]).optional() }, ["note: string is gone"]],
   ["body", { note: z.string() }, ["note is now required"]],
