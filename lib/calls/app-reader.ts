@@ -4,8 +4,10 @@ import type { TemplateValues } from "@/lib/bindings/template";
 import type { Connector, RawRecord } from "@/lib/connectors/connector";
 import { CONNECTORS } from "@/lib/connectors/protocols";
 import type { Resource, Target } from "@/lib/contract/catalog";
+import { dropHidden } from "@/lib/contract/hidden";
 import { belongsToParent } from "@/lib/contract/records/record";
 import { parentTarget } from "@/lib/contract/records/target";
+import type { JsonObject } from "@/lib/platform/json";
 import type { Services } from "@/lib/services";
 import { noSuchRecord } from "./target";
 
@@ -26,9 +28,10 @@ export class AppReader {
   async read(resource: Resource, target: Target): Promise<RawRecord | null> {
     const { detail } = resource.operations;
     if (!detail.supported) return null;
-    const found = await this.connector.readRecord({ resource, operation: detail, target });
+    const located = await this.locate(resource, target);
+    const found = await this.connector.readRecord({ resource, operation: detail, target: located });
     // The same words for a record that is missing and one that belongs elsewhere, so that neither can be told.
-    if (!found || !belongsToParent(resource, found.raw, target)) throw noSuchRecord(resource);
+    if (!found || !belongsToParent(resource, found.raw, located)) throw noSuchRecord(resource);
     return found;
   }
 
@@ -38,6 +41,18 @@ export class AppReader {
     const found = this.#known.get(key) ?? this.readParents(resource, target).then(() => this.read(resource, target));
     this.#known.set(key, found);
     return found;
+  }
+
+  /** The target with the parent records that its Resource asks about, such as the id of a parent that is named by slug. */
+  async locate(resource: Resource, target: Target): Promise<Target> {
+    if (resource.parentLookups.length === 0) return target;
+    const parentRecords: Record<string, JsonObject> = {};
+    for (let child = resource; child.parent; child = child.parent) {
+      const names = child.parent.idParams.filter((name) => resource.parentLookups.includes(name));
+      const found = names.length > 0 ? await this.readParents(child, target) : null;
+      if (found) for (const name of names) parentRecords[name] = dropHidden(child.parent.dropped, found.raw);
+    }
+    return { ...target, parentRecords };
   }
 
   async readParents(resource: Resource, target: Target): Promise<RawRecord | null> {

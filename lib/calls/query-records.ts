@@ -20,14 +20,19 @@ export interface QueryArguments extends Pick<Address, "parent"> {
   cursor?: string;
 }
 
-export type RecordPage = { records: JsonObject[]; next_cursor: string | null; total?: number };
+export type RecordPage = { records: JsonObject[]; next_cursor: string | null; total?: number; incomplete?: string };
+
+function incompleteNotice(total: number, missing: number): string {
+  const fault = `The App counts ${total} records, but its list ended after ${total - missing}.`;
+  return `${fault} Do not take these for all of them. Narrow the query, or ask an owner to check the paging in the Contract.`;
+}
 
 export async function queryRecords(context: CallContext, args: QueryArguments): Promise<RecordPage> {
   const bound = resolveOperation(context, args.resource, "list");
   const { binding, resource, operation } = bound;
   const target = targetOf(context.caller, bound, args);
   const reader = new AppReader(context, binding, context.caller);
-  const list = reader.connector.list({ resource, operation, target }, args);
+  const list = reader.connector.list({ resource, operation }, args);
   const limit = pageSize(context.config.limits, args.limit);
   if (args.fields) checkFields(resource, args.fields, "list");
   const cursors = cursorsFor<Position>(context, [
@@ -44,7 +49,8 @@ export async function queryRecords(context: CallContext, args: QueryArguments): 
   };
   const hasRoom = roomFor(context.resultBytes);
   await reader.readParents(resource, target);
-  const { records, next, total } = await list.readPage({
+  const { records, next, total, missing } = await list.readPage({
+    target: await reader.locate(resource, target),
     limit,
     position,
     fits: Number.isFinite(context.resultBytes) ? (raw) => hasRoom(show(raw)) : undefined,
@@ -53,9 +59,11 @@ export async function queryRecords(context: CallContext, args: QueryArguments): 
     isWithinConnection(binding, resource, { ...target, id: recordId(resource, raw) }),
   );
   requireFiltered(resource, args.filter ?? {}, within);
+  const isTotalOurs = within.length === records.length;
   return {
     records: within.map(show),
     next_cursor: next && cursors.seal(next),
-    total: within.length === records.length ? total : undefined,
+    total: isTotalOurs ? total : undefined,
+    incomplete: isTotalOurs && total && missing ? incompleteNotice(total, missing) : undefined,
   };
 }

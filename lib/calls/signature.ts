@@ -103,6 +103,7 @@ function resultOf(resource: Resource, { kind }: Operation): JsonObject {
     records: { type: "array", items: record },
     next_cursor: { type: ["string", "null"] },
     total: { type: "integer" },
+    incomplete: { type: "string" },
   };
   return { type: "object", properties: page, required: ["records", "next_cursor"], additionalProperties: false };
 }

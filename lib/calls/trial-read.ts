@@ -61,7 +61,8 @@ export async function trialRead(
   const { resource, operation } = read;
   try {
     const target = targetOf(values, { name: resource.key, binding, ...read }, choice);
-    const page = await new AppReader(services, binding, values).connector.testRead({ ...read, target });
+    const reader = new AppReader(services, binding, values);
+    const page = await reader.connector.testRead({ ...read, target: await reader.locate(resource, target) });
     const detail = `${app.name} answered ${operation.name}${page ? `, with ${countOf(page)}` : ""}.`;
     return { ok: true, detail, operation: operation.name };
   } catch (error) {

@@ -34,12 +34,18 @@ export interface PageRequest {
   fits?(record: JsonObject): boolean;
 }
 
-export type Page = { records: JsonObject[]; next: Position | null; total?: number };
+export type Page = {
+  records: JsonObject[];
+  next: Position | null;
+  total?: number;
+  /** On the last page: how many records the total counts that the App never gave. */
+  missing?: number;
+};
 
 export interface List {
   /** Equal for lists that ask the App the same, so that a cursor can be tied to its list. */
   readonly identity: Json;
-  readPage(request: PageRequest): Promise<Page>;
+  readPage(request: PageRequest & { target: Target }): Promise<Page>;
 }
 
 export interface ProbeResult {
@@ -113,7 +119,7 @@ export interface Sender {
  */
 export interface Connector {
   /** Throws where the Contract does not declare one of the arguments. */
-  list(call: Call, args: ListArguments): List;
+  list(call: Omit<Call, "target">, args: ListArguments): List;
   /** Null where the App has no such record. */
   readRecord(detail: Call): Promise<RawRecord | null>;
   /** Runs a read-only action, and gives its result without hidden fields. */

@@ -67,8 +67,10 @@ export interface Resource {
   readonly contextParams: readonly string[];
   /** `idParams`, each with the field that holds its value. */
   readonly idFields: readonly Param[];
-  /** Fields of a record, each with the pattern that it must fit. */
-  readonly parentMatch: readonly (readonly [field: string, pattern: string])[];
+  /** The ways in which a record can belong to its parent. One must hold, if there are any. A create uses the first. */
+  readonly parentMatch: readonly FieldPatterns[];
+  /** The parent parameters of which `{name:field}` asks for a field, so that their records must be read. */
+  readonly parentLookups: readonly string[];
   /** Its own hidden fields. */
   readonly hidden: Hidden;
   /** What is dropped from answers: `hidden`, and the hidden fields of other Resources that an answer may embed. */
@@ -76,6 +78,9 @@ export interface Resource {
   readonly http: Dialect;
   readonly list: ListOptions;
 }
+
+/** Fields of a record, each with the pattern that it must fit. */
+export type FieldPatterns = readonly (readonly [field: string, pattern: string])[];
 
 /** Places in a JSON value, which may start at any depth: for each first key, the ways in which the place goes on. */
 export type Hidden = ReadonlyMap<string, readonly (readonly string[])[]>;
@@ -157,13 +162,23 @@ export interface Operation {
   readonly query: DeclaredQuery;
   /** Always sent. */
   readonly body: JsonObject;
+  /** The fields of the declared body that hold a parameter. They say where the call points, and are in no diff. */
+  readonly addressFields: JsonObject;
+  /** Properties of the input that go in the query, beside the body: options of the call, not fields of the record. */
+  readonly options: readonly string[];
+  /** The query parameter that lists the fields in the body. */
+  readonly maskParam: string | null;
+  /** The property of the input whose value is the whole body. */
+  readonly bodyField: string | null;
+  /** A list's route for its total. */
+  readonly countPath: string | null;
   readonly sets: JsonObject | null;
   readonly replaces: boolean;
   readonly inputIn: "query" | "body";
   /** The path parameters that are filled from input. */
   readonly inputParams: readonly string[];
   /** The entries of `parentMatch` that a create, or a replacing update, sends in its body. */
-  readonly parentFields: Resource["parentMatch"];
+  readonly parentFields: FieldPatterns;
   /** The fields that input may not set, each with the reason. */
   readonly reserved: ReadonlyMap<string, string>;
 }
@@ -183,6 +198,8 @@ export interface Target {
   /** A value for each of the operation's `parentParams`. */
   readonly parent: Readonly<Record<string, string>>;
   readonly id: string | null;
+  /** The records of the Resource's `parentLookups`, once they have been read. */
+  readonly parentRecords?: Readonly<Record<string, JsonObject>>;
 }
 
 /** One line of a diff. `before` is absent where the old value cannot be read, `after` where the record is deleted. */

@@ -1,3 +1,6 @@
+import { pointer } from "@/lib/platform/errors";
+import type { Json } from "@/lib/platform/json";
+
 /** `{name:field}` in a path or a pattern. `field` is null for a plain `{name}`. */
 export type Param = { readonly name: string; readonly field: string | null };
 
@@ -26,4 +29,22 @@ export function paramNames(template: string): string[] {
 /** One pass, so that braces within a value are never read as a parameter. */
 export function fillTemplate(template: string, valueFor: (param: Param) => string): string {
   return template.replace(PARAM, (_whole, name: string, field?: string) => valueFor({ name, field: field ?? null }));
+}
+
+/** The parameter of a value that is nothing but `{name}`. */
+export function wholeParam(value: Json): Param | null {
+  return typeof value === "string" && value.replace(PARAM, "\0") === "\0" ? (paramsOf(value)[0] ?? null) : null;
+}
+
+/** The parameters in a body, each with its JSON Pointer. Only a whole value is one, so none can alter a text around it. */
+export function bodyParams(value: Json | undefined, at = ""): (Param & { at: string })[] {
+  if (typeof value === "object" && value !== null)
+    return Object.entries(value).flatMap(([key, member]) => bodyParams(member, at + pointer(key)));
+  const param = wholeParam(value ?? null);
+  return param ? [{ ...param, at }] : [];
+}
+
+/** Whether a parameter of a read is a JSON Pointer into its body. */
+export function isBodyParam(method: string, name: string): boolean {
+  return method !== "GET" && name.startsWith("/");
 }

@@ -32,8 +32,18 @@ export function valueOfField(record: JsonObject, field: string): Json | undefine
   return Object.hasOwn(record, field) ? record[field] : descend(record, field.split("."));
 }
 
-export function nest(segments: readonly string[], value: Json): Json {
-  return segments.reduceRight<Json>((inner, segment) => ({ [segment]: inner }), value);
+/** A copy of `holder` with `value` at a JSON Pointer. What is missing on the way is made: a list for `0`, else an object. */
+export function withValueAt(holder: Json | undefined, pointer: string, value: Json): Json {
+  const put = (outer: Json | undefined, [segment, ...rest]: readonly string[]): Json => {
+    if (segment === undefined) return value;
+    if (Array.isArray(outer) ? /^\d+$/.test(segment) : segment === "0" && !isObject(outer)) {
+      const [items, at] = [Array.isArray(outer) ? outer : [], Number(segment)];
+      return items.toSpliced(at, 1, put(items[at], rest));
+    }
+    const members = isObject(outer) ? outer : {};
+    return { ...members, [segment]: put(own(members, segment), rest) };
+  };
+  return put(holder, segmentsOf(pointer));
 }
 
 /** A copy of `object` that holds `value` at a nested place. */

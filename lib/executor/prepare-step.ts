@@ -139,5 +139,5 @@ export async function prepareStep(
   const own = validInput(authorized, replaceRefs(content.input, valueFor));
   const input = { ...replaceRefs(carried, valueFor), ...own };
   const written = writtenValues(resource, { ...operation, replaces: false }, input, null);
-  return { ...common, input, written, payload: null };
+  return { ...common, target: await reader.locate(resource, target), input, written, payload: null };
 }

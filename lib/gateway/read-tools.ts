@@ -62,6 +62,7 @@ export const dataQuery = defineTool({
     records: z.array(jsonObjectSchema),
     next_cursor: z.string().nullable(),
     total: z.number().optional(),
+    incomplete: z.string().optional().describe("Given where the list has ended, and the App counts more records."),
   }),
   run: async (context, args) => queryRecords(await inRun(context), args),
 });

@@ -21,7 +21,7 @@ export interface Http {
     next_at?: string;
     has_more_at?: string;
   };
-  format?: "json" | "form" | "jsonapi";
+  format?: "json" | "form" | "jsonapi" | "json_patch";
   content_type?: string;
   jsonapi_type?: string;
   records_at?: string;
@@ -61,11 +61,14 @@ export interface Read {
   description?: string;
   http?: Http;
   query?: Query;
+  body?: Record<string, unknown>;
+  effect?: Effect;
 }
 
 export interface Write extends Read {
-  body?: Record<string, unknown>;
-  effect?: Effect;
+  query_input?: string[];
+  mask_param?: string;
+  body_field?: string;
   idempotency?: { header: string; retention_seconds: number };
   marker_field?: string;
   probe?: { path: string; query?: Query; records_at?: string; conclusive?: boolean; settle_seconds?: number };
@@ -112,7 +115,7 @@ export interface Descriptor<FieldName = string> {
 export interface Resource {
   key: string;
   parent?: string;
-  parent_match?: Record<string, string>;
+  parent_match?: Record<string, string> | Record<string, string>[];
   ignore_case?: boolean;
   model: { name: string };
   permissions: { read: string; create?: string; update?: string; delete?: string };
@@ -122,7 +125,13 @@ export interface Resource {
   };
   http?: Http;
   list?: List;
-  operations?: { list?: Read; detail?: Read; create?: Write; update?: Write & { replaces?: boolean }; delete?: Write };
+  operations?: {
+    list?: Read & { count_path?: string };
+    detail?: Read;
+    create?: Write;
+    update?: Write & { replaces?: boolean };
+    delete?: Write;
+  };
 }
 
 export interface Contract {

@@ -46,6 +46,12 @@ export function unwrapRecord(resource: Resource, operation: Operation, answer: A
   return operation.kind !== "action" && resource.idParams.length === 0 ? record : null;
 }
 
+/** Whether an answer that holds its record in a list, as at `/Tasks/0`, holds none. */
+export function isEmptyList({ http: { record_at } }: Operation, { body }: AppAnswer): boolean {
+  const list = record_at.endsWith("/0") ? valueAt(body, record_at.slice(0, -2)) : undefined;
+  return Array.isArray(list) && list.length === 0;
+}
+
 /** What a write, an action or a tool gives back. */
 export function unwrapResult(resource: Resource, operation: Operation, answer: AppAnswer): Json {
   const record = unwrapRecord(resource, operation, answer);

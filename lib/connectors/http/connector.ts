@@ -10,15 +10,18 @@ import type {
   Sender,
   Write,
 } from "@/lib/connectors/connector";
-import type { App, Resource, Target, WhoAmI } from "@/lib/contract/catalog";
-import type { ListArguments } from "@/lib/contract/records/list-arguments";
-import { recordId, recordKey } from "@/lib/contract/records/target";
+import type { App, Operation, Resource, Target, WhoAmI } from "@/lib/contract/catalog";
+import { type ListArguments, listParams } from "@/lib/contract/records/list-arguments";
+import { foldCase, recordId, recordKey } from "@/lib/contract/records/target";
+import { paramNames } from "@/lib/contract/template";
+import { canonicalText } from "@/lib/contract/values";
 import { Problem } from "@/lib/platform/errors";
 import { sha256 } from "@/lib/platform/hash";
 import type { Json, JsonObject } from "@/lib/platform/json";
 import { type AppAnswer, type AppRequest, appRequestSchema, isSuccess } from "@/lib/upstream/messages";
 import { type Endpoint, refuseReservedParams, type Upstream } from "@/lib/upstream/upstream";
-import { unwrapRecord, unwrapRecords, unwrapResult } from "./answer";
+import { isEmptyList, unwrapRecord, unwrapRecords, unwrapResult } from "./answer";
+import { inDeclaredCharset } from "./encode";
 import { outcomeOf } from "./outcome";
 import { type Position, readPage } from "./paging";
 import { buildProbe, findMarked } from "./probe";
@@ -29,6 +32,18 @@ import { withVersion } from "./version";
 import { requireIdentity } from "./who-am-i";
 
 const NO_RECORD = [204, 404, 410];
+
+function isIdInPath({ idParams }: Resource, { path }: Operation): boolean {
+  return idParams.every((name) => paramNames(path).includes(name));
+}
+
+/** An App may ignore an id in a query or a body, as it may any filter, and answer with its first record. */
+function requireSameId({ resource, operation, target }: Call, raw: JsonObject): void {
+  const fold = (id: string | null): string => foldCase(resource, resource.idParams[0] ?? "", id ?? "");
+  if (fold(recordId(resource, raw)) === fold(target.id)) return;
+  const cure = `Give the id exactly as data_query does. If you did, an owner must check ${operation.name} in the Contract.`;
+  throw new Problem("app_error", `The App answered with a ${resource.key} of another id. ${cure}`);
+}
 
 /** Reaches an App through its JSON API. A payload is the request itself, without headers. */
 export class HttpConnector implements Connector {
@@ -42,18 +57,18 @@ export class HttpConnector implements Connector {
     this.#endpoint = endpoint;
   }
 
-  list(call: Call, args: ListArguments): List {
-    const query = listQuery(call.resource, args);
+  list({ resource, operation }: Omit<Call, "target">, args: ListArguments): List {
     return {
-      identity: query.toSorted(),
-      readPage: ({ limit, position, fits }) =>
-        readPage(call.resource, call.target, {
-          query,
+      identity:
+        operation.method === "GET" ? listQuery(resource, args).toSorted() : canonicalText(listParams(resource, args)),
+      readPage: ({ target, limit, position, fits }) =>
+        readPage(resource, target, {
+          args,
           limit,
           fits,
           position: position as Position | null,
           baseUrl: this.#endpoint.baseUrl,
-          fetch: (request) => this.#fetch(call, request),
+          fetch: (request) => this.#fetch({ resource, operation, target }, request),
         }),
     };
   }
@@ -67,7 +82,9 @@ export class HttpConnector implements Connector {
     // Taken for the record, an error would look like a change of every field.
     const hasId = raw !== null && recordId(resource, raw) !== null;
     if (!hasId && usualVerdict(resource, answer.body, false)?.isYes === false) throw problemOf(call, answer);
+    if (raw && !isIdInPath(resource, operation)) requireSameId(call, raw);
     if (raw) return { raw, version: answer.headers.etag ?? null };
+    if (isEmptyList(operation, answer)) return null;
     const cure = `The App's author must check "record_at" for ${resource.key} in the Contract.`;
     throw new Problem("app_error", `The App's answer holds no record. ${cure}`);
   }
@@ -102,7 +119,7 @@ export class HttpConnector implements Connector {
     };
     if (operation.kind !== "list") return fetch(buildRequest(resource, operation, target)).then(() => null);
     const { baseUrl } = this.#endpoint;
-    return readPage(resource, target, { query: listQuery(resource, {}), limit: 1, position: null, baseUrl, fetch });
+    return readPage(resource, target, { args: {}, limit: 1, position: null, baseUrl, fetch });
   }
 
   prepare({ resource, operation, target, marker }: Write, input: JsonObject, current: JsonObject | null): Payload {
@@ -122,21 +139,22 @@ export class HttpConnector implements Connector {
       ...(ifMatch && { "if-match": ifMatch }),
     };
     if (this.#whoAmI) await requireIdentity(this.#upstream, this.#endpoint, this.#whoAmI, write, { fresh: true });
-    const send = await this.#upstream.prepareWrite(this.#endpoint, payload, headers);
+    const send = await this.#upstream.prepareWrite(this.#endpoint, inDeclaredCharset(payload), headers);
     return { payload, send: async () => outcomeOf(write, await send(), { ifMatch, etag }) };
   }
 
   /** A record is known by its address. */
   recordKey(resource: Resource, target: Target): string {
     const { detail } = resource.operations;
-    const place = detail.supported ? buildRequest(resource, detail, target).path : recordKey(resource, target);
+    const isAddressed = detail.supported && isIdInPath(resource, detail);
+    const place = isAddressed ? buildRequest(resource, detail, target).path : recordKey(resource, target);
     return sha256(this.#endpoint.baseUrl.replace(/\/+$/, "") + place);
   }
 
   /** Gives an answer of any status, except a 2xx that the Contract's success condition calls a failure. */
   async #read(call: Call, request: AppRequest): Promise<AppAnswer> {
     if (this.#whoAmI) await requireIdentity(this.#upstream, this.#endpoint, this.#whoAmI, call, { fresh: false });
-    const answer = await this.#upstream.read(this.#endpoint, request);
+    const answer = await this.#upstream.read(this.#endpoint, inDeclaredCharset(request));
     if (isSuccess(answer) && declaredVerdict(call.operation, answer) === false) throw problemOf(call, answer);
     return answer;
   }

@@ -1,9 +1,10 @@
-import type { Dialect, Resource, Target } from "@/lib/contract/catalog";
-import { paramValue } from "@/lib/contract/records/target";
+import type { Dialect, Operation, Resource, Target } from "@/lib/contract/catalog";
+import { paramValue, typedValue } from "@/lib/contract/records/target";
 import type { DeclaredQuery } from "@/lib/contract/schema/contract";
-import { fillTemplate } from "@/lib/contract/template";
-import { filterKeys, nest, segmentsOf, textOf } from "@/lib/contract/values";
-import { isObject, type Json, type JsonObject, stringifyJson } from "@/lib/platform/json";
+import { bodyParams, fillTemplate, wholeParam } from "@/lib/contract/template";
+import { filterKeys, textOf, valueAt, withValueAt } from "@/lib/contract/values";
+import { pointer } from "@/lib/platform/errors";
+import { isObject, type Json, type JsonObject, own, stringifyJson } from "@/lib/platform/json";
 import type { AppRequest } from "@/lib/upstream/messages";
 
 type Pairs = AppRequest["query"];
@@ -35,11 +36,23 @@ export function encodeQuery(values: JsonObject, http: Dialect): Pairs {
 export function fillQuery(resource: Resource, query: DeclaredQuery, target: Target, others?: JsonObject): JsonObject {
   const fill = (value: Json): Json => {
     if (Array.isArray(value)) return value.map(fill);
+    const whole = wholeParam(value);
+    if (whole) return typedValue(resource, target, whole, others);
     return typeof value === "string"
-      ? fillTemplate(value, (param) => paramValue(resource, target, param, others))
+      ? fillTemplate(value, (param) => String(typedValue(resource, target, param, others)))
       : value;
   };
   return Object.fromEntries(Object.entries(query).map(([name, value]) => [name, fill(value)]));
+}
+
+/** The parameters of a declared body, filled, by their JSON Pointers. */
+export function bodyValues(resource: Resource, declared: JsonObject, target: Target): JsonObject {
+  return Object.fromEntries(bodyParams(declared).map((param) => [param.at, typedValue(resource, target, param)]));
+}
+
+/** A copy of a body with values at JSON Pointers. */
+export function withValues(body: Json, values: JsonObject): Json {
+  return Object.entries(values).reduce((result, [at, value]) => withValueAt(result, at, value), body);
 }
 
 function formText(values: Json, http: Dialect): string {
@@ -72,22 +85,60 @@ function jsonApiDocument(resource: Resource, http: Dialect, values: JsonObject, 
   };
 }
 
+export function jsonBody(value: Json, contentType = "application/json"): AppRequest["body"] {
+  return { contentType, text: stringifyJson(value) };
+}
+
+/** The JSON Patch (RFC 6902) that writes these values. A version is tested, not written. */
+function jsonPatch(resource: Resource, operation: Operation, values: JsonObject, current: JsonObject | null): Json {
+  const { kind, http, versionField, markerField } = operation;
+  const steps = Object.entries(values).map(([name, value]): JsonObject => {
+    const path = http.body_at + pointer(name);
+    const { read_at: readAt, absent_when_unset } = resource.fields.get(name)?.declared ?? {};
+    if (name === versionField) return { op: "test", path: readAt ?? path, value };
+    if (value === null && absent_when_unset && kind !== "create") return { op: "remove", path };
+    // "replace" fails on a member that is absent, and some Apps know nothing else.
+    const isAbsent = current
+      ? valueAt(current, readAt ?? pointer(name)) === undefined
+      : kind === "create" || name === markerField;
+    return { op: isAbsent ? "add" : "replace", path, value };
+  });
+  return [...steps.filter(({ op }) => op === "test"), ...steps.filter(({ op }) => op !== "test")];
+}
+
+/** `current` is the raw record, where it has been read. */
 export function encodeBody(
   resource: Resource,
-  http: Dialect,
+  operation: Operation,
   values: JsonObject,
-  id: string | null,
+  { id, current }: { id: string | null; current: JsonObject | null },
 ): AppRequest["body"] {
-  const wrapped = nest(segmentsOf(http.body_at), values);
+  const { http, bodyField } = operation;
+  const content = bodyField === null ? values : own(values, bodyField);
+  if (content === undefined) return null;
+  const wrapped = withValueAt(undefined, http.body_at, content);
   switch (http.format) {
     case "json":
-      return { contentType: http.content_type ?? "application/json", text: stringifyJson(wrapped) };
+      return jsonBody(wrapped, http.content_type);
+    case "json_patch":
+      return jsonBody(
+        jsonPatch(resource, operation, values, current),
+        http.content_type ?? "application/json-patch+json",
+      );
     case "form":
       return { contentType: "application/x-www-form-urlencoded", text: formText(wrapped, http) };
     case "jsonapi":
-      return {
-        contentType: http.content_type ?? "application/vnd.api+json",
-        text: stringifyJson(jsonApiDocument(resource, http, values, id)),
-      };
+      return jsonBody(jsonApiDocument(resource, http, values, id), http.content_type ?? "application/vnd.api+json");
   }
+}
+
+/** Bodies are sent as UTF-8. JSON can escape all that is not ASCII, and then reads the same in nearly every charset. */
+export function inDeclaredCharset(request: AppRequest): AppRequest {
+  const { body } = request;
+  const charset = /charset=([\w.-]+)/i.exec(body?.contentType ?? "")?.[1];
+  if (!body || !charset || /^utf-?8$/i.test(charset)) return request;
+  const text = body.text.replace(/[^\0-\x7f]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  // These spell even ASCII in another way, so the header must say what is really sent.
+  const contentType = /^(utf|ucs)/i.test(charset) ? body.contentType.replace(charset, "utf-8") : body.contentType;
+  return { ...request, body: { contentType, text } };
 }

@@ -1,6 +1,7 @@
 import type { Page, PageRequest } from "@/lib/connectors/connector";
 import type { Dialect, Operation, Resource, Target } from "@/lib/contract/catalog";
 import { lackedParams } from "@/lib/contract/compile/build-operation";
+import type { ListArguments } from "@/lib/contract/records/list-arguments";
 import { belongsToParent } from "@/lib/contract/records/record";
 import { recordId } from "@/lib/contract/records/target";
 import { canonicalText, filterKeys, textOf, valueAt, valueOfField } from "@/lib/contract/values";
@@ -9,8 +10,9 @@ import { sha256 } from "@/lib/platform/hash";
 import { type JsonObject, own } from "@/lib/platform/json";
 import type { AppAnswer, AppRequest } from "@/lib/upstream/messages";
 import { unwrapRecords } from "./answer";
-import { buildPath, encodeQuery, fillQuery } from "./encode";
-import { type FetchedPage, nextToken, type PageToken, pageRequest } from "./page-styles";
+import { buildPath } from "./encode";
+import { type FetchedPage, nextToken, type PageToken, pageRequest, tokenOf } from "./page-styles";
+import { listRequest } from "./request";
 
 /** A place in a list. A caller's pages need not line up with the App's, so it can lie within one of those. */
 export type Position = {
@@ -26,7 +28,7 @@ export type Position = {
 };
 
 export interface PageOptions extends PageRequest {
-  readonly query: AppRequest["query"];
+  readonly args: ListArguments;
   readonly position: Position | null;
   readonly baseUrl: string;
   /** Resolves only with a 2xx answer. */
@@ -44,16 +46,20 @@ function firstPosition({ pagination }: Dialect, limit: number): Position {
   return { token: null, skip: 0, size, passed: 0, seen: [] };
 }
 
-function listRequest(resource: Resource, list: Operation, target: Target, query: AppRequest["query"]): AppRequest {
-  const scope = encodeQuery(fillQuery(resource, resource.list.scope, target), list.http);
-  const rest = query.filter(([name]) => !scope.some(([fixed]) => fixed === name));
-  return { method: list.method, path: buildPath(resource, list.path, target), query: [...rest, ...scope], body: null };
-}
-
 function totalOf({ total_at, total_header }: Dialect, { body, headers }: AppAnswer): number | undefined {
   const inBody = total_at === undefined ? null : textOf(valueAt(body, total_at));
   const text = inBody ?? own(headers, total_header?.toLowerCase() ?? "") ?? "";
   return /^\d{1,15}$/.test(text) ? Number(text) : undefined;
+}
+
+/** The total from a route of its own. The records are worth having without it, so a failure only leaves it out. */
+async function countOf(list: Operation, request: AppRequest, { fetch }: PageOptions): Promise<number | undefined> {
+  try {
+    return totalOf({ total_at: "", ...list.http }, await fetch(request));
+  } catch (error) {
+    if (error instanceof Problem) return undefined;
+    throw error;
+  }
 }
 
 function digestOf(resource: Resource, records: readonly JsonObject[]): string {
@@ -88,7 +94,7 @@ async function fetchPage(
   const isEcho = (record: JsonObject): boolean =>
     pagination.style === "last_id" &&
     at.token !== null &&
-    textOf(valueOfField(record, pagination.id_field ?? "id")) === at.token;
+    tokenOf(pagination, request, valueOfField(record, pagination.id_field ?? "id")) === at.token;
   return { token: at.token, request, answer, records: records.filter((record, index) => index > 0 || !isEcho(record)) };
 }
 
@@ -101,17 +107,19 @@ function stuck(list: Operation): Problem {
 export async function readPage(resource: Resource, target: Target, options: PageOptions): Promise<Page> {
   const { list } = resource.operations;
   if (!list.supported) throw new Problem("unsupported_operation", `${list.name} is not supported. ${list.reason}`);
-  const base = listRequest(resource, list, target, options.query);
+  const base = listRequest(resource, list, target, options.args);
   const records: JsonObject[] = [];
   let at = options.position ?? firstPosition(list.http, options.limit);
   let total: number | undefined;
   // Where the gateway sorts out other parents' records, the App's total counts those too.
   let isTotalOurs = lackedParams(resource, list.path).length === 0;
-  const finish = (next: Position | null): Page => ({
-    records,
-    next,
-    ...(isTotalOurs && total !== undefined && { total }),
-  });
+  /** `given` is how many records the App has given, from the first page on. */
+  const finish = async (next: Position | null, given = at.passed): Promise<Page> => {
+    if (isTotalOurs && list.countPath !== null)
+      total ??= await countOf(list, { ...base, path: buildPath(resource, list.countPath, target) }, options);
+    if (!isTotalOurs || total === undefined) return { records, next };
+    return { records, next, total, ...(next === null && given < total && { missing: total - given }) };
+  };
 
   for (let requests = 0; requests < MOST_REQUESTS; requests++) {
     const page = await fetchPage(list, base, at, options);
@@ -136,7 +144,7 @@ export async function readPage(resource: Resource, target: Target, options: Page
     // A total may be capped or mean something else, so after a full page the next is read all the same.
     const isCounted = ["page", "offset", "last_id"].includes(list.http.pagination.style);
     if (token === null || token === at.token || (isCounted && passed === total && count !== at.size))
-      return finish(null);
+      return finish(null, passed);
     at = { ...at, token, skip: 0, passed, seen: count > 0 ? [at.seen[0] ?? digest, digest] : at.seen };
   }
   return finish(at);

@@ -1,13 +1,13 @@
 import type { Operation, Resource, Target } from "@/lib/contract/catalog";
 import { type ListArguments, listParams } from "@/lib/contract/records/list-arguments";
-import { paramValue } from "@/lib/contract/records/target";
+import { asFieldType, typedValue } from "@/lib/contract/records/target";
 import { valuesToSend } from "@/lib/contract/records/written-values";
 import { propertiesOf } from "@/lib/contract/schema/json-schema";
-import { fillTemplate } from "@/lib/contract/template";
-import { collect, filterKeys, isIntegerText, parseInteger, withValue } from "@/lib/contract/values";
-import { type Json, type JsonObject, own } from "@/lib/platform/json";
+import { fillTemplate, isBodyParam } from "@/lib/contract/template";
+import { collect, filterKeys, withValue } from "@/lib/contract/values";
+import { type JsonObject, own } from "@/lib/platform/json";
 import type { AppRequest } from "@/lib/upstream/messages";
-import { buildPath, encodeBody, encodeQuery, fillQuery } from "./encode";
+import { bodyValues, buildPath, encodeBody, encodeQuery, fillQuery, jsonBody, withValues } from "./encode";
 import { versionPlaceholder } from "./version";
 
 export interface RequestOptions {
@@ -17,15 +17,44 @@ export interface RequestOptions {
   readonly marker?: string;
 }
 
-/** Adds the fields by which a create names its parent. A path value is text, so the field's type says how it is sent. */
+/** Adds the fields by which a create names its parent. */
 function withParentFields(resource: Resource, operation: Operation, target: Target, values: JsonObject): JsonObject {
   if (operation.kind !== "create") return values;
   return operation.parentFields.reduce((result, [field, pattern]) => {
-    const text = fillTemplate(pattern, (param) => paramValue(resource, target, param));
-    const type = resource.fields.get(field)?.type;
-    const value: Json = (type === "integer" || type === "number") && isIntegerText(text) ? parseInteger(text) : text;
+    const text = fillTemplate(pattern, (param) => String(typedValue(resource, target, param)));
+    const value = asFieldType(resource, field, text);
     return withValue(result, resource.fields.has(field) ? [field] : field.split("."), value);
   }, values);
+}
+
+/** The request of a list or a detail. What the Contract says of the parent, the context or the id overrides `params`. */
+function readRequest(resource: Resource, read: Operation, target: Target, params: JsonObject): AppRequest {
+  const { method, http, addressFields } = read;
+  const scope = fillQuery(resource, read.kind === "list" ? resource.list.scope : read.query, target);
+  const all = { ...filterKeys(params, (name) => !Object.hasOwn(scope, name)), ...scope };
+  const path = buildPath(resource, read.path, target);
+  const query = encodeQuery(
+    filterKeys(all, (name) => !isBodyParam(method, name)),
+    http,
+  );
+  if (method === "GET") return { method, path, query, body: null };
+  const asked = withValues(
+    { ...read.body, ...addressFields },
+    filterKeys(all, (name) => isBodyParam(method, name)),
+  );
+  // A Resource's type for patches is not meant for its reads.
+  const contentType = /patch/i.test(http.content_type ?? "") ? undefined : http.content_type;
+  return {
+    method,
+    path,
+    query,
+    body: jsonBody(withValues(asked, bodyValues(resource, addressFields, target)), contentType),
+  };
+}
+
+/** The request for a list, without paging. */
+export function listRequest(resource: Resource, list: Operation, target: Target, args: ListArguments): AppRequest {
+  return readRequest(resource, list, target, listParams(resource, args));
 }
 
 /** The request for any operation but a list. The input has passed `checkOperationInput`. */
@@ -35,7 +64,8 @@ export function buildRequest(
   target: Target,
   options: RequestOptions = {},
 ): AppRequest {
-  const { method, http, inputParams, markerField, versionField } = operation;
+  if (operation.kind === "detail") return readRequest(resource, operation, target, {});
+  const { method, http, inputParams, markerField, versionField, maskParam, addressFields } = operation;
   const { input = {}, current = null, marker } = options;
   const inPath = collect(inputParams, (name) => own(input, name) ?? null);
   const path = buildPath(resource, operation.path, target, inPath);
@@ -48,26 +78,34 @@ export function buildRequest(
           ...(versionField && { [versionField]: versionPlaceholder(marker) }),
         };
   const fixedQuery = fillQuery(resource, operation.query, target);
-  const id = operation.takesId ? target.id : null;
+  const address = withValues(addressFields, bodyValues(resource, addressFields, target)) as JsonObject;
+  const about = { id: operation.takesId ? target.id : null, current };
 
   if (operation.inputIn === "query") {
     const declared = propertiesOf(operation.inputSchema);
     const sent = { ...filterKeys(rest, (name) => declared.includes(name)), ...fixedQuery, ...marked };
-    const body = Object.keys(operation.body).length > 0 ? encodeBody(resource, http, operation.body, id) : null;
+    const fixed = { ...operation.body, ...address };
+    const body = Object.keys(fixed).length > 0 ? encodeBody(resource, operation, fixed, about) : null;
     return { method, path, query: encodeQuery(sent, http), body };
   }
   const given = { ...valuesToSend(resource, operation, input, current), ...operation.body, ...marked };
-  const values = withParentFields(resource, operation, target, given);
+  const fields = filterKeys(given, (name) => !operation.options.includes(name));
+  const values = withParentFields(resource, operation, target, { ...fields, ...address });
+  const query = {
+    ...filterKeys(input, (name) => operation.options.includes(name)),
+    ...(maskParam && { [maskParam]: Object.keys(fields).filter((name) => name !== versionField) }),
+    ...fixedQuery,
+  };
   const isBare = operation.kind === "delete" && Object.keys(values).length === 0;
   return {
     method,
     path,
-    query: encodeQuery(fixedQuery, http),
-    body: isBare ? null : encodeBody(resource, http, values, id),
+    query: encodeQuery(query, http),
+    body: isBare ? null : encodeBody(resource, operation, values, about),
   };
 }
 
-/** The query for a list, without paging. */
+/** A list's arguments as query parameters, whether or not they are sent as such. */
 export function listQuery(resource: Resource, args: ListArguments): AppRequest["query"] {
   const { http } = resource.operations.list.supported ? resource.operations.list : resource;
   return encodeQuery(listParams(resource, args), http);

@@ -64,7 +64,8 @@ export function buildListOptions({ list, operations }: DeclaredResource, hidden:
   for (const [name, { param = name, description, schema, join, verify = null }] of Object.entries(
     list?.filters ?? {},
   )) {
-    if ([name, param, verify?.field ?? name].some((each) => isHidden(hidden, each))) continue;
+    const places = param.startsWith("/") ? segmentsOf(param) : [param];
+    if ([name, ...places, verify?.field ?? name].some((each) => isHidden(hidden, each))) continue;
     const fallback = join ? { type: "array" } : { type: "string" };
     filters.set(name, {
       param,

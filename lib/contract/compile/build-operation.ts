@@ -1,8 +1,8 @@
-import type { Dialect, Operation, Resource } from "@/lib/contract/catalog";
+import type { Dialect, FieldPatterns, Operation, Resource } from "@/lib/contract/catalog";
 import type { DeclaredCall, DeclaredHttp, DeclaredQuery } from "@/lib/contract/schema/contract";
 import type { Effect } from "@/lib/contract/schema/effects";
-import { propertiesOf, visibleSchema } from "@/lib/contract/schema/json-schema";
-import { paramNames } from "@/lib/contract/template";
+import { propertiesOf, requiredOf, visibleSchema } from "@/lib/contract/schema/json-schema";
+import { bodyParams, type Param, paramNames, paramsOf } from "@/lib/contract/template";
 import { filterKeys, unique } from "@/lib/contract/values";
 import type { JsonObject } from "@/lib/platform/json";
 import type { Route } from "./match-routes";
@@ -43,8 +43,21 @@ export function buildDialect(http: DeclaredHttp): Dialect {
   };
 }
 
+export function queryParams(query: DeclaredQuery = {}): Param[] {
+  return Object.values(query).flatMap((value) => [value].flat().flatMap((item) => paramsOf(String(item))));
+}
+
 export function queryParamNames(query: DeclaredQuery): string[] {
-  return Object.values(query).flatMap((value) => [value].flat().flatMap((item) => paramNames(String(item))));
+  return queryParams(query).map((param) => param.name);
+}
+
+/** The names of the parameters that a call sends, in its path, its query or its body. */
+export function sentParams({
+  path,
+  query,
+  addressFields,
+}: Pick<Operation, "path" | "query" | "addressFields">): string[] {
+  return [...paramsOf(path), ...queryParams(query), ...bodyParams(addressFields)].map((param) => param.name);
 }
 
 /** The parent parameters that a route does not carry, so that the App cannot hold a call to that parent. */
@@ -53,12 +66,14 @@ export function lackedParams(resource: ResourceBase, path: string): string[] {
   return resource.parentParams.filter((name) => !carried.includes(name));
 }
 
-function reservedFields(resource: ResourceBase, parentParams: readonly string[], declared: DeclaredCall) {
+function reservedFields(resource: ResourceBase, parentParams: readonly string[], { kind, declared }: OperationSource) {
   const reserved = new Map<string, string>();
   const reserve = (names: readonly string[], reason: string): void => {
     for (const name of names) reserved.set(name, reason);
   };
-  const matched = resource.parentMatch.flatMap(([field]) => [field, field.split(".")[0] ?? field]);
+  // A new record belongs to its parent in the first way, so the fields of the others are its own to set.
+  const ways = kind === "create" ? resource.parentMatch.slice(0, 1) : resource.parentMatch;
+  const matched = ways.flat().flatMap(([field]) => [field, field.split(".")[0] ?? field]);
   reserve([...parentParams, ...matched], 'It says where the record lives, which only "parent" may. Leave it out.');
   reserve(resource.contextParams, "The Connection fills it. Leave it out.");
   reserve([declared.marker_field ?? [], declared.version_field ?? []].flat(), "The gateway fills it. Leave it out.");
@@ -67,13 +82,14 @@ function reservedFields(resource: ResourceBase, parentParams: readonly string[],
 }
 
 /** A body names the parent where the App's schema has the field, and where a create's route does not name it. */
-function parentFields(resource: ResourceBase, source: OperationSource): Resource["parentMatch"] {
-  if (resource.parentMatch.length === 0) return [];
+function parentFields(resource: ResourceBase, source: OperationSource): FieldPatterns {
+  const [first] = resource.parentMatch;
+  if (!first) return [];
   const properties = propertiesOf(source.inputSchema);
-  if (source.declared.replaces) return resource.parentMatch.filter(([field]) => properties.includes(field));
+  if (source.declared.replaces) return resource.parentMatch.flat().filter(([field]) => properties.includes(field));
   if (source.kind !== "create") return [];
   const lacked = lackedParams(resource, source.route.path);
-  return resource.parentMatch.filter(
+  return first.filter(
     ([field, pattern]) =>
       !pattern.includes("*") &&
       (properties.includes(field) || paramNames(pattern).some((name) => lacked.includes(name))),
@@ -83,10 +99,13 @@ function parentFields(resource: ResourceBase, source: OperationSource): Resource
 function callersSchema(resource: ResourceBase, source: OperationSource, reserved: string[], inputParams: string[]) {
   if (!source.inputSchema) return null;
   const schema = visibleSchema(source.inputSchema, resource.hidden, reserved);
-  // What a replacing update requires is carried over from the record.
-  if (source.declared.replaces) return filterKeys(schema, (keyword) => keyword !== "required");
+  // What a replacing update requires is carried over from the record, but for its options.
+  if (source.declared.replaces) {
+    const required = requiredOf(schema).filter((name) => source.declared.query_input?.includes(name));
+    return { ...filterKeys(schema, (keyword) => keyword !== "required"), ...(required.length > 0 && { required }) };
+  }
   if (inputParams.length === 0) return schema;
-  return { ...schema, required: unique([...(Array.isArray(schema.required) ? schema.required : []), ...inputParams]) };
+  return { ...schema, required: unique([...requiredOf(schema), ...inputParams]) };
 }
 
 export function buildOperation(
@@ -102,10 +121,17 @@ export function buildOperation(
   const others = params.filter((param) => !resource.parentParams.includes(param) && !idParams.includes(param));
   const parentParams = kind === "action" ? resource.parentParams : [...resource.parentParams, ...others];
   const inputParams = kind === "action" ? others : [];
-  const reserved = reservedFields(resource, parentParams, declared);
+  const reserved = reservedFields(resource, parentParams, source);
   const http = buildDialect({ ...resourceHttp, ...declared.http });
   const { probe, idempotency } = declared;
-  const takesId = params.some((param) => idParams.includes(param));
+  const isRead = kind === "list" || kind === "detail";
+  const { query = {}, body = {} } = declared;
+  // In the body of a write, braces around any other name are only text.
+  const known = [...resource.contextParams, ...parentParams, ...idParams];
+  const isAddress = (field: string): boolean =>
+    bodyParams(body[field]).some((param) => isRead || known.includes(param.name));
+  const addressFields = filterKeys(body, isAddress);
+  const takesId = sentParams({ path: route.path, query, addressFields }).some((param) => idParams.includes(param));
   return {
     supported: true,
     name,
@@ -113,7 +139,8 @@ export function buildOperation(
     kind,
     description: declared.description ?? "",
     permissions: restrictions.permissions.get(name) ?? [],
-    effect: declared.effect ?? DEFAULT_EFFECTS[kind],
+    // Only the Contract's own word makes a POST read-only.
+    effect: declared.effect ?? (isRead && route.method !== "GET" ? "non-idempotent" : DEFAULT_EFFECTS[kind]),
     method: route.method,
     path: route.path,
     onRecord: takesId || kind === "detail" || kind === "update" || kind === "delete",
@@ -138,8 +165,13 @@ export function buildOperation(
         }
       : null,
     http,
-    query: declared.query ?? {},
-    body: declared.body ?? {},
+    query,
+    body: filterKeys(body, (field) => !isAddress(field)),
+    addressFields,
+    options: declared.query_input ?? [],
+    maskParam: declared.mask_param ?? null,
+    bodyField: declared.body_field ?? null,
+    countPath: declared.count_path ?? null,
     sets: declared.sets ?? null,
     replaces: declared.replaces ?? false,
     inputIn: declared.input_in ?? (route.method === "GET" || route.method === "DELETE" ? "query" : "body"),

@@ -8,11 +8,11 @@ import {
 import { hiddenAt } from "@/lib/contract/hidden";
 import type { Contract, DeclaredCall, DeclaredResource } from "@/lib/contract/schema/contract";
 import { propertiesOf } from "@/lib/contract/schema/json-schema";
-import { type Param, paramsOf } from "@/lib/contract/template";
+import { bodyParams, type Param, paramsOf } from "@/lib/contract/template";
 import { unique } from "@/lib/contract/values";
 import type { JsonObject } from "@/lib/platform/json";
 import { buildFields, buildListOptions, embeddedHiddenPlaces } from "./build-fields";
-import { buildDialect, buildOperation, type ResourceBase } from "./build-operation";
+import { buildDialect, buildOperation, queryParams, type ResourceBase } from "./build-operation";
 import { isRoute, type Match, matchRoutes, type Route } from "./match-routes";
 import type { Restrictions } from "./restrictions";
 import { idGap, parentGap, replaceGap } from "./support";
@@ -27,6 +27,7 @@ export interface Surroundings {
 
 type Routes = Record<StandardOperation, Match>;
 
+const RECORD_OPERATIONS = ["detail", "update", "delete"] as const;
 const NO_INPUT: JsonObject = { type: "object", properties: {}, additionalProperties: false };
 
 function sortParams(declared: DeclaredResource, routes: Routes, context: readonly string[], parent: Resource | null) {
@@ -35,9 +36,16 @@ function sortParams(declared: DeclaredResource, routes: Routes, context: readonl
   const listed = paramsBeyond([routes.list, routes.create].find(isRoute), []).map((param) => param.name);
   const parentParams = unique([...(parent?.parentParams ?? []), ...(parent?.idParams ?? []), ...listed]);
 
-  const recordRoute = [routes.detail, routes.update, routes.delete].find(isRoute);
-  if (recordRoute || declared.key === TOOL_KEY)
-    return { parentParams, idFields: paramsBeyond(recordRoute, parentParams) };
+  const recordRoute = RECORD_OPERATIONS.map((kind) => routes[kind]).find(isRoute);
+  if (recordRoute || declared.key === TOOL_KEY) {
+    const inPath = paramsBeyond(recordRoute, parentParams);
+    if (inPath.length > 0) return { parentParams, idFields: inPath };
+    const call = declared.operations?.[RECORD_OPERATIONS.find((kind) => isRoute(routes[kind])) ?? "detail"];
+    const elsewhere = [...queryParams(call?.query), ...bodyParams(call?.body)]
+      .filter(({ name }) => !context.includes(name) && !parentParams.includes(name))
+      .map(({ name, field }) => [name, { name, field }] as const);
+    return { parentParams, idFields: [...new Map(elsewhere).values()] };
+  }
   // With no standard route to a record, only an action can say what an id is.
   const fromActions = (declared.descriptor?.actions ?? []).map((action) =>
     paramsBeyond(action, [...parentParams, ...propertiesOf(action.input_schema ?? null)]),
@@ -61,6 +69,16 @@ function buildBase(
   // A tool may answer with records of any kind.
   const embedded =
     key === TOOL_KEY ? [...restrictions.hidden.values()].flat() : embeddedHiddenPlaces(declared, restrictions);
+  const parentMatch = [declared.parent_match ?? []]
+    .flat()
+    .map((way) => Object.entries(way))
+    .filter((way) => way.length > 0);
+  const list = buildListOptions(declared, hidden);
+  const aboutParents = [
+    ...parentMatch.flat().flatMap(([, pattern]) => paramsOf(pattern)),
+    ...queryParams(list.scope),
+    ...bodyParams(declared.operations?.list?.body),
+  ];
   return {
     key,
     title: descriptor?.title ?? declared.model?.name ?? key,
@@ -76,12 +94,13 @@ function buildBase(
     idParams,
     caselessParams: [...(parent?.caselessParams ?? []), ...(declared.ignore_case ? idParams : [])],
     idFields,
-    parentMatch: Object.entries(declared.parent_match ?? {}),
+    parentMatch,
+    parentLookups: parentParams.filter((name) => aboutParents.some((param) => param.name === name && param.field)),
     fields: buildFields(contract, declared, hidden, around.takesPart),
     hidden,
     dropped: hiddenAt([...places, ...embedded]),
     http: buildDialect({ ...contract.http, ...declared.http }),
-    list: buildListOptions(declared, hidden),
+    list,
   };
 }
 

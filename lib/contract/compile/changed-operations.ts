@@ -28,8 +28,11 @@ function aspectsOf(resource: Resource, operation: Operation): Record<string, unk
   const { kind, method, path, query, body, effect, idempotency, probe, sets, replaces, ifMatch } = operation;
   const isRead = kind === "list" || kind === "detail";
   return {
-    route: [method, path, query, stringifyJson(body), resource.parent?.key, resource.parentMatch],
-    input: operation.inputSchema,
+    route: [
+      [method, path, query, operation.countPath, resource.parent?.key, resource.parentMatch],
+      stringifyJson({ ...body, ...operation.addressFields }),
+    ],
+    input: [operation.inputSchema, operation.options, operation.maskParam, operation.bodyField],
     permission: operation.permissions,
     effect: [effect, idempotency, probe, sets, replaces, ifMatch, operation.versionField, operation.pending],
     format: {

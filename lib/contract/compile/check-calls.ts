@@ -1,10 +1,11 @@
 import type { Operation, Resource } from "@/lib/contract/catalog";
 import { inputNameOf } from "@/lib/contract/records/written-values";
 import { propertiesOf } from "@/lib/contract/schema/json-schema";
-import { MARKER_PARAM, paramNames } from "@/lib/contract/template";
+import { bodyParams, MARKER_PARAM, paramNames } from "@/lib/contract/template";
 import { adviseChoices, quote } from "@/lib/platform/choices";
 import { type Issue, pointer } from "@/lib/platform/errors";
 import { queryParamNames } from "./build-operation";
+import { uriOf } from "./match-routes";
 import { parentGap } from "./support";
 
 export function* unknownParams(path: string, used: readonly string[], known: readonly string[]): Generator<Issue> {
@@ -13,10 +14,16 @@ export function* unknownParams(path: string, used: readonly string[], known: rea
   }
 }
 
-function* methodIssues({ kind, method, effect, body, inputIn, sets }: Operation): Generator<Issue> {
+function* methodIssues({ kind, method, effect, body, addressFields, inputIn, sets }: Operation): Generator<Issue> {
   const isRead = kind === "list" || kind === "detail";
-  if (isRead && method !== "GET") yield { path: "/method", message: `A ${kind} only reads. Use GET.` };
-  if (isRead && effect !== "read-only") yield { path: "/effect", message: `A ${kind} is read-only. Leave this out.` };
+  if (isRead && method === "POST" && effect !== "read-only") {
+    const message = `A ${kind} runs without approval. Use GET, or add "effect: read-only" if this POST changes nothing.`;
+    yield { path: "/method", message };
+  } else if (isRead && method !== "GET" && method !== "POST") {
+    yield { path: "/method", message: `A ${kind} only reads. Use GET or POST.` };
+  } else if (isRead && effect !== "read-only") {
+    yield { path: "/effect", message: `A ${kind} is read-only. Leave this out.` };
+  }
   if (!isRead && kind !== "action") {
     if (method === "GET") yield { path: "/method", message: `A ${kind} writes. Use POST, PUT, PATCH or DELETE.` };
     if (effect === "read-only") {
@@ -27,7 +34,7 @@ function* methodIssues({ kind, method, effect, body, inputIn, sets }: Operation)
     const cause = sets ? "sets fields" : `uses ${method}`;
     yield { path: "/effect", message: `It ${cause}, and read-only would let it skip approval. Choose another effect.` };
   }
-  if (method === "GET" && (inputIn === "body" || Object.keys(body).length > 0)) {
+  if (method === "GET" && (inputIn === "body" || Object.keys({ ...body, ...addressFields }).length > 0)) {
     yield { path: "/method", message: "A GET has no body. Use query, or another method." };
   }
 }
@@ -69,6 +76,12 @@ function* paramIssues(resource: Resource, operation: Operation): Generator<Issue
   }
   const known = [...resource.contextParams, ...operation.parentParams, ...(operation.takesId ? resource.idParams : [])];
   yield* unknownParams("/query", queryParamNames(operation.query), known);
+  yield* unknownParams(
+    "/body",
+    bodyParams(operation.addressFields).map((param) => param.name),
+    known,
+  );
+  yield* unknownParams("/count_path", paramNames(operation.countPath ?? ""), known);
   if (!probe) return;
   const [inProbePath, inProbeQuery] = [paramNames(probe.path), queryParamNames(probe.query)];
   yield* unknownParams("/probe/path", inProbePath, [...known, MARKER_PARAM]);
@@ -76,6 +89,39 @@ function* paramIssues(resource: Resource, operation: Operation): Generator<Issue
   if (probe.conclusive && ![...inProbePath, ...inProbeQuery].includes(MARKER_PARAM)) {
     const message = "A probe reads one page, so it is conclusive only if it asks for {marker}. Send that in its query.";
     yield { path: "/probe/conclusive", message };
+  }
+}
+
+function* placementIssues(operation: Operation): Generator<Issue> {
+  const { options, bodyField, inputParams, markerField, versionField } = operation;
+  if (options.length === 0 && bodyField === null) return;
+  const properties = propertiesOf(operation.inputSchema);
+  const named = options.map((name, at): [string, string] => [`/query_input/${at}`, name]);
+  if (bodyField !== null) named.push(["/body_field", bodyField]);
+  for (const [path, name] of named.filter(([, each]) => !properties.includes(each))) {
+    yield { path, message: `The input has no ${quote(name)}. ${adviseChoices(name, properties)}` };
+  }
+  if (bodyField === null) return;
+  const fixed = [...Object.keys({ ...operation.body, ...operation.addressFields }), markerField, versionField];
+  const homeless = [...properties, ...fixed, ...operation.parentFields.map(([field]) => field)].filter(
+    (name) => name !== null && ![bodyField, ...options, ...inputParams].includes(name),
+  );
+  if (homeless.length > 0)
+    yield { path: "/body_field", message: `It is the whole body, which leaves no place for ${homeless.join(", ")}.` };
+  if (operation.http.format !== "json") yield { path: "/body_field", message: "It needs the format json." };
+}
+
+/** A read by POST runs without approval, so no write may be reached through it. */
+export function* sharedRouteIssues(resource: Resource, operations: readonly Operation[]): Generator<Issue> {
+  for (const read of [resource.operations.list, resource.operations.detail]) {
+    if (!read.supported || read.method !== "POST" || read.effect !== "read-only") continue;
+    for (const [key, path] of Object.entries({ path: read.path, count_path: read.countPath })) {
+      const isOnRoute = (other: Operation): boolean =>
+        other.method === "POST" && path !== null && uriOf(other.path, []) === uriOf(path, []);
+      const write = operations.find((other) => other.effect !== "read-only" && isOnRoute(other));
+      const message = `This is the route of ${write?.name}, and a ${read.kind} would let it skip approval. Use another.`;
+      if (write) yield { path: `/operations/${read.kind}/${key}`, message };
+    }
   }
 }
 
@@ -103,6 +149,7 @@ export function checkCall(resource: Resource, operation: Operation): Issue[] {
     ...effectIssues(resource, operation),
     ...versionIssues(resource, operation),
     ...paramIssues(resource, operation),
+    ...placementIssues(operation),
     ...(operation.kind === "action" ? actionIssues(resource, operation) : []),
   ];
 }

@@ -7,7 +7,7 @@ import { type Issue, pointer, under } from "@/lib/platform/errors";
 import { resourcesByKey, supportedOperations } from "./build-app";
 import { declaredFields } from "./build-fields";
 import { queryParamNames } from "./build-operation";
-import { checkCall, unknownParams } from "./check-calls";
+import { checkCall, sharedRouteIssues, unknownParams } from "./check-calls";
 import { uriOf } from "./match-routes";
 import { pagingParams } from "./paging-params";
 
@@ -48,7 +48,7 @@ function* nameIssues(declared: DeclaredResource, keys: ReadonlySet<string>): Gen
 function* listIssues(resource: Resource): Generator<Issue> {
   const known = [...resource.contextParams, ...resource.parentParams];
   yield* unknownParams("/list/query", queryParamNames(resource.list.scope), known);
-  for (const [field, pattern] of resource.parentMatch) {
+  for (const [field, pattern] of resource.parentMatch.flat()) {
     yield* unknownParams(pointer("parent_match", field), paramNames(pattern), known);
   }
   const { list } = resource.operations;
@@ -115,7 +115,7 @@ export function* checkLinks(contract: Contract, app: App): Generator<Issue> {
   for (const [at, declared] of resources.entries()) {
     const resource = lastByKey.get(declared.key) === declared ? app.resources.get(declared.key) : undefined;
     const issues = [...nameIssues(declared, keys), ...(resource ? resourceIssues(declared, resource, ownerOf) : [])];
-    yield* under(`/resources/${at}`, issues);
+    yield* under(`/resources/${at}`, [...issues, ...(resource ? sharedRouteIssues(resource, operations) : [])]);
   }
   const tools = app.resources.get(TOOL_KEY);
   if (tools) yield* actionIssues("/tools", tools, contract.tools ?? [], ownerOf);

@@ -60,12 +60,14 @@ export function matchRoutes(
     .map((route) => route.uri);
 
   const list = pick("list", "GET on a collection", (method) => on(collections, method));
-  const listUris = isRoute(list) ? [uri(list)] : collections;
+  // A list by POST has a route of its own, such as /flows/filter, which says nothing of the others.
+  const isOnCollection = isRoute(list) && list.method === "GET";
+  const listUris = isOnCollection ? [uri(list)] : collections;
   const detail = pick("detail", "GET on its collection plus one parameter", (method) =>
     on(listUris.length > 0 ? listUris.map((each) => `${each}/{}`) : members, method),
   );
   const detailUris = isRoute(detail) ? [uri(detail)] : [];
-  const createUris = isRoute(list) ? listUris : detailUris.map((each) => each.replace(/\/\{\}$/, ""));
+  const createUris = isOnCollection ? listUris : detailUris.map((each) => each.replace(/\/\{\}$/, ""));
   return {
     list,
     detail,

@@ -2,7 +2,7 @@ import type { Operation } from "@/lib/contract/catalog";
 import { propertiesOf } from "@/lib/contract/schema/json-schema";
 import { paramNames } from "@/lib/contract/template";
 import type { JsonObject } from "@/lib/platform/json";
-import { lackedParams, type ResourceBase } from "./build-operation";
+import { lackedParams, type ResourceBase, sentParams } from "./build-operation";
 
 function braces(names: readonly string[]): string {
   return names.map((name) => `{${name}}`).join(", ");
@@ -16,7 +16,8 @@ export function parentGap(resource: ResourceBase, operation: Operation, canReadR
   if (resource.parentMatch.length === 0) return `${fault}. Add that to the route, or declare parent_match.`;
 
   const isCreate = operation.kind === "create";
-  const matched = (isCreate ? operation.parentFields : resource.parentMatch).flatMap(([, text]) => paramNames(text));
+  const ways = isCreate ? [operation.parentFields] : resource.parentMatch;
+  const matched = lacked.filter((name) => ways.every((way) => way.some(([, text]) => paramNames(text).includes(name))));
   // The parent's own parameters are checked when the parent is read.
   const unmatched = lacked.filter((name) => !matched.includes(name) && !resource.parent?.parentParams.includes(name));
   if (unmatched.length > 0) {
@@ -32,7 +33,7 @@ export function idGap(resource: ResourceBase, operation: Operation, hasList: boo
   if (resource.idParams.length === 0 && hasList) {
     return "Its route has no parameter for the record's id. Give it one whose name differs from its parent's.";
   }
-  const carried = paramNames(operation.path);
+  const carried = sentParams(operation);
   const lacked = resource.idParams.filter((name) => !carried.includes(name));
   return lacked.length > 0
     ? `Its route lacks ${braces(lacked)}. Name its parameters as the detail's route does.`
@@ -50,7 +51,12 @@ export function replaceGap(
   const fault = "It replaces the whole record, and";
   if (!canReadRecord) return `${fault} there is no detail from which to carry the other fields over.`;
   const writable = propertiesOf(declaredSchema).filter(
-    (name) => !Object.hasOwn(operation.body, name) && name !== operation.markerField,
+    (name) =>
+      ![
+        ...Object.keys({ ...operation.body, ...operation.addressFields }),
+        ...operation.options,
+        operation.markerField,
+      ].includes(name),
   );
   if (writable.length === 0) return `${fault} its input schema declares no properties to carry over.`;
   // Such a field is not named: this reason is shown to agents.

@@ -45,7 +45,10 @@ export function diffWrite(
     return Object.entries(record).map(([field, before]) => ({ field, before }));
   }
   const read = fieldReader(resource, current);
-  return Object.entries(intendedValues(resource, operation, input)).map(([field, after]) => {
+  // An action's input is reviewed whole. The options of any other write are seen only here.
+  const options = filterKeys(input, (name) => operation.kind !== "action" && operation.options.includes(name));
+  return Object.entries({ ...intendedValues(resource, operation, input), ...options }).map(([field, after]) => {
+    if (Object.hasOwn(options, field)) return { field, after };
     const before = operation.kind === "create" ? null : read(field);
     return before === undefined ? { field, after } : { field, before, after };
   });

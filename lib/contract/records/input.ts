@@ -102,7 +102,7 @@ export function checkOperationInput(
     }));
     return issues.length > 0 ? { ok: false, issues } : { ok: true, value: input };
   }
-  if (operation.kind === "update" && names.length === 0) {
+  if (operation.kind === "update" && names.every((name) => operation.options.includes(name))) {
     const choices = propertiesOf(inputSchema).join(", ");
     const message = `An update needs at least one field to change${choices ? `: ${choices}` : ""}.`;
     return { ok: false, issues: [{ path: "", message }] };

@@ -1,7 +1,9 @@
-import type { Dialect, Filter, Resource } from "@/lib/contract/catalog";
+import type { Filter, Resource } from "@/lib/contract/catalog";
+import { findHidden } from "@/lib/contract/hidden";
 import { schemaIssues } from "@/lib/contract/schema/issues";
 import { typesOf } from "@/lib/contract/schema/json-schema";
 import { validate } from "@/lib/contract/schema/validate";
+import { isBodyParam } from "@/lib/contract/template";
 import { isIntegerText, parseInteger, textOf } from "@/lib/contract/values";
 import { adviseChoices, quote } from "@/lib/platform/choices";
 import { type Issue, invalidInput, pointer, under } from "@/lib/platform/errors";
@@ -25,7 +27,7 @@ function asList(value: Json, join: string | null): Json[] {
   return join ? value.split(join) : [value];
 }
 
-/** Reads a value as its schema's type where the meaning is plain. All of it becomes text in the query anyway. */
+/** Reads a value as its schema's type where the meaning is plain. */
 function coerce(value: Json, schema: Json | undefined, join: string | null): Json {
   const types = typesOf(schema);
   if (types.includes("array") && (Array.isArray(value) || types.every((type) => type === "array" || type === "null"))) {
@@ -47,26 +49,32 @@ export function filterValue({ schema, join }: Filter, given: Json): Json {
   return coerce(given, schema, join);
 }
 
-function filterIssues(filter: Filter, value: Json, http: Dialect): Issue[] {
-  const issues = schemaIssues(validate(filter.schema, value));
+function filterIssues(resource: Resource, filter: Filter, value: Json): Issue[] {
+  const { list } = resource.operations;
+  const { http } = list.supported ? list : resource;
+  const isInBody = list.supported && isBodyParam(list.method, filter.param);
+  // A filter with parts of its own could ask about a hidden field.
+  const hidden = findHidden(resource.hidden, value).map((path) => ({ path, message: "Unknown field. Leave it out." }));
+  const issues = hidden.length > 0 ? hidden : schemaIssues(validate(filter.schema, value));
   if (issues.length > 0 || typesOf(filter.schema).includes("object")) return issues;
   const items = Array.isArray(value) ? value : [value];
   // Many Apps take an empty value for no filter, and answer with every record.
   if (items.length === 0 || (items.includes("") && !filter.schema.enum))
     return [{ path: "", message: "Give at least one value that is not empty, or leave the filter out." }];
-  const separator = filter.join ?? (http.array_params === "comma" ? "," : null);
+  const separator = filter.join ?? (http.array_params === "comma" && !isInBody ? "," : null);
   if (separator && Array.isArray(value) && items.some((item) => textOf(item)?.includes(separator)))
     return [
       { path: "", message: `The App would split a value at ${quote(separator)}. Give each as an item of its own.` },
     ];
   const isPlain = items.every((item) => textOf(item) !== null);
-  return isPlain ? [] : [{ path: "", message: "Must be a string, a number, true or false, or a list of those." }];
+  return isPlain || isInBody
+    ? []
+    : [{ path: "", message: "Must be a string, a number, true or false, or a list of those." }];
 }
 
 /** A list's parameters by the App's names, without paging. What the Resource does not declare is refused: an App would ignore it. */
 export function listParams(resource: Resource, { filter = {}, sort, search }: ListArguments): JsonObject {
   const { query, filters, sorts, searchParam } = resource.list;
-  const { http } = resource.operations.list.supported ? resource.operations.list : resource;
   const values = new Map<string, Json>(Object.entries(query));
   const issues: Issue[] = [];
 
@@ -77,7 +85,7 @@ export function listParams(resource: Resource, { filter = {}, sort, search }: Li
       issues.push({ path, message: `Unknown filter ${quote(name)}. ${adviseChoices(name, [...filters.keys()])}` });
     } else if (given !== null) {
       const value = filterValue(declared, given);
-      issues.push(...under(path, filterIssues(declared, value, http)));
+      issues.push(...under(path, filterIssues(resource, declared, value)));
       values.set(declared.param, declared.join && Array.isArray(value) ? value.map(textOf).join(declared.join) : value);
     }
   }

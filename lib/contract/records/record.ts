@@ -1,4 +1,4 @@
-import type { Resource, Target } from "@/lib/contract/catalog";
+import type { FieldPatterns, Resource, Target } from "@/lib/contract/catalog";
 import { supportedOperations } from "@/lib/contract/compile/build-app";
 import { dropHidden } from "@/lib/contract/hidden";
 import { unknownField } from "@/lib/contract/schema/issues";
@@ -6,7 +6,7 @@ import { fillTemplate, paramNames } from "@/lib/contract/template";
 import { collect, textOf, unique, valueAt, valueOfField, withValue } from "@/lib/contract/values";
 import { invalidInput } from "@/lib/platform/errors";
 import type { Json, JsonObject } from "@/lib/platform/json";
-import { fieldFor, paramValue } from "./target";
+import { fieldFor, typedValue } from "./target";
 
 /** Under a field's name, the App's own value comes first: `read_at` stands in only where there is none. */
 export function shownValue(resource: Resource, record: JsonObject, name: string): Json | undefined {
@@ -83,15 +83,16 @@ function fitsPieces(text: string, [first = "", ...rest]: readonly string[]): boo
 }
 
 export function belongsToParent(resource: Resource, raw: JsonObject, target: Target): boolean {
-  return resource.parentMatch.every(([field, pattern]) => {
+  const fits = ([field, pattern]: FieldPatterns[number]): boolean => {
     const at = resource.fields.get(field)?.declared.read_at;
     const text = textOf(at === undefined ? valueOfField(raw, field) : valueAt(raw, at));
     // It is split before it is filled, so a * in a caller's value is only a character.
     const pieces = pattern
       .split("*")
-      .map((piece) => fillTemplate(piece, (param) => paramValue(resource, target, param)));
+      .map((piece) => fillTemplate(piece, (param) => String(typedValue(resource, target, param))));
     const isCaseless = paramNames(pattern).some((name) => resource.caselessParams.includes(name));
     const fold = (each: string): string => (isCaseless ? each.toLowerCase() : each);
     return text !== null && fitsPieces(fold(text), pieces.map(fold));
-  });
+  };
+  return resource.parentMatch.length === 0 || resource.parentMatch.some((way) => way.every(fits));
 }

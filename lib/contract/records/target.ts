@@ -1,9 +1,9 @@
 import type { Operation, Resource, Target } from "@/lib/contract/catalog";
 import type { Param } from "@/lib/contract/template";
-import { textOf, valueOfField } from "@/lib/contract/values";
+import { isIntegerText, parseInteger, textOf, valueOfField } from "@/lib/contract/values";
 import { adviseChoices, quote } from "@/lib/platform/choices";
 import { type Issue, invalidInput, Problem, pointer } from "@/lib/platform/errors";
-import { isObject, type JsonObject, own } from "@/lib/platform/json";
+import { isObject, type Json, type JsonObject, own } from "@/lib/platform/json";
 
 const LONGEST_VALUE = 2000;
 // Also between slashes: they are encoded, but some proxies decode a path before they resolve its dots.
@@ -100,6 +100,33 @@ export function paramValue(resource: Resource, target: Target, param: Param, oth
   const isParent = resource.parentParams.includes(name) || (target.id === null && Object.hasOwn(target.parent, name));
   if (!isParent && resource.idParams.includes(name)) return idValue(resource, target.id, name);
   return checked(own(target.parent, name), pointer("parent", name));
+}
+
+/** The Resource, this one or one above it, of whose id a parameter is a part. */
+export function resourceOfParam(resource: Resource | null, name: string): Resource | null {
+  return !resource || resource.idParams.includes(name) ? resource : resourceOfParam(resource.parent, name);
+}
+
+/** A path value is text, so the type of its field says how a body spells it. */
+export function asFieldType(resource: Resource | null, field: string, text: string): Json {
+  const type = resource?.fields.get(field)?.type;
+  return (type === "integer" || type === "number") && isIntegerText(text) ? parseInteger(text) : text;
+}
+
+/** A parameter outside a path, in its own type. There, `{name:field}` of a parent is that field of the parent's record. */
+export function typedValue(resource: Resource, target: Target, param: Param, others?: JsonObject): Json {
+  const { name, field } = param;
+  const parent = own(target.parentRecords ?? {}, name);
+  if (parent && field !== null) {
+    const held = valueOfField(parent, field) ?? null;
+    if (textOf(held)) return held;
+    const fault = `The parent of this ${resource.key} holds no value in ${field}.`;
+    throw new Problem("app_error", `${fault} An owner must check {${name}:${field}} in the Contract.`);
+  }
+  const text = paramValue(resource, target, param, others);
+  const owner = resourceOfParam(resource, name);
+  const source = owner?.idFields.find((each) => each.name === name)?.field;
+  return asFieldType(owner, source ?? (owner?.fields.has(name) ? name : "id"), text);
 }
 
 /** The id to pass to detail. Null when the record lacks a part of it. */

@@ -20,7 +20,9 @@ export function carriedOver(
 ): JsonObject {
   if (!operation.replaces) return {};
   const read = fieldReader(resource, current);
-  const wanted = propertiesOf(operation.inputSchema).filter((name) => !Object.hasOwn(input, name));
+  const wanted = propertiesOf(operation.inputSchema).filter(
+    (name) => !Object.hasOwn(input, name) && !operation.options.includes(name),
+  );
   const carried = collect(wanted, read);
   const readWhole = fieldReader({ ...resource, dropped: new Map() }, current);
   // A value from which a hidden part was dropped would be sent back without that part.
@@ -45,7 +47,10 @@ export function carriedOver(
 /** The values that were asked for: those of a diff. */
 export function intendedValues(resource: Resource, operation: Operation, input: JsonObject): JsonObject {
   if (operation.kind === "create" || operation.kind === "update") {
-    return { ...input, ...dropHidden(resource.hidden, operation.body) };
+    return {
+      ...filterKeys(input, (name) => !operation.options.includes(name)),
+      ...dropHidden(resource.hidden, operation.body),
+    };
   }
   const sets = dropHidden(resource.hidden, operation.sets ?? {});
   return collect(Object.keys(sets), (field) => {

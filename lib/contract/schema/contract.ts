@@ -31,11 +31,16 @@ const readOperation = operation.pick({
   description: true,
   http: true,
   query: true,
+  body: true,
   effect: true,
 });
 
 const operations = z.strictObject({
-  list: readOperation.optional(),
+  list: readOperation
+    .extend({
+      count_path: path.optional().describe("A route that takes the same request, and answers with the total."),
+    })
+    .optional(),
   detail: readOperation.optional(),
   create: operation.optional(),
   update: operation
@@ -60,7 +65,7 @@ const descriptor = z.strictObject({
 });
 
 const filter = z.strictObject({
-  param: name.optional().describe("The query parameter. Default: the filter's name."),
+  param: name.optional().describe("The query parameter, or a JSON Pointer into the body. Default: the filter's name."),
   description: z.string().optional(),
   schema: jsonObject.optional().describe("JSON Schema for the value. Default: a string."),
   join: z.string().min(1).optional().describe("Send a list as one value, joined with this."),
@@ -82,13 +87,20 @@ const list = z.strictObject({
   search: z.strictObject({ param: name }).optional(),
 });
 
+const parentMatch = z.record(name, z.string().min(1));
+
 const resource = z.strictObject({
   key,
   parent: name.optional().describe("The key of the Resource under which this one lives."),
   parent_match: z
-    .record(name, z.string().min(1))
+    .union(
+      [parentMatch, z.array(parentMatch).min(1)],
+      "Give fields with their patterns, or a list of such alternatives",
+    )
     .optional()
-    .describe("Fields of a record and what each must be: {name} is a parent parameter, * matches anything."),
+    .describe(
+      "Fields of a record and what each must be: {name} is a parent parameter, * matches anything. Of a list, one must hold.",
+    ),
   ignore_case: z.boolean().optional().describe("The App takes this Resource's ids in any letter case."),
   model: z
     .strictObject({ name, columns: z.array(column).optional() })
@@ -155,4 +167,4 @@ export type DeclaredAction = z.output<typeof action>;
 export type DeclaredHttp = z.output<typeof http>;
 export type DeclaredQuery = z.output<typeof query>;
 /** Whatever a standard operation, an action or a tool declares. */
-export type DeclaredCall = Partial<DeclaredAction> & { replaces?: boolean };
+export type DeclaredCall = Partial<DeclaredAction> & { replaces?: boolean; count_path?: string };

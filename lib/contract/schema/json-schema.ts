@@ -101,6 +101,10 @@ export function propertiesOf(root: JsonObject | null): string[] {
   return [...names];
 }
 
+export function requiredOf(schema: JsonObject | null): string[] {
+  return Array.isArray(schema?.required) ? schema.required.map(String) : [];
+}
+
 export function typesOf(schema: Json | undefined): Json[] {
   return isObject(schema) && schema.type !== undefined ? [schema.type].flat() : [];
 }

@@ -60,16 +60,19 @@ const pagination = z.strictObject({
 export const http = z
   .strictObject({
     pagination: pagination.optional().describe("How lists are paged. Default: none."),
-    format: z.enum(["json", "form", "jsonapi"]).optional().describe("How bodies are written. Default: json."),
+    format: z
+      .enum(["json", "form", "jsonapi", "json_patch"])
+      .optional()
+      .describe("How bodies are written. Default: json."),
     content_type: z
       .string()
       .regex(/^[\w.+-]+\/[\w.+-]+(; ?[\w-]+=[\w.-]+)*$/, "Give a media type, such as application/merge-patch+json")
       .optional()
-      .describe("json, jsonapi: the Content-Type of a body, where it is not the format's usual one."),
+      .describe("The Content-Type of a JSON body, where it is not the format's usual one."),
     jsonapi_type: name.optional().describe("jsonapi: the type of the records. Default: the Resource's key."),
     records_at: jsonPointer.optional().describe("Where a list's answer holds its records."),
     record_at: jsonPointer.optional().describe("Where any other answer holds its record."),
-    body_at: jsonPointer.optional().describe("Where a request's body holds the input."),
+    body_at: jsonPointer.optional().describe("Where a request's body holds the input. A 0 makes a list: /Tasks/0."),
     total_at: jsonPointer.optional().describe("Where a list's answer holds the number of all its records."),
     total_header: headerName.optional().describe("The header that holds that number."),
     error_at: jsonPointer.optional().describe("Where an error's body holds its message."),
@@ -106,7 +109,12 @@ export const callShape = {
   description: z.string().optional(),
   http: http.optional(),
   query: query.optional().describe("Query parameters that are always sent."),
-  body: jsonObject.optional().describe("Fields that are always sent, and that input may not set."),
+  body: jsonObject
+    .optional()
+    .describe('Fields that are always sent, and that input may not set. A value "{name}" is that parameter.'),
+  query_input: z.array(name).optional().describe("Properties of the input that go in the query, beside the body."),
+  mask_param: name.optional().describe("The query parameter that must list the fields in the body."),
+  body_field: name.optional().describe("The property of the input whose value is the whole body, such as a list."),
   effect: z.enum(EFFECTS).optional().describe("What may be done when it is not known whether a request arrived."),
   idempotency: z
     .strictObject({ header: headerName, retention_seconds: z.number().positive() })

@@ -45,6 +45,7 @@ type Projection = { lastStep: number; values: JsonObject; opaque: boolean; delet
 export class Drafter {
   readonly #context: CallContext;
   readonly #planId: string;
+  readonly #located = new Map<CheckedItem, Target>();
   readonly #readers = new Map<string, AppReader>();
   readonly #turns = pLimit(READS_AT_ONCE);
   readonly #projections = new Map<string, Projection>();
@@ -62,6 +63,7 @@ export class Drafter {
     const { resource, target } = item;
     return this.#turns(async () => {
       const reader = this.#readerFor(item);
+      this.#located.set(item, await reader.locate(resource, target));
       return item.operation.onRecord
         ? reader.readWithParents(resource, target)
         : reader.readParents(resource, target).then(() => null);
@@ -74,7 +76,8 @@ export class Drafter {
   }
 
   draft(item: CheckedItem, index: number, found: RawRecord | null): Draft {
-    const { binding, resource, operation, target } = item;
+    const { binding, resource, operation } = item;
+    const target = this.#located.get(item) ?? item.target;
     const current = found?.raw ?? null;
     // The App's own spelling of the id, so that "07" and "7" are known to be one record.
     const canonical = { ...target, id: (current && recordId(resource, current)) ?? target.id };

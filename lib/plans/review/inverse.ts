@@ -2,7 +2,8 @@ import type { Run } from "@/lib/bindings/run";
 import type { Operation, Resource } from "@/lib/contract/catalog";
 import { checkOperationInput } from "@/lib/contract/records/input";
 import { inputNameOf } from "@/lib/contract/records/written-values";
-import { canonicalText } from "@/lib/contract/values";
+import { requiredOf } from "@/lib/contract/schema/json-schema";
+import { canonicalText, filterKeys } from "@/lib/contract/values";
 import type { Item } from "@/lib/plans/item";
 import { resourceOfStep } from "@/lib/plans/step";
 import { stored } from "@/lib/plans/stored-step";
@@ -25,11 +26,18 @@ function inputSetting({ sets }: Operation, values: JsonObject): JsonObject | nul
   return Object.fromEntries(input);
 }
 
-/** The update that writes these values, or else an action that does. */
-function writeOf(resource: Resource, values: JsonObject): Pick<Item, "operation" | "action" | "input"> | null {
+/** The update that writes these values, or else an action that does. Of `earlier` options, it repeats those that it must. */
+function writeOf(
+  resource: Resource,
+  values: JsonObject,
+  earlier: JsonObject,
+): Pick<Item, "operation" | "action" | "input"> | null {
   const { update } = resource.operations;
-  if (update.supported && checkOperationInput(resource, update, values).ok)
-    return { operation: "update", input: values };
+  if (update.supported) {
+    const required = requiredOf(update.inputSchema).filter((name) => update.options.includes(name));
+    const input = { ...filterKeys(earlier, (name) => required.includes(name)), ...values };
+    if (checkOperationInput(resource, update, input).ok) return { operation: "update", input };
+  }
   for (const action of resource.actions.values()) {
     const input = action.takesId ? inputSetting(action, values) : null;
     if (input && checkOperationInput(resource, action, input).ok) return { action: action.key, input };
@@ -40,20 +48,23 @@ function writeOf(resource: Resource, values: JsonObject): Pick<Item, "operation"
 /** The item that reverses a Step that succeeded, or why there is none. */
 export function inverseOf(run: Run, step: StepRow): Item | string {
   const { resource, parent } = itemOf({ run }, step);
-  const { changes } = stored.content(step);
+  const { resource: described } = resourceOfStep(run, step);
+  const { update } = described.operations;
+  const options = step.kind === "update" && update.supported ? update.options : [];
+  const content = stored.content(step);
+  const changes = content.changes.filter(({ field }) => !options.includes(field));
   if (step.kind === "delete") return "A deleted record cannot be brought back.";
   if (step.kind === "action" && changes.length === 0) return "The Contract does not say what this action changes.";
   if (step.recordId === null) return "The record that it wrote is not known.";
   const target = { resource, id: step.recordId, parent };
   if (step.kind === "create") return { ...target, operation: "delete" };
 
-  const { resource: described } = resourceOfStep(run, step);
   if (stringifyJson(stillVisible(described, changes)) !== stringifyJson(changes))
     return "It wrote a field that has been hidden since.";
   const unread = changes.find(({ before }) => before === undefined);
   if (unread) return `The old value of ${unread.field} could not be read.`;
   const before = Object.fromEntries(changes.map((change) => [change.field, change.before ?? null]));
   if (isMasked(stringifyJson(before))) return "An old value held the Connection's secret, and was not kept.";
-  const write = writeOf(described, before);
+  const write = writeOf(described, before, content.input);
   return write ? { ...target, ...write } : `No operation of the App can put back ${Object.keys(before).join(", ")}.`;
 }

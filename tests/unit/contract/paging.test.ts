@@ -56,7 +56,7 @@ function appWith(style: Style, habits: Habits): (request: AppRequest) => Promise
 
 function read(resource: Resource, options: Partial<PageOptions> & Pick<PageOptions, "fetch">): Promise<Page> {
   return readPage(resource, target(null, { order: "7" }), {
-    query: [],
+    args: {},
     limit: 25,
     position: null,
     baseUrl: BASE_URL,
@@ -103,12 +103,13 @@ describe("paging", () => {
 
   it("needs one request for a first page, and gives the total", async () => {
     const { requests, fetch } = recording(appWith("page", { ...PLAIN, givesTotal: true }));
-    expect((await read(paged("page"), { fetch, query: [["q", "x"]] })).total).toBe(60);
+    expect((await read(paged("page"), { fetch, args: { search: "x" } })).total).toBe(60);
     expect(requests).toEqual([
       {
         method: "GET",
         path: "/north/orders",
         query: [
+          ["state", "any"],
           ["q", "x"],
           ["at", "1"],
           ["size", "26"],
@@ -153,7 +154,10 @@ describe("paging", () => {
 
   it("keeps to one parent where the route does not, and withholds the App's total", async () => {
     const line = shopResource("line", (parts) => {
-      Object.assign(parts.line, { list: { query: { of: "{order}" } }, http: { total_header: "X-Total" } });
+      Object.assign(parts.line, {
+        list: { query: { of: "{order}" }, filters: { of: {} } },
+        http: { total_header: "X-Total" },
+      });
       parts.line.operations = { list: { path: "/lines" } };
     });
     const { requests, fetch } = recording(() =>
@@ -165,7 +169,7 @@ describe("paging", () => {
         { "x-total": "2" },
       ),
     );
-    expect(await read(line, { fetch, query: [["of", "8"]] })).toEqual({
+    expect(await read(line, { fetch, args: { filter: { of: "8" } } })).toEqual({
       records: [{ id: 2, order_number: 7 }],
       next: null,
     });
