@@ -47,7 +47,7 @@ test("the audit log leads from a Plan to its record and back, and exports what i
 
   await page.getByRole("button", { name: "Verify" }).click();
   const { events: links, head } = await tenant.owner.get("/audit/verify");
-  await expect(page.getByRole("dialog")).toContainText(`The chain of ${links} events is whole`);
+  await expect(page.getByRole("dialog")).toContainText(`The chain of ${links} events is intact`);
   await expect(page.getByRole("dialog")).toContainText(head);
 });
 

@@ -80,7 +80,7 @@ test("an owner serves a customer with a new agent, and takes it all back", async
 
   await goTo(page, "Agents");
   await press(page, "New agent");
-  await dialog.getByLabel("Leads to").selectOption("customer");
+  await dialog.getByLabel("Uses").selectOption("customer");
   await dialog.getByLabel("App", { exact: true }).selectOption("notes");
   await fill(page, { Name: "support", "Binding name": "notes", Key: "theirs" });
   await dialog.getByRole("checkbox", { name: "reading" }).check();
@@ -107,7 +107,7 @@ test("an owner serves a customer with a new agent, and takes it all back", async
 
   await goTo(page, "Runs");
   await page.getByRole("link", { name: `support for ${member}` }).click();
-  await expect(page.getByRole("table", { name: "Pins" })).toContainText("theirs for initech");
+  await expect(page.getByRole("table", { name: "Bindings" })).toContainText("theirs for initech");
   await expect(page.getByRole("table", { name: "Calls" })).toContainText("note.detail");
 
   await goTo(page, "Bindings");

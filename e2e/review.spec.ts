@@ -31,7 +31,7 @@ test.describe("in Korean", () => {
 
     await expect(stepsOf(page)).toHaveText([
       /Delete Note.*has changed since the proposal.*Wanted after all/s,
-      /Update Note.*Another open Plan touches this record/s,
+      /Update Note.*Another open Plan also writes to this record/s,
     ]);
     const edit = stepsOf(page).last();
     await expect(edit.getByRole("term")).toHaveText(["제목", "본문", "Tags"]);

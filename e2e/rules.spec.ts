@@ -36,7 +36,7 @@ test("a rule is checked as it is typed, replayed, and in force only once it is s
   );
   expect(await savedRules(tenant)).toEqual([]);
   await page.getByRole("button", { name: "Save the rules" }).click();
-  await expect(page.getByText("Not in force yet")).toBeHidden();
+  await expect(page.getByText("Not in effect yet")).toBeHidden();
   expect(await savedRules(tenant)).toEqual([
     { name: "short-titles", connections: [tenant.crn("notes")], when, outcome: "approve" },
   ]);

@@ -30,12 +30,12 @@ export function BindingFields({ bindings, onChange, faultAt }: Props): ReactNode
             <Field label="Binding name" error={targetFault ? undefined : fault("")}>
               <Input required placeholder="notes" ref={refuseRepeat(bindings, at)} {...bind("name")} />
             </Field>
-            <Field label="Leads to">
+            <Field label="Uses">
               <Select {...bind("scope")}>
                 <option value="">One Connection</option>
                 {Object.entries(SCOPE_WORDS).map(([scope, words]) => (
                   <option key={scope} value={scope}>
-                    The Assignment of {words}
+                    The Connection assigned to {words}
                   </option>
                 ))}
               </Select>

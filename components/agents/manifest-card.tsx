@@ -22,7 +22,8 @@ export function ManifestCard({
             {Object.keys(bindings).length === 0 && <Muted>None, so it reaches no App.</Muted>}
             {Object.entries(bindings).map(([name, binding]) => (
               <p key={name}>
-                <span className="font-mono text-xs">{name}</span> <Muted>leads to</Muted>{" "}
+                <span className="font-mono text-xs">{name}</span>{" "}
+                <Muted>{binding.crn ? "uses the Connection" : "uses a Connection to"}</Muted>{" "}
                 <NameLink
                   to={binding.crn ? `/connections/${shortCrn(binding.crn, slug)}` : `/bindings?scope=${binding.scope}`}
                 >

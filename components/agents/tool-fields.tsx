@@ -43,7 +43,7 @@ export function ToolFields({ manifest, faultAt }: { manifest: Drafting<ManifestD
         boxed
         label="Tools"
         noun="Tool"
-        hint="Only for agents built with the SDK. A call that names one of its own Tools is held to these limits."
+        hint="Only for agents built with the SDK. A call made through one of the agent's Tools must stay within that Tool's limits."
         rows={tools}
         blank={blank}
         onChange={(changed) => manifest.change({ tools: changed })}

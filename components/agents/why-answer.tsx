@@ -6,7 +6,7 @@ import { VisibleText } from "@/components/ui/visible-text";
 import type { Explanation, Finding } from "@/lib/calls/explain";
 
 const TITLES: Record<Finding["name"], string> = {
-  caller: "The agent and its principal",
+  caller: "The agent and whom it acts for",
   binding: "The binding",
   connection: "The Connection",
   operation: "The Contract",
@@ -15,9 +15,9 @@ const TITLES: Record<Finding["name"], string> = {
   readable: "Permission to read the Resource",
   operation_permission: "Permission for the operation",
   policy: "The agent's Policies",
-  templates: "Values for the App",
+  templates: "The Connection's context and headers",
   approval: "Approval",
-  app_consent: "The App's consent",
+  app_consent: "The App's own permissions",
 };
 
 function Mark({ ok }: Pick<Finding, "ok">): ReactNode {

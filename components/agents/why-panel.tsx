@@ -37,7 +37,7 @@ export function WhyPanel({ agent, manifest }: { agent: string; manifest: Manifes
 
   return (
     <Form onSubmit={submit}>
-      <p className="text-muted">Takes a call through the code that enforces access. Nothing is sent to the App.</p>
+      <p className="text-muted">Shows whether a call would be allowed, and why. Nothing is sent to the App.</p>
       <div className="grid items-start gap-3 sm:grid-cols-2 lg:auto-cols-fr lg:grid-flow-col lg:grid-cols-none">
         <Field label="Acting for" error={faultAt("principal")}>
           <MemberInput required {...bind("principal")} />

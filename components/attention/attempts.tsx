@@ -11,7 +11,7 @@ import { paramsOf } from "./concerns";
 const OUTCOMES = {
   accepted: "Accepted",
   refused: "Refused",
-  never_left: "Never left",
+  never_left: "Not sent",
   pending: "Queued by the App",
   ambiguous: "May have arrived",
 };
@@ -26,7 +26,7 @@ function Attempt({ attempt }: { attempt: AttemptView }): ReactNode {
   return (
     <details>
       <summary className="w-fit">
-        Attempt {number}: {outcome ? OUTCOMES[outcome] : "Cut off after the mark"}
+        Attempt {number}: {outcome ? OUTCOMES[outcome] : "No result stored, may have arrived"}
         {status !== null && ` (${status})`}
         <span className="text-muted"> · {formatTime(started_at)}</span>
       </summary>

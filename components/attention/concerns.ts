@@ -5,7 +5,11 @@ import type { AttentionStep, Concern } from "@/lib/plans/views/attention";
 export const CONCERNS: Record<Concern, { label: string; tone: Tone; meaning: string }> = {
   unknown: { label: "Unknown", tone: "danger", meaning: "It may or may not have been applied." },
   stale: { label: "Stale", tone: "warning", meaning: "Its record had changed, so it was not applied." },
-  mismatched: { label: "Mismatched", tone: "accent", meaning: "The App holds other values than were approved." },
+  mismatched: {
+    label: "Mismatched",
+    tone: "accent",
+    meaning: "The values in the App differ from those that were approved.",
+  },
 };
 
 export function keyOf({ plan_id, index }: AttentionStep): string {

@@ -20,8 +20,10 @@ function Report({ report: { events, head, broken } }: { report: ChainReport }): 
   }
   return (
     <>
-      <Notice tone="success" title={`The chain of ${plural(events, "event")} is whole`} />
-      <p className="text-muted">Keep its head somewhere else. It shows later that the chain has not been made anew.</p>
+      <Notice tone="success" title={`The chain of ${plural(events, "event")} is intact`} />
+      <p className="text-muted">
+        Save this command somewhere else. Run it later to check that the log has not been rewritten.
+      </p>
       <CodeBlock code={`countersign audit verify --expect ${head}`} />
     </>
   );
@@ -43,7 +45,7 @@ export function VerifyChain(): ReactNode {
         open={verify.isSuccess}
         onOpenChange={verify.reset}
         title="The hash chain"
-        description="Every event but a call is tied to the one before it."
+        description="Each event includes a hash of the one before it, so a change to the log shows. Agents' calls are not in the chain."
       >
         <div className="flex flex-col gap-3 pb-2">{verify.data && <Report report={verify.data} />}</div>
       </Dialog>

@@ -33,8 +33,8 @@ function ScopeTabs({ keys }: { keys: AssignmentKey[] }): ReactNode {
           title="Nothing needs assigning"
           action={<ButtonLink href={`${base}/agents`}>Go to agents</ButtonLink>}
         >
-          To give each customer or member their own Connection, edit an agent and let a binding lead to their
-          Assignment.
+          To give each customer or member their own Connection, edit an agent and set a binding to use the Connection
+          assigned to them.
         </EmptyState>
       </Card>
     );
@@ -61,7 +61,7 @@ export function BindingsPage(): ReactNode {
     <Page>
       <PageHeader
         title="Bindings"
-        description="Which Connection an agent uses for whom. With no Assignment a call is refused: it never falls back to another's."
+        description="Which Connection an agent uses for whom. Without an Assignment, the call is refused. Nobody else's Connection is used instead."
       />
       <QueryState query={query}>{({ keys }) => <ScopeTabs keys={keys} />}</QueryState>
     </Page>

@@ -41,7 +41,7 @@ function OlderPins({ app }: { app: AppView }): ReactNode {
   return (
     <>
       <Notice tone="warning" title={`Still on an earlier revision: ${behind.join(", ")}`} action={action}>
-        An agent calls what its Deployment pins. New permissions and hidden fields apply to it already.
+        An agent keeps its revision until it is deployed again. New permissions and hidden fields already apply to it.
       </Notice>
       <FormError error={deploy.error} />
     </>

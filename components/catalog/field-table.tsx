@@ -32,7 +32,9 @@ export function FieldTable({ fields, id }: Pick<BoundDescription, "fields" | "id
               <span className="flex flex-wrap items-center gap-x-2 gap-y-1">
                 {id?.fields.includes(field.name) && <Badge tone="accent">id</Badge>}
                 {field.volatile && (
-                  <Badge title="Changes by itself, so the stale check passes over it.">volatile</Badge>
+                  <Badge title="The App changes it by itself, so a check of the whole record for changes ignores it.">
+                    volatile
+                  </Badge>
                 )}
                 {field.write_only && <Badge>write only</Badge>}
                 {field.references && (

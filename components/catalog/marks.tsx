@@ -8,8 +8,8 @@ import type { Effect } from "@/lib/contract/schema/effects";
 const EFFECTS: Record<Effect, [tone: Tone, meaning: string]> = {
   "read-only": ["neutral", "Runs at once, without review."],
   idempotent: ["success", "If its answer is lost, it is repeated with the same key."],
-  reconcilable: ["accent", "If its answer is lost, the gateway looks whether it was applied."],
-  "non-idempotent": ["warning", "If its answer is lost, a person settles it."],
+  reconcilable: ["accent", "If its answer is lost, the gateway checks in the App whether it was applied."],
+  "non-idempotent": ["warning", "If its answer is lost, a person must check in the App whether it was applied."],
 };
 
 export function EffectBadge({ effect }: { effect: Effect }): ReactNode {

@@ -57,7 +57,7 @@ export function ResourceList({ app }: { app?: string }): ReactNode {
         <QueryState query={pages}>
           {(entries) =>
             entries.length === 0 ? (
-              <EmptyState icon={SearchX} title={search ? "No Resource matches" : "No Resource takes part"}>
+              <EmptyState icon={SearchX} title={search ? "No Resource matches" : "No Resource is available to agents"}>
                 {search ? "Try other words." : "A Resource needs a model and permissions in its Contract."}
               </EmptyState>
             ) : (

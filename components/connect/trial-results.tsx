@@ -19,7 +19,10 @@ type Props = { trial: Trial; declined: readonly Correction[]; onChange: (decline
 export function TrialResults({ trial, declined, onChange }: Props): ReactNode {
   return (
     <Card>
-      <CardHeader title="Test read" description="Real records, and the corrections that they call for." />
+      <CardHeader
+        title="Test read"
+        description="What reading real records showed, with suggested corrections to the Contract."
+      />
       <ul aria-label="Test results" className="wrap-anywhere divide-y">
         {trial.credential && <li className="px-4 py-2">{describeCorrected(trial.credential)}</li>}
         {trial.results.map(({ resource, outcome, message, records, corrections }) => (

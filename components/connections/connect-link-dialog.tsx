@@ -67,14 +67,18 @@ export function ConnectLinkDialog({ title, app, assignment, onClose }: Props): R
   return (
     <FormDialog
       title={title}
-      description="They give their own credential on a one-time page, which makes the Connection and assigns it."
+      description="They enter their own credential on a one-time page. The Connection is then created and assigned."
       action={ACTION}
       change={create}
       onSubmit={create.mutate}
       onClose={onClose}
     >
       {models.length > 0 && (
-        <Field label="Signs in like" hint="No key is copied, only an OAuth client." error={faultAt("secret_like")}>
+        <Field
+          label="Same sign-in method as"
+          hint="No key is copied, only an OAuth client."
+          error={faultAt("secret_like")}
+        >
           <Select value={like} onChange={({ target }) => startFrom(target.value)}>
             <option value="">No other Connection</option>
             {models.map(({ name }) => (

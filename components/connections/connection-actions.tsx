@@ -26,7 +26,7 @@ export function ConnectionActions({ connection, open }: { connection: Connection
       onRemoved={() => router.replace(`${base}/connections`)}
     >
       Its credential is erased, and its name can never be used again. {plural(agents.length, "agent")} and{" "}
-      {plural(assignments, "Assignment")} lead to it. To stop it for a while, disable it instead.
+      {plural(assignments, "Assignment")} use it. To stop it for a while, disable it instead.
     </RemoveDialog>
   );
   return (

@@ -41,7 +41,7 @@ export function EditConnectionDialog({
   return (
     <FormDialog
       title={`Edit ${connection.name}`}
-      description="Runs that have begun keep the settings that they pinned."
+      description="Runs that have begun keep the settings that they began with."
       action="Save"
       change={save}
       onSubmit={submit}
@@ -51,7 +51,8 @@ export function EditConnectionDialog({
       {moves && (
         <>
           <Notice tone="warning">
-            This is another origin. It needs its credential given again, and ends the Runs that use the old one.
+            This address has another host, port or scheme. Enter the credential again. Runs that use the old address
+            will end.
           </Notice>
           <CredentialFields
             value={draft.credential}

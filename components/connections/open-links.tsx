@@ -15,7 +15,7 @@ type Link = LinkPage["links"][number];
 
 function purposeOf({ assignment }: Link): string {
   if (!assignment) return "Replaces its credential";
-  return `Makes it, and assigns it to ${assignment.owner ?? "the tenant"} under ${assignment.key}`;
+  return `Creates this Connection, and assigns it to ${assignment.owner ?? "the tenant"} under ${assignment.key}`;
 }
 
 function RevokeDialog({ link, onClose }: { link: Link; onClose: () => void }): ReactNode {
@@ -40,7 +40,7 @@ export function OpenLinks({ open }: { open: OpenDialog }): ReactNode {
   const list = usePages(useTenant().api("GET /connect-links"), "links");
   if (!list.data?.length) return null;
   return (
-    <Section title="Open connect links" description="Whoever holds one can give that Connection's credential, once.">
+    <Section title="Open connect links" description="Whoever holds one can enter that Connection's credential, once.">
       <ListCard label="Open connect links" columns={["Connection", "~Made by", "Expires", ""]} list={list}>
         {(link) => (
           <Tr key={link.id}>

@@ -56,7 +56,7 @@ export function FurtherSettings({ app, settings: { draft, change, bind }, faultA
         <PairsField
           label="Fixed parents"
           noun="parent"
-          hint={`Confines agents to one record and what is in it. The App has: ${parents.slice(0, 12).join(", ")}.`}
+          hint={`Limits agents to one record and the records under it. The App has: ${parents.slice(0, 12).join(", ")}.`}
           error={fixed.map(({ name }) => faultAt(`context/${name.split(".")[0]}`)).find(Boolean)}
           pairs={fixed}
           onChange={(pairs) => change({ context: [...needed, ...pairs] })}

@@ -24,8 +24,8 @@ export function DisableDialog({ subject: { name, disabled }, useAmend, onClose }
     >
       <p>
         {disabled
-          ? "Calls go through again, and the approved Steps that were held are sent."
-          : "Its calls are refused from now on, and approved Steps are held. Nothing is lost: you can enable it again."}
+          ? "Calls go through again, and the approved Steps that were waiting are sent."
+          : "Its calls are refused from now on, and approved Steps wait. Nothing is lost: you can enable it again."}
       </p>
     </FormDialog>
   );

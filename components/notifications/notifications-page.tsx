@@ -28,7 +28,7 @@ export function NotificationsPage(): ReactNode {
     <Page>
       <PageHeader
         title="Notifications"
-        description="Who is told of what. A notice links to the console, and following it never decides."
+        description="Who is notified of which events. A notice links to the console. Opening the link never approves or rejects a Plan."
         actions={add}
       />
       {query.data?.mail === false && (
@@ -40,7 +40,7 @@ export function NotificationsPage(): ReactNode {
         <QueryState query={query}>
           {({ notifications }) =>
             notifications.length === 0 ? (
-              <EmptyState icon={Bell} title="Nobody is told of waiting Plans">
+              <EmptyState icon={Bell} title="Nobody is notified of waiting Plans">
                 Add a mail to approvers, a Slack channel or a webhook.
               </EmptyState>
             ) : (

@@ -27,7 +27,7 @@ export function StepWarnings({ warning, ...words }: Props): ReactNode {
         </Notice>
       )}
       {warning.other_plans.length > 0 && (
-        <Notice tone="warning" title="Another open Plan touches this record.">
+        <Notice tone="warning" title="Another open Plan also writes to this record.">
           {warning.other_plans.map(({ id, agent }) => (
             <Link key={id} href={`${base}/plans/${id}`} className="link mr-3">
               Plan by {agent}

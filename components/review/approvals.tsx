@@ -24,8 +24,9 @@ function Requirement({ requirement }: { requirement: Review["requirements"][numb
     <Line icon={met ? <CircleCheck className="text-success" /> : <CircleDashed className="text-muted" />}>
       {rule ? `The rule “${rule}” needs` : "Needs"} {plural(approvals, "approval")}
       {roles && ` from the role ${roles.join(" or ")}`}
-      {exclude_principal && ", not counting the principal"}
-      {received > 0 && `, and has ${received}`}. {doubted && "It applies because its condition gave no answer. "}
+      {exclude_principal && ", not counting the member for whom the agent acts"}
+      {received > 0 && `, and has ${received}`}.{" "}
+      {doubted && "It applies because its condition failed with an error, or needs a value that is not known yet. "}
       {!met && deciders.length > 0 && (
         <span className="text-muted">
           Can still decide: {deciders.slice(0, NAMED_DECIDERS).join(", ")}
@@ -33,7 +34,10 @@ function Requirement({ requirement }: { requirement: Review["requirements"][numb
         </span>
       )}
       {deciders.length < approvals - received && (
-        <span className="text-warning"> Too few members can decide it. An owner must give someone the rights.</span>
+        <span className="text-warning">
+          {" "}
+          Too few members can approve it. An owner must give someone the role or permissions that it needs.
+        </span>
       )}
     </Line>
   );

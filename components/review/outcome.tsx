@@ -10,11 +10,17 @@ const ENDINGS = ["succeeded", "failed", "stale", "unknown", "skipped"] as const 
 function verdictOf(plan: Review): [Tone, string] {
   const differing = plan.steps.filter((step) => step.mismatches.length > 0).length;
   if (plan.counts.unknown)
-    return ["warning", "The App may or may not have applied an unknown Step. Check it there, then settle it."];
+    return [
+      "warning",
+      "The App may or may not have applied a Step whose outcome is unknown. Check it there, then record what you found.",
+    ];
   if (plan.status === "partial") return ["warning", "Only part of this Plan was applied. What succeeded stays."];
   if (plan.status === "completed") {
     if (differing === 0) return ["success", "The App has applied every approved Step."];
-    return ["warning", `After ${plural(differing, "Step")}, the App holds other values than were approved.`];
+    return [
+      "warning",
+      `After ${plural(differing, "Step")}, the values in the App differ from those that were approved.`,
+    ];
   }
   if (plan.approval === "approved") return ["danger", "Nothing was written. The Steps below say why."];
   return [

@@ -9,7 +9,8 @@ export function WarningSummary({ notes, onShow }: { notes: StepNotes; onShow: ()
   const counts = {
     "whose record has changed since the proposal": warnings.filter(({ drift, gone }) => drift.length > 0 || gone)
       .length,
-    "whose record another open Plan touches": warnings.filter(({ other_plans }) => other_plans.length > 0).length,
+    "whose record another open Plan also writes to": warnings.filter(({ other_plans }) => other_plans.length > 0)
+      .length,
     "whose record could not be checked": warnings.filter(({ unchecked }) => unchecked).length,
   };
   const parts = Object.entries(counts).flatMap(([words, count]) =>

@@ -110,7 +110,7 @@ export function RuleForm({ rules, position, choices, onDone, onClose }: Props): 
           </Field>
           <Field label="From the roles" error={faultAt("/approvers")}>
             <TagsInput
-              placeholder="Any that may decide"
+              placeholder="Any that can approve"
               values={draft.roles}
               suggestions={suggest(choices.roles)}
               onChange={(roles) => change({ roles })}
@@ -129,8 +129,8 @@ export function RuleForm({ rules, position, choices, onDone, onClose }: Props): 
             </Select>
           </div>
           <Checkbox
-            label="The principal's vote does not count"
-            className="sm:mt-6.5 sm:h-8"
+            label="Do not count the vote of the member for whom the agent acts"
+            className="sm:mt-6.5 sm:min-h-8"
             checked={draft.excludePrincipal}
             onChange={(event) => change({ excludePrincipal: event.target.checked })}
           />

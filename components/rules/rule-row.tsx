@@ -25,7 +25,7 @@ function termsOf(rule: RuleDefinition, saved: Props["saved"]): string[] {
     `${rule.operations?.join(", ") ?? "Any write"} in ${connections ?? "any Connection"}`,
     rule.outcome === "approve" && (saved ? `in the name of ${saved.author ?? "a former member"}` : "in your name"),
     rule.approvers && `decided by the role ${rule.approvers.roles.join(" or ")}`,
-    rule.exclude_principal && "not by the principal",
+    rule.exclude_principal && "not by the member for whom the agent acts",
     rule.expires_after_seconds && `expires after ${formatDuration(rule.expires_after_seconds * 1000)}`,
   ].filter((term) => typeof term === "string");
 }
@@ -57,7 +57,8 @@ export function RuleRow({ rule, position, saved, replayed, onMove, onEdit, onRem
         )}
         {saved?.lapsed && (
           <p className="text-warning">
-            Its author may no longer decide, so it is passed over. Save the rules to take it over.
+            This rule is skipped, because its author is no longer allowed to approve Plans. Save the rules to make it
+            approve in your name.
           </p>
         )}
         {replayed && (
@@ -65,7 +66,9 @@ export function RuleRow({ rule, position, saved, replayed, onMove, onEdit, onRem
             Matches {plural(replayed.plans, "past Plan")}.{" "}
             {replayed.doubted_steps > 0 && (
               <span className="text-warning">
-                Its condition gave no answer for {plural(replayed.doubted_steps, "Step")}.
+                For {plural(replayed.doubted_steps, "Step")}, its condition failed with an error or needed a value that
+                was not known yet.{" "}
+                {outcome === "approve" ? "The rule is then skipped." : "The rule then counts as a match."}
               </span>
             )}
           </p>

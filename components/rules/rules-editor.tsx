@@ -58,7 +58,7 @@ export function RulesEditor({ saved, reload }: { saved: RuleList; reload: () => 
       <Card>
         <CardHeader
           title="In order"
-          description="For each Step the first match counts. A Plan must satisfy the rules of all its Steps."
+          description="Each Step gets the first rule that matches it. A Plan must satisfy the rules of all its Steps."
           actions={
             <Button onClick={() => setEditing(rules.length)}>
               <Plus />
@@ -81,8 +81,8 @@ export function RulesEditor({ saved, reload }: { saved: RuleList; reload: () => 
           ))}
         </ol>
         <p className="bg-subtle px-4 py-2.5 text-muted">
-          {rules.length > 0 ? "Any other Step" : "With no rules, each Plan"} needs one approval, from a member who may
-          decide and may read its records.
+          {rules.length > 0 ? "Any other Step" : "With no rules, each Plan"} needs one approval, from a member who is
+          allowed to approve Plans and to read its records.
         </p>
       </Card>
       <ReplayCard replay={replay} />
@@ -90,7 +90,7 @@ export function RulesEditor({ saved, reload }: { saved: RuleList; reload: () => 
         <div className="sticky bottom-4 mx-auto flex max-w-xl flex-col gap-2 rounded-lg border bg-raised p-2 shadow-pop">
           <FaultSummary error={save.error} />
           <div className="flex items-center gap-2">
-            <span className="mr-auto px-1 font-medium">Not in force yet</span>
+            <span className="mr-auto px-1 font-medium">Not in effect yet</span>
             {draft && (
               <Button variant="ghost" onClick={discard}>
                 Discard

@@ -13,7 +13,7 @@ export function RulesPage(): ReactNode {
     <Page>
       <PageHeader
         title="Rules"
-        description="Which writes pass by themselves, which need whose approval, and which never pass."
+        description="Which writes are approved automatically, which are rejected, and who must approve the rest."
       />
       <QueryState query={list}>{(saved) => <RulesEditor saved={saved} reload={list.refetch} />}</QueryState>
     </Page>

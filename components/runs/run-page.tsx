@@ -69,12 +69,15 @@ export function RunPage({ id }: { id: string }): ReactNode {
           <>
             <RunHeader run={run} />
             {run.ended && <Notice tone="warning">{run.ended}</Notice>}
-            <Section title="Pins" description="What each binding meant when the Run was admitted.">
+            <Section
+              title="Bindings"
+              description="The Connection and Contract that each binding had when the Run began."
+            >
               <ListCard
-                label="Pins"
+                label="Bindings"
                 columns={["Binding", "Connection", "Contract", "~Assignment"]}
                 list={{ ...query, data: run.pins }}
-                empty={<EmptyState title="No pins">Its Deployment has no bindings.</EmptyState>}
+                empty={<EmptyState title="No bindings">The agent had none when this Run began.</EmptyState>}
               >
                 {(pin) => <PinRow key={pin.binding} pin={pin} />}
               </ListCard>

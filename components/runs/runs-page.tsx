@@ -15,7 +15,7 @@ import { Page, PageHeader } from "@/components/ui/page-header";
 import { Td, Tr } from "@/components/ui/table";
 
 export function RunsPage(): ReactNode {
-  const [search, searchBox] = useSearch("Search principals and customers");
+  const [search, searchBox] = useSearch("Search members and customers");
   const [{ agent }, change] = useUrlFilters({ agent: "" });
   const { api } = useTenant();
   const agents = useMatches(api("GET /agents", { limit: 500 }), "audit.read")?.agents.map(({ name }) => name) ?? [];
@@ -24,7 +24,7 @@ export function RunsPage(): ReactNode {
     <Page>
       <PageHeader
         title="Runs"
-        description="Pieces of an agent's work, each with the Connections and Contracts that it pinned."
+        description="A Run is one piece of an agent's work. It keeps the Connections and Contracts that it began with."
       />
       <div className="flex flex-wrap gap-2">
         {searchBox}

@@ -116,7 +116,7 @@ async function judgeOperation(found: Finding[], caller: Caller, binding: Binding
       ok: null,
       detail: "A write becomes a Plan, which a person or a rule must approve.",
     });
-  found.push({ name: "app_consent", ok: null, detail: "The App applies its own rights when it is called." });
+  found.push({ name: "app_consent", ok: null, detail: "The App checks its own permissions when it is called." });
 }
 
 /** Takes a call through the code that would enforce it, without admitting a Run or calling the App. */
@@ -134,7 +134,7 @@ export async function explainCall(scope: TenantScope, ids: CallerIds, question: 
       checks,
       "binding",
       () => admittedBinding(scope, caller, question.binding),
-      ({ name, connection }) => `Binding "${name}" leads to Connection "${connection.name}".`,
+      ({ name, connection }) => `Binding "${name}" uses the Connection "${connection.name}".`,
     ));
   if (caller && binding) {
     await attempt(
