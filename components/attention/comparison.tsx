@@ -1,6 +1,8 @@
 import type { ReactNode } from "react";
 import { useTenant } from "@/components/api/tenant";
 import { useApi } from "@/components/api/use-api";
+import { Items, isAboutItems } from "@/components/diff/items-diff";
+import { Mismatches } from "@/components/diff/mismatches";
 import { Aside, Value } from "@/components/diff/value";
 import { Card } from "@/components/ui/card";
 import { Fact, Facts } from "@/components/ui/facts";
@@ -9,6 +11,7 @@ import { Skeleton } from "@/components/ui/skeleton";
 import { Table, Td, Th, Tr } from "@/components/ui/table";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { Change } from "@/lib/contract/catalog";
+import { counterparts, itemsOf } from "@/lib/contract/records/merged-list";
 import type { AttentionStep } from "@/lib/plans/views/attention";
 import { type Json, own } from "@/lib/platform/json";
 import { paramsOf } from "./concerns";
@@ -20,8 +23,16 @@ function linesOf({ changes, input, drift = [] }: AttentionStep): Change[] {
   return all.filter((line, at) => all.findIndex(({ field }) => field === line.field) === at);
 }
 
-function Cell({ value, pending }: { value: Json | undefined; pending?: boolean }): ReactNode {
-  const shown = value === undefined ? <Aside>–</Aside> : <Value value={value} />;
+/** Of a merged list, only the items that the Step writes. */
+function Held({ line, value }: { line: Change; value: Json }): ReactNode {
+  if (!isAboutItems(line)) return <Value value={value} />;
+  return (
+    <Items list={line} items={value === line.after ? itemsOf(value) : counterparts(line, value, line.after ?? [])} />
+  );
+}
+
+function Cell({ line, value, pending }: { line: Change; value: Json | undefined; pending?: boolean }): ReactNode {
+  const shown = value === undefined ? <Aside>–</Aside> : <Held line={line} value={value} />;
   return (
     <Td className="wrap-anywhere min-w-24 whitespace-pre-wrap">{pending ? <Skeleton className="w-20" /> : shown}</Td>
   );
@@ -48,18 +59,19 @@ export function Comparison({ step }: { step: AttentionStep }): ReactNode {
               </Tr>
             </thead>
             <tbody>
-              {lines.map(({ field, before, after }) => (
-                <Tr key={field}>
-                  <Td className="text-muted">{nameOf(field)}</Td>
-                  <Cell value={step.kind === "create" ? undefined : before} />
-                  <Cell value={after} />
-                  <Cell value={record ? own(record, field) : undefined} pending={now.isPending} />
+              {lines.map((line) => (
+                <Tr key={line.field}>
+                  <Td className="text-muted">{nameOf(line.field)}</Td>
+                  <Cell line={line} value={step.kind === "create" ? undefined : line.before} />
+                  <Cell line={line} value={line.after} />
+                  <Cell line={line} value={record ? own(record, line.field) : undefined} pending={now.isPending} />
                 </Tr>
               ))}
             </tbody>
           </Table>
         </Card>
       )}
+      <Mismatches mismatches={step.mismatches.filter((line) => line.outside_diff)} labels={step.labels} />
       {whyNot && <p className="wrap-anywhere text-muted">{whyNot}</p>}
       {record && (
         <details>

@@ -8,7 +8,7 @@ export const CONCERNS: Record<Concern, { label: string; tone: Tone; meaning: str
   mismatched: {
     label: "Mismatched",
     tone: "accent",
-    meaning: "The values in the App differ from those that were approved.",
+    meaning: "It was applied, but its record differs from what the diff showed.",
   },
 };
 

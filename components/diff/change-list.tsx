@@ -4,6 +4,7 @@ import { humanize, plural } from "@/components/ui/format";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { Change } from "@/lib/contract/catalog";
 import { own } from "@/lib/platform/json";
+import { ItemsDiff, isAboutItems } from "./items-diff";
 import { Aside, type Names } from "./value";
 import { ValueDiff } from "./value-diff";
 
@@ -33,14 +34,18 @@ export function ChangeList({ changes, labels = {}, names = {}, brief }: Props): 
             : "sm:grid-cols-[8rem_minmax(0,1fr)] sm:gap-y-2",
         )}
       >
-        {shown.map(({ field, before, after, note }) => (
-          <div key={field} className="contents">
+        {shown.map((line) => (
+          <div key={line.field} className="contents">
             <dt className="wrap-anywhere text-muted">
-              <VisibleText text={own(labels, field) ?? humanize(field)} />
+              <VisibleText text={own(labels, line.field) ?? humanize(line.field)} />
             </dt>
             <dd className={cn("wrap-anywhere whitespace-pre-wrap", !brief && "max-sm:mb-2")}>
-              <ValueDiff before={before} after={after} names={own(names, field)} brief={brief} />
-              {note && <Aside> {note}</Aside>}
+              {isAboutItems(line) ? (
+                <ItemsDiff line={line} brief={brief} />
+              ) : (
+                <ValueDiff before={line.before} after={line.after} names={own(names, line.field)} brief={brief} />
+              )}
+              {(line.appended || line.note) && <Aside> {line.appended ? "added" : line.note}</Aside>}
             </dd>
           </div>
         ))}

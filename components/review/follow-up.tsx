@@ -24,6 +24,11 @@ function leftOutOf(answer: Answer | undefined, error: Error | null = null): Left
   return issues.map(({ path, message }) => ({ index: Number(segmentsOf(path)[1]), reason: message }));
 }
 
+/** What an Undo leaves as it is, of Steps that it otherwise takes back. */
+function notRestoredOf(answer: Answer | undefined): LeftOut[] {
+  return answer && "not_restored" in answer ? answer.not_restored : [];
+}
+
 /** Makes a new Plan and opens it, after saying which Steps it could not take. */
 export function FollowUp({
   plan,
@@ -39,28 +44,33 @@ export function FollowUp({
   const commands = usePlanCommands();
   const follow = useMutation({
     mutationFn: (): Promise<Answer> => commands[name](plan.id, {}),
-    onSuccess: (answer) => leftOutOf(answer).length === 0 && router.push(`${base}/plans/${answer.plan.id}`),
+    onSuccess: (answer) =>
+      leftOutOf(answer).length + notRestoredOf(answer).length === 0 && router.push(`${base}/plans/${answer.plan.id}`),
     onError: (error) => leftOutOf(undefined, error).length === 0 && toast.error(error.message),
   });
   const leftOut = leftOutOf(follow.data, follow.error);
+  const notRestored = notRestoredOf(follow.data);
+  const listed = [...leftOut, ...notRestored].sort((a, b) => a.index - b.index);
+  const steps = plural(new Set(listed.map(({ index }) => index)).size, "Step");
+  const undone = notRestored.length > 0 ? "undone in full" : "undone";
   return (
     <>
       <Button busy={follow.isPending} onClick={() => follow.mutate()}>
         {children}
       </Button>
       <Dialog
-        open={leftOut.length > 0}
+        open={listed.length > 0}
         onOpenChange={follow.reset}
-        title={`${plural(leftOut.length, "Step")} cannot be ${name === "undo" ? "undone" : "proposed again"}`}
+        title={`${steps} cannot be ${name === "undo" ? undone : "proposed again"}`}
         description={
           follow.data
-            ? "The others are in a new Plan, which waits for approval like any other."
+            ? `${notRestored.length > 0 ? "The rest is" : "The others are"} in a new Plan, which waits for approval like any other.`
             : "No new Plan was made."
         }
       >
         <ul className="mb-2 divide-y rounded-md border">
-          {leftOut.map(({ index, reason }) => (
-            <li key={index} className="wrap-anywhere px-3 py-2">
+          {listed.map(({ index, reason }) => (
+            <li key={`${index} ${reason}`} className="wrap-anywhere px-3 py-2">
               <p className="font-medium">
                 Step {index + 1}: <VisibleText text={plan.steps[index] ? recordName(plan.steps[index]) : ""} />
               </p>

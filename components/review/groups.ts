@@ -15,9 +15,9 @@ export type Group = {
 /** What a Step does, apart from what its record held: a new value, or the items that a list gains and loses. */
 function effectOf(step: ReviewStep): Change[] {
   if (step.kind === "delete") return [];
-  const effects = linesOf(step).map(({ field, before, after }): Change => {
-    const lists = asLists(before, after);
-    if (!lists) return { field, after };
+  const effects = linesOf(step).map(({ field, before, after, merge_by, item_names, appended }): Change => {
+    const lists = merge_by === undefined && asLists(before, after);
+    if (!lists) return { field, after, merge_by, item_names, appended };
     const pieces = compareLists(...lists);
     const items = (side: string): (typeof lists)[0] =>
       pieces.filter((piece) => piece.side === side).map((piece) => piece.value);

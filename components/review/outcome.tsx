@@ -17,10 +17,11 @@ function verdictOf(plan: Review): [Tone, string] {
   if (plan.status === "partial") return ["warning", "Only part of this Plan was applied. What succeeded stays."];
   if (plan.status === "completed") {
     if (differing === 0) return ["success", "The App has applied every approved Step."];
-    return [
-      "warning",
-      `After ${plural(differing, "Step")}, the values in the App differ from those that were approved.`,
-    ];
+    const isAsApproved = plan.steps.every((step) => step.mismatches.every((line) => line.outside_diff));
+    const what = isAsApproved
+      ? "a field has changed outside the diff"
+      : "the values in the App differ from those that were approved";
+    return ["warning", `After ${plural(differing, "Step")}, ${what}.`];
   }
   if (plan.approval === "approved") return ["danger", "Nothing was written. The Steps below say why."];
   return [

@@ -9,8 +9,10 @@ import { linesOf, operationOf } from "@/components/plans/step-words";
 import type { StepNotes } from "@/components/plans/use-step-notes";
 import { Button, buttonClass } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code-block";
-import { plural } from "@/components/ui/format";
+import { humanize, plural } from "@/components/ui/format";
+import { VisibleText } from "@/components/ui/visible-text";
 import type { Review, ReviewStep } from "@/lib/plans/views/schemas";
+import { own } from "@/lib/platform/json";
 import { StepResult } from "./step-result";
 
 type Props = { plan: Review; step: ReviewStep; notes: StepNotes; onEdit?: (step: ReviewStep) => void };
@@ -23,7 +25,7 @@ export function StepDetails({ plan, step, notes, onEdit }: Props): ReactNode {
   const lines = linesOf(step);
   const changed = lines.filter((line) => !sameJson(line.before, line.after));
   const unchanged = lines.filter((line) => !changed.includes(line));
-  const { request } = step;
+  const { request, omitted = [] } = step;
   const remarks = [
     ...(step.depends_on.length > 0 ? [`after Step ${step.depends_on.map((index) => index + 1).join(", ")}`] : []),
     ...(step.rule ? [`rule “${step.rule}”`] : []),
@@ -39,6 +41,12 @@ export function StepDetails({ plan, step, notes, onEdit }: Props): ReactNode {
           <summary className="mb-1 w-fit text-muted">{plural(unchanged.length, "field")} sent unchanged</summary>
           <ChangeList changes={unchanged} {...words} />
         </details>
+      )}
+      {omitted.length > 0 && (
+        <p className="wrap-anywhere text-muted">
+          This update replaces the whole record. It is sent without what the record did not hold:{" "}
+          <VisibleText text={omitted.map((field) => own(words.labels ?? {}, field) ?? humanize(field)).join(", ")} />.
+        </p>
       )}
       {step.reason && step.reason !== plan.reason && <Claim reason={step.reason} />}
       {warning && <StepWarnings warning={warning} {...words} />}

@@ -1,6 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import type { ComponentProps, ReactNode } from "react";
 import { ChangeList } from "@/components/diff/change-list";
+import { Mismatches } from "@/components/diff/mismatches";
 import { usePlanCommands } from "@/components/plans/use-review";
 import { Button } from "@/components/ui/button";
 import { FormError, Notice } from "@/components/ui/notice";
@@ -30,14 +31,7 @@ export function StepResult({
           </Notice>
         )
       )}
-      {mismatches.length > 0 && (
-        <Notice tone="warning" title="What was approved, and what the App holds instead:">
-          <ChangeList
-            changes={mismatches.map(({ field, expected, actual }) => ({ field, before: expected, after: actual }))}
-            {...words}
-          />
-        </Notice>
-      )}
+      <Mismatches mismatches={mismatches} {...words} />
       {status === "skipped" && error && plan.approval === "approved" && <p className="text-muted">{error.detail}</p>}
       {status === "unknown" && plan.viewer.may_follow_up && <Settle plan={plan} step={step} />}
       {settled_by && <p className="text-muted">Settled by {settled_by}.</p>}

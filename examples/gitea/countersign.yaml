@@ -102,7 +102,7 @@ apps:
             html_url: { type: string, label: Link }
             created_at: { type: string, format: date-time, label: Created }
             updated_at: { type: string, format: date-time, label: Updated, volatile: true }
-            closed_at: { type: string, format: date-time, nullable: true, label: Closed }
+            closed_at: { type: string, format: date-time, nullable: true, label: Closed, follows: [state] }
             # These hold at any depth, so also within each assignee.
             email: { hidden: true }
             login_name: { hidden: true } # the name in an outside directory, which is often an address
@@ -312,7 +312,7 @@ apps:
             closed_issues: { type: integer, label: Closed issues, volatile: true }
             created_at: { type: string, format: date-time, label: Created }
             updated_at: { type: string, format: date-time, label: Updated, volatile: true }
-            closed_at: { type: string, format: date-time, nullable: true, label: Closed }
+            closed_at: { type: string, format: date-time, nullable: true, label: Closed, follows: [state] }
           mutation:
             create_input_schema:
               type: object

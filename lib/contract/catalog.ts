@@ -174,6 +174,8 @@ export interface Operation {
   readonly countPath: string | null;
   readonly sets: JsonObject | null;
   readonly replaces: boolean;
+  /** The properties that the App requires. A replacing update carries them over, so `inputSchema` does not ask for them. */
+  readonly required: readonly string[];
   readonly inputIn: "query" | "body";
   /** The path parameters that are filled from input. */
   readonly inputParams: readonly string[];
@@ -202,8 +204,14 @@ export interface Target {
   readonly parentRecords?: Readonly<Record<string, JsonObject>>;
 }
 
-/** One line of a diff. `before` is absent where the old value cannot be read, `after` where the record is deleted. */
-export type Change = { field: string; before?: Json; after?: Json };
+/** A line about a list that the App merges holds only the items concerned. `item_names` names them, by their key. */
+type Line = { field: string; merge_by?: string; item_names?: Record<string, string> };
 
-/** A field that the App holds differently from what was approved. */
-export type Mismatch = { field: string; expected: Json; actual: Json };
+/**
+ * One line of a diff. `before` is absent where the old value cannot be read or nothing is overwritten, and `after` where
+ * the record is deleted.
+ */
+export type Change = Line & { before?: Json; after?: Json; appended?: true };
+
+/** A field that the App holds differently from what was approved, or that changed though the diff did not show it. */
+export type Mismatch = Line & { expected: Json; actual: Json; outside_diff?: true };

@@ -5,11 +5,13 @@ import type { Plan } from "@/lib/plans/plan";
 import { asCallerOf, findDecidablePlan, type ReviewerContext } from "@/lib/plans/review/as-caller";
 import { amendStep, stepAt } from "@/lib/plans/review/settle";
 import { resourceOfStep } from "@/lib/plans/step";
-import { stored } from "@/lib/plans/stored-step";
+import { type Attempt, stored } from "@/lib/plans/stored-step";
 import type { StepRow } from "@/lib/platform/database/rows";
 import { Problem } from "@/lib/platform/errors";
+import type { JsonObject } from "@/lib/platform/json";
 import { type PreparedStep, prepareStep, requireSameContext } from "./prepare-step";
 import {
+  changesOutsideDiff,
   mismatchesOf,
   type ReadResult,
   readAccepted,
@@ -50,10 +52,14 @@ function notShown(prepared: PreparedStep): string {
   return `${what} If the App's own history agrees, settle it as not applied.`;
 }
 
+/** The record just before the Step was sent. After a restore there may be no attempt. */
+function recordBefore(attempts: readonly Attempt[]): JsonObject | undefined {
+  return (attempts.find(isAmbiguous) ?? attempts.at(-1))?.before;
+}
+
 async function checkUnknown(context: ReviewerContext, step: StepRow, prepared: PreparedStep): Promise<Finding> {
   const attempts = await loadAttempts(context.db, step);
-  // After a restore there may be no attempt.
-  const before = (attempts.find(isAmbiguous) ?? attempts.at(-1))?.before ?? stored.record(step) ?? {};
+  const before = recordBefore(attempts) ?? stored.record(step) ?? {};
   if (attempts.length > 0 && attempts.every(({ outcome }) => outcome === "not_sent") && !wasRestored(step)) {
     return { resolved: false, detail: "The worker has since reported that nothing left. Settle it as not applied." };
   }
@@ -68,9 +74,15 @@ async function checkUnknown(context: ReviewerContext, step: StepRow, prepared: P
   if (!evidence && !isFound) return { resolved: false, detail: canTell ? notShown(prepared) : CANNOT_TELL };
 
   const ending = succeeded(prepared, before, evidence, read);
-  await amendStep(context, step, columnsOf(step, ending), { type: "step.checked", outcome: "succeeded" });
+  // The record of the proposal is too old to tell what changed with this Step.
+  const mismatches = ending.mismatches?.filter(({ outside_diff }) => !outside_diff || attempts.length > 0);
+  await amendStep(context, step, columnsOf(step, { ...ending, mismatches }), {
+    type: "step.checked",
+    outcome: "succeeded",
+  });
   const how = evidence ? "The App's answer came late, and it says yes." : "The App shows this Step as applied.";
-  return { resolved: true, detail: `${how} The Step has succeeded.` };
+  const rest = mismatches?.length ? " Its record also differs from the diff, so it stays on the list." : "";
+  return { resolved: true, detail: `${how} The Step has succeeded.${rest}` };
 }
 
 /** Some Apps show a write only after a while. What was first read stays on the Step until it is all as approved. */
@@ -79,6 +91,16 @@ async function checkMismatched(context: ReviewerContext, step: StepRow, prepared
   if (read.kind === "error") throw read.problem;
   if (read.kind === "unreadable" || mismatchesOf(prepared, read)?.length !== 0) {
     return { resolved: false, detail: "The record still differs from what was approved." };
+  }
+  // Only what was reported counts. Any other field may have been edited since, by anyone.
+  const reported = (stored.mismatches(step) ?? []).map(({ field }) => field);
+  const before = recordBefore(await loadAttempts(context.db, step)) ?? {};
+  const outside = changesOutsideDiff(prepared, before, read)
+    .map(({ field }) => field)
+    .filter((field) => reported.includes(field));
+  if (outside.length > 0) {
+    const detail = `The record holds what was approved, but what changed outside the diff is not as it was: ${outside.join(", ")}.`;
+    return { resolved: false, detail };
   }
   await amendStep(context, step, { mismatches: "[]", attention: false }, { type: "step.checked", outcome: "matches" });
   return { resolved: true, detail: "The record now holds what was approved." };

@@ -35,6 +35,8 @@ export interface PreparedStep extends AuthorizedStep, Write {
   readonly input: JsonObject;
   /** Each field that it writes, with the value that the field should then hold. */
   readonly written: JsonObject;
+  /** Those of `written` that a replacing update sends only so that the App keeps them. They are not in its diff. */
+  readonly carriedOver?: readonly string[];
   /** As it was approved. Null where it had to wait for results, and is made when it is sent. */
   readonly payload: StepContent["request"] | null;
   /** Null where the Step acts on no existing record. */
@@ -127,6 +129,7 @@ export async function prepareStep(
     ...authorized,
     target,
     marker: markerOf(step.planId, step.index),
+    carriedOver: Object.keys(content.written).filter((name) => !content.changes.some(({ field }) => field === name)),
     recordKey: step.recordKey ?? (operation.onRecord ? reader.connector.recordKey(resource, target) : null),
   };
   // What an earlier Step wrote and a replacing update must keep.

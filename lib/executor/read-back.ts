@@ -1,10 +1,13 @@
 import type { Evidence, RawRecord } from "@/lib/connectors/connector";
 import type { Mismatch } from "@/lib/contract/catalog";
 import { changesSince, findMismatches, readableFields } from "@/lib/contract/records/diff";
-import { readField, sameValue } from "@/lib/contract/records/fields";
+import { declarationOf, isReadBack, readField, showsWritten } from "@/lib/contract/records/fields";
 import { recordLabel, recordUrl } from "@/lib/contract/records/label";
+import { finderIn, isMerged } from "@/lib/contract/records/merged-list";
+import { findChangesOutside } from "@/lib/contract/records/outside-diff";
 import { visibleRecord } from "@/lib/contract/records/record";
 import { recordId } from "@/lib/contract/records/target";
+import { filterKeys } from "@/lib/contract/values";
 import type { Observation } from "@/lib/plans/stored-step";
 import { Problem } from "@/lib/platform/errors";
 import { isObject, type Json, type JsonObject, own } from "@/lib/platform/json";
@@ -71,7 +74,7 @@ export async function readPending(prepared: PreparedStep, { recordId, result }: 
       isObject(result) && showsApplied(prepared, {}, { kind: "record", record: { raw: result, version: null } });
     return isRecord && recordId !== undefined ? readRecord(prepared, recordId) : { kind: "unreadable" };
   }
-  const canShow = Object.keys(written).some((name) => !resource.fields.get(name)?.declared.write_only);
+  const canShow = Object.keys(written).some((name) => isReadBack(resource, name));
   return canShow ? readRecord(prepared) : { kind: "unreadable" };
 }
 
@@ -81,8 +84,8 @@ export function appeared({ resource, written }: PreparedStep, before: JsonObject
     const now = readField(resource, raw, field);
     return (
       now !== undefined &&
-      sameValue(resource, field, value, now) &&
-      !sameValue(resource, field, value, own(before, field) ?? null)
+      showsWritten(resource, field, now, value) &&
+      !showsWritten(resource, field, own(before, field) ?? null, value)
     );
   };
   return Object.entries(written)
@@ -90,9 +93,15 @@ export function appeared({ resource, written }: PreparedStep, before: JsonObject
     .map(([field]) => field);
 }
 
+/** The values of the Step's diff. */
+function askedBy({ written, carriedOver = [] }: PreparedStep): JsonObject {
+  return filterKeys(written, (name) => !carriedOver.includes(name));
+}
+
 /** Whether the App shows that the Step was applied. Values that were there anyway prove nothing of unreadable ones. */
 export function showsApplied(prepared: PreparedStep, before: JsonObject, read: ReadResult): boolean {
-  const { resource, operation, written } = prepared;
+  const { resource, operation } = prepared;
+  const written = askedBy(prepared);
   if (operation.probe) return read.kind === "record";
   if (operation.kind === "delete") return read.kind === "absent";
   if (read.kind !== "record") return false;
@@ -103,14 +112,28 @@ export function showsApplied(prepared: PreparedStep, before: JsonObject, read: R
   return isAllThere || appeared(prepared, before, raw).length > 0;
 }
 
-export function mismatchesOf({ resource, operation, written }: PreparedStep, read: ReadResult): Mismatch[] | undefined {
+export function mismatchesOf(prepared: PreparedStep, read: ReadResult): Mismatch[] | undefined {
+  const { resource, operation } = prepared;
   if (operation.kind === "delete") {
     return read.kind === "record" ? [{ field: "(record)", expected: "deleted", actual: "still there" }] : [];
   }
-  if (read.kind === "record") return findMismatches(resource, written, read.record.raw);
+  if (read.kind === "record") return findMismatches(resource, askedBy(prepared), read.record.raw);
   // An action may well take its record out of sight.
   const isLost = read.kind === "absent" && operation.kind !== "action";
   return isLost ? [{ field: "(record)", expected: "there", actual: "not found" }] : undefined;
+}
+
+/** What has changed since the record was `before`, though the diff does not show it. */
+export function changesOutsideDiff(prepared: PreparedStep, before: JsonObject, read: ReadResult): Mismatch[] {
+  const { resource, operation, input } = prepared;
+  const hasDiff = operation.kind === "update" || (operation.kind === "action" && operation.sets !== null);
+  // `before` is empty where the record could not be read.
+  if (!hasDiff || read.kind !== "record" || Object.keys(before).length === 0) return [];
+  // A reviewer is shown an action's input beside what it sets.
+  const shown = { ...(operation.kind === "action" && input), ...askedBy(prepared) };
+  return findChangesOutside(resource, shown, before, read.record.raw).filter(
+    ({ field }) => field !== operation.markerField && field !== operation.versionField,
+  );
 }
 
 /**
@@ -140,6 +163,9 @@ export function succeeded(
           url: recordUrl(resource, shown),
         };
   const problem = read.kind === "error" ? read.problem : undefined;
+  const mismatches = mismatchesOf(prepared, read);
+  // What a probe finds need not be the whole record.
+  const outside = operation.probe && answer === null ? [] : changesOutsideDiff(prepared, before, read);
   return {
     kind: "end",
     status: "succeeded",
@@ -149,7 +175,7 @@ export function succeeded(
       code: problem.code,
       detail: `The App accepted this Step, but it could not be read back. ${problem.message}`,
     },
-    mismatches: mismatchesOf(prepared, read),
+    mismatches: mismatches && [...mismatches, ...outside],
     observed: record && ownChanges(prepared, record.key, before, raw),
   };
 }
@@ -161,7 +187,13 @@ function ownChanges(
   before: JsonObject,
   raw: JsonObject | null,
 ): Observation[] {
-  return Object.entries(raw ? changesSince(resource, before, raw) : written).map(([field, value]) => {
-    return { record, field, value, isOwn: operation.kind !== "update" || Object.hasOwn(written, field) };
+  return Object.entries(raw ? changesSince(resource, before, raw) : written).flatMap(([field, value]) => {
+    const isOwn = operation.kind !== "update" || Object.hasOwn(written, field);
+    const declared = declarationOf(resource, field);
+    if (operation.kind !== "update" || !isMerged(declared) || !Array.isArray(value)) {
+      return { record, field, value, isOwn };
+    }
+    const findWritten = finderIn(declared, own(written, field));
+    return value.map((item) => ({ record, field, value: [item], isOwn: findWritten(item) !== undefined }));
   });
 }

@@ -7,8 +7,10 @@ import {
   snapshotOf,
   takeBaseline,
 } from "@/lib/contract/records/diff";
+import { showsWritten, valueAfter } from "@/lib/contract/records/fields";
 import { parentTarget } from "@/lib/contract/records/target";
-import { collect } from "@/lib/contract/values";
+import { propertiesOf } from "@/lib/contract/schema/json-schema";
+import { collect, filterKeys } from "@/lib/contract/values";
 import { type Observation, stored } from "@/lib/plans/stored-step";
 import { type JsonObject, own } from "@/lib/platform/json";
 import type { PreparedStep } from "./prepare-step";
@@ -21,14 +23,17 @@ export async function driftSinceApproval(
   prepared: PreparedStep,
   current: JsonObject,
 ): Promise<Change[]> {
+  const { resource, written, ruleReads } = prepared;
   const approved = approvedValues(context, prepared, current);
-  const drift = findDrift(prepared.resource, approved, current);
+  // A rule may have read any item of a merged list.
+  const unruled = filterKeys(written, (name) => ruleReads !== true && !ruleReads.includes(name));
+  const drift = findDrift(resource, approved, current, unruled);
   if (drift.length === 0 && context.step.dependsOn.length === 0) return drift;
-  const changed = (await changedByEarlierSteps(context, prepared)).filter(({ field }) =>
-    Object.hasOwn(approved, field),
-  );
-  const expected = { ...approved, ...Object.fromEntries(changed.map(({ field, value }) => [field, value])) };
-  return findDrift(prepared.resource, expected, current);
+  const expected = new Map(Object.entries(approved));
+  for (const { field, value } of await changedByEarlierSteps(context, prepared)) {
+    if (expected.has(field)) expected.set(field, valueAfter(resource, field, expected.get(field), value));
+  }
+  return findDrift(resource, Object.fromEntries(expected), current, unruled);
 }
 
 /** The values that the approval rests on. A field that the record has gained since counts as having been null. */
@@ -48,10 +53,8 @@ function approvedValues(
 }
 
 /** A side effect cannot be told from an outside edit at the same moment, so it never excuses a field that is written. */
-async function changedByEarlierSteps(
-  { db, plan, step }: StepContext,
-  { recordKey, written }: PreparedStep,
-): Promise<Observation[]> {
+async function changedByEarlierSteps({ db, plan, step }: StepContext, prepared: PreparedStep): Promise<Observation[]> {
+  const { recordKey, written } = prepared;
   const earlier = await db.step.findMany({
     where: { planId: plan.id, index: { lt: step.index }, observed: { contains: recordKey ?? "" } },
     select: { observed: true },
@@ -59,7 +62,20 @@ async function changedByEarlierSteps(
   });
   return earlier
     .flatMap((row) => stored.observed(row) ?? [])
-    .filter(({ record, field, isOwn }) => record === recordKey && (isOwn || !Object.hasOwn(written, field)));
+    .filter(({ record, field, isOwn }) => record === recordKey && (isOwn || !Object.hasOwn(written, field)))
+    .filter((observation) => step.record === null || !wouldRevert(prepared, observation));
+}
+
+/** Whether a replacing update, by what it carries over or leaves out, would take back a change unseen. */
+function wouldRevert(
+  { resource, operation, written, carriedOver = [] }: PreparedStep,
+  { field, value }: Observation,
+): boolean {
+  if (!operation.replaces || !propertiesOf(operation.inputSchema).includes(field)) return false;
+  const sent = own(written, field);
+  if (sent === undefined) return value !== null;
+  const after = valueAfter(resource, field, value, sent);
+  return carriedOver.includes(field) && !showsWritten(resource, field, after, value);
 }
 
 function ancestorsOf(resource: Resource, target: Target): { resource: Resource; target: Target }[] {

@@ -19,13 +19,26 @@ import { stepRefSchema } from "./item";
 /** The format of the Steps that this version writes. */
 export const STEP_FORMAT = 2;
 
-export const changeSchema = z.object({
+const lineSchema = z.object({
   field: z.string(),
-  before: jsonSchema.optional().describe("Absent where the old value cannot be read."),
-  after: jsonSchema.optional().describe("Absent where the record is deleted."),
+  merge_by: z.string().optional().describe("The App merges this list by this key. Only the items concerned are given."),
+  item_names: z.record(z.string(), z.string()).optional().describe("The names of those items, by their key."),
 });
 
-export const mismatchSchema = z.object({ field: z.string(), expected: jsonSchema, actual: jsonSchema });
+export const changeSchema = lineSchema.extend({
+  before: jsonSchema.optional().describe("Absent where the old value cannot be read, or nothing is overwritten."),
+  after: jsonSchema.optional().describe("Absent where the record is deleted."),
+  appended: z.literal(true).optional().describe("It is added to what is there, as a note is."),
+});
+
+export const mismatchSchema = lineSchema.extend({
+  expected: jsonSchema,
+  actual: jsonSchema,
+  outside_diff: z
+    .literal(true)
+    .optional()
+    .describe("The diff did not show it, yet it changed as the Step ran. `expected` is what it held just before."),
+});
 
 const idOrRef = z.union([z.string(), stepRefSchema]);
 
@@ -45,6 +58,8 @@ const contentSchema = z.object({
   changes: z.array(changeSchema),
   /** Each field that the request writes, with the value that it should then hold. */
   written: jsonObjectSchema,
+  /** The optional properties that a replacing update leaves out, because the record does not hold them. */
+  omitted: z.array(z.string()).optional(),
   /** The record's fields that earlier Steps will change, or true for all. Rules cannot know these yet. */
   unsettled: z.union([z.array(z.string()), z.literal(true)]),
 });

@@ -42,8 +42,8 @@ export interface Step {
   changes: { field: string; before?: unknown; after?: unknown }[];
   result: unknown;
   error: { code: string; detail: string } | null;
-  /** The fields that the App holds differently from what was approved. */
-  mismatches: { field: string; expected: unknown; actual: unknown }[];
+  /** The fields that the App holds differently from what was approved, or with `outside_diff` that changed unasked. */
+  mismatches: { field: string; expected: unknown; actual: unknown; outside_diff?: true }[];
   comment: string | null;
 }
 

@@ -140,10 +140,15 @@ export const planRoutes = [
     summary: "Make a new Plan that reverses the Steps that succeeded",
     permission: "approvals.decide",
     input: noInput,
-    output: answerSchema.extend({ not_undone: leftOutSchema }),
+    output: answerSchema.extend({
+      not_undone: leftOutSchema,
+      not_restored: z
+        .array(z.object({ index: z.number(), field: z.string(), reason: z.string() }))
+        .describe("What stays as it was written, of the Steps that are otherwise undone."),
+    }),
     async handle(context, _, { params, request }) {
-      const { plan, leftOut } = await undo(context, params.id);
-      return { ...(await answer(context, request, plan)), not_undone: leftOut };
+      const { plan, leftOut, notRestored } = await undo(context, params.id);
+      return { ...(await answer(context, request, plan)), not_undone: leftOut, not_restored: notRestored };
     },
   }),
   route({

@@ -174,6 +174,7 @@ export function buildOperation(
     countPath: declared.count_path ?? null,
     sets: declared.sets ?? null,
     replaces: declared.replaces ?? false,
+    required: requiredOf(source.inputSchema),
     inputIn: declared.input_in ?? (route.method === "GET" || route.method === "DELETE" ? "query" : "body"),
     inputParams,
     parentFields: parentFields(resource, source),

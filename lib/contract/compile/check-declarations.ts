@@ -1,11 +1,12 @@
 import { STANDARD_OPERATIONS, TOOL_KEY } from "@/lib/contract/catalog";
 import type { Contract, DeclaredAction, DeclaredResource } from "@/lib/contract/schema/contract";
-import { typesOf } from "@/lib/contract/schema/json-schema";
+import { propertiesOf, typesOf } from "@/lib/contract/schema/json-schema";
 import { type PatternFault, patternChecker } from "@/lib/contract/schema/pattern";
-import { quote } from "@/lib/platform/choices";
+import { adviseChoices, quote } from "@/lib/platform/choices";
 import { type Issue, pointer, under } from "@/lib/platform/errors";
 import type { JsonObject } from "@/lib/platform/json";
 import { DEEPEST_NESTING, lineageOf, type ResourcesByKey, resourcesByKey } from "./build-app";
+import { declaredFields } from "./build-fields";
 import { checkJsonSchema } from "./check-json-schema";
 
 /** An App with one of these keys could declare the gateway's own permissions. */
@@ -68,12 +69,33 @@ function* nestingIssues(resource: DeclaredResource, declared: ResourcesByKey): G
   }
 }
 
+function* fieldIssues(resource: DeclaredResource): Generator<Issue> {
+  const { fields = {}, mutation, actions = [] } = resource.descriptor ?? {};
+  const known = new Set([
+    ...declaredFields(resource).keys(),
+    ...propertiesOf(mutation?.update_input_schema ?? null),
+    ...actions.flatMap(({ sets }) => Object.keys(sets ?? {})),
+  ]);
+  for (const [name, { follows = [], appends, merge_by, clear_with }] of Object.entries(fields)) {
+    const path = pointer("descriptor", "fields", name);
+    for (const [at, other] of follows.entries()) {
+      if (known.has(other)) continue;
+      const message = `${quote(other)} is no field of this Resource. ${adviseChoices(other, [...known])}`;
+      yield { path: `${path}/follows/${at}`, message };
+    }
+    if (appends && (merge_by !== undefined || clear_with !== undefined)) {
+      yield { path: `${path}/appends`, message: "What appends is neither merged nor cleared. Remove one of the keys." };
+    }
+  }
+}
+
 function* resourceIssues(app: Checking, resource: DeclaredResource, declared: ResourcesByKey): Generator<Issue> {
   const { descriptor } = resource;
   if (resource.key === TOOL_KEY) {
     yield { path: "/key", message: `"${TOOL_KEY}" is reserved for an App's own tools. Choose another key.` };
   }
   yield* nestingIssues(resource, declared);
+  yield* fieldIssues(resource);
   for (const [kind, permission] of Object.entries(resource.permissions ?? {})) {
     yield* permissionIssues(app.key, `/permissions/${kind}`, permission);
   }

@@ -65,7 +65,7 @@ export function replaceGap(
   }
   const unreadable = writable.filter((name) => {
     const field = resource.fields.get(name);
-    return field ? field.declared.write_only : resource.http.declared_only;
+    return field ? field.declared.write_only && !field.declared.appends : resource.http.declared_only;
   });
   return unreadable.length > 0
     ? `${fault} ${unreadable.join(", ")} cannot be read, so it cannot be carried over.`

@@ -105,6 +105,11 @@ function isSameBy(rules: Rules, a: Json | undefined, b: Json | undefined): boole
   return isSameScalar(rules, a, b);
 }
 
+/** The value by which a field is cleared stands for null. */
+export function nullIfCleared({ clear_with }: DeclaredField, value: Json): Json {
+  return clear_with !== undefined && canonicalText(value) === canonicalText(clear_with) ? null : value;
+}
+
 /** Whether a field that is declared so holds the same value in both. A list without items is the same as null. */
 export function isSame(declared: DeclaredField, a: Json, b: Json): boolean {
   const rules: Rules = {
@@ -113,7 +118,7 @@ export function isSame(declared: DeclaredField, a: Json, b: Json): boolean {
     isInstant: declared.format === "date-time" || declared.type === "date-time",
     isUnordered: declared.unordered ?? false,
   };
-  return isSameBy(rules, a ?? [], b ?? []);
+  return isSameBy(rules, nullIfCleared(declared, a) ?? [], nullIfCleared(declared, b) ?? []);
 }
 
 /** Every set of comparisons, the smallest first. */

@@ -19,6 +19,9 @@ const fieldSchema = z.object({
   references: z.string().optional(),
   volatile: z.boolean().optional(),
   write_only: z.boolean().optional(),
+  merge_by: z.string().optional().describe("Write only the items to change, each with this key. The others stay."),
+  appends: z.boolean().optional().describe("What is written is added, and overwrites nothing."),
+  null_clears: z.boolean().optional().describe("An update may give null to clear it, or a member of a merged item."),
 });
 
 const parentParams = z.array(z.string()).optional().describe("Given where they differ from the Resource's.");
@@ -106,6 +109,9 @@ function describeField({ name, type, source, label, references, declared }: Fiel
     references: references ?? undefined,
     volatile: declared.volatile,
     write_only: declared.write_only,
+    merge_by: declared.merge_by,
+    appends: declared.appends,
+    null_clears: declared.clear_with === undefined ? undefined : true,
   });
 }
 

@@ -1,10 +1,11 @@
 import type { Change, Mismatch, Operation, Resource } from "@/lib/contract/catalog";
 import { dropHidden, hiddenAt } from "@/lib/contract/hidden";
 import { collect, filterKeys, segmentsOf, unique } from "@/lib/contract/values";
-import type { JsonObject } from "@/lib/platform/json";
-import { fieldReader, sameValue } from "./fields";
+import { type Json, type JsonObject, own } from "@/lib/platform/json";
+import { declarationOf, fieldReader, isReadBack, sameValue, showsWritten, valueAfter } from "./fields";
+import { counterparts, differingItems, finderIn, isMerged, itemsOf, itemWords, unheldItems } from "./merged-list";
 import { visibleRecord } from "./record";
-import { intendedValues, writtenValues } from "./written-values";
+import { intendedValues, omittedProperties, writtenValues } from "./written-values";
 
 /** What the stale check compares: values by field name, in the form in which they are written. */
 export type Baseline = JsonObject;
@@ -18,8 +19,7 @@ function withoutVolatilePlaces(resource: Resource, raw: JsonObject): JsonObject 
 }
 
 function isSteady(resource: Resource, name: string): boolean {
-  const declared = resource.fields.get(name)?.declared;
-  return !declared?.volatile && !declared?.write_only;
+  return !declarationOf(resource, name).volatile && isReadBack(resource, name);
 }
 
 /** Reads for the stale check. A field that is absent counts as null, so that its arrival is a change. */
@@ -34,23 +34,41 @@ export function snapshotOf(resource: Resource, raw: JsonObject): JsonObject {
   return { ...visible, ...collect([...Object.keys(visible), ...resource.fields.keys()], fieldReader(resource, raw)) };
 }
 
+function changeOf(resource: Resource, field: string, before: Json | undefined, after: Json): Change {
+  const declared = declarationOf(resource, field);
+  if (declared.appends) return { field, after, appended: true };
+  if (before === undefined) return { field, after };
+  if (!isMerged(declared) || !Array.isArray(after)) return { field, before, after };
+  return {
+    field,
+    before: counterparts(declared, before, after),
+    after,
+    ...itemWords(declared, after, itemsOf(before)),
+  };
+}
+
+/** `earlier` is what the Plan will have written by then, so that a reviewer sees the value that is really replaced. */
 export function diffWrite(
   resource: Resource,
   operation: Operation,
   input: JsonObject,
   current: JsonObject | null,
+  earlier: JsonObject = {},
 ): Change[] {
+  const projected = (field: string, held: Json | undefined): Json | undefined => {
+    const written = own(earlier, field);
+    return written === undefined ? held : valueAfter(resource, field, held, written);
+  };
   if (operation.kind === "delete") {
     const record = filterKeys(visibleRecord(resource, current ?? {}), (name) => isSteady(resource, name));
-    return Object.entries(record).map(([field, before]) => ({ field, before }));
+    return Object.entries(record).map(([field, held]) => ({ field, before: projected(field, held) }));
   }
   const read = fieldReader(resource, current);
   // An action's input is reviewed whole. The options of any other write are seen only here.
   const options = filterKeys(input, (name) => operation.kind !== "action" && operation.options.includes(name));
   return Object.entries({ ...intendedValues(resource, operation, input), ...options }).map(([field, after]) => {
     if (Object.hasOwn(options, field)) return { field, after };
-    const before = operation.kind === "create" ? null : read(field);
-    return before === undefined ? { field, after } : { field, before, after };
+    return changeOf(resource, field, operation.kind === "create" ? null : projected(field, read(field)), after);
   });
 }
 
@@ -63,30 +81,55 @@ export function takeBaseline(
   if (!current || operation.kind === "create") return {};
   const read = fieldReader(resource, current);
   const written = Object.keys(writtenValues(resource, operation, input, current));
-  const compared = written.filter((name) => !resource.fields.get(name)?.declared.write_only);
+  const compared = written.filter((name) => isReadBack(resource, name));
+  // Should the record gain one of these, the update would clear it.
+  const omitted = omittedProperties(resource, operation, input, current);
   const isKnown = written.length > 0 && compared.every((name) => read(name) !== undefined);
-  if (isKnown) return collect(compared, baselineReader(resource, current));
+  if (isKnown) return collect([...compared, ...omitted], baselineReader(resource, current));
 
   const visible = Object.keys(visibleRecord(resource, withoutVolatilePlaces(resource, current)));
   const whole = [...visible, ...resource.fields.keys()].filter((name) => isSteady(resource, name));
-  return collect(unique([...whole, ...compared]), baselineReader(resource, current));
+  return collect(unique([...whole, ...compared, ...omitted]), baselineReader(resource, current));
 }
 
-/** What has changed since the baseline was taken: `before` is what was approved, `after` what is there now. */
-export function findDrift(resource: Resource, baseline: Baseline, current: JsonObject): Change[] {
+function driftOf(resource: Resource, field: string, was: Json, is: Json, written: Json | undefined): Change | null {
+  const declared = declarationOf(resource, field);
+  if (sameValue(resource, field, was, is)) return null;
+  const areLists = [was, is].every((value) => value === null || Array.isArray(value));
+  if (!isMerged(declared) || !areLists) return { field, before: was, after: is };
+  const counts = Array.isArray(written) ? finderIn(declared, written) : () => true;
+  const before = differingItems(declared, was, is).filter(counts);
+  const after = differingItems(declared, is, was).filter(counts);
+  const items = [...before, ...after];
+  return items.length > 0 ? { field, before, after, ...itemWords(declared, items, items) } : null;
+}
+
+/**
+ * What has changed since the baseline was taken: `before` is what was approved, `after` what is there now. Of a merged
+ * list that is in `written`, only the items written count.
+ */
+export function findDrift(
+  resource: Resource,
+  baseline: Baseline,
+  current: JsonObject,
+  written: JsonObject = {},
+): Change[] {
   const read = baselineReader(resource, current);
-  // What has been hidden since is neither compared nor shown, and a write_only field has nothing to compare with.
+  // What has been hidden since is neither compared nor shown.
   return Object.entries(dropHidden(resource.dropped, baseline))
-    .filter(([field]) => !resource.fields.get(field)?.declared.write_only)
-    .map(([field, before]) => ({ field, before, after: read(field) }))
-    .filter(({ field, before, after }) => !sameValue(resource, field, before, after));
+    .filter(([field]) => isReadBack(resource, field))
+    .flatMap(([field, before]) => driftOf(resource, field, before, read(field), own(written, field)) ?? []);
 }
 
-/** The visible fields that differ from `before`, with the values that the stale check would read. */
-export function changesSince(resource: Resource, before: JsonObject, raw: JsonObject): JsonObject {
+/** How the visible fields differ from `before`, in which one that is absent counts as null. */
+export function driftSince(resource: Resource, before: JsonObject, raw: JsonObject): Change[] {
   const absent = collect(Object.keys(snapshotOf(resource, raw)), () => null);
-  const drift = findDrift(resource, { ...absent, ...before }, raw);
-  return Object.fromEntries(drift.map(({ field, after }) => [field, after ?? null]));
+  return findDrift(resource, { ...absent, ...before }, raw);
+}
+
+/** The new values of the visible fields that differ from `before`. Of a merged list, the items that differ. */
+export function changesSince(resource: Resource, before: JsonObject, raw: JsonObject): JsonObject {
+  return Object.fromEntries(driftSince(resource, before, raw).map(({ field, after }) => [field, after ?? null]));
 }
 
 /** The visible fields that have a value, as the stale check would read them. */
@@ -98,7 +141,12 @@ export function findMismatches(resource: Resource, written: JsonObject, raw: Jso
   const read = fieldReader(resource, raw);
   return Object.entries(dropHidden(resource.dropped, written)).flatMap(([field, expected]) => {
     const actual = read(field);
-    return actual === undefined || sameValue(resource, field, expected, actual) ? [] : [{ field, expected, actual }];
+    if (actual === undefined || showsWritten(resource, field, actual, expected)) return [];
+    const declared = declarationOf(resource, field);
+    if (!isMerged(declared) || !Array.isArray(expected)) return [{ field, expected, actual }];
+    const unheld = unheldItems(declared, actual, expected);
+    const words = itemWords(declared, unheld, itemsOf(actual));
+    return [{ field, expected: unheld, actual: counterparts(declared, actual, unheld), ...words }];
   });
 }
 

@@ -1,18 +1,45 @@
 import type { Resource } from "@/lib/contract/catalog";
-import { dropHidden } from "@/lib/contract/hidden";
-import { valueAt } from "@/lib/contract/values";
-import { type Json, type JsonObject, own } from "@/lib/platform/json";
-import { isSame } from "./compare";
+import { dropHidden, type Place } from "@/lib/contract/hidden";
+import type { DeclaredField } from "@/lib/contract/schema/contract";
+import { segmentsOf, valueAt } from "@/lib/contract/values";
+import { isObject, type Json, type JsonObject, own } from "@/lib/platform/json";
+import { comparisonsOf, isSame } from "./compare";
+import { isMerged, mergeItems, unheldItems } from "./merged-list";
 
 export type FieldReader = (field: string) => Json | undefined;
+
+/** What the Contract says of a visible field, which may be nothing. */
+export function declarationOf(resource: Resource, field: string): DeclaredField {
+  return resource.fields.get(field)?.declared ?? {};
+}
+
+/** Whether the Contract lets what is written to a field be read back. */
+export function isReadBack(resource: Resource, field: string): boolean {
+  const { write_only, appends } = declarationOf(resource, field);
+  return !write_only && !appends;
+}
+
+export function placeOf(resource: Resource, field: string): Place {
+  const { read_at } = declarationOf(resource, field);
+  return read_at === undefined ? [field] : segmentsOf(read_at);
+}
+
+/** Whether a value has nothing at a place, as opposed to something that is not of the form which the place expects. */
+export function lacks(value: Json | undefined, [segment, ...rest]: Place): boolean {
+  if (value === undefined || segment === undefined) return value === undefined;
+  if (Array.isArray(value)) return /^\d+$/.test(segment) && lacks(value[Number(segment)], rest);
+  return isObject(value) && lacks(own(value, segment), rest);
+}
 
 /** Reads fields in the form in which they are written. Undefined for one that cannot be read, or may not be shown. */
 export function fieldReader(resource: Resource, raw: JsonObject | null): FieldReader {
   const record = dropHidden(resource.dropped, raw ?? {});
   return (name) => {
-    const declared = resource.fields.get(name)?.declared;
-    if (declared ? declared.write_only : resource.http.declared_only) return undefined;
-    return declared?.read_at === undefined ? own(record, name) : valueAt(record, declared.read_at);
+    if (resource.fields.has(name) ? !isReadBack(resource, name) : resource.http.declared_only) return undefined;
+    const declared = declarationOf(resource, name);
+    const mayBeAbsent = declared.absent_when_unset || comparisonsOf(declared).includes("empty");
+    if (mayBeAbsent && lacks(raw, placeOf(resource, name))) return null;
+    return declared.read_at === undefined ? own(record, name) : valueAt(record, declared.read_at);
   };
 }
 
@@ -21,5 +48,18 @@ export function readField(resource: Resource, raw: JsonObject, field: string): J
 }
 
 export function sameValue(resource: Resource, field: string, a: Json, b: Json): boolean {
-  return isSame(resource.fields.get(field)?.declared ?? {}, a, b);
+  return isSame(declarationOf(resource, field), a, b);
+}
+
+/** Whether a field whose value is `held` shows what was written to it. */
+export function showsWritten(resource: Resource, field: string, held: Json, written: Json): boolean {
+  const declared = declarationOf(resource, field);
+  if (!isMerged(declared) || !Array.isArray(written)) return isSame(declared, held, written);
+  return unheldItems(declared, held, written).length === 0;
+}
+
+/** What a field whose value is `held` holds once it is written. */
+export function valueAfter(resource: Resource, field: string, held: Json | undefined, written: Json): Json {
+  const declared = declarationOf(resource, field);
+  return isMerged(declared) && Array.isArray(written) ? mergeItems(declared, held, written) : written;
 }

@@ -9,7 +9,9 @@ import { quote } from "@/lib/platform/choices";
 import { type Issue, pointer } from "@/lib/platform/errors";
 import { isObject, type Json, type JsonObject, own } from "@/lib/platform/json";
 import type { Checked } from "@/lib/platform/parse-input";
+import { isMerged, itemsOf, keyOf } from "./merged-list";
 import { pathValueFault } from "./target";
+import { clearedPaths, declarationOfInput } from "./written-values";
 
 /** Keywords that judge a value as a whole, and so cannot be decided while a part of it is unknown. */
 const WHOLE_VALUE_KEYWORDS = new Set(["anyOf", "oneOf", "if", "not", "enum", "const", "contains", "uniqueItems"]);
@@ -44,6 +46,17 @@ function pathParamIssues(operation: Operation, input: JsonObject): Issue[] {
     const text = textOf(value);
     const message = text === null ? "Must be a string or a number." : pathValueFault(text);
     return value !== undefined && message ? [{ path: pointer(name), message }] : [];
+  });
+}
+
+/** The App would keep only one of two items with the same key, and the diff would show both. */
+function repeatedKeyIssues(resource: Resource, operation: Operation, input: JsonObject): Issue[] {
+  return Object.entries(input).flatMap(([name, value]) => {
+    const declared = declarationOfInput(resource, operation, name);
+    if (!isMerged(declared)) return [];
+    const keys = itemsOf(value).flatMap((item) => keyOf(declared, item) ?? []);
+    const message = `Two items have the same ${declared.merge_by}. Give each once.`;
+    return new Set(keys).size < keys.length ? [{ path: pointer(name), message }] : [];
   });
 }
 
@@ -114,6 +127,9 @@ export function checkOperationInput(
     value = withBigints(input, large, "") as JsonObject;
     errors = validate(inputSchema, value);
   }
+  // A field that says how it is cleared takes null whatever its schema says, or no Undo could clear it again.
+  const cleared = operation.kind === "create" ? [] : clearedPaths(resource, operation, input);
+  errors = errors.filter(({ instancePath }) => !cleared.includes(instancePath));
   // A reserved field is refused whatever its value will be.
   const reserved = reservedIssues(resource, operation, input).filter(
     ({ path }) => !deferred.some((unknown) => path.startsWith(`${unknown}/`)),
@@ -121,6 +137,11 @@ export function checkOperationInput(
   const inPath = pathParamIssues(operation, value).filter(({ path }) => !deferred.includes(path));
   const refused = new Set([...reserved, ...inPath].map((issue) => issue.path));
   const others = schemaIssues(withoutUndecided(errors, deferred)).filter(({ path }) => !refused.has(path));
-  const issues = [...reserved, ...inPath, ...others.map((issue) => withWayRound(resource, operation, issue))];
+  const issues = [
+    ...reserved,
+    ...inPath,
+    ...repeatedKeyIssues(resource, operation, input),
+    ...others.map((issue) => withWayRound(resource, operation, issue)),
+  ];
   return issues.length > 0 ? { ok: false, issues } : { ok: true, value };
 }

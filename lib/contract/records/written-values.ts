@@ -1,14 +1,37 @@
 import type { Operation, Resource } from "@/lib/contract/catalog";
 import { dropHidden } from "@/lib/contract/hidden";
+import type { DeclaredField } from "@/lib/contract/schema/contract";
 import { propertiesOf } from "@/lib/contract/schema/json-schema";
 import { canonicalText, collect, filterKeys } from "@/lib/contract/values";
-import { Problem } from "@/lib/platform/errors";
-import { type Json, type JsonObject, own } from "@/lib/platform/json";
-import { fieldReader } from "./fields";
+import { Problem, pointer } from "@/lib/platform/errors";
+import { isObject, type Json, type JsonObject, own } from "@/lib/platform/json";
+import { nullIfCleared } from "./compare";
+import { declarationOf, fieldReader, lacks, placeOf } from "./fields";
 
 /** For a `sets` value of the form "{input.name}", the name. */
 export function inputNameOf(value: Json): string | null {
   return (typeof value === "string" && /^\{input\.([^{}]+)\}$/.exec(value)?.[1]) || null;
+}
+
+/** The properties that a replacing update could clear. What appends is not among them: sending it would add it again. */
+function notGiven(resource: Resource, operation: Operation, input: JsonObject): string[] {
+  if (!operation.replaces) return [];
+  return propertiesOf(operation.inputSchema)
+    .filter((name) => !Object.hasOwn(input, name) && !operation.options.includes(name))
+    .filter((name) => !declarationOf(resource, name).appends || operation.required.includes(name));
+}
+
+/** The optional properties that a replacing update leaves out, because the record has no value to keep. */
+export function omittedProperties(
+  resource: Resource,
+  operation: Operation,
+  input: JsonObject,
+  current: JsonObject | null,
+): string[] {
+  return notGiven(resource, operation, input).filter(
+    // Where read_at leads nowhere, a value under the property's own name may still be the one to keep.
+    (name) => !operation.required.includes(name) && lacks(current, placeOf(resource, name)) && lacks(current, [name]),
+  );
 }
 
 /** The values that a replacing update sends only so that the App keeps them. */
@@ -20,9 +43,8 @@ export function carriedOver(
 ): JsonObject {
   if (!operation.replaces) return {};
   const read = fieldReader(resource, current);
-  const wanted = propertiesOf(operation.inputSchema).filter(
-    (name) => !Object.hasOwn(input, name) && !operation.options.includes(name),
-  );
+  const omitted = omittedProperties(resource, operation, input, current);
+  const wanted = notGiven(resource, operation, input).filter((name) => !omitted.includes(name));
   const carried = collect(wanted, read);
   const readWhole = fieldReader({ ...resource, dropped: new Map() }, current);
   // A value from which a hidden part was dropped would be sent back without that part.
@@ -44,8 +66,7 @@ export function carriedOver(
   };
 }
 
-/** The values that were asked for: those of a diff. */
-export function intendedValues(resource: Resource, operation: Operation, input: JsonObject): JsonObject {
+function askedValues(resource: Resource, operation: Operation, input: JsonObject): JsonObject {
   if (operation.kind === "create" || operation.kind === "update") {
     return {
       ...filterKeys(input, (name) => !operation.options.includes(name)),
@@ -60,6 +81,12 @@ export function intendedValues(resource: Resource, operation: Operation, input: 
   });
 }
 
+/** The values that were asked for: those of a diff. */
+export function intendedValues(resource: Resource, operation: Operation, input: JsonObject): JsonObject {
+  const asked = askedValues(resource, operation, input);
+  return collect(Object.keys(asked), (name) => nullIfCleared(declarationOf(resource, name), own(asked, name) ?? null));
+}
+
 /** Every field that the request writes, with the value that it should then hold. Never a hidden field. */
 export function writtenValues(
   resource: Resource,
@@ -70,6 +97,46 @@ export function writtenValues(
   return { ...carriedOver(resource, operation, input, current), ...intendedValues(resource, operation, input) };
 }
 
+/** What the Contract says of the field that a property of the input writes. */
+export function declarationOfInput(
+  resource: Resource,
+  { kind, sets, options }: Operation,
+  name: string,
+): DeclaredField {
+  if (options.includes(name) && kind !== "action") return {};
+  if (kind === "create" || kind === "update") return declarationOf(resource, name);
+  const [field] = Object.entries(sets ?? {}).find(([, value]) => inputNameOf(value) === name) ?? [];
+  return field === undefined ? {} : declarationOf(resource, field);
+}
+
+/** Replaces each null that `clear_with` stands in for: the field's value, or in a merged list an item's member. */
+function replaceClearing(
+  resource: Resource,
+  operation: Operation,
+  values: JsonObject,
+  replace: (clearWith: Json, path: string) => Json,
+): JsonObject {
+  return collect(Object.keys(values), (name) => {
+    const value = own(values, name) ?? null;
+    const { clear_with, merge_by } = declarationOfInput(resource, operation, name);
+    if (clear_with === undefined) return value;
+    if (merge_by === undefined) return value ?? replace(clear_with, pointer(name));
+    if (!Array.isArray(value)) return value;
+    return value.map((item, at) => {
+      if (!isObject(item)) return item;
+      const cleared = Object.keys(item).filter((member) => member !== merge_by && item[member] === null);
+      return { ...item, ...collect(cleared, (member) => replace(clear_with, pointer(name, String(at), member))) };
+    });
+  });
+}
+
+/** JSON Pointers to the nulls of an input that are sent as their field's `clear_with`. */
+export function clearedPaths(resource: Resource, operation: Operation, input: JsonObject): string[] {
+  const paths: string[] = [];
+  replaceClearing(resource, operation, input, (_, path) => paths.push(path));
+  return paths;
+}
+
 /** The values of a request, without the input that fills its path: what is carried over, and the input. */
 export function valuesToSend(
   resource: Resource,
@@ -78,5 +145,6 @@ export function valuesToSend(
   current: JsonObject | null,
 ): JsonObject {
   const given = filterKeys(input, (name) => !operation.inputParams.includes(name));
-  return { ...carriedOver(resource, operation, input, current), ...given };
+  const values = { ...carriedOver(resource, operation, input, current), ...given };
+  return replaceClearing(resource, operation, values, (clearWith) => clearWith);
 }

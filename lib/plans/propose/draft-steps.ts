@@ -2,13 +2,15 @@ import pLimit from "p-limit";
 import { AppReader } from "@/lib/calls/app-reader";
 import type { CallContext } from "@/lib/calls/context";
 import type { RawRecord } from "@/lib/connectors/connector";
-import type { Change, Resource, Target } from "@/lib/contract/catalog";
+import type { Resource, Target } from "@/lib/contract/catalog";
 import { diffWrite, snapshotOf, takeBaseline } from "@/lib/contract/records/diff";
+import { declarationOf, valueAfter } from "@/lib/contract/records/fields";
 import { recordLabel, recordUrl } from "@/lib/contract/records/label";
+import { fieldsChangingWith } from "@/lib/contract/records/outside-diff";
 import { parentTarget, recordId } from "@/lib/contract/records/target";
-import { writtenValues } from "@/lib/contract/records/written-values";
+import { omittedProperties, writtenValues } from "@/lib/contract/records/written-values";
 import { propertiesOf } from "@/lib/contract/schema/json-schema";
-import { filterKeys } from "@/lib/contract/values";
+import { filterKeys, unique } from "@/lib/contract/values";
 import { markerOf } from "@/lib/plans/step";
 import { isStepRef, placeholderFor, replaceRefs } from "@/lib/plans/step-refs";
 import { encode, STEP_FORMAT, type StepContent } from "@/lib/plans/stored-step";
@@ -39,7 +41,7 @@ export type Draft = Pick<
 const READS_AT_ONCE = 8;
 
 /** What the Steps so far will have done to one record. */
-type Projection = { lastStep: number; values: JsonObject; opaque: boolean; deleted: boolean };
+type Projection = { lastStep: number; values: JsonObject; changing: string[]; opaque: boolean; deleted: boolean };
 
 /** Turns checked items into Steps, in order, each seeing what the earlier ones will do. */
 export class Drafter {
@@ -91,7 +93,7 @@ export class Drafter {
       );
 
     // A replacing update must carry over what earlier Steps will have written, not what is there now.
-    const carried = operation.replaces ? filterKeys(earlier?.values ?? {}, (name) => isWritable(item, name)) : {};
+    const carried = operation.replaces ? filterKeys(earlier?.values ?? {}, (name) => isKept(item, name, current)) : {};
     const input = { ...carried, ...item.input };
     const isPending = current === null && operation.replaces;
     const shown = isPending ? { ...operation, replaces: false } : operation;
@@ -101,8 +103,9 @@ export class Drafter {
     const written = writtenValues(resource, shown, input, current);
     if (isMasked(stringifyJson(filterKeys(written, (name) => !Object.hasOwn(item.input, name))))) throw wouldSendMask();
 
-    const changes = diffWrite(resource, operation, item.input, current).map((change) => project(change, earlier));
-    const unsettled = earlier && (earlier.opaque || current === null) ? true : Object.keys(earlier?.values ?? {});
+    const changes = diffWrite(resource, operation, item.input, current, earlier?.values);
+    const omitted = omittedProperties(resource, shown, input, current);
+    const unsettled = earlier && (earlier.opaque || current === null) ? true : (earlier?.changing ?? []);
     const { id, parent, after } = item;
     const content: StepContent = {
       format: STEP_FORMAT,
@@ -115,12 +118,14 @@ export class Drafter {
       request,
       changes,
       written,
+      ...(omitted.length > 0 && { omitted }),
       unsettled,
     };
     const dependsOn = [...item.uses, ...after, ...this.#earlierOnParents(item), ...(earlier ? [earlier.lastStep] : [])];
     this.#projections.set(identity, {
       lastStep: index,
-      values: { ...earlier?.values, ...written },
+      values: valuesAfter(resource, earlier?.values ?? {}, written),
+      changing: unique([...(earlier?.changing ?? []), ...fieldsChangingWith(resource, written, current ?? {})]),
       opaque: (earlier?.opaque ?? false) || (operation.kind === "action" && operation.sets === null),
       deleted: operation.kind === "delete",
     });
@@ -165,14 +170,18 @@ export class Drafter {
   }
 }
 
-function isWritable({ operation }: CheckedItem, name: string): boolean {
-  return propertiesOf(operation.inputSchema).includes(name);
+/** A property that is neither declared nor held is an option, such as `notify`, of the Step that gave it alone. */
+function isKept({ resource, operation }: CheckedItem, name: string, current: JsonObject | null): boolean {
+  const isField = resource.fields.has(name) || current === null || Object.hasOwn(current, name);
+  return isField && propertiesOf(operation.inputSchema).includes(name);
 }
 
-/** A reviewer sees the value that the Step will really replace. */
-function project(change: Change, earlier: Projection | undefined): Change {
-  const before = earlier && own(earlier.values, change.field);
-  return before === undefined ? change : { ...change, before };
+/** What appends is left out: no later Step replaces it, and none must send it again. */
+function valuesAfter(resource: Resource, earlier: JsonObject, written: JsonObject): JsonObject {
+  const entries = Object.entries(written)
+    .filter(([field]) => !declarationOf(resource, field).appends)
+    .map(([field, value]) => [field, valueAfter(resource, field, own(earlier, field), value)]);
+  return { ...earlier, ...Object.fromEntries(entries) };
 }
 
 function underNewParent(): Problem {

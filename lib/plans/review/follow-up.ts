@@ -9,10 +9,10 @@ import type { PlanOrigin, StepRow } from "@/lib/platform/database/rows";
 import { Problem } from "@/lib/platform/errors";
 import type { Json } from "@/lib/platform/json";
 import { asCallerOf, findDecidablePlan, itemOf, type ReviewerContext } from "./as-caller";
-import { inverseOf } from "./inverse";
+import { inverseOf, type Unrestored } from "./inverse";
 
 export type LeftOut = { index: number; reason: string };
-export type FollowUp = { plan: Plan; leftOut: LeftOut[] };
+export type FollowUp = { plan: Plan; leftOut: LeftOut[]; notRestored: (Unrestored & { index: number })[] };
 
 const UNSETTLED = "It may or may not have been applied. Settle it first.";
 const TAKEN = "A later Plan has already taken it up.";
@@ -22,7 +22,7 @@ type FollowUpOrigin = Exclude<PlanOrigin, "agent">;
 const byIndex = (a: LeftOut, b: LeftOut): number => a.index - b.index;
 
 /** An item of the new Plan, whose references and `after` still use the old Plan's indexes. */
-type Candidate = { index: number; item: Item; needs: number[] };
+type Candidate = { index: number; item: Item; needs: number[]; unrestored?: Unrestored[] };
 
 /** Points an item at the new Plan's indexes, and puts in the results of Steps that have already run. */
 function renumber(item: Item, kept: readonly Candidate[], steps: readonly StepRow[], live: boolean): Item {
@@ -78,6 +78,12 @@ async function sift(
   return { kept, refused };
 }
 
+function notRestoredBy(candidates: readonly Candidate[]): FollowUp["notRestored"] {
+  return candidates
+    .flatMap(({ index, unrestored = [] }) => unrestored.map((each) => ({ index, ...each })))
+    .sort(byIndex);
+}
+
 function nothingLeft(origin: FollowUpOrigin, leftOut: readonly LeftOut[]): Problem {
   const issues = leftOut.map(({ index, reason }) => ({ path: `/steps/${index}`, message: reason }));
   const what = origin === "undo" ? "undone" : "proposed again";
@@ -120,7 +126,10 @@ async function followUp(
 
   // Asking twice finds the first answer.
   const open = kept.length === 0 && rivals.find(({ status }) => status === "pending");
-  if (open) return { plan: await findPlan(db, { id: open.planId }), leftOut: impossible };
+  if (open) {
+    const notRestored = notRestoredBy(picked.filter((each) => "item" in each).filter(isTaken));
+    return { plan: await findPlan(db, { id: open.planId }), leftOut: impossible, notRestored };
+  }
   const leftOut = [...impossible, ...picked.filter(isTaken).map(({ index }) => ({ index, reason: TAKEN }))].sort(
     byIndex,
   );
@@ -137,7 +146,7 @@ async function followUp(
   // The new Plan deals with these Steps, so they wait for nobody any more.
   const carried = { planId: id, index: { in: kept.map(({ index }) => index) }, attention: true };
   await db.step.updateMany({ where: carried, data: { attention: false } });
-  return { plan, leftOut };
+  return { plan, leftOut, notRestored: notRestoredBy(kept) };
 }
 
 /** A new Plan of the Steps that are known to have written nothing, read afresh. */
@@ -160,8 +169,8 @@ export function undo(context: ReviewerContext, id: string): Promise<FollowUp> {
       const { index, status } = step;
       if (status === "unknown") return [{ index, reason: UNSETTLED }];
       if (status !== "succeeded") return [];
-      const item = inverseOf(call.run, step);
-      return [typeof item === "string" ? { index, reason: item } : { index, item, needs: [] }];
+      const inverse = inverseOf(call.run, step);
+      return [typeof inverse === "string" ? { index, reason: inverse } : { index, ...inverse, needs: [] }];
     }),
   );
 }

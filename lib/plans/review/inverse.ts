@@ -1,15 +1,18 @@
 import type { Run } from "@/lib/bindings/run";
-import type { Operation, Resource } from "@/lib/contract/catalog";
+import type { Change, Operation, Resource } from "@/lib/contract/catalog";
+import { nullIfCleared } from "@/lib/contract/records/compare";
+import { declarationOf } from "@/lib/contract/records/fields";
 import { checkOperationInput } from "@/lib/contract/records/input";
+import { finderIn, isMerged, itemsOf, keyOf } from "@/lib/contract/records/merged-list";
 import { inputNameOf } from "@/lib/contract/records/written-values";
 import { requiredOf } from "@/lib/contract/schema/json-schema";
-import { canonicalText, filterKeys } from "@/lib/contract/values";
+import { canonicalText, collect, filterKeys } from "@/lib/contract/values";
 import type { Item } from "@/lib/plans/item";
 import { resourceOfStep } from "@/lib/plans/step";
 import { stored } from "@/lib/plans/stored-step";
 import { stillVisible } from "@/lib/plans/views/view";
 import type { StepRow } from "@/lib/platform/database/rows";
-import { type JsonObject, own, stringifyJson } from "@/lib/platform/json";
+import { isObject, type Json, type JsonObject, own, stringifyJson } from "@/lib/platform/json";
 import { isMasked } from "@/lib/upstream/redact";
 import { itemOf } from "./as-caller";
 
@@ -45,8 +48,33 @@ function writeOf(
   return null;
 }
 
+/** A field that an Undo leaves as the Step wrote it, in whole or in part. */
+export type Unrestored = { field: string; reason: string };
+
+/** The value that takes back one change, as far as any does, and why that is not all of it. */
+function reverse(resource: Resource, { field, before, after, appended }: Change): { value?: Json; reason?: string } {
+  const declared = declarationOf(resource, field);
+  const name = resource.fields.get(field)?.label ?? field;
+  if (appended || declared.appends) return { reason: `What was added to ${name} cannot be taken back.` };
+  if (before === undefined) return { reason: `The old value of ${name} could not be read.` };
+  if (!isMerged(declared) || !Array.isArray(after)) return { value: nullIfCleared(declared, before) };
+
+  // Merging cannot remove an item that the Step added. It can at best clear it.
+  const findOld = finderIn(declared, before);
+  const added = after.filter((item) => !findOld(item));
+  const cleared = added
+    .filter(isObject)
+    .filter((item) => declared.clear_with !== undefined && keyOf(declared, item) !== null)
+    .map((item) => collect(Object.keys(item), (member) => (member === declared.merge_by ? item[member] : null)));
+  const items = [...itemsOf(before), ...cleared];
+  return {
+    value: items.length > 0 ? items : undefined,
+    reason: cleared.length < added.length ? `The items that were added to ${name} cannot be removed.` : undefined,
+  };
+}
+
 /** The item that reverses a Step that succeeded, or why there is none. */
-export function inverseOf(run: Run, step: StepRow): Item | string {
+export function inverseOf(run: Run, step: StepRow): { item: Item; unrestored: Unrestored[] } | string {
   const { resource, parent } = itemOf({ run }, step);
   const { resource: described } = resourceOfStep(run, step);
   const { update } = described.operations;
@@ -57,14 +85,18 @@ export function inverseOf(run: Run, step: StepRow): Item | string {
   if (step.kind === "action" && changes.length === 0) return "The Contract does not say what this action changes.";
   if (step.recordId === null) return "The record that it wrote is not known.";
   const target = { resource, id: step.recordId, parent };
-  if (step.kind === "create") return { ...target, operation: "delete" };
+  if (step.kind === "create") return { item: { ...target, operation: "delete" }, unrestored: [] };
 
   if (stringifyJson(stillVisible(described, changes)) !== stringifyJson(changes))
     return "It wrote a field that has been hidden since.";
-  const unread = changes.find(({ before }) => before === undefined);
-  if (unread) return `The old value of ${unread.field} could not be read.`;
-  const before = Object.fromEntries(changes.map((change) => [change.field, change.before ?? null]));
+  const reversed = new Map(changes.map((change) => [change.field, reverse(described, change)]));
+  const before = collect(reversed.keys(), (field) => reversed.get(field)?.value);
+  const unrestored = [...reversed].flatMap(([field, { reason }]) => (reason ? [{ field, reason }] : []));
+  if (Object.keys(before).length === 0)
+    return unrestored.map(({ reason }) => reason).join(" ") || "It changed nothing.";
   if (isMasked(stringifyJson(before))) return "An old value held the Connection's secret, and was not kept.";
   const write = writeOf(described, before, content.input);
-  return write ? { ...target, ...write } : `No operation of the App can put back ${Object.keys(before).join(", ")}.`;
+  return write
+    ? { item: { ...target, ...write }, unrestored }
+    : `No operation of the App can put back ${Object.keys(before).join(", ")}.`;
 }

@@ -44,7 +44,12 @@ function within(bytes: number, step: StepView): StepView {
   if (!Number.isFinite(bytes) || byteSize(step) <= bytes / 2) return step;
   const left_out =
     "This Step's values are too large for one result. They are at review_url, and data_detail reads the record.";
-  const mismatches = step.mismatches.map(({ field }) => ({ field, expected: null, actual: null }));
+  const mismatches = step.mismatches.map(({ field, outside_diff }) => ({
+    field,
+    expected: null,
+    actual: null,
+    outside_diff,
+  }));
   return {
     ...step,
     input: null,

@@ -17,6 +17,10 @@ export const stepViewSchema = z.object({
   input: jsonObjectSchema.nullable(),
   status: z.enum(StepStatus),
   changes: z.array(changeSchema),
+  omitted: z
+    .array(z.string())
+    .optional()
+    .describe("The update replaces the record, and is sent without these properties, which the record does not hold."),
   result: jsonSchema,
   error: z.object({ code: z.string(), detail: z.string() }).nullable().describe("On an open Step: why it waits."),
   mismatches: z.array(mismatchSchema),

@@ -3,14 +3,16 @@ import { holdsAll } from "@/lib/access/permissions";
 import type { Run } from "@/lib/bindings/run";
 import { readPermissionsOf } from "@/lib/calls/authorize";
 import { type Change, type Mismatch, type Resource, TOOL_KEY } from "@/lib/contract/catalog";
-import { dropHidden } from "@/lib/contract/hidden";
+import { dropHidden, isHidden } from "@/lib/contract/hidden";
+import { NAMING_MEMBERS } from "@/lib/contract/records/merged-list";
+import { collect } from "@/lib/contract/values";
 import type { Counts } from "@/lib/plans/lifecycle/transitions";
 import type { Plan } from "@/lib/plans/plan";
 import { resourceOfStep } from "@/lib/plans/step";
 import { type StepContent, stored } from "@/lib/plans/stored-step";
 import type { StepRow } from "@/lib/platform/database/rows";
 import type { Tables } from "@/lib/platform/database/tenant";
-import { type Json, type JsonObject, own } from "@/lib/platform/json";
+import { type Json, type JsonObject, own, stringifyJson } from "@/lib/platform/json";
 import { iso } from "@/lib/platform/time";
 import { adviceFor } from "./advice";
 import type { DecisionView, PlanSummary, StepView } from "./schemas";
@@ -62,15 +64,25 @@ export async function decisionsOf(db: Tables, reader: Member, plan: Plan): Promi
   }));
 }
 
+const SIDES = ["before", "after", "expected", "actual"];
+/** A list with each member from which the name of an item may have been taken. */
+const NAMED_ITEMS = [collect(NAMING_MEMBERS, () => "")];
+
 /** A field may have been hidden since it was stored. */
 export function stillVisible<Line extends Change | Mismatch>(resource: Resource, lines: readonly Line[]): Line[] {
   const shown = (field: string, value: Json): Json | undefined =>
     own(dropHidden(resource.dropped, { [field]: value }), field);
   return lines
     .filter(({ field }) => shown(field, null) !== undefined)
-    .map(({ field, ...values }) => {
-      const entries = Object.entries(values as JsonObject).map(([side, value]) => [side, shown(field, value)]);
-      return { field, ...Object.fromEntries(entries) };
+    .map((line) => {
+      const values: JsonObject = line;
+      const sides = collect(SIDES, (side) =>
+        Object.hasOwn(values, side) ? shown(line.field, values[side] ?? null) : undefined,
+      );
+      const { item_names, ...rest } = line;
+      const mayName =
+        item_names && stringifyJson(shown(line.field, NAMED_ITEMS) ?? null) === stringifyJson(NAMED_ITEMS);
+      return { ...(mayName ? line : (rest as Line)), ...sides };
     });
 }
 
@@ -116,6 +128,7 @@ export function stepViewOf(
     reason: step.reason,
     input: dropHidden(resource.hidden, content.input),
     changes: stillVisible(resource, content.changes),
+    omitted: content.omitted?.filter((name) => !isHidden(resource.dropped, name)),
     result: holdsAll(reader, guards) ? dropHidden(resource.dropped, stored.result(step)) : null,
     error,
     mismatches: stillVisible(resource, stored.mismatches(step) ?? []),

@@ -41,7 +41,7 @@ async function checkRecord(read: ReviewReader, run: Run, step: StepRow): Promise
       ? { ...UNCHANGED, gone: true }
       : { ...UNCHANGED, unchecked: found.message };
   }
-  const drift = found ? findDrift(resource, stored.baseline(step), found.raw) : [];
+  const drift = found ? findDrift(resource, stored.baseline(step), found.raw, stored.content(step).written) : [];
   return { ...UNCHANGED, drift: stillVisible(resource, drift) };
 }
 
