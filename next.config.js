@@ -4,8 +4,12 @@ const config = {
   // `npx tsc` checks the whole project, the console included.
   typescript: { ignoreBuildErrors: true },
   agentRules: false,
-  // An instance that only serves agents need not hold the pages in memory.
-  experimental: { preloadEntriesOnStart: false },
+  experimental: {
+    // An instance that only serves agents need not hold the pages in memory.
+    preloadEntriesOnStart: false,
+    // The package ships no source maps, so a build need not make them.
+    turbopackSourceMaps: process.env.NODE_ENV === "development",
+  },
   devIndicators: false,
   poweredByHeader: false,
   images: { unoptimized: true },
