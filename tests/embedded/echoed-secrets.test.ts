@@ -1,5 +1,5 @@
 import { gzipSync } from "node:zlib";
-import { expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, expect, test } from "vitest";
 import { ROUTES } from "@/lib/admin/all-routes";
 import { TENANT } from "@/lib/http/route";
 import { readConfig } from "@/lib/platform/config";
@@ -7,11 +7,11 @@ import { createLog } from "@/lib/platform/log";
 import { openPlatform } from "@/lib/platform/platform";
 import { changeConnection } from "@/tests/support/bindings";
 import type { Agent } from "@/tests/support/client";
-import { serve } from "@/tests/support/command";
+import { type ServerProcess, serve } from "@/tests/support/command";
 import { dumpOf } from "@/tests/support/dump";
-import { connectNotes, NOTES_TOKEN, WRITER } from "@/tests/support/notes";
-import { startRecorder } from "@/tests/support/recorder";
-import { migratedStorage } from "@/tests/support/storage";
+import { connectNotes, NOTES_TOKEN, type Notes, WRITER } from "@/tests/support/notes";
+import { type Recorder, startRecorder } from "@/tests/support/recorder";
+import { migratedStorage, type Storage } from "@/tests/support/storage";
 import { setUp, Tenant } from "@/tests/support/tenant";
 
 /** No escape changes this word, so it gives a secret away in whatever spelling. */
@@ -95,36 +95,52 @@ async function readEverything({ owner }: Tenant, plans: { id: string }[]) {
   for (const path of new Set(paths)) if (!path.includes("{")) await owner.send("GET", path);
 }
 
-test("a secret that the App echoes is in no answer, log, audit event or dump of the database", async () => {
-  const storage = await migratedStorage();
-  const server = await serve(storage, { env: { COUNTERSIGN_LOG_LEVEL: "debug" } });
-  onTestFinished(() => server.stop().then(storage.remove));
+let storage: Storage;
+let server: ServerProcess;
+let front: Recorder;
+let tenant: Tenant;
+let notes: Notes;
+const answers: string[] = [];
+const forms = {};
+const plans = [];
+
+beforeAll(async () => {
+  storage = await migratedStorage();
+  server = await serve(storage, { env: { COUNTERSIGN_LOG_LEVEL: "debug" } });
   // Everything goes through here, so that no answer escapes the search.
-  const front = await startRecorder(server.url);
-  const answers: string[] = [];
+  front = await startRecorder(server.url);
   front.intercept({}, async ({ forward }) => {
     const { headers, body } = await forward();
     answers.push(JSON.stringify(headers) + body);
   });
-  const tenant = new Tenant(front.url, await setUp(front.url));
-  const notes = await connectNotes(tenant);
-  onTestFinished(() => front.close().then(notes.close));
-  const forms = {};
+  tenant = new Tenant(front.url, await setUp(front.url));
+  notes = await connectNotes(tenant);
   notes.app.intercept({ path: "/token" }, ({ respond }) =>
     respond({ status: 200, body: { access_token: `${PLANTED}-a`, refresh_token: `${PLANTED}-r2` } }),
   );
   notes.app.intercept({}, ({ request, respond }) => respond(ANSWERS[forms[request.method]](echoOf(request))));
+});
 
-  const plans = [];
-  for (const secret of secretsAt(notes.app.url)) {
-    await changeConnection(tenant, notes, { secret });
+afterAll(async () => {
+  await server.stop().then(storage.remove);
+  await front.close().then(notes.close);
+});
+
+test.for(secretsAt("").map(({ type }) => type))(
+  "the echo of a secret of type %s is answered as [redacted]",
+  async (kind) => {
+    await changeConnection(tenant, notes, { secret: secretsAt(notes.app.url).find(({ type }) => type === kind) });
     const before = answers.length;
     plans.push(
       ...(await callInEveryWay(tenant, notes.agent, (method, form) => Object.assign(forms, { [method]: form }))),
     );
     // Else the echo never got as far as the answers, and finding nothing would prove nothing.
     expect(answers.slice(before).filter((answer) => answer.includes("[redacted]")).length).toBeGreaterThan(15);
-  }
+  },
+);
+
+// It searches what the tests above left behind.
+test("a secret that the App echoes is in no answer, log, audit event or dump of the database", async () => {
   await readEverything(tenant, plans);
   const audit = await tenant.owner.get("/audit/export");
   await server.stop();
