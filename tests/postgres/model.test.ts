@@ -10,6 +10,9 @@ import { setUp, Tenant } from "@/tests/support/tenant";
 
 const SEED = Number(process.env.MODEL_SEED ?? 7);
 const RUNS = Number(process.env.MODEL_RUNS ?? 2);
+/** In each run, so many tenants go through sequences of their own side by side, and suffer the same crashes. */
+const TENANTS = 5;
+const LENGTH = 45;
 
 const WRITES = [
   (_, tag) => write.create(tag),
@@ -39,7 +42,6 @@ class World {
   #agent;
 
   constructor(
-    readonly instance: Instance,
     readonly tenant: Tenant,
     readonly ledger: Ledger,
   ) {
@@ -90,11 +92,6 @@ class World {
     this.ledger.wire.intercept({ method, times: 1 }, FAULTS[kind]);
   }
 
-  async restart() {
-    await this.instance.kill();
-    await this.instance.start();
-  }
-
   async finish() {
     while (await this.vote("approve"));
     return Promise.all(this.plans.map((plan) => this.#agent.ended(plan)));
@@ -120,11 +117,33 @@ const action = fc.oneof(
   does(3, "cancel", fc.integer({ min: 1, max: 3 })),
   does(1, "revokeToken"),
   does(1, "revokeRole"),
-  does(2, "restart"),
 );
+const sequence = fc.array(action, { minLength: LENGTH, maxLength: LENGTH });
+const scenario = fc.record({
+  sequences: fc.array(sequence, { minLength: TENANTS, maxLength: TENANTS }),
+  crashesAfter: fc.uniqueArray(fc.nat(LENGTH - 1), { minLength: 2, maxLength: 3 }),
+});
+
+async function openWorld(url: string, operatorToken: string): Promise<World> {
+  const tenant = await Tenant.create(url, operatorToken);
+  const ledger = await connectLedger(tenant, { ifMatch: true }, { timeout_ms: 3_000 });
+  onTestFinished(ledger.close);
+  return new World(tenant, ledger);
+}
+
+async function expectPromisesKept({ tenant, ledger, approved, stopped }: World, plans): Promise<void> {
+  const received = ledger.wire.writes();
+  expect(violationsOf({ plans, approved, received, applied: ledger.app.applied })).toEqual([]);
+  for (const { id, steps } of plans) {
+    const late = new Set(received.slice(stopped.get(id) ?? received.length).map(tagOfRequest));
+    // Only the Step that had its mark may still arrive.
+    expect(steps.filter((step) => late.has(tagOf(step.input, step.id))).length).toBeLessThanOrEqual(1);
+  }
+  expect(await tenant.owner.get("/audit/verify")).toMatchObject({ broken: null });
+}
 
 test("the promises hold through random proposals, votes, cancellations, revocations, edits, faults and crashes", {
-  timeout: RUNS * 120_000,
+  timeout: RUNS * 240_000,
 }, async () => {
   const [server, storage] = [await buildServer(), await migratedStorage()];
   storage.env.COUNTERSIGN_LIMIT_LEASE_SECONDS = "2";
@@ -133,27 +152,24 @@ test("the promises hold through random proposals, votes, cancellations, revocati
   const token = await setUp(instance.url);
   const seen = new Set<string>();
 
-  const property = fc.asyncProperty(fc.noBias(fc.array(action, { minLength: 45, maxLength: 45 })), async (actions) => {
-    const tenant = await Tenant.create(instance.url, token);
-    const ledger = await connectLedger(tenant, { ifMatch: true }, { timeout_ms: 3_000 });
-    onTestFinished(ledger.close);
-    const world = new World(instance, tenant, ledger);
-    for (const [name, ...args] of actions) await world[name](...args);
-    const plans = await world.finish();
-
-    const received = ledger.wire.writes();
-    expect(violationsOf({ plans, approved: world.approved, received, applied: ledger.app.applied })).toEqual([]);
-    for (const { id, steps } of plans) {
-      const late = new Set(received.slice(world.stopped.get(id) ?? received.length).map(tagOfRequest));
-      // Only the Step that had its mark may still arrive.
-      expect(steps.filter((step) => late.has(tagOf(step.input, step.id))).length).toBeLessThanOrEqual(1);
+  const property = fc.asyncProperty(fc.noBias(scenario), async ({ sequences, crashesAfter }) => {
+    const worlds = await Promise.all(sequences.map(() => openWorld(instance.url, token)));
+    for (let turn = 0; turn < LENGTH; turn++) {
+      const actions = sequences.map((each) => each[turn]);
+      await Promise.all(actions.map(([name, ...args], index) => worlds[index][name](...args)));
+      for (const [name] of actions) seen.add(name);
+      if (!crashesAfter.includes(turn)) continue;
+      await instance.kill();
+      await instance.start();
+      seen.add("restart");
     }
-    expect(await tenant.owner.get("/audit/verify")).toMatchObject({ broken: null });
-    for (const outcome of [
-      ...actions.map(([name]) => name),
-      ...plans.flatMap(({ steps }) => steps.map(({ status }) => status)),
-    ])
-      seen.add(outcome);
+    await Promise.all(
+      worlds.map(async (world) => {
+        const plans = await world.finish();
+        await expectPromisesKept(world, plans);
+        for (const { status } of plans.flatMap(({ steps }) => steps)) seen.add(status);
+      }),
+    );
   });
   await fc.assert(property, { seed: SEED, numRuns: RUNS, endOnFailure: true });
 
