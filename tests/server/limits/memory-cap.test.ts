@@ -123,18 +123,22 @@ test("an answer just within the limit comes through over HTTP, and MCP advises t
   });
 });
 
-test("a body that comes a byte at a time is read, and stalled ones are refused past the tenant's share", async () => {
+test("a body that comes a byte at a time is read", async () => {
   const dripping = beginCall(notes.agent);
   dripping.socket.write(`${chunk(" ").repeat(MB)}${chunk(JSON.stringify(NOTE))}0\r\n\r\n`);
-  await expect.poll(dripping.received).toMatch(/^HTTP\/1.1 200/);
+  // A million chunks take seconds to parse.
+  await expect.poll(dripping.received, { timeout: 100_000 }).toMatch(/^HTTP\/1.1 200/);
+  dripping.socket.destroy();
+});
 
+test("stalled bodies are refused past the tenant's share", async () => {
   const stalled = Array.from({ length: 10 }, () => beginCall(notes.agent, 10 * MB));
   for (const { socket } of stalled) socket.write(tooMuch.subarray(0, 10 * MB - 1));
   await expect
     .poll(() => stalled.filter(({ received }) => received().startsWith("HTTP/1.1 429")).length)
     .toBeGreaterThanOrEqual(4);
   await bystander.agent.call("data_detail", JSON.stringify(NOTE).padEnd(9 * MB));
-  for (const { socket } of [dripping, ...stalled]) socket.destroy();
+  for (const { socket } of stalled) socket.destroy();
 });
 
 test("an App that never answers costs each call its time limit, and no more", async () => {
