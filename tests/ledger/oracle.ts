@@ -34,6 +34,8 @@ export function violationsOf(run: {
   approved: Set<string>;
   received: RecordedRequest[];
   applied: Applied[];
+  /** The requests that got a 429, after which even a non-idempotent write is sent again. */
+  throttled?: Set<RecordedRequest>;
 }): Violation[] {
   const received = groupBy(run.received, tagOfRequest);
   const applied = groupBy(run.applied, ({ body, id }) => tagOf(body, id));
@@ -53,7 +55,8 @@ export function violationsOf(run: {
         return run.approved.has(plan.id) && isDeepStrictEqual(sent, input);
       };
       check(requests.every(isAsApproved), "unapproved", tag);
-      check(writes.length <= 1 && (operation !== "account.charge" || requests.length <= 1), "duplicate", tag);
+      const tries = requests.filter((request) => !run.throttled?.has(request));
+      check(writes.length <= 1 && (operation !== "account.charge" || tries.length <= 1), "duplicate", tag);
       check(status === "unknown" || !hasEnded || (status === "succeeded") === writes.length > 0, "misreported", tag);
       const replaced = operation === "account.update" ? writes[0]?.before : undefined;
       check(!replaced || changes.every(({ field, before }) => replaced[field] === before), "overwritten", tag);

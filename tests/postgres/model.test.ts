@@ -5,6 +5,7 @@ import { CLERK, connectLedger, type Ledger, write } from "@/tests/ledger/connect
 import { fault } from "@/tests/ledger/faults";
 import { buildServer, Instance } from "@/tests/ledger/instance";
 import { tagOf, tagOfRequest, violationsOf } from "@/tests/ledger/oracle";
+import type { RecordedRequest } from "@/tests/support/recorder";
 import { migratedStorage } from "@/tests/support/storage";
 import { setUp, Tenant } from "@/tests/support/tenant";
 
@@ -22,14 +23,9 @@ const WRITES = [
   write.charge,
 ];
 const slowly = ({ forward }) => forward().then(() => sleep(400));
-const FAULTS = [
-  fault.lostRequest,
-  fault.lostAnswer,
-  fault.answer(422),
-  fault.answer(429),
-  fault.writeThenAnswer(500),
-  slowly,
-];
+const throttled = new Set<RecordedRequest>();
+const throttle = (exchange) => throttled.add(exchange.request) && fault.answer(429)(exchange);
+const FAULTS = [fault.lostRequest, fault.lostAnswer, fault.answer(422), throttle, fault.writeThenAnswer(500), slowly];
 
 /** What the people around the gateway have done and been told. */
 class World {
@@ -133,7 +129,7 @@ async function openWorld(url: string, operatorToken: string): Promise<World> {
 
 async function expectPromisesKept({ tenant, ledger, approved, stopped }: World, plans): Promise<void> {
   const received = ledger.wire.writes();
-  expect(violationsOf({ plans, approved, received, applied: ledger.app.applied })).toEqual([]);
+  expect(violationsOf({ plans, approved, received, applied: ledger.app.applied, throttled })).toEqual([]);
   for (const { id, steps } of plans) {
     const late = new Set(received.slice(stopped.get(id) ?? received.length).map(tagOfRequest));
     // Only the Step that had its mark may still arrive.
