@@ -1,7 +1,8 @@
 import { CallLog } from "@/lib/audit/call-log";
-import { Executor } from "@/lib/executor/executor";
+import { Dispatcher } from "@/lib/executor/dispatcher";
 import type { Reach } from "@/lib/executor/fault-points";
 import { startNotifier } from "@/lib/notify/notifier";
+import { startExpiry } from "@/lib/plans/lifecycle/expiry";
 import type { Config } from "@/lib/platform/config";
 import { createLog } from "@/lib/platform/log";
 import { openPlatform } from "@/lib/platform/platform";
@@ -12,7 +13,7 @@ import { Upstream } from "@/lib/upstream/upstream";
 
 export interface RunningServices {
   readonly services: Services;
-  /** Takes up no more work, and lets the Steps in flight finish. */
+  /** Starts no more work, and lets the Steps in flight finish. */
   drain(): Promise<void>;
   close(): Promise<void>;
 }
@@ -29,20 +30,20 @@ export async function startServices(config: Config, reach: Reach = () => {}): Pr
       callLog: new CallLog(platform),
       stopping: stopper.signal,
     };
-    const executor = new Executor({ ...services, reach });
-    const stopNotifier = startNotifier(services);
-    await executor.start();
-    const stopPurging = startPurging(services);
+    const dispatcher = new Dispatcher({ ...services, reach });
+    const stopNotifier = await startNotifier(services);
+    await dispatcher.start();
+    await startExpiry(services);
+    startPurging(services);
     const drain = async (): Promise<void> => {
       stopper.abort();
-      await Promise.all([executor.stop(), stopNotifier()]);
+      await Promise.all([dispatcher.stop(), stopNotifier()]);
     };
     return {
       services,
       drain,
       async close() {
         await drain();
-        await stopPurging();
         await services.callLog
           .close()
           .catch((err) => platform.log.error({ err }, "The last audit events of calls could not be written"));

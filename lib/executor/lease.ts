@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
-import type { LockedPlan, Plan } from "@/lib/plans/plan";
+import { type LockedPlan, type Plan, updatePlan } from "@/lib/plans/plan";
 import type { Tables, TenantDb } from "@/lib/platform/database/tenant";
 import type { Platform } from "@/lib/platform/platform";
+import { secondsAfter } from "@/lib/platform/time";
 
 /** Another worker has the Plan now, or it has ended. Whoever meets this must do nothing more to it. */
 export class LeaseLost extends Error {}
@@ -12,6 +13,12 @@ export type Standing = Pick<Plan, "approval" | "status"> & { version: number; no
 const STANDING = `"approval", "status", clock_timestamp() AS "now",
   (SELECT "version" FROM "Tenant" WHERE "Tenant"."id" = "Plan"."tenantId") AS "version"`;
 const HELD = `"tenantId" = $1 AND "id" = $2 AND "leaseToken" = $3`;
+
+/** Gives up the lease. After `seconds`, any instance with room on the Connection may claim the Plan. */
+export async function requeue(locked: LockedPlan, nextConnectionId: string, seconds: number): Promise<void> {
+  await updatePlan(locked, { leaseToken: null, dueAt: secondsAfter(locked.now, seconds), nextConnectionId });
+  await locked.tx.enqueue("execute", seconds);
+}
 
 /** One worker's hold on one Plan. It lasts while the Plan's row carries its token. */
 export class Lease {
@@ -43,7 +50,6 @@ export class Lease {
 
   /** Locked rows are passed over: waiting for several at once could deadlock, and the next round comes soon. */
   static async renew({ database, config }: Platform, leases: readonly Lease[]): Promise<void> {
-    if (leases.length === 0) return;
     await database.unsafe.$executeRaw`
       UPDATE "Plan" SET "dueAt" = clock_timestamp() + make_interval(secs => ${config.limits.lease_seconds})
       WHERE "id" IN (
@@ -54,12 +60,6 @@ export class Lease {
 
   standing(): Promise<Standing> {
     return this.#whileHeld(this.db, `SELECT ${STANDING} FROM "Plan" WHERE ${HELD}`);
-  }
-
-  /** Makes the Plan due at once, for any worker. */
-  async release(): Promise<void> {
-    const release = `UPDATE "Plan" SET "leaseToken" = NULL, "dueAt" = now() WHERE ${HELD} RETURNING "id"`;
-    await this.#whileHeld(this.db, release);
   }
 
   /** The only way for a worker to move a Plan or its Steps. One statement locks the row, checks the lease and renews it. */

@@ -1,10 +1,10 @@
 import { GATEWAY } from "@/lib/audit/event";
 import { recordEvent } from "@/lib/audit/record-event";
 import { concludePlan, skipSteps } from "@/lib/plans/lifecycle/transitions";
-import { aboutPlan, type LockedPlan, OPEN, updatePlan } from "@/lib/plans/plan";
+import { aboutPlan, type LockedPlan, OPEN } from "@/lib/plans/plan";
 import { encode } from "@/lib/plans/stored-step";
 import type { Prisma, StepRow } from "@/lib/platform/database/rows";
-import { secondsAfter } from "@/lib/platform/time";
+import { requeue } from "./lease";
 import type { Ending, Wait } from "./step-outcome";
 
 async function skipDependents(locked: LockedPlan, index: number): Promise<void> {
@@ -68,11 +68,8 @@ export async function saveEnding(
   return (await concludePlan(locked)).plan.endedAt !== null;
 }
 
-/**
- * Gives up the lease until the wait is over, and gives its seconds. A marked Step keeps its record, since its write
- * may still land.
- */
-export async function saveWait(locked: LockedPlan, step: StepRow, wait: Wait): Promise<number> {
+/** Gives up the lease until the wait is over. A marked Step keeps its record, since its write may still land. */
+export async function saveWait(locked: LockedPlan, step: StepRow, wait: Wait): Promise<void> {
   const { tx, plan, now } = locked;
   const where = { planId: plan.id, index: step.index };
   await tx.step.updateMany({
@@ -87,6 +84,5 @@ export async function saveWait(locked: LockedPlan, step: StepRow, wait: Wait): P
   const untilDeadline = plan.deadline ? Math.max(0.1, (plan.deadline.getTime() - now.getTime()) / 1000) : wait.seconds;
   const isDropped = plan.approval === "cancelled" && wait.unmark;
   const seconds = isDropped ? 0 : Math.min(wait.seconds, untilDeadline);
-  await updatePlan(locked, { leaseToken: null, dueAt: secondsAfter(now, seconds) });
-  return seconds;
+  await requeue(locked, step.connectionId, seconds);
 }

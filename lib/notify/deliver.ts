@@ -4,8 +4,6 @@ import type { NoticeRow, Outcome } from "./notice";
 import { sendMail } from "./send-mail";
 import { callWebhook } from "./send-webhook";
 
-export type Lane = Pick<NoticeRow, "tenantId" | "recipient">;
-
 const MOST_ATTEMPTS = 9;
 const LONGEST_WAIT_SECONDS = 12 * 60 * 60;
 /** Longer than an attempt takes. A notice whose instance died is due again after it. */
@@ -22,10 +20,10 @@ async function attempt(services: Services, notice: NoticeRow): Promise<Outcome> 
   }
 }
 
-/** Sends the lane's next notice that is due, and says whether there was one. */
-export async function deliverNext(services: Services, { tenantId, recipient }: Lane): Promise<boolean> {
-  const notices = services.database.forTenant(tenantId).notice;
-  const notice = await notices.findFirst({
+/** Sends the recipient's next notice that is due, and says whether there was one. */
+export async function deliverNext(services: Services, tenantId: string, recipient: string): Promise<boolean> {
+  const db = services.database.forTenant(tenantId);
+  const notice = await db.notice.findFirst({
     where: { recipient, dueAt: { lte: new Date() } },
     orderBy: [{ dueAt: "asc" }, { id: "asc" }],
   });
@@ -34,15 +32,19 @@ export async function deliverNext(services: Services, { tenantId, recipient }: L
   const attempts = notice.attempts + 1;
   const lease = { attempts, dueAt: secondsAfter(new Date(), LEASE_SECONDS) };
   // Of the instances that read it as due, one changes it.
-  if ((await notices.updateMany({ where: { id, dueAt, attempts: notice.attempts }, data: lease })).count === 0)
+  if ((await db.notice.updateMany({ where: { id, dueAt, attempts: notice.attempts }, data: lease })).count === 0)
     return true;
 
   const { status, result, waitSeconds = 0 } = await attempt(services, notice);
   const backoff = services.config.limits.notice_retry_seconds * 4 ** notice.attempts;
+  const seconds = Math.min(Math.max(backoff, waitSeconds), LONGEST_WAIT_SECONDS);
   const next =
     status === "retry" && attempts < MOST_ATTEMPTS
-      ? { dueAt: secondsAfter(new Date(), Math.min(Math.max(backoff, waitSeconds), LONGEST_WAIT_SECONDS)) }
+      ? { dueAt: secondsAfter(new Date(), seconds) }
       : { dueAt: null, secret: null, status: status === "retry" ? "failed" : status };
-  await notices.updateMany({ where: { id, ...lease }, data: { ...next, result } });
+  await db.transaction(async (tx) => {
+    await tx.notice.updateMany({ where: { id, ...lease }, data: { ...next, result } });
+    if (next.dueAt) await tx.enqueue("notify", seconds);
+  });
   return true;
 }

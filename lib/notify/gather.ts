@@ -1,6 +1,6 @@
 import { loadMembers } from "@/lib/access/member";
+import type { Limits } from "@/lib/platform/limits";
 import type { Platform } from "@/lib/platform/platform";
-import { secondsAfter } from "@/lib/platform/time";
 import { recipientsOf, topicsOf } from "./audience";
 import { createNotices, type Item } from "./notice";
 
@@ -8,14 +8,10 @@ import { createNotices, type Item } from "./notice";
 const LONGEST_BURST = 6;
 const MOST_ITEMS = 5_000;
 
-/** The tenants whose burst of events is over. */
-export async function tenantsToGather({ database, config }: Platform): Promise<string[]> {
-  const ago = (times: number): Date => secondsAfter(new Date(), -times * config.limits.mail_quiet_seconds);
-  const tenants = await database.unsafe.mailItem.groupBy({
-    by: ["tenantId"],
-    having: { OR: [{ createdAt: { _max: { lte: ago(1) } } }, { createdAt: { _min: { lte: ago(LONGEST_BURST) } } }] },
-  });
-  return tenants.map(({ tenantId }) => tenantId);
+/** SQL for when each tenant's burst of events is over. */
+export function burstEnds({ mail_quiet_seconds: quiet }: Limits): string {
+  return `SELECT "tenantId", LEAST(max("createdAt") + make_interval(secs => ${quiet}),
+    min("createdAt") + make_interval(secs => ${quiet * LONGEST_BURST})) AS "dueAt" FROM "MailItem" GROUP BY 1`;
 }
 
 /** Turns a tenant's waiting items into one mail for each member whom any of them concerns. */

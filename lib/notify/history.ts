@@ -74,7 +74,10 @@ export async function retryNotice({ db, member }: MemberContext, id: string): Pr
       "Only a failed notice can be sent again. For an invitation or a reset, make a new one.",
     );
   const data = { status: "pending", attempts: 0, dueAt: new Date() } as const;
-  await db.notice.updateMany({ where: { id, status: "failed" }, data });
+  await db.transaction(async (tx) => {
+    await tx.notice.updateMany({ where: { id, status: "failed" }, data });
+    await tx.enqueue("notify");
+  });
   return viewOf({ ...notice, ...data });
 }
 
@@ -84,6 +87,8 @@ export async function queueTest({ db, member }: MemberContext, index: number): P
   const { email, webhook } = (await loadSubscriptions(db))[index] ?? {};
   if (!email && !webhook) throw new Problem("not_found", 'There is no entry of "notifications" at this index.');
   const items: NewNotice["items"] = [{ event: "test", at: new Date().toISOString() }];
-  if (email) await createNotices(db, [{ channel: "email", recipient: member.email, items }]);
-  if (webhook) await createNotices(db, [{ channel: webhook.format, recipient: webhook.url, items }]);
+  await db.transaction(async (tx) => {
+    if (email) await createNotices(tx, [{ channel: "email", recipient: member.email, items }]);
+    if (webhook) await createNotices(tx, [{ channel: webhook.format, recipient: webhook.url, items }]);
+  });
 }

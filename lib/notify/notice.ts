@@ -1,5 +1,5 @@
 import type { Prisma } from "@/lib/platform/database/rows";
-import type { Tables } from "@/lib/platform/database/tenant";
+import type { Tx } from "@/lib/platform/database/tenant";
 import { secondsAfter } from "@/lib/platform/time";
 import type { NoticeEvent } from "./subscription";
 
@@ -31,9 +31,10 @@ export function itemsOf(notice: NoticeRow): [Item, ...Item[]] {
   return notice.items as [Item, ...Item[]];
 }
 
-export async function createNotices(db: Tables, notices: readonly NewNotice[]): Promise<void> {
+export async function createNotices(tx: Tx, notices: readonly NewNotice[]): Promise<void> {
   if (notices.length === 0) return;
   const now = new Date();
   const times = { createdAt: now, dueAt: now, expiresAt: secondsAfter(now, KEPT_SECONDS) };
-  await db.notice.createMany({ data: notices.map((notice) => ({ ...notice, ...times })) });
+  await tx.notice.createMany({ data: notices.map((notice) => ({ ...notice, ...times })) });
+  await tx.enqueue("notify");
 }

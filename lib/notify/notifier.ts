@@ -1,27 +1,26 @@
 import { followEvents } from "@/lib/audit/record-event";
-import { repeat } from "@/lib/platform/time";
 import type { Services } from "@/lib/services";
-import { deliverNext, type Lane } from "./deliver";
-import { gather, tenantsToGather } from "./gather";
+import { deliverNext } from "./deliver";
+import { burstEnds, gather } from "./gather";
 import { queueNotices } from "./queue";
 
-const POLL_MS = 1_000;
 const MAILS_AT_ONCE = 4;
 const WEBHOOKS_AT_ONCE = 64;
 
 /**
- * Queues and sends notices until the result is called. Each recipient has a lane of its own, so that one which is
- * slow holds up no other.
+ * Queues and sends notices. Each recipient has a worker of its own, so that one which is slow holds up no other. The
+ * result waits for the workers, once `stopping` has been aborted.
  */
-export function startNotifier(services: Services): () => Promise<void> {
-  const { database, log, stopping } = services;
+export async function startNotifier(services: Services): Promise<() => Promise<void>> {
+  const { config, database, jobs, log, stopping } = services;
   const onError = (err: unknown): void => log.warn({ err }, "Notices could not be sent. They are tried again");
+  const bursts = burstEnds(config.limits);
   const gathering = new Map<string, Promise<void>>();
   const mailing = new Map<string, Promise<void>>();
   const calling = new Map<string, Promise<void>>();
 
   function startOnce(running: Map<string, Promise<void>>, most: number, key: string, work: () => Promise<void>): void {
-    if (running.has(key) || running.size >= most) return;
+    if (stopping.aborted || running.has(key) || running.size >= most) return;
     running.set(
       key,
       work()
@@ -30,28 +29,28 @@ export function startNotifier(services: Services): () => Promise<void> {
     );
   }
 
-  async function drain(lane: Lane): Promise<void> {
-    while (!stopping.aborted && (await deliverNext(services, lane)));
-  }
-
-  async function look(): Promise<void> {
-    for (const tenantId of await tenantsToGather(services))
+  async function dispatch(tenantId: string): Promise<void> {
+    const db = database.forTenant(tenantId);
+    const isOver = `SELECT 1 FROM (${bursts}) AS bursts WHERE "tenantId" = $1 AND "dueAt" <= $2`;
+    if ((await db.unsafeSql(isOver, tenantId, new Date())).length > 0)
       startOnce(gathering, MAILS_AT_ONCE, tenantId, () => gather(services, tenantId));
-    const lanes = await database.unsafe.notice.groupBy({
-      by: ["tenantId", "channel", "recipient"],
+    const recipients = await db.notice.groupBy({
+      by: ["channel", "recipient"],
       where: { dueAt: { lte: new Date() } },
       orderBy: { _min: { dueAt: "asc" } },
     });
-    for (const lane of lanes) {
-      const [running, most] = lane.channel === "email" ? [mailing, MAILS_AT_ONCE] : [calling, WEBHOOKS_AT_ONCE];
-      startOnce(running, most, `${lane.tenantId} ${lane.recipient}`, () => drain(lane));
+    for (const { channel, recipient } of recipients) {
+      const [running, most] = channel === "email" ? [mailing, MAILS_AT_ONCE] : [calling, WEBHOOKS_AT_ONCE];
+      startOnce(running, most, `${tenantId} ${recipient}`, async () => {
+        while (!stopping.aborted && (await deliverNext(services, tenantId, recipient)));
+      });
     }
   }
 
   followEvents(queueNotices);
-  const stopLooking = repeat(POLL_MS, look, onError);
+  const pending = `SELECT "tenantId", "dueAt" FROM "Notice" WHERE "dueAt" IS NOT NULL UNION ALL ${bursts}`;
+  await jobs.work("notify", config.limits.sweep_seconds, { pending, dispatch });
   return async () => {
-    await stopLooking();
     await Promise.all([gathering, mailing, calling].flatMap((running) => [...running.values()]));
   };
 }

@@ -50,7 +50,9 @@ export async function queueNotices(tx: Tx, events: readonly AuditEvent[]): Promi
     items.flatMap((item) => webhookNotices(item, wanting(item))),
   );
   const data = items.flatMap((item) => mailItems(item, wanting(item))).map((item) => ({ item, createdAt: new Date() }));
-  if (data.length > 0) await tx.mailItem.createMany({ data });
+  if (data.length === 0) return;
+  await tx.mailItem.createMany({ data });
+  await tx.enqueue("notify");
 }
 
 /** A link is a credential, so it waits encrypted, and is bound to the address that it is for. */

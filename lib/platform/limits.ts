@@ -32,6 +32,7 @@ export const DEFAULT_LIMITS = {
   run_seconds: 30 * DAY,
   repeats: 5,
   lease_seconds: 10,
+  sweep_seconds: 60,
   read_audit_seconds: 30 * DAY,
   audit_seconds: Number.POSITIVE_INFINITY,
   ended_seconds: DAY,

@@ -36,7 +36,7 @@ export async function openPlatform(config: Config, log: Log): Promise<{ platform
       platform: {
         config,
         log,
-        database: new Database(store.pool),
+        database: new Database(store.pool, jobs.enqueue),
         keyring,
         jobs,
         allowances: allowancesFor(config.limits),

@@ -31,7 +31,7 @@ export async function* purgeCalls(database: Database, before: Date): AsyncGenera
 }
 
 /** Only from the start of the chain, and the head keeps the last link that went, so that the rest still verifies. */
-function clearOldestLinks(database: Database, tenantId: string, before: Date): Promise<number> {
+function purgeOldestLinks(database: Database, tenantId: string, before: Date): Promise<number> {
   return database.forTenant(tenantId).transaction(async (tx) => {
     await tx.lock("clear the audit log");
     const { clearedSequence } = await tx.auditHead.findFirstOrThrow();
@@ -59,7 +59,7 @@ export async function* purgeChains(database: Database, before: Date): AsyncGener
     before,
   );
   for (const tenant of tenants) {
-    const count = await clearOldestLinks(database, tenant.id, before);
+    const count = await purgeOldestLinks(database, tenant.id, before);
     if (count === AT_ONCE) tenants.push(tenant);
     yield count;
   }

@@ -1,6 +1,6 @@
 import type { Database } from "@/lib/platform/database/database";
 
-const CLEAR = `
+const PURGE = `
   WITH ended AS (
     SELECT "tenantId", "id", "expiresAt" FROM "Run"
     WHERE "expiresAt" >= $1 AND "expiresAt" < $3 AND ("expiresAt", "id") > ($1, $2) ORDER BY "expiresAt", "id" LIMIT 500
@@ -21,7 +21,7 @@ type Place = { id: string; expiresAt: Date };
  */
 export class RunPurger {
   readonly #database: Database;
-  /** Those that stay are looked at once, not in every round. */
+  /** Those that stay are read once, not in every round. */
   #reached: Place = { id: "", expiresAt: new Date(0) };
 
   constructor(database: Database) {
@@ -29,10 +29,10 @@ export class RunPurger {
   }
 
   /** Yields after each batch, with the number deleted. */
-  async *clear(endedBefore: Date): AsyncGenerator<number> {
+  async *purge(endedBefore: Date): AsyncGenerator<number> {
     for (;;) {
       const { expiresAt, id } = this.#reached;
-      const [last] = await this.#database.unsafeSql<Place & { count: number }>(CLEAR, expiresAt, id, endedBefore);
+      const [last] = await this.#database.unsafeSql<Place & { count: number }>(PURGE, expiresAt, id, endedBefore);
       if (!last) return;
       this.#reached = last;
       yield last.count;

@@ -5,6 +5,7 @@ import { Jobs } from "@/lib/platform/jobs";
 import { emptyStorage } from "@/tests/support/storage";
 
 const INSTANCES = 4;
+const QUEUES = ["execute", "expire", "notify", "purge"].map((name) => ({ name }));
 const log = pino({ level: "silent" });
 
 async function emptyPool() {
@@ -20,19 +21,19 @@ async function startTogether(pool) {
   return (await Promise.allSettled(starts)).flatMap(({ reason }) => reason?.message ?? []);
 }
 
-const queuesOf = async (pool) => (await pool.query("SELECT name FROM pgboss.queue")).rows;
+const queuesOf = async (pool) => (await pool.query("SELECT name FROM pgboss.queue ORDER BY name")).rows;
 
 test("instances that start together on a new database all start", async () => {
   const pool = await emptyPool();
 
   expect(await startTogether(pool)).toEqual([]);
-  expect(await queuesOf(pool)).toEqual([{ name: "plan" }]);
+  expect(await queuesOf(pool)).toEqual(QUEUES);
 });
 
 test("instances that come to make a queue at the same moment do not deadlock", async () => {
   const pool = await emptyPool();
   await (await Jobs.start(pool, log)).stop();
-  await pool.query("SELECT pgboss.delete_queue('plan')");
+  await pool.query("SELECT pgboss.delete_queue('execute')");
   const gate = await pool.connect();
   await gate.query("BEGIN; LOCK pgboss.queue IN SHARE MODE");
 
@@ -43,5 +44,5 @@ test("instances that come to make a queue at the same moment do not deadlock", a
   gate.release();
 
   expect(await errors).toEqual([]);
-  expect(await queuesOf(pool)).toEqual([{ name: "plan" }]);
+  expect(await queuesOf(pool)).toEqual(QUEUES);
 });

@@ -82,19 +82,21 @@ test("a connection that is lost while a stored job is handled does not end the p
   const store = await openStore({ databaseUrl: line.url, dataDir: storage.dataDir }, log);
   const jobs = await Jobs.start(store.pool, log);
   onTestFinished(() => jobs.stop().then(store.close).then(line.cut).then(storage.remove));
-  const db = new Database(store.pool).forTenant("tenant");
-  const enqueue = (planId) => db.transaction((tx) => jobs.enqueue(tx, "plan", { planId }));
+  const database = new Database(store.pool, jobs.enqueue);
+  const enqueue = (tenantId) => database.forTenant(tenantId).transaction((tx) => tx.enqueue("execute"));
   await enqueue("first");
 
   const handled = [];
-  jobs.work("plan", async ({ planId }) => {
-    handled.push(planId);
-    if (planId === "first") line.cut();
+  await jobs.work("execute", 60, {
+    pending: `SELECT '' AS "tenantId", now() AS "dueAt" WHERE false`,
+    async dispatch(tenantId) {
+      if (handled.push(tenantId) === 1) line.cut();
+    },
   });
   await expect.poll(() => handled).toEqual(["first"]);
   await line.mend();
   await expect.poll(() => enqueue("second").then(() => true)).toBe(true);
 
-  // Once at the commit, and once from the store.
-  await expect.poll(() => handled).toEqual(["first", "second", "second"]);
+  // The second once at the commit, and once from the store. The first again, since it could not be completed.
+  await expect.poll(() => handled.toSorted()).toEqual(["first", "first", "second", "second"]);
 });

@@ -6,7 +6,7 @@ import type { PlanFacts } from "@/lib/plans/rules/match-rules";
 import { type Assessment, isMet } from "@/lib/plans/rules/requirements";
 import type { Rule } from "@/lib/plans/rules/rule";
 import { encode, type StepError } from "@/lib/plans/stored-step";
-import type { PlanStatus, StepStatus } from "@/lib/platform/database/rows";
+import type { PlanStatus, StepRow, StepStatus } from "@/lib/platform/database/rows";
 import type { Tables } from "@/lib/platform/database/tenant";
 import type { Platform } from "@/lib/platform/platform";
 import { secondsAfter } from "@/lib/platform/time";
@@ -103,9 +103,15 @@ function decideByRule(locked: LockedPlan, rule: Rule, verdict: Vote["verdict"]):
 
 /** After a proposal, an edit or a vote: rejects or approves the Plan if the rules and the votes now say so. */
 export async function applyRules(
-  { jobs, config }: Platform,
+  { config }: Platform,
   locked: LockedPlan,
-  review: { facts: PlanFacts; assessment: Assessment; approvers: readonly Member[]; actor: Actor },
+  review: {
+    steps: readonly StepRow[];
+    facts: PlanFacts;
+    assessment: Assessment;
+    approvers: readonly Member[];
+    actor: Actor;
+  },
 ): Promise<LockedPlan> {
   const { tx, plan, now } = locked;
   const { matched, requirements } = review.assessment;
@@ -114,7 +120,10 @@ export async function applyRules(
     await decideByRule(locked, rejecting, "reject");
     return closePlan(locked, "rejected", review.actor);
   }
-  if (!requirements.every((requirement) => isMet(requirement, review.approvers, review.facts))) return locked;
+  if (!requirements.every((requirement) => isMet(requirement, review.approvers, review.facts))) {
+    await tx.enqueue("expire", (plan.expiresAt.getTime() - now.getTime()) / 1000);
+    return locked;
+  }
 
   const standing =
     plan.origin === "agent" && plan.revision === 1 ? matched.filter((rule) => rule.outcome === "approve") : [];
@@ -122,7 +131,8 @@ export async function applyRules(
   const actor: Actor =
     review.approvers.length === 0 && standing[0] ? { kind: "rule", name: standing[0].name } : review.actor;
   recordEvent(tx, { ...aboutPlan(plan, actor), type: "plan.approved", data: { hash: plan.hash } });
-  await jobs.enqueue(tx, "plan", { planId: plan.id });
+  await tx.enqueue("execute");
+  const nextConnectionId = review.steps.find(({ status }) => status === "pending")?.connectionId;
   const deadline = secondsAfter(now, config.limits.execution_seconds);
-  return updatePlan(locked, { approval: "approved", decidedAt: now, dueAt: now, deadline });
+  return updatePlan(locked, { approval: "approved", decidedAt: now, dueAt: now, deadline, nextConnectionId });
 }

@@ -56,7 +56,7 @@ async function findByContent(db: Tables, caller: Caller, contentHash: string): P
   return secondsAfter(latest.endedAt, RETRY_SECONDS) > (await db.now()) ? latest : null;
 }
 
-/** It is awaiting in name only: the sweep has not come by yet. */
+/** It is awaiting in name only: its job has not expired it yet. */
 export function isPastReview(plan: Plan): boolean {
   return plan.approval === "awaiting" && plan.expiresAt <= new Date();
 }

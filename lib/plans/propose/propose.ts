@@ -97,7 +97,7 @@ async function submitToRules(context: CallContext, locked: LockedPlan): Promise<
   const windows = assessment.matched.flatMap((rule) => rule.expires_after_seconds ?? []);
   const timed =
     windows.length > 0 ? await updatePlan(locked, { expiresAt: secondsAfter(now, Math.min(...windows)) }) : locked;
-  return applyRules(context, timed, { facts, assessment, approvers: [], actor: context.actor });
+  return applyRules(context, timed, { steps, facts, assessment, approvers: [], actor: context.actor });
 }
 
 /** Every write begins here. It reads the records and stores a Plan, and sends nothing. */

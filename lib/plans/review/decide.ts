@@ -7,6 +7,7 @@ import { type PlanFacts, planFactsOf } from "@/lib/plans/rules/match-rules";
 import { type Assessment, areMet, assess, barToVoting, loadApprovers } from "@/lib/plans/rules/requirements";
 import { loadRules } from "@/lib/plans/rules/rule";
 import { findVisiblePlan } from "@/lib/plans/visibility";
+import type { StepRow } from "@/lib/platform/database/rows";
 import { Verdict } from "@/lib/platform/database/rows";
 import { Problem } from "@/lib/platform/errors";
 import { text } from "@/lib/platform/schemas";
@@ -27,7 +28,7 @@ export async function openForReview(
   run: Run,
   reviewer: Member,
   hash: string,
-): Promise<{ facts: PlanFacts; assessment: Assessment; voter: Member }> {
+): Promise<{ steps: StepRow[]; facts: PlanFacts; assessment: Assessment; voter: Member }> {
   const { tx, plan } = locked;
   const steps = await loadSteps(tx, plan.id);
   const facts = planFactsOf(plan, run, steps);
@@ -46,7 +47,7 @@ export async function openForReview(
       "This Plan is not the one that you saw. Load it again, and review it as it is now.",
     );
   }
-  return { facts, assessment, voter };
+  return { steps, facts, assessment, voter };
 }
 
 export async function decide(context: MemberContext, id: string, vote: z.output<typeof decisionSchema>): Promise<Plan> {

@@ -56,6 +56,6 @@ export async function revise(
       edited: indexesOf((s) => s.edited),
     };
     recordEvent(tx, { ...aboutPlan(plan, actor), type: "plan.revised", data });
-    return (await applyRules(context, locked, { facts, assessment, approvers: [], actor })).plan;
+    return (await applyRules(context, locked, { steps, facts, assessment, approvers: [], actor })).plan;
   });
 }

@@ -4,7 +4,7 @@ import type { Pool } from "pg";
 import { PrismaClient, type Tenant } from "@/lib/platform/generated/client";
 import { sha256 } from "@/lib/platform/hash";
 import { Batch } from "./batch";
-import { type TenantDb, tenantDb } from "./tenant";
+import { type Enqueue, type TenantDb, tenantDb } from "./tenant";
 
 /** A tenant's handle, with the tenant as it stood when the request, or the Step, began. */
 export interface TenantScope {
@@ -21,16 +21,18 @@ export class Database {
   /** All tenants at once: only for finding out which tenant a request or a job belongs to. */
   readonly unsafe: PrismaClient;
   readonly #pool: Pool;
+  readonly #enqueue: Enqueue;
   readonly #cache = new LRUCache<string, Promise<object>>({ max: 20_000, ttl: 60_000, ttlResolution: 100 });
   readonly #batches = new Map<string, Batch<{ key: string }>>();
 
-  constructor(pool: Pool) {
+  constructor(pool: Pool, enqueue: Enqueue = () => Promise.reject(new Error("No job queue is open"))) {
+    this.#enqueue = enqueue;
     this.#pool = pool;
     this.unsafe = new PrismaClient({ adapter: new PrismaPg(pool), errorFormat: "minimal" });
   }
 
   forTenant(tenantId: string): TenantDb {
-    return tenantDb(this.unsafe, tenantId);
+    return tenantDb(this.unsafe, tenantId, this.#enqueue);
   }
 
   /** `tenant` must have been read after the request arrived, or a revocation could be missed. */

@@ -16,6 +16,10 @@ export interface Tables extends TenantTables {
   unsafeSql<Row>(sql: string, ...values: unknown[]): Promise<Row[]>;
 }
 
+/** The job queues, each for one kind of a tenant's work. */
+export type Queue = "execute" | "expire" | "notify";
+export type Enqueue = (tx: Tx, queue: Queue, seconds: number) => Promise<void>;
+
 export interface Tx extends Tables {
   /** Accounts and the like, within this transaction. */
   readonly unsafeShared: SharedTables;
@@ -24,6 +28,8 @@ export interface Tx extends Tables {
   /** Runs after the rest of the transaction, so that locks taken here are always taken last. */
   beforeCommit(work: () => Promise<void>): void;
   afterCommit(work: () => void): void;
+  /** Adds a job for work that is due in `seconds`, or now. It commits with this transaction or not at all. */
+  enqueue(queue: Queue, seconds?: number): Promise<void>;
 }
 
 export interface TenantDb extends Tables {
@@ -71,22 +77,22 @@ function bind<Extras extends object>(
   ) as Tables & Extras;
 }
 
-export function tenantDb(prisma: PrismaClient, tenantId: string): TenantDb {
+export function tenantDb(prisma: PrismaClient, tenantId: string, enqueue: Enqueue): TenantDb {
   async function transaction<Result>(work: (tx: Tx) => Promise<Result>): Promise<Result> {
     const last: (() => Promise<void>)[] = [];
     const later: (() => void)[] = [];
     const result = await prisma.$transaction(
       async (client) => {
-        const value = await work(
-          bind(client, tenantId, {
-            unsafeShared: client,
-            async lock(name: string) {
-              await client.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${`${tenantId} ${name}`}, 0))`;
-            },
-            beforeCommit: (step: () => Promise<void>) => void last.push(step),
-            afterCommit: (step: () => void) => void later.push(step),
-          }),
-        );
+        const tx = bind(client, tenantId, {
+          unsafeShared: client,
+          async lock(name: string) {
+            await client.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${`${tenantId} ${name}`}, 0))`;
+          },
+          beforeCommit: (step: () => Promise<void>) => void last.push(step),
+          afterCommit: (step: () => void) => void later.push(step),
+          enqueue: (queue: Queue, seconds = 0): Promise<void> => enqueue(tx, queue, seconds),
+        });
+        const value = await work(tx);
         for (const step of last) await step();
         return value;
       },

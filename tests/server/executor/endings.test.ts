@@ -1,16 +1,21 @@
 import { describe, expect } from "vitest";
 import { CLERK, type Ledger, statusesOf, write } from "@/tests/ledger/connect";
 import { fault, ONE_POST } from "@/tests/ledger/faults";
-import { test } from "@/tests/ledger/fixtures";
+import { openGateway, openLedger, test } from "@/tests/ledger/fixtures";
 import type { Gateway } from "@/tests/support/fixtures";
 import type { Tenant } from "@/tests/support/tenant";
 
 const TWO_CHARGES = [write.charge(1), write.charge(2)];
 
-/** Brings times of a Plan forward, in place of waiting for days. */
-function reach({ services }: Gateway, { id }, ...times: ("expiresAt" | "deadline" | "dueAt")[]) {
+/** Brings times of a Plan forward, with the jobs for them, in place of waiting for days. */
+async function reach({ services: { database } }: Gateway, { id }, ...times: ("expiresAt" | "deadline" | "dueAt")[]) {
   const data = Object.fromEntries(times.map((name) => [name, new Date(Date.now() - 1000)]));
-  return services.database.unsafe.plan.update({ where: { id }, data });
+  const { tenantId } = await database.unsafe.plan.update({ where: { id }, data });
+  await database.forTenant(tenantId).transaction(async (tx) => {
+    // Not at once, so that a vote can come first.
+    if (data.expiresAt) await tx.enqueue("expire", 1);
+    if (data.dueAt) await tx.enqueue("execute");
+  });
 }
 
 /** Approves two Steps, and does something while the first is in flight. */
@@ -70,14 +75,16 @@ describe("every Plan ends", () => {
     expect(ledger.wire.writes()).toMatchObject([{ body: { memo: "later" } }]);
   });
 
-  test("the sweep takes up a Plan that no job points at", async ({ gateway, tenant, ledger }) => {
-    const { database } = gateway.services;
+  test("the sweep rescues a Plan whose job was lost", async () => {
+    const { services, tenant } = await openGateway({ env: { COUNTERSIGN_LIMIT_SWEEP_SECONDS: "1" } });
+    const { database } = services;
+    const ledger = await openLedger(tenant);
     ledger.wire.intercept(ONE_POST, fault.answer(429, { "retry-after": "3600" }));
     const plan = await tenant.approve(await ledger.propose(write.credit(1)));
     await expect.poll(async () => (await ledger.read(plan)).steps[0].error?.detail).toContain("Not now");
-    await database.unsafeSql("DELETE FROM pgboss.job WHERE data->>'planId' = $1", plan.id);
+    await database.unsafeSql("DELETE FROM pgboss.job");
 
-    await reach(gateway, plan, "dueAt");
+    await database.unsafe.plan.update({ where: { id: plan.id }, data: { dueAt: new Date(0) } });
     expect(await ledger.agent.ended(plan)).toMatchObject({ status: "completed" });
   });
 
