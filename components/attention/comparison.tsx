@@ -4,6 +4,7 @@ import { useApi } from "@/components/api/use-api";
 import { Items, isAboutItems } from "@/components/diff/items-diff";
 import { Mismatches } from "@/components/diff/mismatches";
 import { Aside, Value } from "@/components/diff/value";
+import { mergeNames, tellApart } from "@/components/plans/names";
 import { Card } from "@/components/ui/card";
 import { Fact, Facts } from "@/components/ui/facts";
 import { humanize } from "@/components/ui/format";
@@ -13,6 +14,7 @@ import { VisibleText } from "@/components/ui/visible-text";
 import type { Change } from "@/lib/contract/catalog";
 import { counterparts, itemsOf } from "@/lib/contract/records/merged-list";
 import type { AttentionStep } from "@/lib/plans/views/attention";
+import type { NamesByField } from "@/lib/plans/views/schemas";
 import { type Json, own } from "@/lib/platform/json";
 import { paramsOf } from "./concerns";
 
@@ -23,16 +25,18 @@ function linesOf({ changes, input, drift = [] }: AttentionStep): Change[] {
   return all.filter((line, at) => all.findIndex(({ field }) => field === line.field) === at);
 }
 
+type HeldProps = { line: Change; names: NamesByField };
+
 /** Of a merged list, only the items that the Step writes. */
-function Held({ line, value }: { line: Change; value: Json }): ReactNode {
-  if (!isAboutItems(line)) return <Value value={value} />;
+function Held({ line, names, value }: HeldProps & { value: Json }): ReactNode {
+  if (!isAboutItems(line)) return <Value value={value} names={own(names, line.field)} />;
   return (
     <Items list={line} items={value === line.after ? itemsOf(value) : counterparts(line, value, line.after ?? [])} />
   );
 }
 
-function Cell({ line, value, pending }: { line: Change; value: Json | undefined; pending?: boolean }): ReactNode {
-  const shown = value === undefined ? <Aside>–</Aside> : <Held line={line} value={value} />;
+function Cell({ value, pending, ...held }: HeldProps & { value: Json | undefined; pending?: boolean }): ReactNode {
+  const shown = value === undefined ? <Aside>–</Aside> : <Held {...held} value={value} />;
   return (
     <Td className="wrap-anywhere min-w-24 whitespace-pre-wrap">{pending ? <Skeleton className="w-20" /> : shown}</Td>
   );
@@ -44,6 +48,7 @@ export function Comparison({ step }: { step: AttentionStep }): ReactNode {
   const record = now.data?.record;
   const whyNot = now.data?.why_not ?? now.error?.message;
   const nameOf = (field: string): ReactNode => <VisibleText text={own(step.labels, field) ?? humanize(field)} />;
+  const [names = {}] = tellApart([mergeNames(step.names.fields, now.data?.names)]);
   const lines = linesOf(step);
   return (
     <section className="flex flex-col gap-2">
@@ -62,16 +67,21 @@ export function Comparison({ step }: { step: AttentionStep }): ReactNode {
               {lines.map((line) => (
                 <Tr key={line.field}>
                   <Td className="text-muted">{nameOf(line.field)}</Td>
-                  <Cell line={line} value={step.kind === "create" ? undefined : line.before} />
-                  <Cell line={line} value={line.after} />
-                  <Cell line={line} value={record ? own(record, line.field) : undefined} pending={now.isPending} />
+                  <Cell line={line} names={names} value={step.kind === "create" ? undefined : line.before} />
+                  <Cell line={line} names={names} value={line.after} />
+                  <Cell
+                    line={line}
+                    names={names}
+                    value={record ? own(record, line.field) : undefined}
+                    pending={now.isPending}
+                  />
                 </Tr>
               ))}
             </tbody>
           </Table>
         </Card>
       )}
-      <Mismatches mismatches={step.mismatches.filter((line) => line.outside_diff)} labels={step.labels} />
+      <Mismatches mismatches={step.mismatches.filter((line) => line.outside_diff)} labels={step.labels} names={names} />
       {whyNot && <p className="wrap-anywhere text-muted">{whyNot}</p>}
       {record && (
         <details>
@@ -79,7 +89,7 @@ export function Comparison({ step }: { step: AttentionStep }): ReactNode {
           <Facts className="mt-2">
             {Object.entries(record).map(([field, value]) => (
               <Fact key={field} name={nameOf(field)}>
-                <Value value={value} />
+                <Value value={value} names={own(names, field)} />
               </Fact>
             ))}
           </Facts>

@@ -38,6 +38,20 @@ export function Text({ text, brief }: { text: string; brief?: boolean }): ReactN
   );
 }
 
+/** A value that an earlier Step will give. */
+function StepResult({ index, path, names }: { index: number; path: string; names: Names }): ReactNode {
+  const name = own(names, `$step${index}${path}`);
+  return name === undefined ? (
+    <Aside>
+      the result of Step {index + 1}, at <VisibleText text={path} />
+    </Aside>
+  ) : (
+    <>
+      <Text text={name} /> <Aside>from Step {index + 1}</Aside>
+    </>
+  );
+}
+
 export function Value({ value, names = {}, brief }: { value: Json; names?: Names; brief?: boolean }): ReactNode {
   if (value === null) return <Aside>none</Aside>;
   if (value === "") return <Aside>empty</Aside>;
@@ -54,11 +68,7 @@ export function Value({ value, names = {}, brief }: { value: Json; names?: Names
   }
   if (isObject(value)) {
     if (typeof value.$step === "number")
-      return (
-        <Aside>
-          the result of Step {value.$step + 1}, at <VisibleText text={String(value.path)} />
-        </Aside>
-      );
+      return <StepResult index={value.$step} path={String(value.path)} names={names} />;
     if (Object.keys(value).length === 0) return <Aside>no fields</Aside>;
     return Object.entries(value).map(([key, part], at) => {
       const hasParts = typeof part === "object" && part !== null;
@@ -75,14 +85,10 @@ export function Value({ value, names = {}, brief }: { value: Json; names?: Names
   const text = String(value);
   const name = own(names, text);
   if (name !== undefined) {
-    // Two records may have one name, so the id stays in sight.
     return (
-      <>
-        <Text text={name} brief />{" "}
-        <span className="text-muted text-xs">
-          #<VisibleText text={text} />
-        </span>
-      </>
+      <span title={`#${text}`}>
+        <Text text={name} />
+      </span>
     );
   }
   if (!isInstant(text)) return <Text text={text} brief={brief} />;

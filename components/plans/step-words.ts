@@ -26,9 +26,12 @@ export function recordName(step: ReviewStep): string {
 /** Where a Step's record is: "Gitea (main)", "owner acme", "repo website". */
 export function placeOf(operations: Review["operations"], step: ReviewStep): string[] {
   const operation = operationOf(operations, step);
-  const parents = Object.entries(step.parent).map(([name, value]) =>
-    typeof value === "string" ? `${name} ${visible(value)}` : `a new ${name}`,
-  );
+  const parents = Object.entries(step.parent).map(([param, id]) => {
+    const name = own(step.names.parents, param);
+    if (typeof id !== "string") return name ? `the new ${param} “${visible(name)}”` : `a new ${param}`;
+    // As with a Step's own record, the id stays beside the name: two parents may have one name.
+    return name && name !== id ? `${param} “${visible(name)}” #${visible(id)}` : `${param} ${visible(id)}`;
+  });
   return [`${operation?.app} (${operation?.connection})`, ...parents];
 }
 

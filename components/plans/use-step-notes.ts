@@ -1,12 +1,13 @@
 import { useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
 import { useTenant } from "@/components/api/tenant";
-import type { ReferencedNames, Review, StepWarning } from "@/lib/plans/views/schemas";
+import type { NamesByField, Review, StepWarning } from "@/lib/plans/views/schemas";
+import { mergeNames, tellApart } from "./names";
 
-/** What is looked up in the App after the Plan is shown, by Step index. */
+/** What the App adds to a Plan after it is shown, by Step index. The names include those that the Steps keep. */
 export type StepNotes = {
   warnings: ReadonlyMap<number, StepWarning>;
-  names: ReadonlyMap<number, ReferencedNames["names"]>;
+  names: ReadonlyMap<number, NamesByField>;
   checking: boolean;
   checkError: Error | null;
 };
@@ -25,14 +26,23 @@ export function useStepNotes(plan: Review): StepNotes {
     staleTime: 30_000,
   });
   const lookup = useQuery({
-    queryKey: [referenced.path, plan.hash],
+    queryKey: [referenced.path, plan.hash, plan.status],
     queryFn: () => referenced.send(),
+    enabled: plan.steps.some((step) => step.names.incomplete),
     staleTime: 300_000,
   });
   const found = awaiting ? check.data : undefined;
+  const warned = useMemo(() => new Map(found?.warnings.map((warning) => [warning.index, warning])), [found]);
+  const names = useMemo(() => {
+    const lookedUp = new Map(lookup.data?.steps.map((step) => [step.index, step.names]));
+    const all = plan.steps.map(({ index, names }) =>
+      mergeNames(names.fields, lookedUp.get(index), warned.get(index)?.names),
+    );
+    return new Map(tellApart(all).entries());
+  }, [plan.steps, lookup.data, warned]);
   return {
-    warnings: useMemo(() => new Map(found?.warnings.map((warning) => [warning.index, warning])), [found]),
-    names: useMemo(() => new Map(lookup.data?.steps.map(({ index, names }) => [index, names])), [lookup.data]),
+    warnings: warned,
+    names,
     checking: check.isLoading,
     checkError: awaiting ? check.error : null,
   };

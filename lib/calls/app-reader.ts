@@ -11,6 +11,10 @@ import type { JsonObject } from "@/lib/platform/json";
 import type { Services } from "@/lib/services";
 import { noSuchRecord } from "./target";
 
+function keyOf(resource: Resource, target: Target): string {
+  return JSON.stringify([resource.key, target.parent, target.id]);
+}
+
 /** Opens one Connection for one caller, and reads records only under the parent that was named. */
 export class AppReader {
   readonly connector: Connector;
@@ -37,7 +41,7 @@ export class AppReader {
 
   /** Like `read`, but once for each record, and only if the App lets this caller read its parents. */
   readWithParents(resource: Resource, target: Target): Promise<RawRecord | null> {
-    const key = JSON.stringify([resource.key, target.parent, target.id]);
+    const key = keyOf(resource, target);
     const found = this.#known.get(key) ?? this.readParents(resource, target).then(() => this.read(resource, target));
     this.#known.set(key, found);
     return found;
@@ -55,8 +59,25 @@ export class AppReader {
     return { ...target, parentRecords };
   }
 
+  /** Whether `readWithParents` would answer without asking the App. */
+  hasRead(resource: Resource, target: Target): boolean {
+    return this.#known.has(keyOf(resource, target));
+  }
+
   async readParents(resource: Resource, target: Target): Promise<RawRecord | null> {
     const above = parentTarget(resource, target);
     return resource.parent && above ? this.readWithParents(resource.parent, above) : null;
   }
+}
+
+export type ReaderFor = (binding: Binding) => AppReader;
+
+/** One reader for each binding, so that no record is read twice. */
+export function readersFor(services: Services, values: TemplateValues): ReaderFor {
+  const readers = new Map<string, AppReader>();
+  return (binding) => {
+    const reader = readers.get(binding.name) ?? new AppReader(services, binding, values);
+    readers.set(binding.name, reader);
+    return reader;
+  };
 }

@@ -27,6 +27,15 @@ export function isHidden(hidden: Hidden, field: string): boolean {
   return isReached(stepInto(hidden, [], field));
 }
 
+/** Whether a nested place is hidden, or lies within one that is. */
+export function isPlaceHidden(hidden: Hidden, place: Place): boolean {
+  let open: readonly Place[] = [];
+  return place.some((key) => {
+    open = stepInto(hidden, open, key);
+    return isReached(open);
+  });
+}
+
 function drop(hidden: Hidden, value: Json, open: readonly Place[]): Json {
   if (typeof value !== "object" || value === null) return value;
   const kept: [string, Json][] = [];

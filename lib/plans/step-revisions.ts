@@ -23,8 +23,8 @@ export async function replaceSteps(
   const replaced = { planId, revision: plan.revision, replacedBy: editor, replacedAt: now };
   await tx.stepRevision.createMany({
     data: changed.map(({ was, isMark }) => {
-      const { index, status, comment, edited, dependsOn, content, record, baseline } = was;
-      const draft = isMark ? {} : { content, record, baseline };
+      const { index, status, comment, edited, dependsOn, content, record, baseline, names } = was;
+      const draft = isMark ? {} : { content, record, baseline, names };
       return { ...replaced, stepIndex: index, status, comment, edited, dependsOn, ...draft };
     }),
   });
@@ -49,8 +49,8 @@ export async function loadStepsAt(db: Tables, planId: string, revision: number):
   const steps = await loadSteps(db, planId);
   const where = { planId, revision: { gte: revision } };
   for (const kept of await db.stepRevision.findMany({ where, orderBy: { revision: "desc" } })) {
-    const { stepIndex, status, comment, edited, dependsOn, content, record, baseline } = kept;
-    const drafted = content !== null && baseline !== null && { content, record, baseline };
+    const { stepIndex, status, comment, edited, dependsOn, content, record, baseline, names } = kept;
+    const drafted = content !== null && baseline !== null && { content, record, baseline, names };
     const step = steps[stepIndex];
     if (step) steps[stepIndex] = { ...step, status, comment, edited, dependsOn, ...drafted };
   }

@@ -2,6 +2,7 @@ import { v5 as uuidv5 } from "uuid";
 import type { Run } from "@/lib/bindings/run";
 import type { BoundResource } from "@/lib/calls/resolve";
 import type { StepRow } from "@/lib/platform/database/rows";
+import type { StepContent } from "./stored-step";
 
 /** A Step's idempotency key and marker. It is derived, so every attempt on every instance uses the same. */
 export function markerOf(planId: string, index: number): string {
@@ -18,4 +19,11 @@ export function resourceOfStep(
   const resource = binding?.app.resources.get(resourceKey);
   if (!binding || !resource) throw new Error(`Run ${run.id} has no ${step.operation}`);
   return { name: `${binding.name}.${resource.key}`, binding, resource, key };
+}
+
+/** A Step's parent parameters, without those that wait for an earlier Step's result. */
+export function knownParentOf({ parent }: Pick<StepContent, "parent">): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(parent).flatMap(([name, value]) => (typeof value === "string" ? [[name, value]] : [])),
+  );
 }

@@ -14,7 +14,7 @@ import { type Json, type JsonObject, parseJson, stringifyJson } from "@/lib/plat
 import { jsonObjectSchema, jsonSchema } from "@/lib/platform/schemas";
 import { stepRefSchema } from "./item";
 
-// Values are stored as JSON text: `jsonb` would reorder keys, and refuse U+0000. This file is the only reader of it.
+// Values are stored as JSON text: `jsonb` would reorder keys, and refuse U+0000. Only `column` reads it.
 
 /** The format of the Steps that this version writes. */
 export const STEP_FORMAT = 2;
@@ -86,7 +86,7 @@ type ColumnReader<Name extends string, Value> = {
   (row: Record<Name, string | null>): Value | null;
 };
 
-function column<Name extends string, Value>(name: Name, schema: z.ZodType<Value>): ColumnReader<Name, Value> {
+export function column<Name extends string, Value>(name: Name, schema: z.ZodType<Value>): ColumnReader<Name, Value> {
   function read(row: Record<Name, string>): Value;
   function read(row: Record<Name, string | null>): Value | null;
   function read({ [name]: text }: Record<Name, string | null>): Value | null {

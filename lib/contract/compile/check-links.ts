@@ -1,5 +1,6 @@
 import { type App, type Operation, type Resource, STANDARD_OPERATIONS, TOOL_KEY } from "@/lib/contract/catalog";
 import { isHidden } from "@/lib/contract/hidden";
+import { fieldsIn, fillFields, isTemplate, readsHidden } from "@/lib/contract/records/label";
 import type { Contract, DeclaredAction, DeclaredHttp, DeclaredResource } from "@/lib/contract/schema/contract";
 import { paramNames } from "@/lib/contract/template";
 import { adviseChoices, quote } from "@/lib/platform/choices";
@@ -10,6 +11,9 @@ import { queryParamNames } from "./build-operation";
 import { checkCall, sharedRouteIssues, unknownParams } from "./check-calls";
 import { uriOf } from "./match-routes";
 import { pagingParams } from "./paging-params";
+
+/** No value of a record may choose the scheme or the host of its link. */
+const LINK_START = /^(\/(?!\/)|https?:\/\/[^/{}\s]+\/)/i;
 
 /** The standard operation that a route belongs to, if any. */
 type OwnerOf = (route: Pick<Operation, "method" | "path">) => Operation | undefined;
@@ -32,17 +36,41 @@ function* nameIssues(declared: DeclaredResource, keys: ReadonlySet<string>): Gen
   yield* unknown("/parent", "Resource", declared.parent, keys);
   for (const [name, field] of Object.entries(declared.descriptor?.fields ?? {})) {
     yield* unknown(pointer("descriptor", "fields", name, "references"), "Resource", field.references, keys);
+    if (field.name_at !== undefined && field.references === undefined) {
+      const message = 'Needs "references": a name is shown only to those who may read the Resource that it names.';
+      yield { path: pointer("descriptor", "fields", name, "name_at"), message };
+    }
   }
   const fields = new Set(declaredFields(declared).keys());
   for (const key of ["display_field", "url_field"] as const) {
-    const name = declared.descriptor?.[key];
-    if (!fields.has(name ?? "")) yield* unknown(`/descriptor/${key}`, "field", name?.split(".")[0], fields);
+    const text = declared.descriptor?.[key];
+    for (const name of text === undefined ? [] : fieldsIn(text)) {
+      if (!fields.has(name)) yield* unknown(`/descriptor/${key}`, "field", name.split(".")[0], fields);
+    }
   }
   for (const [name, { verify }] of Object.entries(declared.list?.filters ?? {})) {
     yield* unknown(pointer("list", "filters", name, "verify", "field"), "field", verify?.field, fields);
   }
   yield* paginationIssues("", declared.http);
   yield* paginationIssues("/operations/list", declared.operations?.list?.http);
+}
+
+function* templateIssues(resource: Resource): Generator<Issue> {
+  for (const [key, template] of Object.entries({
+    display_field: resource.displayField,
+    url_field: resource.urlField,
+  })) {
+    if (template === null || !isTemplate(template)) continue;
+    const path = `/descriptor/${key}`;
+    if (isTemplate(fillFields(template, () => ""))) {
+      yield { path, message: 'Braces must come in pairs around the name of a field, as in "{id}".' };
+    } else if (key === "url_field" && !LINK_START.test(template)) {
+      yield { path, message: 'A template must start with "/", or with "https://" or "http://", a fixed host and "/".' };
+    }
+    for (const field of fieldsIn(template).filter((each) => readsHidden(resource, each))) {
+      yield { path, message: `The field ${quote(field)} is hidden. Take it out of the template.` };
+    }
+  }
 }
 
 function* listIssues(resource: Resource): Generator<Issue> {
@@ -92,6 +120,7 @@ function* resourceIssues(declared: DeclaredResource, resource: Resource, ownerOf
       yield { path: pointer("descriptor", "fields", source, "hidden"), message };
     }
   }
+  yield* templateIssues(resource);
   yield* listIssues(resource);
   for (const kind of STANDARD_OPERATIONS) {
     const operation = resource.operations[kind];

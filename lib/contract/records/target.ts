@@ -136,6 +136,12 @@ export function recordId(resource: Resource, record: JsonObject): string | null 
   return parts.length > 0 && parts.every(isUsable) ? parts.join("/") : null;
 }
 
+/** Where a record has its id, as a JSON Pointer. One of several parts takes the whole record. */
+export function idPointerOf(resource: Resource, parts: readonly Param[] = resource.idFields): string {
+  const [{ name, field } = { name: "id", field: null }] = parts;
+  return parts.length > 1 ? "" : pointer(...(field ?? (resource.fields.has(name) ? name : "id")).split("."));
+}
+
 /** The Target of the parent record, for its detail operation. */
 export function parentTarget({ parent }: Resource, target: Target): Target | null {
   if (!parent) return null;

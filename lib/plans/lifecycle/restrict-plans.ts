@@ -1,5 +1,6 @@
 import { readPermissionsOf } from "@/lib/calls/authorize";
 import type { Resource } from "@/lib/contract/catalog";
+import { readsHidden } from "@/lib/contract/records/label";
 import type { Tx } from "@/lib/platform/database/tenant";
 
 type Resources = ReadonlyMap<string, Resource>;
@@ -19,7 +20,7 @@ export async function restrictPlans(tx: Tx, appId: string, old: Resources, curre
         data: { readPermissions: { push: permission } },
       });
     }
-    if (was?.displayField && resource.hidden.has(was.displayField))
+    if (was && readsHidden(was, was.displayField, resource.dropped))
       await tx.step.updateMany({ where: steps, data: { targetLabel: null } });
   }
 }

@@ -3,6 +3,7 @@ import { type BoundOperation, resolveOperation } from "@/lib/calls/resolve";
 import { targetOf } from "@/lib/calls/target";
 import { resolveAction, validInput } from "@/lib/calls/validate";
 import type { Resource, Target } from "@/lib/contract/catalog";
+import { idPointerOf } from "@/lib/contract/records/target";
 import { canonicalText } from "@/lib/contract/values";
 import type { Item, StepRef } from "@/lib/plans/item";
 import { findRefs, isStepRef, placeholderFor, refIssues } from "@/lib/plans/step-refs";
@@ -55,8 +56,7 @@ function addressRefFault(
   if (param !== null && !owner.idParams.every(isWhole))
     return `All of ${owner.idParams.join(", ")} must come from item ${ref.$step}.`;
   const parts = owner.idFields.filter(({ name }) => param === null || name === param);
-  const [{ name, field } = { name: "id", field: null }] = parts;
-  const expected = parts.length > 1 ? "" : pointer(...(field ?? (owner.fields.has(name) ? name : "id")).split("."));
+  const expected = idPointerOf(owner, parts);
   return ref.path === expected ? null : `"path" must be "${expected}", which is what identifies a ${owner.key}.`;
 }
 

@@ -1,6 +1,5 @@
 import pLimit from "p-limit";
-import { AppReader } from "@/lib/calls/app-reader";
-import type { CallContext } from "@/lib/calls/context";
+import type { AppReader, ReaderFor } from "@/lib/calls/app-reader";
 import type { RawRecord } from "@/lib/connectors/connector";
 import type { Resource, Target } from "@/lib/contract/catalog";
 import { diffWrite, snapshotOf, takeBaseline } from "@/lib/contract/records/diff";
@@ -45,15 +44,14 @@ type Projection = { lastStep: number; values: JsonObject; changing: string[]; op
 
 /** Turns checked items into Steps, in order, each seeing what the earlier ones will do. */
 export class Drafter {
-  readonly #context: CallContext;
   readonly #planId: string;
   readonly #located = new Map<CheckedItem, Target>();
-  readonly #readers = new Map<string, AppReader>();
+  readonly #readers: ReaderFor;
   readonly #turns = pLimit(READS_AT_ONCE);
   readonly #projections = new Map<string, Projection>();
 
-  constructor(context: CallContext, planId: string) {
-    this.#context = context;
+  constructor(readers: ReaderFor, planId: string) {
+    this.#readers = readers;
     this.#planId = planId;
   }
 
@@ -150,9 +148,7 @@ export class Drafter {
   }
 
   #readerFor({ binding }: CheckedItem): AppReader {
-    const reader = this.#readers.get(binding.name) ?? new AppReader(this.#context, binding, this.#context.caller);
-    this.#readers.set(binding.name, reader);
-    return reader;
+    return this.#readers(binding);
   }
 
   /** A record that the Plan creates is known by its Step, and any other by its key. */

@@ -1,7 +1,10 @@
+import { readersFor } from "@/lib/calls/app-reader";
 import type { CallContext } from "@/lib/calls/context";
 import type { Change } from "@/lib/contract/catalog";
 import type { Item } from "@/lib/plans/item";
+import { nameDrafts } from "@/lib/plans/names/name-drafts";
 import { stored } from "@/lib/plans/stored-step";
+import type { StepRow } from "@/lib/platform/database/rows";
 import { type Issue, invalidInput, Problem, pointer, under } from "@/lib/platform/errors";
 import { type CheckedItem, checkItem } from "./check-item";
 import { type Draft, Drafter } from "./draft-steps";
@@ -58,6 +61,8 @@ export function checkItems(context: CallContext, items: readonly Item[], locate:
   throw faults.find((fault) => fault.code !== "invalid_input") ?? invalidInput(faults.flatMap((fault) => fault.issues));
 }
 
+export type NamedDraft = Draft & Pick<StepRow, "names">;
+
 /** Reads the records and makes the Steps: all of them, or those that are `wanted`. */
 export async function draftSteps(
   context: CallContext,
@@ -65,8 +70,9 @@ export async function draftSteps(
   items: readonly CheckedItem[],
   locate: Locate,
   wanted: (index: number) => boolean = () => true,
-): Promise<Draft[]> {
-  const drafter = new Drafter(context, planId);
+): Promise<NamedDraft[]> {
+  const readers = readersFor(context, context.caller);
+  const drafter = new Drafter(readers, planId);
   const fail = (index: number, error: unknown): never => {
     drafter.abandon();
     throw located(asFault(error), locate(index));
@@ -75,13 +81,16 @@ export async function draftSteps(
   const records = await Promise.all(
     entries.map(([index, item]) => drafter.read(item).catch((error) => fail(index, error))),
   );
-  return entries.map(([index, item], at) => {
+  const drafts = entries.map(([index, item], at) => {
     try {
       return drafter.draft(item, index, records[at] ?? null);
     } catch (error) {
       return fail(index, error);
     }
   });
+  const drafted = drafts.map((draft, at) => ({ draft, raw: records[at]?.raw }));
+  const names = await nameDrafts(context, readers, drafted);
+  return drafts.map((draft, at) => ({ ...draft, names: names[at] ?? null }));
 }
 
 export type Verified = { ok: boolean; code?: string; issues: Issue[]; changes: Change[] };
@@ -90,7 +99,7 @@ const NO_PLAN = "00000000-0000-0000-0000-000000000000";
 
 /** The checks of a proposal, item by item. It stores nothing and reserves nothing. */
 export async function verifyItems(context: CallContext, items: readonly Item[]): Promise<Verified[]> {
-  const drafter = new Drafter(context, NO_PLAN);
+  const drafter = new Drafter(readersFor(context, context.caller), NO_PLAN);
   const reads = checkEach(context, items).map(async (item) => {
     if (item instanceof Problem) throw item;
     return { item, record: await drafter.read(item) };

@@ -24,8 +24,7 @@ import type { Tx } from "@/lib/platform/database/tenant";
 import { Problem } from "@/lib/platform/errors";
 import { secondsAfter } from "@/lib/platform/time";
 import { type Fingerprint, findRepeated, fingerprintOf, isPastReview, requireSameContent } from "./dedupe";
-import type { Draft } from "./draft-steps";
-import { checkItems, draftSteps, type Locate } from "./prepare";
+import { checkItems, draftSteps, type Locate, type NamedDraft } from "./prepare";
 
 export interface Proposal {
   readonly items: readonly Item[];
@@ -52,7 +51,7 @@ async function insertPlan(
   tx: Tx,
   context: CallContext,
   proposal: Proposal,
-  { id, drafts, ...fingerprint }: Fingerprint & { id: string; drafts: Draft[] },
+  { id, drafts, ...fingerprint }: Fingerprint & { id: string; drafts: NamedDraft[] },
 ): Promise<LockedPlan> {
   const { caller, run, tokenId, tool, config } = context;
   const now = await tx.now();
@@ -112,7 +111,7 @@ export async function propose(context: CallContext, proposal: Proposal): Promise
   if (known) await db.transaction(async (tx) => expireIfOverdue(await lockPlan(tx, known.id)));
 
   const id = uuidv7();
-  let drafts: Draft[];
+  let drafts: NamedDraft[];
   try {
     drafts = await draftSteps(context, id, items, proposal.locate);
   } catch (error) {

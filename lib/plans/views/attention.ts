@@ -5,11 +5,13 @@ import { loadRun } from "@/lib/bindings/run";
 import { translator } from "@/lib/contract/records/describe";
 import { WITH_CALLER } from "@/lib/plans/plan";
 import { resourceOfStep } from "@/lib/plans/step";
+import { findRefs } from "@/lib/plans/step-refs";
 import { visiblePlans } from "@/lib/plans/visibility";
 import { type Prisma, StepKind } from "@/lib/platform/database/rows";
 import { pageOf, pageQuery, timeSchema } from "@/lib/platform/schemas";
 import { iso } from "@/lib/platform/time";
-import { stepViewSchema } from "./schemas";
+import { stepNamesSchema, stepViewSchema } from "./schemas";
+import { recordUrlOf, stepNamesOf } from "./step-names";
 import { maySeeAll, stepViewOf } from "./view";
 
 const concernSchema = z.enum(["unknown", "stale", "mismatched"]);
@@ -33,6 +35,7 @@ export const attentionStepSchema = stepViewSchema.extend({
   app: z.string(),
   resource_title: z.string(),
   labels: z.record(z.string(), z.string()).describe("Of the Resource's fields."),
+  names: stepNamesSchema,
   record_url: z.string().nullable(),
   ended_at: timeSchema.nullable(),
   may_act: z.boolean().describe("Whether the reader may check, settle, dismiss and propose it again."),
@@ -55,6 +58,9 @@ async function viewOf(
     translate(declared.label_key, label),
   ]);
   const view = stepViewOf(member, run, step);
+  const used = findRefs([view.parent, view.input]).map(({ ref }) => ref.$step);
+  const sources =
+    used.length > 0 ? await context.db.step.findMany({ where: { planId: plan.id, index: { in: used } } }) : [];
   return {
     ...view,
     concern: status === "unknown" || status === "stale" ? status : "mismatched",
@@ -65,7 +71,8 @@ async function viewOf(
     app: binding.app.name,
     resource_title: translate(resource.titleKey, resource.title) ?? resource.key,
     labels: Object.fromEntries(labels.filter(([, label]) => label)),
-    record_url: view.values_hidden ? null : step.recordUrl,
+    names: stepNamesOf(member, run, step, view, (index) => sources.find((source) => source.index === index)),
+    record_url: recordUrlOf(run, step, view),
     ended_at: iso(step.endedAt),
     may_act: holds(member, "approvals.decide") && maySeeAll(member, plan),
   };

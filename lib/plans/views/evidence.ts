@@ -11,9 +11,9 @@ import { dropHidden } from "@/lib/contract/hidden";
 import { snapshotOf } from "@/lib/contract/records/diff";
 import type { Plan } from "@/lib/plans/plan";
 import type { ReviewerContext } from "@/lib/plans/review/as-caller";
-import { knownParentOf, reviewReader } from "@/lib/plans/review/review-reader";
+import { reviewReader } from "@/lib/plans/review/review-reader";
 import { noSuchStep } from "@/lib/plans/review/settle";
-import { resourceOfStep } from "@/lib/plans/step";
+import { knownParentOf, resourceOfStep } from "@/lib/plans/step";
 import { attemptPayload, parseAttempt, stored } from "@/lib/plans/stored-step";
 import { findVisiblePlan } from "@/lib/plans/visibility";
 import { AttemptOutcome, type StepRow } from "@/lib/platform/database/rows";
@@ -21,7 +21,8 @@ import { Problem } from "@/lib/platform/errors";
 import { stringifyJson } from "@/lib/platform/json";
 import { jsonObjectSchema, jsonSchema, timeSchema } from "@/lib/platform/schemas";
 import { iso } from "@/lib/platform/time";
-import { reviewStepSchema } from "./schemas";
+import { completeNames } from "./referenced-names";
+import { namesByFieldSchema, reviewStepSchema } from "./schemas";
 
 export const attemptViewSchema = z.object({
   number: z.number(),
@@ -39,6 +40,7 @@ export type AttemptView = z.output<typeof attemptViewSchema>;
 
 export const recordNowSchema = z.object({
   record: jsonObjectSchema.nullable().describe("Its visible fields, each in the form in which it is written."),
+  names: namesByFieldSchema.optional().describe("For the values in the record, by field and then by id."),
   why_not: z.string().nullable(),
 });
 export type RecordNow = z.output<typeof recordNowSchema>;
@@ -91,13 +93,14 @@ export async function recordNow(context: ReviewerContext, planId: string, index:
     plan,
   )((call) => {
     const bound = resolveOperation(call, name, step.kind === "create" ? "detail" : key);
-    const target = targetOf(call.caller, bound, { id, parent: Object.fromEntries(knownParentOf(step)) });
+    const target = targetOf(call.caller, bound, { id, parent: knownParentOf(stored.content(step)) });
     wasAllowed = true;
     return { ...bound, target };
   });
   if (found instanceof Problem)
     return without(wasAllowed && found.code === "not_found" ? "The App has no such record now." : found.message);
-  return found
-    ? { record: snapshotOf(resource, found.raw), why_not: null }
-    : without("The Contract gives no way to read it.");
+  if (!found) return without("The Contract gives no way to read it.");
+  const record = snapshotOf(resource, found.raw);
+  const [names] = await completeNames(context, plan, [{ step, values: Object.entries(record), raw: found.raw }]);
+  return { record, names, why_not: null };
 }

@@ -1,62 +1,84 @@
-import { holdsAll } from "@/lib/access/permissions";
-import { loadRun, type Run } from "@/lib/bindings/run";
-import { readPermissionsOf } from "@/lib/calls/authorize";
-import { resolveOperation } from "@/lib/calls/resolve";
-import { targetOf } from "@/lib/calls/target";
-import type { Resource } from "@/lib/contract/catalog";
-import { recordLabel } from "@/lib/contract/records/label";
+import { loadRun } from "@/lib/bindings/run";
+import { readersFor } from "@/lib/calls/app-reader";
+import { unique } from "@/lib/contract/values";
+import { encodeNames, isSourceVisible, keptNamesOf, mayKnowNames } from "@/lib/plans/names/kept-names";
+import { type Budget, NameFinder, type Wanted } from "@/lib/plans/names/name-finder";
+import { type FieldValue, referencesIn, valuesOf } from "@/lib/plans/names/references";
 import { loadSteps, type Plan } from "@/lib/plans/plan";
-import type { ReviewerContext } from "@/lib/plans/review/as-caller";
-import { knownParentOf, type ReviewReader, reviewReader } from "@/lib/plans/review/review-reader";
-import { resourceOfStep } from "@/lib/plans/step";
+import { asCallerOf, type ReviewerContext } from "@/lib/plans/review/as-caller";
+import { knownParentOf, resourceOfStep } from "@/lib/plans/step";
+import { stored } from "@/lib/plans/stored-step";
 import type { StepRow } from "@/lib/platform/database/rows";
 import { Problem } from "@/lib/platform/errors";
-import type { Json } from "@/lib/platform/json";
-import type { ReferencedNames } from "./schemas";
+import type { JsonObject } from "@/lib/platform/json";
+import type { NamesByField, ReferencedNames } from "./schemas";
+import { byField } from "./step-names";
 import { stepViewOf } from "./view";
 
-function idsIn(values: readonly (Json | undefined)[]): string[] {
-  const ids = values.flat().filter((value) => ["string", "number", "bigint"].includes(typeof value));
-  return [...new Set(ids.map(String))];
-}
+/** A reviewer is waiting, and a slow App must not hold the page. */
+const BUDGET: Budget = { reads: 500, ms: 20_000 };
 
-/** Null for a record that cannot be read, whose id is then shown. */
-async function nameOf(read: ReviewReader, step: StepRow, resource: Resource, id: string): Promise<string | null> {
-  // A referenced record is looked for under the Step's own parents, as an issue's label is in its repository.
-  const parent = Object.fromEntries(knownParentOf(step).filter(([name]) => resource.parentParams.includes(name)));
-  const found = await read((call) => {
-    const bound = resolveOperation(call, `${step.binding}.${resource.key}`, "detail");
-    return { ...bound, target: targetOf(call.caller, bound, { id, parent }) };
+/** Values of a Step's fields that the member may see, and its record if that has just been read. */
+type Unnamed = { step: StepRow; values: FieldValue[]; raw?: JsonObject };
+
+async function lookUp(context: ReviewerContext, plan: Plan, finder: NameFinder, wanted: Wanted[]): Promise<void> {
+  if (wanted.every(({ scope, reference }) => finder.get(scope, reference))) return;
+  const call = await asCallerOf(context, plan).catch((error: unknown) => {
+    if (error instanceof Problem) return null;
+    throw error;
   });
-  return found && !(found instanceof Problem) ? recordLabel(resource, found.raw) : null;
+  if (call) await finder.lookUp(call, readersFor(call, call.caller), wanted, BUDGET);
 }
 
-async function namesOfStep(
-  { member }: ReviewerContext,
-  read: ReviewReader,
-  run: Run,
-  step: StepRow,
-): Promise<ReferencedNames> {
-  const { binding, resource } = resourceOfStep(run, step);
-  const { changes, drift = [] } = stepViewOf(member, run, step);
-  const names: [field: string, names: Record<string, string>][] = [];
-  for (const field of resource.fields.values()) {
-    const referenced = binding.app.resources.get(field.references ?? "");
-    if (!referenced || !holdsAll(member, readPermissionsOf(referenced))) continue;
-    const lines = [...changes, ...drift].filter((line) => line.field === field.name);
-    const ids = idsIn(lines.flatMap(({ before, after }) => [before, after]));
-    const found = await Promise.all(ids.map(async (id) => [id, await nameOf(read, step, referenced, id)] as const));
-    const named = found.filter((entry): entry is [string, string] => entry[1] !== null);
-    if (named.length > 0) names.push([field.name, Object.fromEntries(named)]);
+/**
+ * The names for some values of each Step, where the member may read them. Those that a Step lacks are read as the
+ * Plan's caller, and kept from then on.
+ */
+export async function completeNames(
+  context: ReviewerContext,
+  plan: Plan,
+  unnamed: readonly Unnamed[],
+): Promise<NamesByField[]> {
+  const run = await loadRun(context, plan.runId);
+  const finder = new NameFinder();
+  const entries = unnamed.map(({ step, values, raw }) => {
+    const bound = resourceOfStep(run, step);
+    const scope = { binding: bound.binding, parent: knownParentOf(stored.content(step)) };
+    const kept = keptNamesOf(step).filter((name) => isSourceVisible(bound.binding.app, name));
+    finder.add(scope, kept);
+    if (raw) finder.addEmbedded(scope, bound.resource, raw);
+    const references = referencesIn(bound, values).filter(({ resource }) => mayKnowNames(context.member, resource));
+    return { step, kept, wanted: references.map((reference) => ({ scope, reference })) };
+  });
+  await lookUp(
+    context,
+    plan,
+    finder,
+    entries.flatMap(({ wanted }) => wanted),
+  );
+
+  const answers: NamesByField[] = [];
+  for (const { step, kept, wanted } of entries) {
+    const found = wanted.flatMap(({ scope, reference }) => {
+      const name = finder.get(scope, reference);
+      return name ? [{ field: reference.holder, name }] : [];
+    });
+    answers.push(byField(found.map(({ field, name }) => [field, name.id, name.name])));
+    const known = new Set(kept.map(({ resource, id }) => `${resource} ${id}`));
+    const added = unique(found.map(({ name }) => name)).filter(({ resource, id }) => !known.has(`${resource} ${id}`));
+    if (added.length === 0) continue;
+    // An edit that came in between has brought names of its own.
+    const where = { planId: plan.id, index: step.index, names: step.names };
+    await context.db.step.updateMany({ where, data: { names: encodeNames([...kept, ...added]) } });
   }
-  return { index: step.index, names: Object.fromEntries(names) };
+  return answers;
 }
 
-/** The names of the records that a Plan's changes refer to, where both its caller and the member may read them. */
+/** The names of the records that a Plan's changes refer to. */
 export async function referencedNamesOf(context: ReviewerContext, plan: Plan): Promise<ReferencedNames[]> {
   const run = await loadRun(context, plan.runId);
-  const read = reviewReader(context, plan);
   const steps = await loadSteps(context.db, plan.id);
-  const found = await Promise.all(steps.map((step) => namesOfStep(context, read, run, step)));
-  return found.filter(({ names }) => Object.keys(names).length > 0);
+  const unnamed = steps.map((step) => ({ step, values: valuesOf(stepViewOf(context.member, run, step)) }));
+  const found = await completeNames(context, plan, unnamed);
+  return found.map((names, index) => ({ index, names })).filter(({ names }) => Object.keys(names).length > 0);
 }

@@ -27,11 +27,18 @@ import { iso } from "@/lib/platform/time";
 import { stampOf } from "./progress";
 import { queuedPlanOf } from "./queue";
 import type { Review, ReviewStep } from "./schemas";
+import { recordUrlOf, stepNamesOf } from "./step-names";
 import { decisionsOf, stepViewOf } from "./view";
 
 const UNTOLD: Assessment = { matches: new Map(), matched: [], requirements: [] };
 
-function reviewStepOf(member: Member, run: Run, step: StepRow, { matches }: Assessment): ReviewStep {
+function reviewStepOf(
+  member: Member,
+  run: Run,
+  step: StepRow,
+  steps: readonly StepRow[],
+  { matches }: Assessment,
+): ReviewStep {
   const content = stored.content(step);
   const view = stepViewOf(member, run, step, content);
   // The body is stored as it is sent, so a field that has been hidden since cannot be cut out of it.
@@ -41,7 +48,8 @@ function reviewStepOf(member: Member, run: Run, step: StepRow, { matches }: Asse
   return {
     ...view,
     kind: step.kind,
-    record_url: view.values_hidden ? null : step.recordUrl,
+    names: stepNamesOf(member, run, step, view, (index) => steps[index]),
+    record_url: recordUrlOf(run, step, view),
     depends_on: step.dependsOn,
     rule: matches.get(step.index)?.rule?.name ?? null,
     request: isWhole ? CONNECTORS[content.protocol].describe(content.request) : null,
@@ -119,7 +127,7 @@ export async function reviewOf(context: MemberContext, plan: Plan, locale?: stri
     source_plan_id: plan.sourcePlanId,
     ...(await historyOf(db, plan)),
     decisions: await decisionsOf(db, member, plan),
-    steps: steps.map((step) => reviewStepOf(member, run, step, told)),
+    steps: steps.map((step) => reviewStepOf(member, run, step, steps, told)),
     operations: operationsOf(run, steps, locale),
     rejecting_rule: (isAwaiting && told.matched.find((rule) => rule.outcome === "reject")?.name) || null,
     requirements: told.requirements.map((requirement) => ({

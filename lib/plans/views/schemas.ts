@@ -79,7 +79,20 @@ export const queuedPlanSchema = planSummarySchema.extend({
 });
 export type QueuedPlan = z.output<typeof queuedPlanSchema>;
 
+export const namesByFieldSchema = z
+  .record(z.string(), z.record(z.string(), z.string()))
+  .describe("By field, then by id.");
+export type NamesByField = z.output<typeof namesByFieldSchema>;
+
+export const stepNamesSchema = z.object({
+  fields: namesByFieldSchema.describe('By field, then by id. A record that Step 0 creates has a key like "$step0/id".'),
+  parents: z.record(z.string(), z.string()).describe("By parent parameter."),
+  incomplete: z.boolean().describe("The Plan's names route may find more, by asking the App."),
+});
+export type StepNames = z.output<typeof stepNamesSchema>;
+
 export const reviewStepSchema = stepViewSchema.extend({
+  names: stepNamesSchema,
   kind: z.enum(StepKind),
   record_url: optionalText,
   depends_on: z.array(z.number()),
@@ -148,6 +161,7 @@ export type Progress = z.output<typeof progressSchema>;
 export const stepWarningSchema = z.object({
   index: z.number(),
   drift: z.array(changeSchema).describe("The compared fields that have changed since the proposal."),
+  names: namesByFieldSchema.optional().describe("For the values in drift, by field and then by id."),
   gone: z.boolean(),
   unchecked: optionalText.describe("Why the record could not be read."),
   other_plans: z.array(z.object({ id: z.string(), agent: z.string() })).describe("Open Plans on the same record."),
@@ -156,6 +170,6 @@ export type StepWarning = z.output<typeof stepWarningSchema>;
 
 export const referencedNamesSchema = z.object({
   index: z.number(),
-  names: z.record(z.string(), z.record(z.string(), z.string())).describe("By field, then by id."),
+  names: namesByFieldSchema,
 });
 export type ReferencedNames = z.output<typeof referencedNamesSchema>;

@@ -7,6 +7,7 @@ import { dropHidden, isHidden } from "@/lib/contract/hidden";
 import { NAMING_MEMBERS } from "@/lib/contract/records/merged-list";
 import { collect } from "@/lib/contract/values";
 import type { Counts } from "@/lib/plans/lifecycle/transitions";
+import { mayKnowNames } from "@/lib/plans/names/kept-names";
 import type { Plan } from "@/lib/plans/plan";
 import { resourceOfStep } from "@/lib/plans/step";
 import { type StepContent, stored } from "@/lib/plans/stored-step";
@@ -92,8 +93,7 @@ export function labelOf(
   step: Pick<StepRow, "binding" | "operation" | "targetLabel">,
 ): string | null {
   const { resource } = resourceOfStep(run, step);
-  const isVisible = resource.displayField !== null && !resource.hidden.has(resource.displayField);
-  return isVisible && holdsAll(reader, readPermissionsOf(resource)) ? step.targetLabel : null;
+  return mayKnowNames(reader, resource) ? step.targetLabel : null;
 }
 
 export function stepViewOf(

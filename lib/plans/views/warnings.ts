@@ -5,20 +5,23 @@ import { readPermissionsOf } from "@/lib/calls/authorize";
 import { resolveOperation } from "@/lib/calls/resolve";
 import { targetOf } from "@/lib/calls/target";
 import { findDrift } from "@/lib/contract/records/diff";
+import { valuesOf } from "@/lib/plans/names/references";
 import { loadSteps, OPEN, type Plan } from "@/lib/plans/plan";
 import type { ReviewerContext } from "@/lib/plans/review/as-caller";
-import { knownParentOf, type ReviewReader, reviewReader } from "@/lib/plans/review/review-reader";
-import { resourceOfStep } from "@/lib/plans/step";
+import { type ReviewReader, reviewReader } from "@/lib/plans/review/review-reader";
+import { knownParentOf, resourceOfStep } from "@/lib/plans/step";
 import { stored } from "@/lib/plans/stored-step";
 import { visiblePlans } from "@/lib/plans/visibility";
 import type { StepRow } from "@/lib/platform/database/rows";
 import { Problem } from "@/lib/platform/errors";
+import type { JsonObject } from "@/lib/platform/json";
+import { completeNames } from "./referenced-names";
 import type { StepWarning } from "./schemas";
 import { stillVisible } from "./view";
 
 const MOST_OTHER_PLANS = 5;
 
-type RecordCheck = Pick<StepWarning, "drift" | "gone" | "unchecked">;
+type RecordCheck = Pick<StepWarning, "drift" | "gone" | "unchecked"> & { raw?: JsonObject };
 
 const UNCHANGED: RecordCheck = { drift: [], gone: false, unchecked: null };
 
@@ -30,7 +33,7 @@ async function checkRecord(read: ReviewReader, run: Run, step: StepRow): Promise
     const bound = resolveOperation(call, name, key);
     const target = targetOf(call.caller, bound, {
       id: step.recordId ?? undefined,
-      parent: Object.fromEntries(knownParentOf(step)),
+      parent: knownParentOf(stored.content(step)),
     });
     wasAllowed = true;
     return { ...bound, target };
@@ -42,7 +45,7 @@ async function checkRecord(read: ReviewReader, run: Run, step: StepRow): Promise
       : { ...UNCHANGED, unchecked: found.message };
   }
   const drift = found ? findDrift(resource, stored.baseline(step), found.raw, stored.content(step).written) : [];
-  return { ...UNCHANGED, drift: stillVisible(resource, drift) };
+  return { ...UNCHANGED, drift: stillVisible(resource, drift), raw: found?.raw };
 }
 
 /** By record key. A Plan that the member may not see does not exist for them, here as anywhere. */
@@ -82,13 +85,17 @@ export async function warningsOf(context: ReviewerContext, plan: Plan): Promise<
   );
   const others = await otherOpenPlans(context, plan, steps);
   const read = reviewReader(context, plan);
-  const warnings = await Promise.all(
-    steps.map(async (step) => ({
-      index: step.index,
-      ...(await checkRecord(read, run, step)),
-      other_plans: others.get(step.recordKey) ?? [],
-    })),
-  );
+  const checks = await Promise.all(steps.map(async (step) => ({ step, ...(await checkRecord(read, run, step)) })));
+  const drifted = checks.map(({ step, drift, raw }) => ({ step, values: valuesOf({ drift }), raw }));
+  const names = await completeNames(context, plan, drifted);
+  const warnings = checks.map(({ step, drift, gone, unchecked }, at) => ({
+    index: step.index,
+    drift,
+    names: Object.keys(names[at] ?? {}).length > 0 ? names[at] : undefined,
+    gone,
+    unchecked,
+    other_plans: others.get(step.recordKey) ?? [],
+  }));
   return warnings.filter(
     ({ drift, gone, unchecked, other_plans }) => drift.length > 0 || gone || unchecked || other_plans.length > 0,
   );
