@@ -6,7 +6,7 @@ import { LeaseLost } from "./lease";
 import { Paused, type PreparedStep, prepareStep, reauthorize } from "./prepare-step";
 import { readRecord } from "./read-back";
 import { markAndSend } from "./send";
-import { driftSinceApproval, watchAncestors } from "./stale-check";
+import { driftSinceApproval, watchRelated } from "./stale-check";
 import {
   findAccepted,
   isAmbiguous,
@@ -57,7 +57,7 @@ export async function runStep(context: StepContext): Promise<StepOutcome> {
 async function checkAndSend(context: StepContext, prepared: PreparedStep): Promise<StepOutcome> {
   if (!(await holdRecord(context, prepared))) return waitForRecord(context);
   await context.reach("record_held", context.plan.id);
-  const sideEffects = await watchAncestors(context, prepared);
+  const sideEffects = await watchRelated(context, prepared);
 
   const read = await readRecord(prepared);
   if (read.kind === "error") throw read.problem;

@@ -8,10 +8,12 @@ import {
   takeBaseline,
 } from "@/lib/contract/records/diff";
 import { showsWritten, valueAfter } from "@/lib/contract/records/fields";
-import { parentTarget } from "@/lib/contract/records/target";
+import { parentTarget, pathValueFault } from "@/lib/contract/records/target";
 import { propertiesOf } from "@/lib/contract/schema/json-schema";
 import { collect, filterKeys } from "@/lib/contract/values";
+import { referencesIn } from "@/lib/plans/names/references";
 import { type Observation, stored } from "@/lib/plans/stored-step";
+import type { StepRow } from "@/lib/platform/database/rows";
 import { type JsonObject, own } from "@/lib/platform/json";
 import type { PreparedStep } from "./prepare-step";
 import { readRecord } from "./read-back";
@@ -78,25 +80,50 @@ function wouldRevert(
   return carriedOver.includes(field) && !showsWritten(resource, field, after, value);
 }
 
-function ancestorsOf(resource: Resource, target: Target): { resource: Resource; target: Target }[] {
+type Located = { resource: Resource; target: Target };
+
+function ancestorsOf(resource: Resource, target: Target): Located[] {
   const above = parentTarget(resource, target);
   return resource.parent && above
     ? [{ resource: resource.parent, target: above }, ...ancestorsOf(resource.parent, above)]
     : [];
 }
 
+/** The records that a write ties its own to, or unties it from. */
+function linkedBy(step: StepRow, prepared: PreparedStep): Located[] {
+  const { operation, target, written } = prepared;
+  const untied = filterKeys(
+    stored.record(step) ?? {},
+    (name) => operation.kind === "delete" || Object.hasOwn(written, name),
+  );
+  return referencesIn(prepared, [...Object.entries(untied), ...Object.entries(written)])
+    .filter(({ resource, id }) => resource.idParams.length === 1 && pathValueFault(id) === null)
+    .filter(({ resource }) => resource.parentParams.every((name) => Object.hasOwn(target.parent, name)))
+    .map(({ resource, id }) => {
+      const parent = filterKeys(target.parent, (name) => resource.parentParams.includes(name));
+      return { resource, target: { context: target.context, parent, id } };
+    });
+}
+
 /**
- * A write can change the records above its own, as a comment raises a count. This reads those that later Steps aim
- * at, and its result reads them again and gives the difference. What a crash in between loses makes a Step stale.
+ * A write can change the records around its own: a comment raises its issue's count, and a link shows at both its ends.
+ * This reads those that later Steps aim at, and its result reads them again and gives the difference. What a crash in
+ * between loses makes a Step stale.
  */
-export async function watchAncestors(
+export async function watchRelated(
   { outline, step }: StepContext,
   prepared: PreparedStep,
 ): Promise<() => Promise<Observation[]>> {
   const { reader } = prepared;
   const watches: (() => Promise<Observation[]>)[] = [];
-  for (const { resource, target } of ancestorsOf(prepared.resource, prepared.target)) {
+  const seen = new Set([prepared.recordKey]);
+  for (const { resource, target } of [
+    ...ancestorsOf(prepared.resource, prepared.target),
+    ...linkedBy(step, prepared),
+  ]) {
     const record = reader.connector.recordKey(resource, target);
+    if (seen.has(record)) continue;
+    seen.add(record);
     const isAimedAt = outline.slice(step.index + 1).some(({ recordKey, operation, kind }) =>
       // A record that the Plan creates has no key yet.
       recordKey ? recordKey === record : kind !== "create" && operation.startsWith(`${resource.key}.`),
