@@ -67,3 +67,23 @@ test("a Step that was not applied is sent again only after a new approval", asyn
   expect([plan.approval, ledger.app.applied]).toEqual(["awaiting", []]);
   expect(await ledger.finish(plan)).toMatchObject({ status: "completed" });
 });
+
+test("an owner accepts a suggested correction, and the same write then raises no alarm", async ({ page, ledger }) => {
+  ledger.wire.intercept({ method: "PATCH" }, async ({ forward }) => {
+    await forward();
+    ledger.app.edit(1, { owner: String(ledger.app.accounts.get(1)?.owner).toLowerCase() });
+  });
+  await openAs(page, attentionOf(await ledger.run(write.update(1, { owner: "Sales" }))));
+  const corrections = page.getByRole("list", { name: "Suggested corrections" });
+  await expect(corrections).toContainText("Ledger stores “Owner” in its own spelling. Ignore letter case");
+  await page.setViewportSize(PHONE);
+  await expectNoOverflow(page);
+
+  await corrections.getByRole("button", { name: "Review…" }).click();
+  await expect(page.getByRole("list", { name: "Impact" })).toContainText("bookkeeper");
+  await expectAccessible(page);
+  await page.getByRole("button", { name: "Save revision" }).click();
+  await expect(page.getByRole("dialog")).toBeHidden();
+  await expect(corrections).toBeHidden();
+  expect((await ledger.run(write.update(1, { owner: "Legal" }))).steps).toMatchObject([{ mismatches: [] }]);
+});

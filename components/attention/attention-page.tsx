@@ -16,6 +16,7 @@ import { Tab, TabList, TabPanel, Tabs } from "@/components/ui/tabs";
 import { useKeys } from "@/components/ui/use-keys";
 import { AttentionRow } from "./attention-row";
 import { CONCERNS, keyOf } from "./concerns";
+import { Corrections } from "./corrections";
 
 export function AttentionPage(): ReactNode {
   const { api } = useTenant();
@@ -33,6 +34,7 @@ export function AttentionPage(): ReactNode {
         title="Needs attention"
         description="Steps that did not go as approved. None is sent again without a new approval."
       />
+      <Corrections />
       <Tabs value={concern ?? "all"} onValueChange={(key) => change({ concern: key, step: "" })}>
         <TabList aria-label="Steps">
           <Tab value="all">All</Tab>

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { chainReportSchema, linkSchema, verifyChain } from "@/lib/audit/verify-chain";
+import { correctedSchema, correctionViewSchema, listCorrections, previewCorrection } from "@/lib/catalog/corrections";
 import { checkAgain, findingSchema } from "@/lib/executor/check-again";
 import { noInput, route, TENANT } from "@/lib/http/route";
 import { dismiss } from "@/lib/plans/review/settle";
@@ -21,6 +22,24 @@ export const attentionRoutes = [
     input: attentionQuerySchema,
     output: z.object({ steps: z.array(attentionStepSchema), next_cursor: z.string().nullable() }),
     handle: listAttention,
+  }),
+  route({
+    method: "GET",
+    path: `${TENANT}/corrections`,
+    summary: "List the changes to Contracts that would explain recent mismatches and refusals",
+    permission: "member",
+    input: noInput,
+    output: z.object({ corrections: z.array(correctionViewSchema) }),
+    handle: async (context) => ({ corrections: await listCorrections(context) }),
+  }),
+  route({
+    method: "POST",
+    path: `${TENANT}/corrections/preview`,
+    summary: "Give an App's Contract with one of those corrections made. Changes nothing",
+    permission: "config.apply",
+    input: z.strictObject({ id: z.string().max(100) }),
+    output: correctedSchema,
+    handle: (context, { id }) => previewCorrection(context, id),
   }),
   route({
     method: "GET",

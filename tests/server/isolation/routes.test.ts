@@ -27,6 +27,7 @@ const OPEN_TO_MEMBERS = [
   "GET /agents",
   "GET /agents/{agent}",
   "GET /attention",
+  "GET /corrections",
   "GET /personal-tokens",
   "GET /plans",
   "GET /plans/counts",
