@@ -1,5 +1,13 @@
 import { fromPairs, type Pair, toPairs } from "@/components/forms/pairs-field";
+import { keysOf } from "@/components/ui/keys-of";
 import type { Settings } from "@/lib/bindings/connection";
+
+export const LIMITS = {
+  writes: "Writes at once",
+  reads: "Reads at once",
+  requests_per_second: "Requests a second",
+} satisfies Record<keyof NonNullable<Settings["limits"]>, string>;
+type Limit = keyof typeof LIMITS;
 
 export type SettingsDraft = {
   base_url: string;
@@ -7,7 +15,7 @@ export type SettingsDraft = {
   headers: Pair[];
   reserved_params: string[];
   seconds: string;
-};
+} & Record<Limit, string>;
 
 type Context = Settings["context"];
 
@@ -39,17 +47,22 @@ export function draftOf(settings?: Settings): SettingsDraft {
     headers: toPairs(settings?.headers ?? {}),
     reserved_params: settings?.reserved_params ?? [],
     seconds: settings?.timeout_ms ? String(settings.timeout_ms / 1000) : "",
+    writes: String(settings?.limits?.writes ?? ""),
+    reads: String(settings?.limits?.reads ?? ""),
+    requests_per_second: String(settings?.limits?.requests_per_second ?? ""),
   };
 }
 
 export function settingsOf(draft: SettingsDraft, stored?: Settings): Settings {
   const context = draft.context.filter(({ value }) => value.trim());
+  const limits = keysOf(LIMITS).flatMap((key) => (draft[key] ? [[key, Number(draft[key])]] : []));
   return {
     base_url: draft.base_url.trim(),
     context: nestedContext(fromPairs(context, flatContext(stored?.context ?? {}))),
     headers: fromPairs(draft.headers),
     reserved_params: draft.reserved_params,
     timeout_ms: draft.seconds ? Math.round(Number(draft.seconds) * 1000) : undefined,
+    limits: limits.length > 0 ? Object.fromEntries(limits) : undefined,
   };
 }
 
@@ -60,6 +73,7 @@ export function settingsInWords({
   headers,
   reserved_params,
   timeout_ms,
+  limits,
 }: Settings): Record<string, string> {
   return Object.fromEntries([
     ["Address", base_url],
@@ -67,5 +81,6 @@ export function settingsInWords({
     ...toPairs(headers).map(({ name, value }) => [`Header ${name}`, value]),
     ...(reserved_params.length > 0 ? [["Reserved parameters", reserved_params.join(", ")]] : []),
     ...(timeout_ms ? [["Time limit", `${timeout_ms / 1000} s`]] : []),
+    ...keysOf(LIMITS).flatMap((key) => (limits?.[key] ? [[LIMITS[key], String(limits[key])]] : [])),
   ]);
 }

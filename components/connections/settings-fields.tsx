@@ -6,8 +6,9 @@ import { TagsInput } from "@/components/forms/tags-input";
 import type { Drafting } from "@/components/forms/use-draft";
 import { Field, Input } from "@/components/ui/field";
 import { humanize } from "@/components/ui/format";
+import { keysOf } from "@/components/ui/keys-of";
 import type { AppOutline } from "@/lib/admin/views/app-outlines";
-import type { SettingsDraft } from "./settings-draft";
+import { LIMITS, type SettingsDraft } from "./settings-draft";
 
 type Props = { app: AppOutline | undefined; settings: Drafting<SettingsDraft>; faultAt: FaultAt };
 
@@ -72,6 +73,13 @@ export function FurtherSettings({ app, settings: { draft, change, bind }, faultA
       <Field label="Time limit in seconds" hint="Empty: the server's default." error={faultAt("timeout_ms")}>
         <Input type="number" min="0.001" step="any" {...bind("seconds")} />
       </Field>
+      <div className="grid gap-3 sm:grid-cols-3">
+        {keysOf(LIMITS).map((key) => (
+          <Field key={key} label={LIMITS[key]} error={faultAt(`limits/${key}`)}>
+            <Input type="number" min="0" step="any" placeholder="Server's default" {...bind(key)} />
+          </Field>
+        ))}
+      </div>
     </>
   );
 }

@@ -111,6 +111,7 @@ export async function applyConnections(applying: Applying, entries: readonly Loc
       revision,
       disabled,
       customerId,
+      writeLimit: settings.limits?.writes ?? null,
       originSince: hasMoved(stored, settings) ? revision : undefined,
     };
     if (row) await tx.connection.update({ where: { id }, data });

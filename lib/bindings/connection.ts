@@ -34,6 +34,18 @@ export const settingsSchema = z.strictObject({
     .default({}),
   reserved_params: z.array(text(200)).default([]).describe("Query parameters that no call may send."),
   timeout_ms: z.int().min(1).optional(),
+  limits: z
+    .strictObject({
+      reads: z.int().min(1).max(10_000).optional().describe("At once, on each instance."),
+      writes: z.int().min(1).max(10_000).optional().describe("At once, on all instances together."),
+      requests_per_second: z
+        .number()
+        .min(0.001)
+        .optional()
+        .describe("Reads and writes, on each instance. It may be below 1."),
+    })
+    .optional()
+    .describe("For an App that takes only so much. Running Runs obey a change at once."),
 });
 export type Settings = z.output<typeof settingsSchema>;
 
@@ -73,6 +85,7 @@ export function endpointFor(
     baseUrl: settings.base_url,
     headers: Object.fromEntries(headers),
     reservedParams: settings.reserved_params,
+    limits: settings.limits ?? {},
     timeoutMs: settings.timeout_ms ?? defaultMs,
   };
 }

@@ -55,14 +55,21 @@ async function revocationOf(db: Tables, name: string, id: string): Promise<Stop 
   return { paused: false, code: "binding_unassigned", detail: `${fault} An owner must assign "${key}" again.` };
 }
 
-/** A parameter that has been reserved since is closed to the Run too, because a pin never keeps authority alive. */
+/**
+ * A parameter that has been reserved since is closed to the Run too, because a pin never keeps authority alive.
+ * Limits protect the App as it is now, so they are never pinned.
+ */
 async function pinnedSettings(db: Tables, row: ConnectionRow, pinned: number): Promise<Settings> {
   const revisions = await db.connectionRevision.findMany({
     where: { connectionId: row.id, number: { in: [pinned, row.revision] } },
     orderBy: { number: "asc" },
   });
   const both = revisions.map(({ settings }) => parseJson(settings) as Settings);
-  return { ...(both[0] as Settings), reserved_params: both.flatMap((each) => each.reserved_params) };
+  return {
+    ...(both[0] as Settings),
+    reserved_params: both.flatMap((each) => each.reserved_params),
+    limits: both.at(-1)?.limits,
+  };
 }
 
 export async function readBinding(

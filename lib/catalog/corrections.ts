@@ -46,14 +46,16 @@ const WITH_EVIDENCE = {
 
 function merged(value: Json | undefined, change: Json): Json {
   if (!isObject(change)) return change;
-  if (Array.isArray(value)) return value.map((item, at) => (Object.hasOwn(change, at) ? merged(item, change[at] ?? null) : item));
+  if (Array.isArray(value))
+    return value.map((item, at) => (Object.hasOwn(change, at) ? merged(item, change[at] ?? null) : item));
   const base = isObject(value) ? value : {};
   const changed = Object.entries(change).map(([key, member]) => [key, merged(own(base, key), member)]);
   return { ...base, ...Object.fromEntries(changed) };
 }
 
 function pathOf(contract: Contract, habit: Habit, resourceKey: string, { kind, key }: Operation): string[] {
-  const indexIn = (list: { key: string }[] = [], wanted: string): string => String(list.findIndex((each) => each.key === wanted));
+  const indexIn = (list: { key: string }[] = [], wanted: string): string =>
+    String(list.findIndex((each) => each.key === wanted));
   if (habit.on === "app") return [];
   if (resourceKey === TOOL_KEY) return ["tools", indexIn(contract.tools, key)];
   const resource = ["resources", indexIn(contract.resources, resourceKey)];
@@ -80,7 +82,10 @@ async function findCorrections(context: MemberContext): Promise<Correction[]> {
   const failedSince = secondsAfter(new Date(), -FAILED_WITHIN_SECONDS);
   const steps = await db.step.findMany({
     where: {
-      OR: [{ attention: true, status: { not: "stale" } }, { status: "failed", endedAt: { gt: failedSince } }],
+      OR: [
+        { attention: true, status: { not: "stale" } },
+        { status: "failed", endedAt: { gt: failedSince } },
+      ],
       plan: { AND: [await visiblePlans(context), await readablePlans(context)] },
       connection: { app: { removedAt: null } },
     },
@@ -93,7 +98,11 @@ async function findCorrections(context: MemberContext): Promise<Correction[]> {
   const found = new Map<string, Correction>();
   for (const step of steps) {
     const row = step.connection.app;
-    const current = apps.get(row.id) ?? { row, app: await loadApp(db, row), contract: await readContract(db, row.id, row.revision) };
+    const current = apps.get(row.id) ?? {
+      row,
+      app: await loadApp(db, row),
+      contract: await readContract(db, row.id, row.revision),
+    };
     apps.set(row.id, current);
     const trouble = troubleOf(current.app, step);
     if (!trouble) continue;
@@ -127,7 +136,10 @@ export async function listCorrections(context: MemberContext): Promise<Correctio
 export async function previewCorrection(context: MemberContext, id: string): Promise<z.output<typeof correctedSchema>> {
   const correction = (await findCorrections(context)).find(({ view }) => view.id === id);
   if (!correction) {
-    throw new Problem("not_found", "This correction is not on offer: its Contract or its Steps have changed. Load the list again.");
+    throw new Problem(
+      "not_found",
+      "This correction is not on offer: its Contract or its Steps have changed. Load the list again.",
+    );
   }
   const { current, path, keys } = correction;
   const corrected = merged(

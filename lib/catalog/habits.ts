@@ -89,7 +89,10 @@ function habitOfWrittenField(step: TroubledStep, mismatch: Mismatch): Habit | nu
     return habit({ unordered: true }, `keeps ${label} in an order of its own. Ignore the order when comparing it.`);
   const key = mergeKeyOf(expected, actual);
   if (key === undefined) return null;
-  return habit({ merge_by: key }, `merges the items of ${label} by their ${key}. Show and compare only those that are written.`);
+  return habit(
+    { merge_by: key },
+    `merges the items of ${label} by their ${key}. Show and compare only those that are written.`,
+  );
 }
 
 function habitOfOtherField(step: TroubledStep, mismatch: Mismatch): Habit | null {
@@ -97,7 +100,8 @@ function habitOfOtherField(step: TroubledStep, mismatch: Mismatch): Habit | null
   const { field, actual } = mismatch;
   const label = labelOf(resource, field);
   const isEmptied = actual === null || ["[]", '""'].includes(stringifyJson(actual));
-  const isWritable = isObject(operation.inputSchema?.properties) && own(operation.inputSchema.properties, field) !== undefined;
+  const isWritable =
+    isObject(operation.inputSchema?.properties) && own(operation.inputSchema.properties, field) !== undefined;
   if (isEmptied && isWritable && operation.kind === "update") {
     const sentence = `seems to clear the fields that ${operation.name} leaves out. Send their present values along with each change.`;
     return { on: "operation", keys: { replaces: true }, sentence };
@@ -112,7 +116,9 @@ function habitOfOtherField(step: TroubledStep, mismatch: Mismatch): Habit | null
   const written = content.changes.map((change) => change.field).filter((name) => resource.fields.has(name));
   if (written.length === 0) return null;
   const follows = unique([...(resource.fields.get(field)?.declared.follows ?? []), ...written]);
-  const causes = new Intl.ListFormat("en", { type: "disjunction" }).format(written.map((name) => labelOf(resource, name)));
+  const causes = new Intl.ListFormat("en", { type: "disjunction" }).format(
+    written.map((name) => labelOf(resource, name)),
+  );
   const sentence = `seems to change ${label} when ${causes} is written. Count that as part of such a write.`;
   return { on: "field", field, keys: { follows }, sentence };
 }
@@ -130,13 +136,19 @@ function habitOfAnswer(step: TroubledStep): Habit | null {
     return onOperation({ http: { record_at: clue.value } }, sentence);
   }
   if (clue?.key === "if_match")
-    return onOperation({ if_match: clue.value }, `refuses ${operation.name} without the record's ETag. Send it as If-Match.`);
+    return onOperation(
+      { if_match: clue.value },
+      `refuses ${operation.name} without the record's ETag. Send it as If-Match.`,
+    );
   if (attempt?.outcome === "pending" && operation.kind === "action" && !operation.probe && !operation.sets) {
     const sentence = `queues ${operation.name}, and nothing shows when it is done. Count being queued as its success.`;
     return onOperation({ pending: { final: true } }, sentence);
   }
-  const blamesVersion = attempt?.outcome === "refused" && /version|revision|stale|sync.?token/i.test(error?.detail ?? "");
-  const unsent = [...resource.fields.keys()].filter((name) => VERSION.test(name) && !Object.hasOwn(content.written, name));
+  const blamesVersion =
+    attempt?.outcome === "refused" && /version|revision|stale|sync.?token/i.test(error?.detail ?? "");
+  const unsent = [...resource.fields.keys()].filter(
+    (name) => VERSION.test(name) && !Object.hasOwn(content.written, name),
+  );
   const [field, ...others] = blamesVersion ? unsent : [];
   return field !== undefined && others.length === 0 ? sendsVersion(step, field) : null;
 }

@@ -76,7 +76,7 @@ async function readBack(context: StepContext, reading: Promise<ReadResult>): Pro
 
 /** A rate limit is no fault of the App, so it is waited out for as long as the Plan has time. */
 function mayWaitFor(context: StepContext, problem: Problem): boolean {
-  return problem instanceof Throttled && !isPastDeadline(context);
+  return (problem instanceof Throttled || problem.code === "rate_limited") && !isPastDeadline(context);
 }
 
 /** Any other read that failed is tried a few times. After that, nothing more can be found out. */

@@ -1,7 +1,7 @@
 import { repeat } from "@/lib/platform/time";
 import { Lease, LeaseLost } from "./lease";
 import { recoverFromRestore } from "./restored";
-import { runPlan } from "./run-plan";
+import { type MoveTo, runPlan } from "./run-plan";
 import type { ExecutorServices } from "./step-context";
 
 /** A Plan that this instance runs. It counts against the Connection of its present Step. */
@@ -9,12 +9,20 @@ type Worker = { connectionId: string; lease: Lease | null; done?: Promise<void> 
 
 const PENDING = `SELECT "tenantId", "dueAt" FROM "Plan" WHERE "dueAt" IS NOT NULL`;
 
+/** `room` is how many more Plans the Connection's own limit allows, on all instances. Null where it has none. */
+type NextPlan = { id: string; nextConnectionId: string; room: number | null };
+
 /** Stored times are rounded to the millisecond, so one that was "now" may lie just ahead. */
 const NEXT_PLANS = `
-  SELECT "id", "nextConnectionId" FROM "Plan"
-  WHERE "tenantId" = $1 AND "dueAt" <= now() + interval '1 millisecond' AND ($2 OR "leaseToken" IS NULL)
-    AND "id" <> ALL($3) AND "nextConnectionId" <> ALL($4)
-  ORDER BY "decidedAt", "id" LIMIT $5`;
+  WITH leased AS (
+    SELECT "nextConnectionId" AS "id", count(*)::int AS "plans" FROM "Plan"
+    WHERE "tenantId" = $1 AND "leaseToken" IS NOT NULL AND "dueAt" IS NOT NULL AND ("dueAt" > now() OR NOT $2) GROUP BY 1)
+  SELECT p."id", p."nextConnectionId", c."writeLimit" - COALESCE(leased."plans", 0) AS "room" FROM "Plan" p
+  LEFT JOIN "Connection" c ON c."id" = p."nextConnectionId" LEFT JOIN leased ON leased."id" = c."id"
+  WHERE p."tenantId" = $1 AND "dueAt" <= now() + interval '1 millisecond' AND ($2 OR "leaseToken" IS NULL)
+    AND p."id" <> ALL($3) AND "nextConnectionId" <> ALL($4)
+    AND (c."writeLimit" IS NULL OR c."writeLimit" > COALESCE(leased."plans", 0))
+  ORDER BY "decidedAt", p."id" LIMIT $5`;
 
 /** Starts a worker for each due Plan that this instance has room for, in order of approval. The rest stay unclaimed. */
 export class Dispatcher {
@@ -74,38 +82,50 @@ export class Dispatcher {
     const { database, config, stopping } = this.#services;
     const { lease_seconds, tenant_steps } = config.limits;
     const room = (): number => (stopping.aborted ? 0 : tenant_steps - this.#workersOf(tenantId).size);
+    const skipped = new Set<string>();
     for (let limit = room(); limit > 0; limit = room()) {
       // After an outage every lease looks lost. Its holder, who may have an answer to store, gets time to renew it.
       const mayTakeOver = performance.now() - (this.#reachableSince ?? Infinity) > lease_seconds * 500;
       const running = [...this.#workersOf(tenantId).keys()];
-      const values = [tenantId, mayTakeOver, running, this.#fullConnections(tenantId), limit];
-      const plans = await database.unsafeSql<{ id: string; nextConnectionId: string }>(NEXT_PLANS, ...values);
-      for (const { id, nextConnectionId } of plans) {
-        const hasRoom = room() > 0 && !this.#fullConnections(tenantId).includes(nextConnectionId);
-        if (hasRoom && !this.#workersOf(tenantId).has(id)) this.#startWorker(tenantId, id, nextConnectionId);
+      const values = [tenantId, mayTakeOver, running, [...skipped, ...this.#fullConnections(tenantId)], limit];
+      const plans = await database.unsafeSql<NextPlan>(NEXT_PLANS, ...values);
+      for (const plan of plans) {
+        if (room() > 0 && this.#hasRoomFor(tenantId, plan)) this.#startWorker(tenantId, plan);
+        else if (plan.room !== null) skipped.add(plan.nextConnectionId);
       }
       // A full answer may have ended before the Plans of another Connection.
       if (plans.length < limit) return;
     }
   }
 
-  #startWorker(tenantId: string, planId: string, connectionId: string): void {
+  #hasRoomFor(tenantId: string, { id, nextConnectionId, room }: NextPlan): boolean {
+    const workers = this.#workersOf(tenantId);
+    if (workers.has(id) || this.#fullConnections(tenantId).includes(nextConnectionId)) return false;
+    // The database does not count those that are still claiming their Plan.
+    const claiming = [...workers.values()].filter(
+      ({ connectionId, lease }) => connectionId === nextConnectionId && !lease,
+    );
+    return room === null || claiming.length < room;
+  }
+
+  #startWorker(tenantId: string, { id: planId, nextConnectionId: connectionId, room }: NextPlan): void {
     const { log, reach } = this.#services;
     const workers = this.#workersOf(tenantId);
     const worker: Worker = { connectionId, lease: null };
     this.#workers.set(tenantId, workers.set(planId, worker));
 
     const refill = (): void => void this.#dispatch(tenantId).catch(this.#onUnreachable);
-    const moveTo = (next: string): boolean => {
+    const moveTo: MoveTo = (next, isLimited) => {
       if (next === worker.connectionId) return true;
-      if (this.#fullConnections(tenantId).includes(next)) return false;
+      // A place under a Connection's own limit is taken and given back only through the queue.
+      if (room !== null || isLimited || this.#fullConnections(tenantId).includes(next)) return false;
       worker.connectionId = next;
       refill();
       return true;
     };
     const run = async (): Promise<void> => {
       await reach("plan_approved", planId);
-      worker.lease = await Lease.claim(this.#services, tenantId, planId);
+      worker.lease = await Lease.claim(this.#services, tenantId, planId, room === null ? null : connectionId);
       if (worker.lease) await runPlan(this.#services, worker.lease, moveTo);
     };
     worker.done = run()

@@ -14,6 +14,13 @@ const STANDING = `"approval", "status", clock_timestamp() AS "now",
   (SELECT "version" FROM "Tenant" WHERE "Tenant"."id" = "Plan"."tenantId") AS "version"`;
 const HELD = `"tenantId" = $1 AND "id" = $2 AND "leaseToken" = $3`;
 
+/** Stored times are rounded to the millisecond, so one that was "now" may lie just ahead. */
+const CLAIM = `UPDATE "Plan" SET "leaseToken" = $3, "dueAt" = clock_timestamp() + make_interval(secs => $4)
+  WHERE "tenantId" = $1 AND "id" = $2 AND "dueAt" <= clock_timestamp() + interval '1 millisecond'`;
+const HAS_ROOM = `NOT EXISTS (SELECT FROM "Connection" WHERE "id" = $5 AND "writeLimit" <= (
+  SELECT count(*) FROM "Plan"
+  WHERE "tenantId" = $1 AND "nextConnectionId" = $5 AND "leaseToken" IS NOT NULL AND "dueAt" > clock_timestamp()))`;
+
 /** Gives up the lease. After `seconds`, any instance with room on the Connection may claim the Plan. */
 export async function requeue(locked: LockedPlan, nextConnectionId: string, seconds: number): Promise<void> {
   await updatePlan(locked, { leaseToken: null, dueAt: secondsAfter(locked.now, seconds), nextConnectionId });
@@ -33,22 +40,32 @@ export class Lease {
     this.#seconds = seconds;
   }
 
-  /** Null unless the Plan is due: one that is held, waiting or over is not. */
-  static async claim({ database, config }: Platform, tenantId: string, planId: string): Promise<Lease | null> {
-    const lease = new Lease(database.forTenant(tenantId), planId, config.limits.lease_seconds);
-    const claimed = await lease.db.unsafeSql(
-      // Stored times are rounded to the millisecond, so one that was "now" may lie just ahead.
-      `UPDATE "Plan" SET "leaseToken" = $3, "dueAt" = clock_timestamp() + make_interval(secs => $4)
-       WHERE "tenantId" = $1 AND "id" = $2 AND "dueAt" <= clock_timestamp() + interval '1 millisecond' RETURNING "id"`,
-      tenantId,
-      planId,
-      lease.token,
-      lease.#seconds,
-    );
+  /**
+   * Null unless the Plan is due: one that is leased, waiting or over is not. Where its Connection has a limit of its own,
+   * null too if that many Plans run on it already.
+   */
+  static async claim(
+    platform: Platform,
+    tenantId: string,
+    planId: string,
+    limitedId: string | null,
+  ): Promise<Lease | null> {
+    const lease = new Lease(platform.database.forTenant(tenantId), planId, platform.config.limits.lease_seconds);
+    const values = [tenantId, planId, lease.token, lease.#seconds];
+    const claimed = await (limitedId === null
+      ? lease.db.unsafeSql(`${CLAIM} RETURNING "id"`, ...values)
+      : lease.db.transaction(async (tx) => {
+          await tx.lock(`writes to ${limitedId}`);
+          return tx.unsafeSql(
+            `${CLAIM} AND "nextConnectionId" = $5 AND ${HAS_ROOM} RETURNING "id"`,
+            ...values,
+            limitedId,
+          );
+        }));
     return claimed.length > 0 ? lease : null;
   }
 
-  /** Locked rows are passed over: waiting for several at once could deadlock, and the next round comes soon. */
+  /** Locked rows are skipped: waiting for several at once could deadlock, and the next round comes soon. */
   static async renew({ database, config }: Platform, leases: readonly Lease[]): Promise<void> {
     await database.unsafe.$executeRaw`
       UPDATE "Plan" SET "dueAt" = clock_timestamp() + make_interval(secs => ${config.limits.lease_seconds})

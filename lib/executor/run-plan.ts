@@ -8,7 +8,7 @@ import { saveEnding, saveWait } from "./save-outcome";
 import type { ExecutorServices, Outline } from "./step-context";
 
 /** Moves the worker to a Connection, if this instance has room on it. */
-type MoveTo = (connectionId: string) => boolean;
+export type MoveTo = (connectionId: string, isLimited: boolean) => boolean;
 
 /** One worker's way through one Plan. */
 class PlanRun {
@@ -32,12 +32,12 @@ class PlanRun {
     const { scope, plan, now } = await this.#refresh();
     const step = await db.step.findFirst({
       where: { planId, index: { gte: index }, status: { in: [...OPEN] } },
-      include: { attempts: { orderBy: { number: "asc" } }, connection: { select: { name: true } } },
+      include: { attempts: { orderBy: { number: "asc" } }, connection: { select: { name: true, writeLimit: true } } },
       orderBy: { index: "asc" },
     });
     if (!step) return lease.transaction(plan, concludePlan).then(() => null);
     if (step.index > index) return step.index;
-    if (this.#services.stopping.aborted || !this.#moveTo(step.connectionId)) {
+    if (this.#services.stopping.aborted || !this.#moveTo(step.connectionId, step.connection.writeLimit !== null)) {
       await lease.transaction(plan, (locked) => requeue(locked, step.connectionId, 0));
       return null;
     }

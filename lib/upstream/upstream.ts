@@ -8,6 +8,7 @@ import { Grants } from "./grants";
 import { Lanes } from "./lanes";
 import type { AppAnswer, AppRequest } from "./messages";
 import { sendObserved } from "./observe";
+import { Pacer } from "./pacer";
 import { readAnswer, Undecodable } from "./read-answer";
 import { redactorOf } from "./redact";
 import { openSecret } from "./sealed-secret";
@@ -23,6 +24,7 @@ export interface Endpoint {
   readonly headers: Readonly<Record<string, string>>;
   readonly reservedParams: readonly string[];
   readonly timeoutMs: number;
+  readonly limits: { readonly reads?: number; readonly requests_per_second?: number };
   readonly sealedSecret: string | null;
 }
 
@@ -70,6 +72,7 @@ export class Upstream {
   readonly grants: Grants;
   readonly #platform: Platform;
   readonly #readLanes: Lanes;
+  readonly #pacer = new Pacer();
   readonly #opened = new LRUCache<string, Opened>({ max: 10_000 });
 
   constructor(platform: Platform) {
@@ -81,27 +84,41 @@ export class Upstream {
 
   /** Gives the answer whatever its status, and throws when there is none. Waiting for a turn counts as time taken. */
   read(endpoint: Endpoint, request: AppRequest): Promise<AppAnswer> {
-    const deadline = performance.now() + endpoint.timeoutMs;
+    let deadline = performance.now() + endpoint.timeoutMs;
     const attempt = async (): Promise<Exchange> => {
+      if (endpoint.limits.requests_per_second) deadline += await this.#pace(endpoint);
       const timeoutMs = deadline - performance.now();
       if (timeoutMs <= 0) throw this.#problemOf(endpoint, "timeout", "");
       return (await this.#prepare(endpoint, request, { write: false, headers: {}, timeoutMs }))();
     };
-    return this.#readLanes.run(endpoint.id, async () => {
-      const first = await attempt();
-      const exchange = isWorthRepeating(first) ? await attempt() : first;
-      if (exchange.kind !== "answered") throw exchange.problem;
-      return exchange.answer;
-    });
+    return this.#readLanes.run(
+      endpoint.id,
+      async () => {
+        const first = await attempt();
+        const exchange = isWorthRepeating(first) ? await attempt() : first;
+        if (exchange.kind !== "answered") throw exchange.problem;
+        return exchange.answer;
+      },
+      endpoint.limits.reads,
+    );
   }
 
   /** Does all that can fail before sending, so that it can come before the mark. Calling the result sends, once. */
-  prepareWrite(
+  async prepareWrite(
     endpoint: Endpoint,
     request: AppRequest,
     headers: Readonly<Record<string, string>>,
   ): Promise<() => Promise<Exchange>> {
+    await this.#pace(endpoint);
     return this.#prepare(endpoint, request, { write: true, headers, timeoutMs: endpoint.timeoutMs });
+  }
+
+  /** Gives the milliseconds that it waited, which are not the App's to answer for. */
+  async #pace(endpoint: Endpoint): Promise<number> {
+    const { requests_per_second: rate } = endpoint.limits;
+    const started = performance.now();
+    if (rate) await this.#pacer.wait(endpoint, rate, this.#platform.config.limits.answer_longest_ms);
+    return performance.now() - started;
   }
 
   async #prepare(

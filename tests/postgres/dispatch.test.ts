@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, onTestFinished, test } from "vitest";
 import type { RunningServer } from "@/lib/cli/server";
 import { type Ledger, statusesOf, write } from "@/tests/ledger/connect";
@@ -78,6 +79,26 @@ describe("a backlog", () => {
     releaseAll();
     for (const plan of plans) expect(await ledger.agent.ended(plan)).toMatchObject({ status: "completed" });
     expect(ledger.wire.writes()).toHaveLength(12);
+  });
+
+  test("keeps to a Connection's own limit of writes, on all instances together", async () => {
+    const { tenant, ledger, second, token } = await twoInstances();
+    await tenant.apply({ connections: [{ ...ledger.configuration.connections[0], limits: { writes: 1 } }] });
+    let open = 0;
+    ledger.wire.intercept({ method: "POST" }, async (exchange) => {
+      const isAlone = ++open === 1;
+      await sleep(150);
+      open--;
+      if (!isAlone) fault.answer(500)(exchange);
+    });
+    const plans = [];
+    for (const id of [1, 2, 3, ledger.app.add()])
+      plans.push(await ledger.propose([write.charge(id, "a"), write.charge(id, "b")]));
+    const tenants = [tenant, new Tenant(second.url, token)];
+    await Promise.all(plans.map((plan, at) => tenants[at % 2].approve(plan)));
+
+    for (const plan of plans) expect(await ledger.agent.ended(plan)).toMatchObject({ status: "completed" });
+    expect(ledger.app.applied).toHaveLength(8);
   });
 
   test("starts in the order of approval, whichever instance has room", async () => {

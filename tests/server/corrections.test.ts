@@ -67,10 +67,7 @@ const HABITS = {
     renames,
   ],
   "when “name” is written": [storing(({ name }) => ({ name, slug: name.toLowerCase() })), renames],
-  "seems to clear the fields": [
-    storing((body) => ({ owner: null, ...body })),
-    renames,
-  ],
+  "seems to clear the fields": [storing((body) => ({ owner: null, ...body })), renames],
   "keep the record's version": [
     (item, body) =>
       body.lockVersion === item.lockVersion
@@ -128,7 +125,10 @@ test.for([
   expect([steps[0].mismatches.length, await offered(tenant.owner)]).toEqual([1, []]);
 });
 
-test("a correction is seen only with its Steps' values, and is not made over someone else's revision", async ({ shop, tenant }) => {
+test("a correction is seen only with its Steps' values, and is not made over someone else's revision", async ({
+  shop,
+  tenant,
+}) => {
   const [write, [first]] = HABITS["how a number is written"];
   const app = await shop(contract, appWith(write));
   await run(app, first);

@@ -1,7 +1,8 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect } from "vitest";
 import { statusesOf, write } from "@/tests/ledger/connect";
 import { fault, ONE_PATCH, ONE_POST } from "@/tests/ledger/faults";
-import { test } from "@/tests/ledger/fixtures";
+import { openLedger, test } from "@/tests/ledger/fixtures";
 
 const LIMITED = {
   "429": () => fault.answer(429, { "retry-after": "1" }),
@@ -33,28 +34,30 @@ test.for(Object.keys(LIMITED))(
   },
 );
 
-test("the wait counts from the App's answer, though the read back is throttled too", async ({ gateway, ledger }) => {
-  const plan = await ledger.propose(write.update(1, { name: "New" }));
-  const limit = fault.answer(429, { "retry-after": "3" });
-  let reads = 0;
+test("the wait counts from the App's answer, though the read back is throttled too", async ({
+  gateway,
+  tenant,
+  ledger,
+}) => {
+  const limit = fault.answer(429, { "retry-after": "3600" });
   ledger.wire.intercept(ONE_PATCH, (exchange) => {
-    ledger.wire.intercept({ method: "GET" }, (read) => ++reads === 1 && limit(read));
+    ledger.wire.intercept({ method: "GET", times: 1 }, limit);
     return limit(exchange);
   });
-  const waits: number[] = [];
-  const { unsafe } = gateway.services.database;
-  // The stored time of the next try shows the wait, however slow the machine is.
-  const watching = setInterval(async () => {
-    const row = await unsafe.plan.findFirst({ where: { id: plan.id, leaseToken: null, status: "running" } });
-    const attempt = row && (await unsafe.attempt.findFirst({ where: { planId: plan.id, number: 1 } }));
-    if (row?.dueAt && attempt?.endedAt && row.dueAt.getTime() - Date.now() > 1_000)
-      waits.push(reads > 1 ? -1 : row.dueAt.getTime() - attempt.endedAt.getTime());
-  }, 100);
-  const ended = await ledger.finish(plan).finally(() => clearInterval(watching));
+  const { id } = await tenant.approve(await ledger.propose(write.update(1, { name: "New" })));
+  const { database } = gateway.services;
+  const waiting = () => database.unsafe.plan.findFirst({ where: { id, status: "running", leaseToken: null } });
+  await expect.poll(waiting).not.toBeNull();
+  const { tenantId, dueAt } = await waiting();
+  expect(Math.round((dueAt - Date.now()) / 600_000)).toBe(6);
 
-  expect(ended.status).toBe("completed");
-  expect(Math.min(...waits)).toBeGreaterThanOrEqual(2_990);
-  expect(waits).not.toEqual([]);
+  // The hour passes. A second wait would outlast the test.
+  await database.forTenant(tenantId).transaction(async (tx) => {
+    await tx.attempt.updateMany({ where: { planId: id }, data: { endedAt: new Date(Date.now() - 3_601_000) } });
+    await tx.plan.updateMany({ where: { id }, data: { dueAt: new Date() } });
+    await tx.enqueue("execute", 0);
+  });
+  expect((await ledger.agent.ended({ id })).status).toBe("completed");
 });
 
 test("a throttled Step is checked for staleness again, and can be cancelled while it waits", async ({
@@ -95,4 +98,36 @@ test("a plain 403 fails, and a 503 is in doubt unless the Contract says that it 
   ledger.wire.intercept(ONE_POST, fault.answer(503));
   expect(statusesOf(await ledger.run(write.charge(3)))).toEqual(["succeeded"]);
   expect(ledger.app.applied).toMatchObject([{ id: 3 }]);
+});
+
+test("a Connection's limits hold its reads to so many at once, also in a Run from before them", async ({
+  tenant,
+  ledger,
+}) => {
+  const read = (id) => ledger.agent.call("data_detail", { resource: "ledger.account", id: String(id) });
+  await read(1);
+  await tenant.apply({ connections: [{ ...ledger.configuration.connections[0], limits: { reads: 2 } }] });
+  let [open, most] = [0, 0];
+  ledger.wire.intercept({}, async () => {
+    most = Math.max(most, ++open);
+    await sleep(100);
+    open--;
+  });
+  await Promise.all([1, 2, 3, 1, 2, 3].map(read));
+  expect(most).toBeLessThanOrEqual(2);
+});
+
+test("requests_per_second spaces reads and writes, and a wait that is too long is refused", async ({ tenant }) => {
+  const ledger = await openLedger(tenant, {}, { limits: { requests_per_second: 4 } });
+  const started = performance.now();
+  expect((await ledger.run([1, 2].map((id) => write.update(id, { name: "New" })))).status).toBe("completed");
+  // Two reads for the proposal, and three requests for each Step.
+  expect(performance.now() - started).toBeGreaterThanOrEqual(7 * 250);
+
+  await tenant.apply({
+    connections: [{ ...ledger.configuration.connections[0], limits: { requests_per_second: 0.001 } }],
+  });
+  const read = () => ledger.agent.call("data_detail", { resource: "ledger.account", id: "1" });
+  await read();
+  await expect(read()).rejects.toMatchObject({ code: "rate_limited" });
 });
