@@ -12,12 +12,21 @@ const PAGES: Partial<Record<ConfigChange["kind"], (name: string) => string>> = {
   app: (name) => `/apps/${name}`,
   connection: (name) => `/connections/${name}`,
   role: () => "/roles",
+  member: () => "/members",
   policy: () => "/policies",
   agent: (name) => `/agents/${name}`,
 };
 
-export function Connected({ agent, changes }: { agent: string; changes: readonly ConfigChange[] }): ReactNode {
+type Props = {
+  agent: string;
+  changes: readonly ConfigChange[];
+  /** The attributes by which the Connection names a person. */
+  attributes: readonly string[];
+};
+
+export function Connected({ agent, changes, attributes }: Props): ReactNode {
   const { base } = useTenant();
+  const more = attributes.length > 0 ? `, and their own ${attributes.join(" and ")} as an attribute` : "";
   return (
     <>
       <Card>
@@ -33,7 +42,7 @@ export function Connected({ agent, changes }: { agent: string; changes: readonly
       <Card>
         <CardHeader
           title="What was set up"
-          description="Give the role to each other member whom the agent should act for."
+          description={`Give each other member whom the agent should act for the role${more}.`}
         />
         <ul className="divide-y">
           {changes.map(({ kind, name }) => (

@@ -1,7 +1,9 @@
 import { type CredentialDraft, NEW_CREDENTIAL, secretOf } from "@/components/connections/credential";
 import { fromPairs, type Pair, toPairs } from "@/components/forms/pairs-field";
+import { unique } from "@/lib/contract/values";
 import { baseUrlFor, likelyBaseUrl } from "@/lib/importer/openapi/base-url";
 import type { Trial } from "@/lib/importer/openapi/trial/trial";
+import { own } from "@/lib/platform/json";
 import type { Imported } from "./document-form";
 
 export type ConnectionDraft = {
@@ -9,17 +11,20 @@ export type ConnectionDraft = {
   credential: CredentialDraft;
   headers: Pair[];
   context: Pair[];
+  /** The member's own attributes, of which headers may need some. */
+  attributes: Readonly<Record<string, string>>;
   agent: string;
   putMerges: boolean;
 };
 
-export function firstDraft({ hints, url }: Imported): ConnectionDraft {
+export function firstDraft({ hints, url, readyMade }: Imported): ConnectionDraft {
   const { type, ...parts } = hints.credential ?? {};
   return {
     address: likelyBaseUrl(hints.base_url, url),
     credential: type ? { kind: type, parts } : NEW_CREDENTIAL,
     headers: [...toPairs(hints.headers), ...hints.needed_headers.map((name) => ({ name, value: "" }))],
     context: [],
+    attributes: Object.fromEntries(toPairs(readyMade?.attributes ?? {}).map(({ name, value }) => [name, value])),
     agent: "assistant",
     putMerges: false,
   };
@@ -33,8 +38,18 @@ export function secretLike(
   return secretOf({ kind: type, parts: { ...parts, token: credential.parts.token ?? "" } });
 }
 
-export function connectionOf({ address, credential, headers, context }: ConnectionDraft, { hints }: Imported) {
+/** The attributes by which the headers name a person. */
+export function attributeNames({ headers }: ConnectionDraft): string[] {
+  const found = headers.flatMap(({ value }) => [...value.matchAll(/\{\s*principal\.attributes\.([\w-]+)\s*\}/g)]);
+  return unique(found.map(([, name = ""]) => name));
+}
+
+export function connectionOf(draft: ConnectionDraft, { hints, readyMade }: Imported) {
+  const { address, credential, headers, context } = draft;
+  const attributes = attributeNames(draft).map((name) => ({ name, value: own(draft.attributes, name) ?? "" }));
   return {
+    ...readyMade?.settings,
+    attributes: fromPairs(attributes.filter(({ value }) => value.trim() !== "")),
     base_url: baseUrlFor(address, hints.base_url),
     secret: secretOf(credential),
     headers: fromPairs(headers),

@@ -14,8 +14,8 @@ import { Form } from "@/components/ui/form";
 import type { ConfigChange } from "@/lib/apply/applying";
 import type { Contract } from "@/lib/contract/schema/contract";
 import { applyCorrections, type Correction, mergingPuts } from "@/lib/importer/correction";
-import { type Json, stringifyJson } from "@/lib/platform/json";
-import { type ConnectionDraft, connectionOf, secretLike } from "./connection-draft";
+import { type Json, own, stringifyJson } from "@/lib/platform/json";
+import { attributeNames, type ConnectionDraft, connectionOf, secretLike } from "./connection-draft";
 import type { Imported } from "./document-form";
 import { TrialResults } from "./trial-results";
 
@@ -27,7 +27,7 @@ type Props = {
   draft: ConnectionDraft;
   onChange: (draft: ConnectionDraft) => void;
   onBack: () => void;
-  onConnected: (changes: ConfigChange[]) => void;
+  onConnected: (changes: ConfigChange[], isTested: boolean) => void;
 };
 
 export function ConnectionStep({
@@ -45,21 +45,27 @@ export function ConnectionStep({
   const connection = connectionOf(draft, imported);
   const puts = mergingPuts(contract).filter(({ resource }) => writable.includes(resource));
   const test = useMutation({
-    mutationFn: (tested: typeof connection) =>
-      tenant.api("POST /contracts/test").send({ ...tested, contract_json: stringifyJson(contract as Json) }),
+    async mutationFn(tested: typeof connection) {
+      const contract_json = stringifyJson(contract as Json);
+      const answer = await tenant.api("POST /contracts/test").send({ ...tested, contract_json });
+      // Corrections are for an import's guesses, and a ready-made Contract has none.
+      if (!imported.readyMade) return answer;
+      return { ...answer, results: answer.results.map((each) => ({ ...each, corrections: [] })) };
+    },
   });
   // Results say nothing about an address or a credential that has been edited since.
   const trial = JSON.stringify(test.variables) === JSON.stringify(connection) ? test.data : undefined;
+  const hasPassed = trial?.results.some(({ outcome }) => outcome === "read" || outcome === "empty") ?? false;
   const connect = useChange(async () => {
     const corrections = trial?.results.flatMap((each) => each.corrections).filter((each) => !declined.includes(each));
     const edited = applyCorrections(contract, [...(corrections ?? []), ...(draft.putMerges ? puts : [])]);
     const secret = trial?.credential ? secretLike(trial.credential, draft) : connection.secret;
     const contract_json = stringifyJson(edited as Json);
     const body = { ...connection, secret, contract_json, writable: [...writable], agent: draft.agent.trim() };
-    onConnected((await tenant.api("POST /connect").send(body)).changes);
+    const { changes } = await tenant.api("POST /connect").send({ ...body, withheld: imported.readyMade?.withheld });
+    onConnected(changes, hasPassed);
   });
   const error = connect.submittedAt > test.submittedAt ? connect.error : test.error;
-  const hasPassed = trial?.results.some(({ outcome }) => outcome === "read" || outcome === "empty");
 
   return (
     <Form onSubmit={() => test.isPending || test.mutate(connection)}>
@@ -85,6 +91,23 @@ export function ConnectionStep({
               faultAt={faultsUnder(error, "/secret")}
             />
           </div>
+          {attributeNames(draft).map((name) => (
+            <Field
+              key={name}
+              label={`Your ${name} in ${contract.name}`}
+              hint={`${contract.name} is told whom each call is for, so the credential must be one that may act for others, usually an administrator's.`}
+              error={issueAt(error, `/attributes/${name}`)}
+            >
+              <Input
+                required={imported.readyMade !== undefined}
+                spellCheck={false}
+                autoCapitalize="none"
+                className="max-w-sm"
+                value={own(draft.attributes, name) ?? ""}
+                onChange={({ target }) => change({ attributes: { ...draft.attributes, [name]: target.value } })}
+              />
+            </Field>
+          ))}
           <Field
             label="Agent"
             hint="A new one, or one that gains this App."

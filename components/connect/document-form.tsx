@@ -8,11 +8,19 @@ import { Button } from "@/components/ui/button";
 import { Card, CardBody } from "@/components/ui/card";
 import { Field, Input } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
+import type { Attributes } from "@/lib/access/member";
 import type { ImportAnswer } from "@/lib/catalog/import-job";
+import type { ReadyMadeApp } from "@/lib/catalog/ready-made-apps";
 import type { Contract } from "@/lib/contract/schema/contract";
 import { parseJson } from "@/lib/platform/json";
 
-export type Imported = ImportAnswer & { contract: Contract; whole: Contract; url: string | undefined };
+export type Imported = ImportAnswer & {
+  contract: Contract;
+  whole: Contract;
+  url: string | undefined;
+  /** Given where the Contract comes with Countersign. `attributes` are the member's own. */
+  readyMade?: Pick<ReadyMadeApp, "settings" | "withheld"> & { attributes: Attributes };
+};
 
 type Props = { into?: string; onImported: (imported: Imported) => void };
 

@@ -9,7 +9,9 @@ import { Form } from "@/components/ui/form";
 import { PageHeader } from "@/components/ui/page-header";
 import { choose, isAboutAny } from "@/lib/importer/openapi/select";
 import { choicesOf } from "@/lib/importer/outline";
+import { keepConfirmed, postReadsOf, routesOf } from "@/lib/importer/post-reads";
 import { type Json, stringifyJson } from "@/lib/platform/json";
+import { ConfirmReads } from "./confirm-reads";
 import { DocumentForm, type Imported } from "./document-form";
 import { Notes } from "./notes";
 import { type Picked, ResourcePicker } from "./resource-picker";
@@ -20,7 +22,14 @@ function Review({ imported, page, onBack }: { imported: Imported; page: string; 
   const [picked, setPicked] = useState<Picked>(
     () => new Map(choicesOf(imported.contract).map(({ key }) => [key, "read"])),
   );
-  const contract = useMemo(() => choose(whole, [...picked.keys()]), [whole, picked]);
+  const [confirmed, setConfirmed] = useState<ReadonlySet<string>>(new Set());
+  // The import's own Contract reads by POST only where the App already does.
+  const known = useMemo(() => routesOf(postReadsOf(imported.contract)), [imported]);
+  const chosen = useMemo(() => choose(whole, [...picked.keys()]), [whole, picked]);
+  const contract = useMemo(
+    () => keepConfirmed(chosen, new Set([...known, ...confirmed]), imported.contract),
+    [chosen, known, confirmed, imported],
+  );
   const contract_json = useMemo(() => stringifyJson(contract as Json), [contract]);
   const tenant = useTenant();
   const router = useRouter();
@@ -32,6 +41,11 @@ function Review({ imported, page, onBack }: { imported: Imported; page: string; 
   return (
     <Form onSubmit={() => save.isPending || save.mutate(undefined, { onSuccess: () => router.push(page) })}>
       <ResourcePicker contract={whole} picked={picked} onChange={setPicked} />
+      <ConfirmReads
+        reads={postReadsOf(chosen).filter(({ route }) => !known.has(route))}
+        confirmed={confirmed}
+        onChange={setConfirmed}
+      />
       <RevisionImpact contractJson={contract_json} />
       <Notes notes={notes.filter(isAboutAny(whole, contract))} />
       <Checkbox

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { changeTenant } from "@/lib/access/change-tenant";
-import type { MemberContext } from "@/lib/access/member";
+import { loadMember, type MemberContext } from "@/lib/access/member";
+import { matchesAny } from "@/lib/access/pattern";
 import { applyWithin, validConfiguration } from "@/lib/apply/apply";
 import type { ConfigChange } from "@/lib/apply/applying";
 import { crnOf } from "@/lib/bindings/crn";
@@ -13,18 +14,25 @@ import { adviseChoices, quote } from "@/lib/platform/choices";
 import type { Tables } from "@/lib/platform/database/tenant";
 import { type Issue, invalidInput } from "@/lib/platform/errors";
 import { nameSchema } from "@/lib/platform/schemas";
-import { newAppSchema } from "./try-app";
+import { newAppSchema, withAttributes } from "./try-app";
 import { validContract } from "./valid-contract";
 
 export const connectSchema = newAppSchema.extend({
   writable: z.array(z.string()).describe("The Resources that the agent may propose writes to. It may read all."),
+  withheld: z.array(z.string()).default([]).describe("Operations that the agent is not given, such as label.delete."),
   agent: nameSchema.describe("A new agent, or one that gains this App."),
 });
 
 /** Each is named, so that what a later revision adds is not granted with it. */
-function grantsFor(app: App, writable: readonly string[]): { operations: string[]; permissions: string[] } {
+function grantsFor(
+  app: App,
+  writable: readonly string[],
+  withheld: readonly string[],
+): { operations: string[]; permissions: string[] } {
   const granted = [...app.resources.values()].flatMap((resource) =>
-    supportedOperations(resource).filter(({ effect }) => effect === "read-only" || writable.includes(resource.key)),
+    supportedOperations(resource)
+      .filter(({ effect }) => effect === "read-only" || writable.includes(resource.key))
+      .filter(({ name }) => !matchesAny(withheld, name)),
   );
   const writes = granted.some(({ effect }) => effect !== "read-only") ? ["agent.data.write"] : [];
   return {
@@ -34,7 +42,7 @@ function grantsFor(app: App, writable: readonly string[]): { operations: string[
 }
 
 /** `apply` would replace what has these names. A removed Connection's name is never used again. */
-async function takenNames(db: Tables, key: string): Promise<Issue[]> {
+export async function takenNames(db: Tables, key: string): Promise<Issue[]> {
   const counts = {
     App: await db.app.count({ where: { key, removedAt: null } }),
     Connection: await db.connection.count({ where: { name: key } }),
@@ -55,12 +63,12 @@ async function presentAgent(db: Tables, name: string): Promise<Partial<Manifest>
 
 /** Makes an App, its Connection, a role, a Policy and an agent's binding, all or none. No rule is made, so every write needs review. */
 export function connectApp(context: MemberContext, input: z.output<typeof connectSchema>): Promise<ConfigChange[]> {
-  const { contract_json, writable, agent, ...connection } = input;
+  const { contract_json, writable, withheld, agent, attributes = {}, ...connection } = input;
   const contract = validContract(contract_json, context.config.limits.document_nesting);
   const { key } = contract;
   const app = loadContract(contract);
   const crn = crnOf(context.tenant.slug, key);
-  const { operations, permissions } = grantsFor(app, writable);
+  const { operations, permissions } = grantsFor(app, writable, withheld);
   return changeTenant(context.db, async (tx) => {
     const present = await presentAgent(tx, agent);
     const issues = await takenNames(tx, key);
@@ -74,7 +82,18 @@ export function connectApp(context: MemberContext, input: z.output<typeof connec
     if (Object.hasOwn(present.bindings ?? {}, key))
       issues.push({ path: "/agent", message: `This agent has a binding ${quote(key)} already. Choose another agent.` });
     if (issues.length > 0) throw invalidInput(issues);
+    const member = Object.keys(attributes).length > 0 ? await loadMember(tx, { email: context.member.email }) : null;
     const configuration = validConfiguration({
+      ...(member && {
+        members: [
+          {
+            email: member.email,
+            roles: member.roles,
+            customers: member.customers,
+            attributes: withAttributes(member, attributes),
+          },
+        ],
+      }),
       connections: [{ ...connection, name: key, app: key }],
       roles: [{ name: `${key}-user`, permissions }],
       policies: [{ name: `${key}-access`, statements: [{ effect: "allow", connections: [crn], operations }] }],

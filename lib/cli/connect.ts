@@ -5,6 +5,8 @@ import { baseUrlFor } from "@/lib/importer/openapi/base-url";
 import { choose } from "@/lib/importer/openapi/select";
 import type { Trial } from "@/lib/importer/openapi/trial/trial";
 import { choicesOf } from "@/lib/importer/outline";
+import { keepConfirmed, postReadsOf, routesOf } from "@/lib/importer/post-reads";
+import { adviseChoices, quote } from "@/lib/platform/choices";
 import { type Json, type JsonObject, stringifyJson } from "@/lib/platform/json";
 import type { Api } from "./api-client";
 import { appSecret } from "./app-secret";
@@ -24,6 +26,7 @@ export type ConnectFlags = RemoteFlags & {
   auth?: string;
   context?: string[];
   header?: string[];
+  readOnly?: string;
   putMerges?: true;
   corrections: boolean;
   test: boolean;
@@ -38,6 +41,32 @@ async function chooseResources(contract: Contract, listed: string | undefined): 
     for (const { key, path } of choices) say(`  ${key.padEnd(32)} ${path}`);
   const answer = listed ?? (await ask("Resources, by commas (Enter for all): "));
   return answer ? chosenKeys(contract, answer) : choices.map(({ key }) => key);
+}
+
+/** A POST that is called read-only skips review, so the import's guess needs a person's word before anything calls it. */
+async function confirmReads(contract: Contract, listed: string | undefined): Promise<Contract> {
+  const reads = postReadsOf(contract);
+  if (reads.length === 0) return contract;
+  if (listed === undefined) {
+    say("These POSTs look like reads. One that you confirm runs without review:");
+    for (const { route, operations } of reads) say(`  ${route.padEnd(40)} ${operations.join(", ")}`);
+  }
+  const answer = listed ?? (await ask('Which only read? Give "all", or paths by commas (Enter for none): '));
+  if (answer === null)
+    throw new CommandError(
+      'Say which of them only read: --read-only takes "all", "none", or paths by commas.',
+      EXIT.usage,
+    );
+  const routes = routesOf(reads);
+  const named = answer === "none" || answer === "" ? [] : answer.split(",").map((route) => route.trim());
+  const confirmed = answer === "all" ? routes : new Set(named);
+  for (const route of confirmed) {
+    if (!routes.has(route))
+      throw new CommandError(`No read is at ${quote(route)}. ${adviseChoices(route, [...routes])}`, EXIT.usage);
+  }
+  const declined = [...routes].filter((route) => !confirmed.has(route));
+  if (declined.length > 0) say(`Not confirmed, so left out or reviewed as writes: ${declined.join(", ")}`);
+  return keepConfirmed(contract, confirmed);
 }
 
 function pairsOf(flag: string, pairs: readonly string[] = []): JsonObject {
@@ -61,7 +90,7 @@ async function tested(api: Api, { contract, connection }: Setup, flags: ConnectF
     for (const correction of corrections) say(`          correction: ${correction.message}`);
   }
   const outcomes = new Set(results.map(({ outcome }) => outcome));
-  if (outcomes.has("failed") && !outcomes.has("read") && !outcomes.has("empty")) {
+  if (!outcomes.has("read") && !outcomes.has("empty")) {
     throw new CommandError("Nothing could be read, so nothing was changed. Correct that, or add --no-test.");
   }
   const corrections = results.flatMap((result) => result.corrections);
@@ -85,7 +114,7 @@ export async function connect(appUrl: string, flags: ConnectFlags): Promise<void
   const { contract: whole, hints } = await importFile(flags.openapi, { key: flags.key, putMerges: flags.putMerges });
   const api = await tenantClient(flags);
   const keys = await chooseResources(whole, flags.resources);
-  const chosen = choose(whole, keys);
+  const chosen = await confirmReads(choose(whole, keys), flags.readOnly);
   const writable = flags.write === undefined ? keys : flags.write === "none" ? [] : chosenKeys(chosen, flags.write);
   const headers = { ...hints.headers, ...pairsOf("--header", flags.header) };
   for (const name of hints.needed_headers.filter((each) => !Object.hasOwn(headers, each)))
@@ -104,4 +133,5 @@ export async function connect(appUrl: string, flags: ConnectFlags): Promise<void
   const { changes } = await api<{ changes: ConfigChange[] }>("POST", "/connect", body);
   for (const { action, kind, name } of changes) console.log(printable(`${action} ${kind} ${name}`));
   console.log(printable(settings(flags.agent, flags.url)));
+  if (!flags.test) say("\nNo test read was made, so it is not known whether this Connection works.");
 }

@@ -4,6 +4,7 @@ import { compileContract } from "@/lib/contract/compile/compile";
 import type { Contract } from "@/lib/contract/schema/contract";
 import { contractYaml } from "@/lib/importer/contract-text";
 import { applyCorrections, mergingPuts } from "@/lib/importer/correction";
+import { keepUnconfirmedOut } from "@/lib/importer/keep-effects";
 import { type Imported, importOpenApi } from "@/lib/importer/openapi/import";
 import { choose, isAboutAny } from "@/lib/importer/openapi/select";
 import { reportText } from "@/lib/importer/report";
@@ -44,8 +45,9 @@ export async function importFile(file: string, flags: Omit<ImportFlags, "format"
     const { whole, hints, notes, ...imported } = await withProgress(`Importing ${file}`, () =>
       importOpenApi(readText(file), { key: flags.key, into }),
     );
+    const offered = into ? keepUnconfirmedOut(into, whole, []) : whole;
     const chosen =
-      flags.resources === undefined ? imported.contract : choose(whole, chosenKeys(whole, flags.resources));
+      flags.resources === undefined ? imported.contract : choose(offered, chosenKeys(whole, flags.resources));
     const contract = flags.putMerges ? applyCorrections(chosen, mergingPuts(chosen)) : chosen;
     return { contract, hints, notes: notes.filter(isAboutAny(whole, contract)) };
   } catch (error) {

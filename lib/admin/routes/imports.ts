@@ -4,6 +4,7 @@ import { connectApp, connectSchema } from "@/lib/catalog/connect-app";
 import { impactOf, impactSchema } from "@/lib/catalog/impact";
 import { importDocument, importRequestSchema } from "@/lib/catalog/import-document";
 import { importAnswerSchema } from "@/lib/catalog/import-job";
+import { readyMadeApps, readyMadeAppsSchema } from "@/lib/catalog/ready-made-apps";
 import { contractJsonSchema } from "@/lib/catalog/revisions";
 import { newAppSchema, tryApp } from "@/lib/catalog/try-app";
 import { route, TENANT } from "@/lib/http/route";
@@ -12,6 +13,15 @@ import { trialSchema } from "@/lib/importer/openapi/trial/trial";
 const common = { method: "POST", permission: "config.apply", takesDocument: true } as const;
 
 export const importRoutes = [
+  route({
+    method: "GET",
+    path: `${TENANT}/ready-made-apps`,
+    permission: "config.apply",
+    summary: "The Apps whose Contracts come with Countersign, with what their Connections need",
+    input: z.strictObject({}),
+    output: readyMadeAppsSchema,
+    handle: readyMadeApps,
+  }),
   route({
     ...common,
     path: `${TENANT}/contracts/import`,

@@ -21,7 +21,7 @@ export interface OperationSource {
 
 const DEFAULT_SETTLE_SECONDS = 60;
 
-const DEFAULT_EFFECTS: Record<Operation["kind"], Effect> = {
+export const DEFAULT_EFFECTS: Record<Operation["kind"], Effect> = {
   list: "read-only",
   detail: "read-only",
   create: "non-idempotent",

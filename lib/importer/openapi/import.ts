@@ -1,5 +1,6 @@
 import type { Contract } from "@/lib/contract/schema/contract";
 import type { Hints } from "@/lib/importer/hints";
+import { keepEffects, keepUnconfirmedOut } from "@/lib/importer/keep-effects";
 import { makeSound } from "@/lib/importer/make-sound";
 import type { Note } from "@/lib/importer/report";
 import { DEFAULT_LIMITS } from "@/lib/platform/limits";
@@ -29,7 +30,12 @@ export function importOpenApi(text: string, { key, into, limits = DEFAULT_LIMITS
       `/paths: No operation can be imported. ${cause ? `${cause.about}: ${cause.message}` : "Describe some."}`,
     );
   }
-  const merged = into && mergeContracts(into, fresh, notes);
-  const whole = merged?.whole ?? withMarks(fresh);
-  return { contract: merged?.contract ?? whole, whole, hints: draft.hints, notes };
+  const { hints } = draft;
+  if (!into) {
+    const whole = withMarks(fresh);
+    return { contract: whole, whole, hints, notes };
+  }
+  const merged = mergeContracts(into, fresh, notes);
+  const contract = keepUnconfirmedOut(into, keepEffects(into, merged.contract, notes), notes);
+  return { contract, whole: keepEffects(into, merged.whole, []), hints, notes };
 }

@@ -36,8 +36,12 @@ export function keepResources(contract: Contract, isWanted: (key: string) => boo
     anchor,
     dropped.has(anchor) ? "" : made,
   ]);
+  const guides = contract.guides?.filter(({ steps }) =>
+    steps.map(({ work_action }) => work_action?.split(".")[0] ?? "").every((key) => keys.has(key) || !all.has(key)),
+  );
   return {
     ...contract,
+    ...(guides && { guides }),
     resources: resources.map((each) => withoutDanglingReferences(each, keys)),
     ...(contract.imported && { imported: Object.fromEntries(marks) }),
   };

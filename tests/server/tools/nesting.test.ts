@@ -93,3 +93,67 @@ test("an id of several parameters joins their values", async ({ shop }) => {
   });
   expect(app.requests.map(({ url }) => url)).toEqual(["/acme/a%20b/"]);
 });
+
+test("a record belongs to its parent by either of two fields, and to no other", async ({ shop }) => {
+  const schema = { type: "object", properties: { from: { type: "integer" }, to: { type: "integer" } } };
+  const link = resource("link", {
+    parent: "order",
+    parent_match: [{ from: "{order}" }, { to: "{order}" }],
+    descriptor: {
+      fields: { id: {}, from: { type: "integer" }, to: {} },
+      mutation: { create_input_schema: schema, update_input_schema: schema },
+    },
+  });
+  const links = [
+    { id: 1, from: 7, to: 8 },
+    { id: 2, from: 9, to: 7 },
+    { id: 3, from: 8, to: 9 },
+  ];
+  const app = await shop({ resources: [resource("order"), link] }, ({ method, path }) => {
+    if (path === "/links") return { body: method === "GET" ? links : links[0] };
+    return { body: path.startsWith("/links/") ? links[Number(path.slice(7)) - 1] : { id: 7 } };
+  });
+  const under = { resource: "shop.link", parent: { order: "7" } };
+  expect((await app.agent.call("data_query", under)).records).toEqual(links.slice(0, 2));
+  expect((await app.agent.call("data_detail", { ...under, id: "2" })).record).toEqual(links[1]);
+  const refusal = (args) => app.agent.call("data_mutate", { ...under, ...args }).catch(({ code }) => code);
+  expect(await refusal({ operation: "delete", id: "3" })).toBe("not_found");
+  expect(await refusal({ operation: "update", id: "2", input: { to: 8 } })).toBe("invalid_input");
+  expect(await refusal({ operation: "create", input: { from: 9, to: 8 } })).toBe("invalid_input");
+  await app.carryOut("data_mutate", { ...under, operation: "create", input: { to: 8 } });
+  expect(app.writes()).toMatchObject([{ text: '{"to":8,"from":7}' }]);
+});
+
+test("a parent that is named by slug keeps the children that hold its id, and gains no others", async ({ shop }) => {
+  const team = resource("team", { operations: { detail: { path: "/teams/{team:slug}" } } });
+  const task = resource("task", {
+    parent: "team",
+    parent_match: { team_id: "{team:id}" },
+    list: { query: { team_id: "{team:id}" } },
+    descriptor: { fields: { id: {}, name: {}, team_id: { type: "integer" } } },
+  });
+  // The slug of one team is the id of another.
+  const teams = [{ id: 9, slug: "5" }];
+  const tasks = [9, 5].map((team_id, at) => ({ id: at + 1, team_id }));
+  const app = await shop({ resources: [team, task] }, ({ method, path, text }) => {
+    const [, kind, key] = path.split("/");
+    const all = kind === "teams" ? teams : tasks;
+    if (method === "POST")
+      return { body: all[all.push({ id: 20 + all.length, slug: "new", ...JSON.parse(text) }) - 1] };
+    return { body: key ? all.find(({ id, slug }) => key === (kind === "teams" ? slug : String(id))) : all };
+  });
+  const under = { resource: "shop.task", parent: { team: "5" } };
+  expect((await app.agent.call("data_query", under)).records).toEqual([tasks[0]]);
+  expect(app.requests.map(({ url }) => url)).toEqual(["/teams/5", "/tasks?team_id=9"]);
+  await expect(app.agent.call("data_detail", { ...under, id: "2" })).rejects.toMatchObject({ code: "not_found" });
+
+  const create = { ...under, operation: "create", input: { name: "A" } };
+  const items = [
+    create,
+    { resource: "shop.team", operation: "create", input: { name: "B" } },
+    { ...create, parent: { team: { $step: 1, path: "/slug" } } },
+  ];
+  const { steps } = await app.carryOut("data_mutate_batch", { items });
+  expect(steps).toMatchObject(Array(3).fill({ status: "succeeded", mismatches: [] }));
+  expect(tasks.slice(2).map(({ team_id }) => team_id)).toEqual([9, 21]);
+});
