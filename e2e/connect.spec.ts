@@ -1,5 +1,6 @@
 import { STYLES } from "@/tests/support/api-styles";
 import { call, document, integer, listOf, object, pair, string } from "@/tests/support/openapi";
+import { SEARCHED_DOCUMENT, startSearchedApp } from "@/tests/support/searched-app";
 import { startStyledApp } from "@/tests/support/styled-app";
 import { OWNER } from "@/tests/support/tenant";
 import { expectAccessible, openAs } from "./support/browser";
@@ -92,4 +93,66 @@ test("importing again shows what would break before anything is saved", async ({
     delete: { supported: true, allowed: false },
   });
   app.close();
+});
+
+test("only the POSTs that the person confirms are called as reads", async ({ page, tenant }) => {
+  const app = await startSearchedApp();
+  const press = (name) => page.getByRole("button", { name, exact: true }).click();
+  await page.setViewportSize(PHONE);
+  await openAs(page, `/t/${tenant.slug}/connect`);
+  await upload(page, SEARCHED_DOCUMENT);
+  await press("Import");
+  await expect(page.getByRole("checkbox", { name: "POST /tags/search" })).not.toBeChecked();
+  await page.getByRole("checkbox", { name: "POST /tickets/filter" }).check();
+  await expectAccessible(page);
+  await expectNoOverflow(page);
+  await press("Continue");
+  await page.getByLabel("Address of the API").fill(app.url);
+  await page.getByLabel("Token", { exact: true }).fill("t0ken");
+  await press("Test");
+  await expect(page.getByRole("list", { name: "Test results" })).toContainText("Ticket 1");
+  await press("Connect");
+  await expect(page.getByRole("heading", { name: "Desk is connected" })).toBeVisible();
+
+  const agent = await tenant.agent("assistant", { principal: OWNER });
+  expect((await agent.call("data_query", { resource: "desk.ticket" })).records).toHaveLength(3);
+  expect((await agent.call("data_describe", { resource: "desk.tag" })).operations.list.supported).toBe(false);
+  expect([...app.posts]).toEqual(["/tickets/filter"]);
+  app.close();
+});
+
+test("importing again makes a POST a read only if the person confirms it", async ({ page, tenant }) => {
+  const paths = { ...SEARCHED_DOCUMENT.paths, "/tickets/filter": { post: call(null) }, "/tags/search": undefined };
+  const text = JSON.stringify({ ...SEARCHED_DOCUMENT, paths });
+  const { contract_json } = await tenant.owner.post("/contracts/import", { text });
+  const connection = { base_url: "http://127.0.0.1:9", secret: null };
+  await tenant.owner.post("/connect", { ...connection, contract_json, writable: [], agent: "assistant" });
+
+  await openAs(page, `/t/${tenant.slug}/connect?app=desk`);
+  await upload(page, SEARCHED_DOCUMENT);
+  await page.getByRole("button", { name: "Import" }).click();
+  await page.getByRole("checkbox", { name: "POST /tags/search" }).check();
+  await expect(page.getByRole("list", { name: "Impact" })).toContainText("tag.list");
+  await page.getByRole("button", { name: "Save revision" }).click();
+  await page.waitForURL("**/apps/desk");
+
+  const agent = await tenant.agent("assistant", { principal: OWNER });
+  expect((await agent.call("data_describe", { resource: "desk.tag" })).operations.list.supported).toBe(true);
+  expect(await agent.call("data_describe", { resource: "desk.ticket" })).toMatchObject({
+    operations: { list: { supported: false } },
+    actions: [{ effect: "non-idempotent" }],
+  });
+});
+
+test("an App that was not tested is not called connected", async ({ page, tenant }) => {
+  await openAs(page, `/t/${tenant.slug}/connect`);
+  await page.getByRole("button", { name: "Use Redmine" }).waitFor();
+  await page.getByRole("button", { name: "Use Redmine" }).click();
+  await page.getByRole("button", { name: "Continue" }).click();
+  await page.getByLabel("Address of the API").fill("http://127.0.0.1:9");
+  await expect(page.getByLabel("Header name", { exact: true }).first()).toHaveValue("X-Redmine-API-Key");
+  await page.getByLabel("Token", { exact: true }).fill("t0ken");
+  await page.getByLabel("Your login in Redmine").fill("ada");
+  await page.getByRole("button", { name: "Connect without a test" }).click();
+  await expect(page.getByRole("heading", { name: "Redmine is saved, but not tested" })).toBeVisible();
 });

@@ -44,6 +44,7 @@ export function commonPlaceOf({ operations, steps }: Review): string[] {
 /** All that a Step writes: its changes, and whatever else its input sends. */
 export function linesOf(step: ReviewStep): Line[] {
   const changes = step.changes.map((change): Line => {
+    if (change.option) return { ...change, note: "option of the call" };
     if (step.kind === "create") return { ...change, before: undefined };
     return change.before === undefined ? { ...change, note: "before unknown" } : change;
   });

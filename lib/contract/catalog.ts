@@ -211,7 +211,7 @@ type Line = { field: string; merge_by?: string; item_names?: Record<string, stri
  * One line of a diff. `before` is absent where the old value cannot be read or nothing is overwritten, and `after` where
  * the record is deleted.
  */
-export type Change = Line & { before?: Json; after?: Json; appended?: true };
+export type Change = Line & { before?: Json; after?: Json; appended?: true; option?: true };
 
 /** A field that the App holds differently from what was approved, or that changed though the diff did not show it. */
 export type Mismatch = Line & { expected: Json; actual: Json; outside_diff?: true };

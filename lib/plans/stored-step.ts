@@ -29,6 +29,7 @@ export const changeSchema = lineSchema.extend({
   before: jsonSchema.optional().describe("Absent where the old value cannot be read, or nothing is overwritten."),
   after: jsonSchema.optional().describe("Absent where the record is deleted."),
   appended: z.literal(true).optional().describe("It is added to what is there, as a note is."),
+  option: z.literal(true).optional().describe("It is an option of the call, and no field of the record."),
 });
 
 export const mismatchSchema = lineSchema.extend({

@@ -10,6 +10,7 @@ import { STYLES, type Style } from "../support/api-styles";
 import { countersign } from "../support/command";
 import { test } from "../support/fixtures";
 import { call, document, integer, listOf, object, pair, query, string } from "../support/openapi";
+import { SEARCHED_DOCUMENT, startSearchedApp } from "../support/searched-app";
 import { startStyledApp } from "../support/styled-app";
 import { OWNER } from "../support/tenant";
 
@@ -240,4 +241,31 @@ test("countersign connect tests an App, and connects it only if it can be read",
   expect(stderr).toContain("ticket: Ticket 1, Ticket 2, Ticket 3");
   expect(stdout).toContain(`${tenant.url}/api/mcp`);
   expect(await allRecords(await tenant.agent("assistant", { principal: OWNER }))).toHaveLength(23);
+});
+
+test("countersign connect calls no POST that is not confirmed, and needs a read to succeed", async ({ tenant }) => {
+  const app = await startSearchedApp();
+  const folder = await mkdtemp(join(tmpdir(), "connect-"));
+  onTestFinished(() => rm(folder, { recursive: true }).then(app.close));
+  writeFileSync(join(folder, "api.json"), JSON.stringify(SEARCHED_DOCUMENT));
+  const connect = (...flags: string[]) =>
+    countersign(["connect", app.url, "--openapi", "api.json", "--url", tenant.url, "--tenant", tenant.slug, ...flags], {
+      cwd: folder,
+      env: { COUNTERSIGN_TOKEN: tenant.owner.token ?? "" },
+    });
+
+  expect(await connect()).toMatchObject({ code: 2, stderr: expect.stringMatching(/\/tags\/search.*--read-only/s) });
+  expect(await connect("--read-only", "none")).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("Nothing could be read"),
+  });
+  expect([...app.posts]).toEqual([]);
+
+  expect(await connect("--read-only", "/tickets/filter")).toMatchObject({ code: 0 });
+  const agent = await tenant.agent("assistant", { principal: OWNER });
+  expect(await allRecords(agent)).toHaveLength(3);
+  await expect(agent.call("data_query", { resource: "desk.tag" })).rejects.toMatchObject({
+    code: "unsupported_operation",
+  });
+  expect([...app.posts]).toEqual(["/tickets/filter"]);
 });

@@ -67,7 +67,7 @@ export function diffWrite(
   // An action's input is reviewed whole. The options of any other write are seen only here.
   const options = filterKeys(input, (name) => operation.kind !== "action" && operation.options.includes(name));
   return Object.entries({ ...intendedValues(resource, operation, input), ...options }).map(([field, after]) => {
-    if (Object.hasOwn(options, field)) return { field, after };
+    if (Object.hasOwn(options, field)) return { field, after, option: true };
     return changeOf(resource, field, operation.kind === "create" ? null : projected(field, read(field)), after);
   });
 }

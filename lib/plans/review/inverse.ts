@@ -77,10 +77,8 @@ function reverse(resource: Resource, { field, before, after, appended }: Change)
 export function inverseOf(run: Run, step: StepRow): { item: Item; unrestored: Unrestored[] } | string {
   const { resource, parent } = itemOf({ run }, step);
   const { resource: described } = resourceOfStep(run, step);
-  const { update } = described.operations;
-  const options = step.kind === "update" && update.supported ? update.options : [];
   const content = stored.content(step);
-  const changes = content.changes.filter(({ field }) => !options.includes(field));
+  const changes = content.changes.filter(({ option }) => !option);
   if (step.kind === "delete") return "A deleted record cannot be brought back.";
   if (step.kind === "action" && changes.length === 0) return "The Contract does not say what this action changes.";
   if (step.recordId === null) return "The record that it wrote is not known.";

@@ -44,8 +44,8 @@ test("an option beside the body is reviewed, but not compared, carried over or u
   const { plan } = await app.agent.call("data_mutate", update({ name: "Lamp", notify: true, "api-version": "7" }));
   expect(plan.steps[0].changes).toEqual([
     { field: "name", before: "Chair", after: "Lamp" },
-    { field: "notify", after: true },
-    { field: "api-version", after: "7" },
+    { field: "notify", after: true, option: true },
+    { field: "api-version", after: "7", option: true },
   ]);
   record.rev = 5;
   await tenant.approve(plan);
