@@ -15,7 +15,7 @@ function withoutDanglingReferences(resource: DeclaredResource, keys: ReadonlySet
   const { descriptor } = resource;
   if (!descriptor?.fields) return resource;
   const fields = Object.entries(descriptor.fields).map(([name, field]) => {
-    const { references, ...rest } = field;
+    const { references, name_at: _, ...rest } = field;
     return [name, references === undefined || keys.has(references) ? field : rest];
   });
   return { ...resource, descriptor: { ...descriptor, fields: Object.fromEntries(fields) } };
