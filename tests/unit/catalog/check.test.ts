@@ -32,8 +32,8 @@ resources:
 
 const REPORT = `Shop (shop)
   item: list, detail
-    no create: No route has the controller ItemController. Name the route under operations.create.
-    no update: No route has the controller ItemController. Name the route under operations.update.
+    no create: The Contract gives no route for it. Name the route under operations.create.
+    no update: The Contract gives no route for it. Name the route under operations.update.
     no delete: The Resource declares no permission for it. Add permissions.delete.
   ledger is left out: It declares no permissions. A Resource needs both to take part.
 
