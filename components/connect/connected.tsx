@@ -26,7 +26,8 @@ type Props = {
 
 export function Connected({ agent, changes, attributes }: Props): ReactNode {
   const { base } = useTenant();
-  const more = attributes.length > 0 ? `, and their own ${attributes.join(" and ")} as an attribute` : "";
+  const more =
+    attributes.length > 0 ? ` Each also needs their own ${attributes.join(" and ")} among their attributes.` : "";
   return (
     <>
       <Card>
@@ -42,7 +43,7 @@ export function Connected({ agent, changes, attributes }: Props): ReactNode {
       <Card>
         <CardHeader
           title="What was set up"
-          description={`Give each other member whom the agent should act for the role${more}.`}
+          description={`Give the role to each other member whom the agent should act for.${more}`}
         />
         <ul className="divide-y">
           {changes.map(({ kind, name }) => (

@@ -43,7 +43,7 @@ export function ConnectionStep({
   const { change, bind } = drafting(draft, onChange);
   const [declined, setDeclined] = useState<Correction[]>([]);
   const connection = connectionOf(draft, imported);
-  const puts = mergingPuts(contract).filter(({ resource }) => writable.includes(resource));
+  const puts = imported.readyMade ? [] : mergingPuts(contract).filter(({ resource }) => writable.includes(resource));
   const test = useMutation({
     async mutationFn(tested: typeof connection) {
       const contract_json = stringifyJson(contract as Json);

@@ -74,8 +74,7 @@ export function ResourcePicker({ contract, picked, onChange, grants }: Props): R
                   onChange={({ target }) => onChange(target.checked ? withAll(picked, [choice]) : without([key]))}
                 />
                 <p className="wrap-anywhere pl-6 text-muted text-xs">
-                  {path && <span className="mr-2 font-mono">{path}</span>}
-                  {abilities.join(", ")}
+                  {path && <span className="mr-1 font-mono">{path}</span>} {abilities.join(", ")}
                   {parents.has(key) && ". Needed to reach what is nested in it."}
                 </p>
               </div>

@@ -21,7 +21,7 @@ export function TrialResults({ trial, declined, onChange }: Props): ReactNode {
     <Card>
       <CardHeader
         title="Test read"
-        description="What reading real records showed, with suggested corrections to the Contract."
+        description="What reading real records showed, with any suggested corrections to the Contract."
       />
       <ul aria-label="Test results" className="wrap-anywhere divide-y">
         {trial.credential && <li className="px-4 py-2">{describeCorrected(trial.credential)}</li>}
