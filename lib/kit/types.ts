@@ -36,6 +36,8 @@ export interface Http {
   declared_only?: boolean;
 }
 
+export type Comparison = "text" | "number" | "line_ends" | "trim" | "ignore_case" | "color" | "date" | "empty";
+
 export interface Field {
   type?: string;
   format?: string;
@@ -53,6 +55,12 @@ export interface Field {
   read_at?: string;
   write_only?: boolean;
   unordered?: boolean;
+  compare?: Comparison | Comparison[];
+  merge_by?: string;
+  absent_when_unset?: boolean;
+  clear_with?: unknown;
+  appends?: boolean;
+  follows?: string[];
 }
 
 export interface Read {
