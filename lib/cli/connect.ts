@@ -52,13 +52,10 @@ async function confirmReads(contract: Contract, listed: string | undefined): Pro
     for (const { route, operations } of reads) say(`  ${route.padEnd(40)} ${operations.join(", ")}`);
   }
   const answer = listed ?? (await ask('Which only read? Give "all", or paths by commas (Enter for none): '));
-  if (answer === null)
-    throw new CommandError(
-      'Say which of them only read: --read-only takes "all", "none", or paths by commas.',
-      EXIT.usage,
-    );
+  // A script that gives no answer goes on, with every POST still a write.
+  if (answer === null) say('To confirm some without a terminal, give --read-only "all", or paths by commas.');
   const routes = routesOf(reads);
-  const named = answer === "none" || answer === "" ? [] : answer.split(",").map((route) => route.trim());
+  const named = !answer || answer === "none" ? [] : answer.split(",").map((route) => route.trim());
   const confirmed = answer === "all" ? routes : new Set(named);
   for (const route of confirmed) {
     if (!routes.has(route))

@@ -254,7 +254,10 @@ test("countersign connect calls no POST that is not confirmed, and needs a read 
       env: { COUNTERSIGN_TOKEN: tenant.owner.token ?? "" },
     });
 
-  expect(await connect()).toMatchObject({ code: 2, stderr: expect.stringMatching(/\/tags\/search.*--read-only/s) });
+  expect(await connect()).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/\/tags\/search.*--read-only.*Nothing could be read/s),
+  });
   expect(await connect("--read-only", "none")).toMatchObject({
     code: 1,
     stderr: expect.stringContaining("Nothing could be read"),
