@@ -39,10 +39,6 @@ test("the console names merged items, and says what is added, what changed unask
   await expect(page.getByText("After 1 Step, a field has changed outside the diff.")).toBeVisible();
   await expect(values.filter({ hasText: "Urgent" })).toHaveText("Normal→Urgent");
   await expectAccessible(page);
-  await page.getByRole("button", { name: "Undo" }).click();
-  await expect(page.getByRole("dialog", { name: "1 Step cannot be undone in full" })).toContainText(
-    "What was added to Note cannot be taken back.",
-  );
 
   await page.goto(plan.review_url.replace(/plans\/.*/, "attention"));
   await page.getByRole("button", { name: "Broken lamp" }).click();
@@ -55,5 +51,11 @@ test("the console names merged items, and says what is added, what changed unask
   await expect(page.getByText("Not in the diff, but changed")).toBeVisible();
   await page.setViewportSize(PHONE);
   await expectNoOverflow(page);
+
+  await page.goto(plan.review_url);
+  await page.getByRole("button", { name: "Undo" }).click();
+  await expect(page.getByRole("dialog", { name: "1 Step cannot be undone in full" })).toContainText(
+    "What was added to Note cannot be taken back.",
+  );
   app.close();
 });

@@ -9,7 +9,7 @@ import type { PlanOrigin, StepRow } from "@/lib/platform/database/rows";
 import { Problem } from "@/lib/platform/errors";
 import type { Json } from "@/lib/platform/json";
 import { asCallerOf, findDecidablePlan, itemOf, type ReviewerContext } from "./as-caller";
-import { inverseOf, type Unrestored } from "./inverse";
+import { changedOutside, inverseOf, type Unrestored } from "./inverse";
 
 export type LeftOut = { index: number; reason: string };
 export type FollowUp = { plan: Plan; leftOut: LeftOut[]; notRestored: (Unrestored & { index: number })[] };
@@ -144,7 +144,10 @@ async function followUp(
     intents: kept.map(intentOf),
   });
   // The new Plan deals with these Steps, so they wait for nobody any more.
-  const carried = { planId: id, index: { in: kept.map(({ index }) => index) }, attention: true };
+  const dealtWith = kept
+    .map(({ index }) => index)
+    .filter((index) => !steps[index] || changedOutside(steps[index]).length === 0);
+  const carried = { planId: id, index: { in: dealtWith }, attention: true };
   await db.step.updateMany({ where: carried, data: { attention: false } });
   return { plan, leftOut, notRestored: notRestoredBy(kept) };
 }

@@ -1,5 +1,5 @@
 import type { Run } from "@/lib/bindings/run";
-import type { Change, Operation, Resource } from "@/lib/contract/catalog";
+import type { Change, Mismatch, Operation, Resource } from "@/lib/contract/catalog";
 import { nullIfCleared } from "@/lib/contract/records/compare";
 import { declarationOf } from "@/lib/contract/records/fields";
 import { checkOperationInput } from "@/lib/contract/records/input";
@@ -73,6 +73,11 @@ function reverse(resource: Resource, { field, before, after, appended }: Change)
   };
 }
 
+/** What changed outside the diff may be someone else's edit, so an Undo leaves it. */
+export function changedOutside(step: StepRow): Mismatch[] {
+  return (stored.mismatches(step) ?? []).filter((line) => line.outside_diff);
+}
+
 /** The item that reverses a Step that succeeded, or why there is none. */
 export function inverseOf(run: Run, step: StepRow): { item: Item; unrestored: Unrestored[] } | string {
   const { resource, parent } = itemOf({ run }, step);
@@ -92,6 +97,10 @@ export function inverseOf(run: Run, step: StepRow): { item: Item; unrestored: Un
   const unrestored = [...reversed].flatMap(([field, { reason }]) => (reason ? [{ field, reason }] : []));
   if (Object.keys(before).length === 0)
     return unrestored.map(({ reason }) => reason).join(" ") || "It changed nothing.";
+  for (const { field } of stillVisible(described, changedOutside(step))) {
+    const name = described.fields.get(field)?.label ?? field;
+    unrestored.push({ field, reason: `The change of ${name} outside the diff is not taken back.` });
+  }
   if (isMasked(stringifyJson(before))) return "An old value held the Connection's secret, and was not kept.";
   const write = writeOf(described, before, content.input);
   return write

@@ -6,7 +6,7 @@ function afterExecution({ status, approval }: Plan, counts: Counts): string {
     return "A Step may or may not have been applied. Do not propose it again: tell the user that a person must check the App and settle it at review_url.";
   }
   if (status === "completed") {
-    return "The Plan was carried out. Tell the user, and mention any Step that has mismatches or was edited or excluded. A mismatch with outside_diff is a field that changed though the Step did not ask for it.";
+    return "The Plan was carried out. Tell the user, and mention any Step that has mismatches or was edited or excluded.";
   }
   const outcome = status === "failed" ? "Nothing was written." : "Some Steps were written, and they stay written.";
   if (approval === "cancelled") return `The Plan was cancelled. ${outcome}`;

@@ -17,6 +17,7 @@ export const LONGEST_WAIT_MS = 25_000;
 
 const STEPS_IN_A_DIGEST = 100;
 const MORE_NEED_ATTENTION = " More Steps need attention than are shown here: next_cursor leads through them all.";
+const OUTSIDE_DIFF = " A mismatch with outside_diff is a field that changed though the Step did not ask for it.";
 
 const WENT_WRONG: Prisma.StepWhereInput[] = [
   { status: { in: ["failed", "stale", "unknown"] } },
@@ -96,9 +97,11 @@ export async function reportPlan(
   const steps = rows
     .slice(0, STEPS_IN_A_DIGEST)
     .map((row) => within(bytes, stepViewOf(caller.principal, run, row)))
-    .filter(roomFor(bytes - byteSize(head) - MORE_NEED_ATTENTION.length))
+    .filter(roomFor(bytes - byteSize(head) - MORE_NEED_ATTENTION.length - OUTSIDE_DIFF.length))
     .sort((a, b) => a.index - b.index);
-  const next = isDigest && steps.length < rows.length ? head.next + MORE_NEED_ATTENTION : head.next;
+  const isCut = isDigest && steps.length < rows.length;
+  const hasOutside = steps.some(({ mismatches }) => mismatches.some((line) => line.outside_diff));
+  const next = head.next + (hasOutside ? OUTSIDE_DIFF : "") + (isCut ? MORE_NEED_ATTENTION : "");
   const end = isDigest ? 0 : start + steps.length;
   return { ...head, next, steps, next_cursor: end < total ? cursors.seal(end) : null };
 }

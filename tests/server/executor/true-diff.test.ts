@@ -165,6 +165,10 @@ describe("a change outside the diff", () => {
         { field: "custom_fields", expected: [{ id: 2, value: "Acme" }], actual: [], outside_diff: true },
       ],
     });
+    expect(plan.next).toContain("outside_diff");
+    const { not_restored } = await post(plan, "undo");
+    expect(not_restored.map(({ field }) => field)).toEqual(["priority", "closed_on", "custom_fields"]);
+    expect(await attention()).toBe(1);
     Object.assign(tracker.issue, { priority: "Normal", closed_on: null, subject: "Edited later" });
     expect(await post(plan, "steps/0/check")).toMatchObject({
       resolved: false,
