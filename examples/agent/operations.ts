@@ -49,6 +49,7 @@ export type Operations = {
         }[];
         next_cursor: string | null;
         total?: number;
+        incomplete?: string;
       };
     };
     /** Reads one record of Note. What was said and decided in one meeting. A draft is submitted, then approved or rejected. */
@@ -249,6 +250,7 @@ export type Operations = {
         }[];
         next_cursor: string | null;
         total?: number;
+        incomplete?: string;
       };
     };
     /** Reads one record of Comment. A remark on a note, oldest first. Once written, it cannot be changed or deleted. */
