@@ -45,7 +45,7 @@ export const settingsSchema = z.strictObject({
         .describe("Reads and writes, on each instance. It may be below 1."),
     })
     .optional()
-    .describe("For an App that takes only so much. Running Runs obey a change at once."),
+    .describe("For an App that takes only so much. A change applies to existing Runs at once."),
 });
 export type Settings = z.output<typeof settingsSchema>;
 

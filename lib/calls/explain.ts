@@ -35,7 +35,7 @@ export type Finding = z.output<typeof findingSchema>;
 
 export const explanationSchema = z.object({
   allowed: z.boolean().describe("Whether the gateway would send the read, or take the write for review."),
-  checks: z.array(findingSchema).describe("In the order of a call. They end where nothing further can be judged."),
+  checks: z.array(findingSchema).describe("In the order of a call. They end where nothing further can be checked."),
 });
 export type Explanation = z.output<typeof explanationSchema>;
 

@@ -17,7 +17,7 @@ import { type Habit, habitsOf, type TroubledStep } from "./habits";
 import { contractJsonSchema } from "./revisions";
 
 const MOST_STEPS = 200;
-const FAILED_WITHIN_SECONDS = 7 * 24 * 60 * 60;
+const RECENT_SECONDS = 7 * 24 * 60 * 60;
 
 export const correctionViewSchema = z.object({
   id: z.string(),
@@ -72,27 +72,35 @@ function troubleOf(app: App, step: Prisma.StepGetPayload<{ include: typeof WITH_
   if (!resource || !operation?.supported) return null;
   // To declare one field of a Resource that has none would leave only that one in its lists.
   const mismatches = resource.fields.size > 0 ? stillVisible(resource, stored.mismatches(step) ?? []) : [];
-  const [attempt] = step.attempts.map(parseAttempt);
-  return { resource, operation, content: stored.content(step), mismatches, attempt };
+  const [attempt] = step.attention || step.status === "failed" ? step.attempts.map(parseAttempt) : [];
+  // A Step that was not read back has no mismatches, not even an empty list of them.
+  const observed = step.record !== null && step.mismatches !== null ? (stored.observed(step) ?? []) : [];
+  const changed = observed.filter(({ record }) => record === step.recordKey).map(({ field }) => field);
+  return { app, resource, operation, content: stored.content(step), mismatches, attempt, changed };
 }
 
 /** Worked out against each App's present revision, so a correction is offered only until the Contract has it. */
 async function findCorrections(context: MemberContext): Promise<Correction[]> {
   const { db } = context;
-  const failedSince = secondsAfter(new Date(), -FAILED_WITHIN_SECONDS);
-  const steps = await db.step.findMany({
-    where: {
+  const endedAt = { gt: secondsAfter(new Date(), -RECENT_SECONDS) };
+  const plan = { AND: [await visiblePlans(context), await readablePlans(context)] };
+  const newest = (where: Prisma.StepWhereInput) =>
+    db.step.findMany({
+      where: { ...where, plan, connection: { app: { removedAt: null } } },
+      include: WITH_EVIDENCE,
+      orderBy: [{ planId: "desc" }, { index: "asc" }],
+      take: MOST_STEPS,
+    });
+  const steps = [
+    ...(await newest({
       OR: [
         { attention: true, status: { not: "stale" } },
-        { status: "failed", endedAt: { gt: failedSince } },
+        { status: "failed", endedAt },
       ],
-      plan: { AND: [await visiblePlans(context), await readablePlans(context)] },
-      connection: { app: { removedAt: null } },
-    },
-    include: WITH_EVIDENCE,
-    orderBy: [{ planId: "desc" }, { index: "asc" }],
-    take: MOST_STEPS,
-  });
+    })),
+    // A field that is absent when unset raises no alarm. It only makes Undo refuse.
+    ...(await newest({ status: "succeeded", kind: "update", attention: false, endedAt })),
+  ];
 
   const apps = new Map<string, Current>();
   const found = new Map<string, Correction>();

@@ -1,17 +1,21 @@
-import type { Mismatch, Operation, Resource } from "@/lib/contract/catalog";
+import type { App, Mismatch, Operation, Resource } from "@/lib/contract/catalog";
 import { comparisonFor } from "@/lib/contract/records/compare";
+import { isReadBack } from "@/lib/contract/records/fields";
 import type { Comparison } from "@/lib/contract/schema/field";
-import { canonicalText, unique } from "@/lib/contract/values";
+import { canonicalText, segmentsOf, unique } from "@/lib/contract/values";
 import type { Attempt, StepContent } from "@/lib/plans/stored-step";
 import { isObject, type Json, type JsonObject, own, stringifyJson } from "@/lib/platform/json";
 
-/** A Step that did not go as approved. `resource` and `operation` are those of the App's present revision. */
+/** A Step that may show a habit. `app`, `resource` and `operation` are those of the App's present revision. */
 export interface TroubledStep {
+  readonly app: App;
   readonly resource: Resource;
   readonly operation: Operation;
   readonly content: Pick<StepContent, "changes" | "written">;
   readonly mismatches: readonly Mismatch[];
   readonly attempt: Attempt | undefined;
+  /** The fields of an existing record that its read back showed with a new value. */
+  readonly changed: readonly string[];
 }
 
 /**
@@ -34,7 +38,9 @@ const IGNORED: Record<Comparison, string> = {
   date: "a time of midnight",
   empty: "how an empty value is written",
 };
-const VERSION = /version|revision|^_?rev$|sync_?token/i;
+/** Of the record itself, unlike `fixed_version_id` or `api_version`. */
+const VERSION = /^(lock|row|record|entity|resource|object)?_?(version|revision|rev)(_?number)?$|^sync_?token$/i;
+const LAST_CHANGE = /updated|modified|changed|edited/i;
 const TIME = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d/;
 const list = new Intl.ListFormat("en");
 
@@ -47,6 +53,7 @@ function isRaisedByOne({ expected, actual }: Mismatch): boolean {
 }
 
 function sendsVersion({ resource, operation }: TroubledStep, field: string): Habit | null {
+  if (operation.versionField !== null) return null;
   if (!resource.fields.has(field) || !operation.onRecord || !resource.operations.detail.supported) return null;
   const sentence = `seems to keep the record's version in ${labelOf(resource, field)}. Have the gateway send the version that it has just read with ${operation.name}.`;
   return { on: "operation", keys: { version_field: field }, sentence };
@@ -98,6 +105,7 @@ function habitOfWrittenField(step: TroubledStep, mismatch: Mismatch): Habit | nu
 function habitOfOtherField(step: TroubledStep, mismatch: Mismatch): Habit | null {
   const { resource, operation, content } = step;
   const { field, actual } = mismatch;
+  if (resource.fields.get(field)?.declared.volatile) return null;
   const label = labelOf(resource, field);
   const isEmptied = actual === null || ["[]", '""'].includes(stringifyJson(actual));
   const isWritable =
@@ -106,10 +114,12 @@ function habitOfOtherField(step: TroubledStep, mismatch: Mismatch): Habit | null
     const sentence = `seems to clear the fields that ${operation.name} leaves out. Send their present values along with each change.`;
     return { on: "operation", keys: { replaces: true }, sentence };
   }
-  // A field that an agent can write is more likely to have been edited by someone else at that moment.
-  if (isWritable) return null;
-  const isTime = typeof actual === "string" && TIME.test(actual) && mismatch.expected !== null;
-  if (isTime || (VERSION.test(field) && isRaisedByOne(mismatch))) {
+  const isVersion = VERSION.test(field) && isRaisedByOne(mismatch);
+  const isTime = typeof actual === "string" && TIME.test(actual);
+  const isLastChange = isTime && LAST_CHANGE.test(field);
+  // Any other field that an agent can write is more likely to have been edited by someone else at that moment.
+  if (isWritable && !isLastChange) return isVersion ? sendsVersion(step, field) : null;
+  if (isVersion || isLastChange || (isTime && mismatch.expected !== null)) {
     const sentence = `seems to change ${label} with every write. Ignore it when checking a record for changes.`;
     return { on: "field", field, keys: { volatile: true }, sentence };
   }
@@ -124,12 +134,18 @@ function habitOfOtherField(step: TroubledStep, mismatch: Mismatch): Habit | null
 }
 
 function habitOfAnswer(step: TroubledStep): Habit | null {
-  const { resource, operation, attempt, content } = step;
+  const { app, resource, operation, attempt, content } = step;
   const { clue, error } = attempt?.evidence ?? {};
   const onOperation = (keys: JsonObject, sentence: string): Habit => ({ on: "operation", keys, sentence });
-  if (clue?.key === "success" && clue.value !== null) {
-    const sentence = "reports errors inside answers that otherwise mean success. Count such an answer as a refusal.";
-    return { on: "app", keys: { http: { success: clue.value } }, sentence };
+  // To replace a condition that the Contract has would hide the errors that it finds.
+  if (clue?.key === "success" && isObject(clue.value) && !operation.http.success) {
+    const sentence = "reports errors inside answers that otherwise mean success. Count such an answer as a refusal";
+    const keys = { http: { success: clue.value } };
+    // A record with a field of that name would pass for a refusal.
+    const [name = ""] = segmentsOf(String(clue.value.at));
+    if (![...app.resources.values()].some(({ fields }) => fields.has(name)))
+      return { on: "app", keys, sentence: `${sentence}.` };
+    return resource.fields.has(name) ? null : onOperation(keys, `${sentence} of ${operation.name}.`);
   }
   if (clue?.key === "record_at") {
     const sentence = `answers ${operation.name} with the record in another place than the Contract says. Read it from there.`;
@@ -144,8 +160,13 @@ function habitOfAnswer(step: TroubledStep): Habit | null {
     const sentence = `queues ${operation.name}, and nothing shows when it is done. Count being queued as its success.`;
     return onOperation({ pending: { final: true } }, sentence);
   }
-  const blamesVersion =
-    attempt?.outcome === "refused" && /version|revision|stale|sync.?token/i.test(error?.detail ?? "");
+  const refusal = attempt?.outcome === "refused" ? (error?.detail ?? "") : "";
+  const [cleared, ...alsoCleared] = content.changes.filter(({ after, option }) => after === null && !option);
+  if (cleared && alsoCleared.length === 0 && resource.fields.has(cleared.field) && /\bnull\b/i.test(refusal)) {
+    const sentence = `refuses a null for ${labelOf(resource, cleared.field)}. Clear it by sending an empty text instead.`;
+    return { on: "field", field: cleared.field, keys: { clear_with: "" }, sentence };
+  }
+  const blamesVersion = /version|revision|stale|sync.?token/i.test(refusal);
   const unsent = [...resource.fields.keys()].filter(
     (name) => VERSION.test(name) && !Object.hasOwn(content.written, name),
   );
@@ -153,10 +174,21 @@ function habitOfAnswer(step: TroubledStep): Habit | null {
   return field !== undefined && others.length === 0 ? sendsVersion(step, field) : null;
 }
 
+/** A field that had no old value to show, though it could be read once it was written. */
+function habitsOfAbsentFields({ resource, content, changed }: TroubledStep): Habit[] {
+  return content.changes
+    .filter(({ field, before, option }) => before === undefined && !option && changed.includes(field))
+    .filter(({ field }) => resource.fields.has(field) && isReadBack(resource, field))
+    .map(({ field }) => {
+      const sentence = `leaves ${labelOf(resource, field)} out of a record while it has no value. Count that as empty, so that a first value can be undone.`;
+      return { on: "field", field, keys: { absent_when_unset: true }, sentence };
+    });
+}
+
 /** The habits that would explain what went wrong with a Step. */
 export function habitsOf(step: TroubledStep): Habit[] {
   const ofFields = step.mismatches.map((mismatch) =>
     mismatch.outside_diff ? habitOfOtherField(step, mismatch) : habitOfWrittenField(step, mismatch),
   );
-  return [habitOfAnswer(step), ...ofFields].filter((habit) => habit !== null);
+  return [habitOfAnswer(step), ...ofFields, ...habitsOfAbsentFields(step)].filter((habit) => habit !== null);
 }

@@ -1,6 +1,8 @@
 import { Throttled } from "@/lib/connectors/connector";
+import { readField, sameValue } from "@/lib/contract/records/fields";
 import type { Attempt, StepError } from "@/lib/plans/stored-step";
 import type { Problem } from "@/lib/platform/errors";
+import { type JsonObject, own } from "@/lib/platform/json";
 import { secondsAfter } from "@/lib/platform/time";
 import type { PreparedStep } from "./prepare-step";
 import {
@@ -33,6 +35,7 @@ const PROBE_EVERY_SECONDS = 4;
 
 const CUT_OFF: StepError = { code: "app_error", detail: "The gateway stopped between the mark and the answer." };
 const QUEUED = "The App answered that it will apply this Step later.";
+const NOT_READ_BACK = "The App accepted this Step, but it is not read back yet.";
 const OVERTAKEN =
   "The record changed just as the Step was sent, and the App turned it down. Read it again, and propose anew.";
 
@@ -58,7 +61,10 @@ export async function decideOutcome(context: StepContext, prepared: PreparedStep
   const evidence = findAccepted(attempts)?.evidence;
   if (evidence) {
     const read = await readBack(context, readAccepted(prepared, evidence));
-    if (read.kind === "error" && mayWaitFor(context, read.problem)) return afterFailedRead(history, read.problem);
+    if (read.kind === "error" && mayWaitFor(context, read.problem)) {
+      const { code, message, retryAfterSeconds } = read.problem;
+      return backOff(context.step.waits, { code, detail: `${NOT_READ_BACK} ${message}` }, retryAfterSeconds);
+    }
     return succeeded(prepared, history.first.before, evidence, read);
   }
   const pending = attempts.findLast(({ outcome }) => outcome === "pending");
@@ -108,11 +114,23 @@ async function afterRefusal(history: AttemptHistory): Promise<StepOutcome> {
 
   if (last.outcome === "conflict") {
     const now = probe ? await readRecord(prepared) : read;
+    if (now.kind === "record" && hasSameVersion(prepared, last.before, now.record.raw)) return failed(error);
     return stale(OVERTAKEN, now.kind === "record" ? await driftSinceApproval(context, prepared, now.record.raw) : []);
   }
   if (last.outcome !== "throttled") return failed(error);
   // Unmarked, it is authorized and checked for staleness again before it is sent.
   return { ...waitOutThrottle(history), unmark: true };
+}
+
+/** An App may refuse a name that is taken just as it refuses an old version. Only the record tells which it was. */
+function hasSameVersion(
+  { resource, operation: { versionField } }: PreparedStep,
+  before: JsonObject,
+  raw: JsonObject,
+): boolean {
+  if (versionField === null) return false;
+  const [sent, held] = [own(before, versionField), readField(resource, raw, versionField)];
+  return sent !== undefined && held !== undefined && sameValue(resource, versionField, sent, held);
 }
 
 /**
@@ -139,7 +157,9 @@ async function afterPending(history: AttemptHistory, attempt: Attempt): Promise<
   const { settleSeconds, isFinal } = prepared.operation.pending;
   const read = await readBack(context, readPending(prepared, attempt.evidence));
   if (read.kind === "unreadable") {
-    if (isFinal) return succeeded(prepared, first.before, { result: attempt.evidence.result }, read);
+    // The answer is about a job. As the result of a create, its id would pass for the record's in later Steps.
+    const result = prepared.operation.kind === "action" ? attempt.evidence.result : null;
+    if (isFinal) return succeeded(prepared, first.before, { result }, read);
     return unknown(`${QUEUED} The Contract gives no way to see whether it has.`);
   }
   if (showsApplied(prepared, first.before, read)) return succeeded(prepared, first.before, null, read);
@@ -222,9 +242,9 @@ async function sendAgain(history: AttemptHistory, read: ReadResult, notAfter: Da
   // What an action without `sets` did to its record cannot be told from an outside change, so there the key must do.
   if (prepared.operation.kind !== "action" || Object.keys(prepared.written).length > 0) {
     if (read.kind === "absent") return unknown(`${error.detail} The record is gone, so it was not sent again.`);
-    const own = current ? appeared(prepared, first.before, current.raw) : [];
+    const applied = current ? appeared(prepared, first.before, current.raw) : [];
     const changed = current ? await driftSinceApproval(context, prepared, current.raw) : [];
-    const drift = changed.filter(({ field }) => !own.includes(field));
+    const drift = changed.filter(({ field }) => !applied.includes(field));
     if (drift.length > 0) {
       return unknown(`${error.detail} The record has changed since, so it was not sent again.`, { drift });
     }

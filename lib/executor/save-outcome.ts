@@ -2,7 +2,7 @@ import { GATEWAY } from "@/lib/audit/event";
 import { recordEvent } from "@/lib/audit/record-event";
 import { concludePlan, skipSteps } from "@/lib/plans/lifecycle/transitions";
 import { aboutPlan, type LockedPlan, OPEN } from "@/lib/plans/plan";
-import { encode } from "@/lib/plans/stored-step";
+import { encode, type StepError } from "@/lib/plans/stored-step";
 import type { Prisma, StepRow } from "@/lib/platform/database/rows";
 import { requeue } from "./lease";
 import type { Ending, Wait } from "./step-outcome";
@@ -68,6 +68,11 @@ export async function saveEnding(
   return (await concludePlan(locked)).plan.endedAt !== null;
 }
 
+/** A Problem advises whoever made the call. Whoever reads of a waiting Step must not propose it a second time. */
+function whileWaiting({ code, detail }: StepError): StepError {
+  return { code, detail: detail.replace(/(Wait, then try again|Try again later)\.$/, "The gateway will try again.") };
+}
+
 /** Gives up the lease until the wait is over. A marked Step keeps its record, since its write may still land. */
 export async function saveWait(locked: LockedPlan, step: StepRow, wait: Wait): Promise<void> {
   const { tx, plan, now } = locked;
@@ -75,7 +80,7 @@ export async function saveWait(locked: LockedPlan, step: StepRow, wait: Wait): P
   await tx.step.updateMany({
     where: { ...where, status: { in: [...OPEN] } },
     data: {
-      error: wait.why && encode(wait.why),
+      error: wait.why && encode(whileWaiting(wait.why)),
       waits: wait.counts ? { increment: 1 } : undefined,
       status: wait.unmark ? "pending" : undefined,
     },

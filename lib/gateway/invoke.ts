@@ -46,7 +46,7 @@ type Outcome = z.input<typeof outcomeSchema>;
 
 function bindingFor({ run, tool }: CallContext, crn: string): Binding {
   const bindings = [...run.bindings.values()].filter((binding) => binding.crn === crn);
-  // Two bindings may lead to one Connection. A Tool means the one that it needs.
+  // Two bindings may use one Connection. A Tool means the one that it needs.
   const needs = run.manifest.tools.find(({ name }) => name === tool)?.needs ?? [];
   const binding = bindings.find(({ name }) => needs.some((need) => need.binding === name)) ?? bindings[0];
   if (binding) return binding;

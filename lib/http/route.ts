@@ -134,7 +134,7 @@ export function route<
       const context = (await admit(declared.permission, services, request, params.slug)) as ContextFor<Who>;
       const inUrl = Object.fromEntries(request.query);
       const isPost = declared.method === "POST";
-      // A misspelt "dry_run" must not be passed over, so a POST's query is strict too.
+      // A misspelt "dry_run" must not be ignored, so a POST's query is strict too.
       const query = parseInput(declared.query ?? noInput, isPost ? inUrl : {}) as z.output<Query>;
       const limits = bodyLimits(services.config.limits, declared);
       const upload = new Upload(

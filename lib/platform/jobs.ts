@@ -9,7 +9,7 @@ import { repeat } from "./time";
 
 /**
  * A job says only that a tenant has work due, and the rows say what it is. pg-boss hands out jobs strictly in order, so
- * with a job for each Plan an instance could not pass over those of a Connection for which it has no room.
+ * with a job for each Plan an instance could not skip those of a Connection for which it has no room.
  */
 type Job = { tenantId: string };
 

@@ -51,7 +51,7 @@ async function resealColumn(
       .slice(start, start + BATCH)
       .map((row) => ({ ...row, next: keyring.reseal(row.sealed) ?? (abandon ? LOST : null) }))
       .filter(({ next }) => next !== null);
-    // A row that a running server has written since it was read is passed over, and seen again in the next round.
+    // A row that a running server has written since it was read is skipped, and seen again in the next round.
     changed += await database.unsafe.$executeRawUnsafe(
       `UPDATE "${table}" AS stored SET "${column}" = batch.next
        FROM jsonb_to_recordset($1::jsonb) AS batch (place tid, sealed text, next text)

@@ -7,7 +7,7 @@ function fits(pattern: string, operation: string): boolean {
   return new RegExp(`^${parts.join(".*")}$`).test(operation);
 }
 
-/** The server's check of a Tool, for one that the manifest does not list. `bindings` all lead to the CRN invoked. */
+/** The server's check of a Tool, for one that the manifest does not list. `bindings` all use the CRN invoked. */
 export function enforceLimits(tool: ToolLimits, bindings: readonly string[], { operation, effect }: Signature): void {
   if (EFFECTS.indexOf(effect) > EFFECTS.indexOf(tool.maxEffect)) {
     const fault = `${operation} is ${effect}, and Tool "${tool.name}" may be at most ${tool.maxEffect}.`;

@@ -22,3 +22,7 @@ export interface AppAnswer {
 export function isSuccess({ status }: { status: number }): boolean {
   return status >= 200 && status < 300;
 }
+
+export function charsetOf(contentType = ""): string | undefined {
+  return /charset\s*=\s*["']?([\w.:-]+)/i.exec(contentType)?.[1];
+}

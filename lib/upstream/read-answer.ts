@@ -1,10 +1,10 @@
-import { MIMEType, promisify } from "node:util";
+import { promisify, TextDecoder } from "node:util";
 import { brotliDecompress, unzip } from "node:zlib";
 import { type Json, parseJson } from "@/lib/platform/json";
 import { excessOf } from "@/lib/platform/json-text";
 import type { Limits } from "@/lib/platform/limits";
 import { Lanes } from "./lanes";
-import type { AppAnswer } from "./messages";
+import { type AppAnswer, charsetOf, isSuccess } from "./messages";
 import type { Redactor } from "./redact";
 import type { WireAnswer } from "./transport";
 
@@ -20,11 +20,24 @@ const unpacking = new Lanes(2);
 /** To guess at bytes that do not decode would show a false diff, and a replacing update would write it back. */
 export class Undecodable extends Error {}
 
-function decode(bytes: Buffer, contentType = ""): string {
+/** Under a name that no standard knows, such as utf8mb4, bytes that are valid UTF-8 are hardly anything else. */
+function decoderFor(charset = "utf-8"): TextDecoder {
   try {
-    const charset = /charset/i.test(contentType) ? new MIMEType(contentType).params.get("charset") : null;
-    return new TextDecoder(charset ?? "utf-8", { fatal: true }).decode(bytes);
+    return new TextDecoder(charset, { fatal: true });
+  } catch {
+    return decoderFor();
+  }
+}
+
+function decode(bytes: Buffer, wire: WireAnswer): string {
+  const decoder = decoderFor(charsetOf(wire.headers["content-type"]));
+  try {
+    if (decoder.encoding === "utf-8") return decoder.decode(bytes);
+    // Unless it streams, Node 20 takes windows-1252 for Latin-1, and loses the euro sign and curly quotes.
+    return decoder.decode(bytes, { stream: true }) + decoder.decode();
   } catch (cause) {
+    // The status of an error says enough without its words.
+    if (!isSuccess(wire)) return "";
     throw new Undecodable("The body is not in its declared charset", { cause });
   }
 }
@@ -58,13 +71,13 @@ export async function readAnswer(
   const bytes = unpack
     ? await unpacking.run(tenantId, () => unpack(wire.body, { maxOutputLength: limits.answer_bytes }))
     : wire.body;
-  const text = bytes.length > 0 ? decode(bytes, wire.headers["content-type"]) : "";
+  const text = bytes.length > 0 ? decode(bytes, wire) : "";
   return { status: wire.status, headers, body: bodyOf(text, redact, limits) };
 }
 
 /** `Retry-After` is a number of seconds or a date. */
 export function retryAfterSeconds({ headers }: AppAnswer): number | undefined {
   const value = headers["retry-after"] ?? "";
-  const seconds = /^\d+$/.test(value) ? Number(value) : Math.ceil((Date.parse(value) - Date.now()) / 1000);
+  const seconds = Math.ceil(/^\d+(\.\d+)?$/.test(value) ? Number(value) : (Date.parse(value) - Date.now()) / 1000);
   return Number.isFinite(seconds) ? Math.max(0, seconds) : undefined;
 }

@@ -84,10 +84,12 @@ export class Upstream {
 
   /** Gives the answer whatever its status, and throws when there is none. Waiting for a turn counts as time taken. */
   read(endpoint: Endpoint, request: AppRequest): Promise<AppAnswer> {
-    let deadline = performance.now() + endpoint.timeoutMs;
+    // Under a rate, the reads ahead wait for the gateway and not for the App, so the queue gets more time.
+    const queueMs = endpoint.limits.requests_per_second ? this.#platform.config.limits.answer_longest_ms : 0;
+    let deadline = performance.now() + endpoint.timeoutMs + queueMs;
     const attempt = async (): Promise<Exchange> => {
       if (endpoint.limits.requests_per_second) deadline += await this.#pace(endpoint);
-      const timeoutMs = deadline - performance.now();
+      const timeoutMs = Math.min(deadline - performance.now(), endpoint.timeoutMs);
       if (timeoutMs <= 0) throw this.#problemOf(endpoint, "timeout", "");
       return (await this.#prepare(endpoint, request, { write: false, headers: {}, timeoutMs }))();
     };

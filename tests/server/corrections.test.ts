@@ -15,15 +15,17 @@ const ITEM = {
   owner: 7,
   lockVersion: 1,
   slug: "chair",
+  conversion_rate: 1,
+  updated_at: "2026-01-01T10:00:00Z",
   changed: "2026-01-01T10:00:00Z",
 };
-const WRITABLE = ["name", "price", "tags", "extras", "log", "owner", "lockVersion"];
+const WRITABLE = ["name", "price", "tags", "extras", "log", "owner", "lockVersion", "updated_at", "nickname"];
 const anyOf = (names: string[]) => Object.fromEntries(names.map((name) => [name, {}]));
 const contract = {
   resources: [
     resource("item", {
       descriptor: {
-        fields: anyOf(Object.keys(ITEM)),
+        fields: anyOf([...Object.keys(ITEM), "nickname"]),
         mutation: {
           create_input_schema: { type: "object" },
           update_input_schema: { type: "object", properties: anyOf(WRITABLE) },
@@ -62,6 +64,17 @@ const HABITS = {
     storing(({ owner }) => (owner === "" ? { owner: null } : {})),
     ["a", "b"].map((dedupe_key) => ({ ...update({ owner: null }), dedupe_key })),
   ],
+  "refuses a null": [
+    (item, { owner }) =>
+      owner === "" ? void Object.assign(item, { owner: null }) : { status: 422, body: { message: "May not be null" } },
+    ["a", "b"].map((dedupe_key) => ({ ...update({ owner: null }), dedupe_key })),
+  ],
+  "leaves “nickname” out": [storing((body) => body), [update({ nickname: "Al" }), update({ nickname: "Bo" })]],
+  "“updated_at” with every write": [
+    storing((body) => ({ ...body, updated_at: `2026-02-0${body.name === "Lamp" ? 1 : 2}T10:00:00Z` })),
+    renames,
+  ],
+  "version in “lockVersion”": [storing((body, item) => ({ ...body, lockVersion: item.lockVersion + 1 })), renames],
   "with every write": [
     storing((body) => ({ ...body, changed: `2026-02-0${body.name.length - Number(body.name === "Lamp")}T10:00:00Z` })),
     renames,
@@ -123,6 +136,34 @@ test.for([
 ])("%s is no habit, and stays an alarm", async ([, write, item], { shop, tenant }) => {
   const { steps } = await run(await shop(contract, appWith(write)), item);
   expect([steps[0].mismatches.length, await offered(tenant.owner)]).toEqual([1, []]);
+});
+
+test.for([
+  ["a refusal that only mentions a version", { status: 422, body: { message: "No such target version" } }, {}],
+  ["a job in place of the record", { body: { job: { id: 7, queue: "slow" } } }, {}],
+  ["an error beside the Contract's own success condition", { body: { ok: false } }, { success: { at: "/done" } }],
+])("nothing is offered for %s", async ([, answer, http], { shop, tenant }) => {
+  const [item] = contract.resources;
+  const { lockVersion, ...fields } = item.descriptor.fields;
+  const resources = [{ ...item, descriptor: { ...item.descriptor, fields } }];
+  const app = await shop(
+    { resources, http },
+    appWith(() => answer),
+  );
+  expect((await run(app, renames[0])).status).not.toBe("completed");
+  expect(await offered(tenant.owner)).toEqual([]);
+});
+
+test("a success condition leaves records readable that have a field of its name", async ({ shop, tenant }) => {
+  const job = resource("job", { descriptor: { fields: { id: {}, name: {}, error: {} } } });
+  const app = await shop({ resources: [...contract.resources, job] }, ({ method }) => ({
+    body: method === "GET" ? { id: 1, error: "Out of paper" } : { error: "Over quota" },
+  }));
+  await run(app, create("Lamp"));
+  const [{ id }] = await offered(tenant.owner);
+  await tenant.owner.post("/apps", { ...(await tenant.owner.post("/corrections/preview", { id })), deploy: true });
+  expect((await run(app, create("Desk"))).steps).toMatchObject([{ status: "failed" }]);
+  await expect(app.agent.call("data_detail", { resource: "shop.job", id: "1" })).resolves.toBeDefined();
 });
 
 test("a correction is seen only with its Steps' values, and is not made over someone else's revision", async ({

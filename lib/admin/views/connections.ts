@@ -36,7 +36,7 @@ export const connectionDetailSchema = connectionViewSchema.extend({
     .array(z.object({ number: z.int(), settings: settingsSchema, created_by: z.string(), created_at: timeSchema }))
     .describe("The newest 20, newest first."),
   agents: names.describe("The agents that have a fixed binding to it."),
-  assignments: z.int().describe("How many Assignments lead to it."),
+  assignments: z.int().describe("How many Assignments use it."),
 });
 export type ConnectionDetail = z.output<typeof connectionDetailSchema>;
 

@@ -18,7 +18,7 @@ import { canonicalText } from "@/lib/contract/values";
 import { Problem } from "@/lib/platform/errors";
 import { sha256 } from "@/lib/platform/hash";
 import type { Json, JsonObject } from "@/lib/platform/json";
-import { type AppAnswer, type AppRequest, appRequestSchema, isSuccess } from "@/lib/upstream/messages";
+import { type AppAnswer, type AppRequest, appRequestSchema, charsetOf, isSuccess } from "@/lib/upstream/messages";
 import { type Endpoint, refuseReservedParams, type Upstream } from "@/lib/upstream/upstream";
 import { isEmptyList, unwrapRecord, unwrapRecords, unwrapResult } from "./answer";
 import { inDeclaredCharset } from "./encode";
@@ -50,6 +50,8 @@ export class HttpConnector implements Connector {
   readonly #upstream: Upstream;
   readonly #endpoint: Endpoint;
   readonly #whoAmI: WhoAmI | null;
+  /** The charset of the last read's answer. */
+  #answeredIn: string | undefined;
 
   constructor(upstream: Upstream, endpoint: Endpoint, app: App) {
     this.#whoAmI = app.whoAmI;
@@ -139,7 +141,11 @@ export class HttpConnector implements Connector {
       ...(ifMatch && { "if-match": ifMatch }),
     };
     if (this.#whoAmI) await requireIdentity(this.#upstream, this.#endpoint, this.#whoAmI, write, { fresh: true });
-    const send = await this.#upstream.prepareWrite(this.#endpoint, inDeclaredCharset(payload), headers);
+    const send = await this.#upstream.prepareWrite(
+      this.#endpoint,
+      inDeclaredCharset(payload, this.#answeredIn),
+      headers,
+    );
     return { payload, send: async () => outcomeOf(write, await send(), { ifMatch, etag }) };
   }
 
@@ -155,6 +161,7 @@ export class HttpConnector implements Connector {
   async #read(call: Call, request: AppRequest): Promise<AppAnswer> {
     if (this.#whoAmI) await requireIdentity(this.#upstream, this.#endpoint, this.#whoAmI, call, { fresh: false });
     const answer = await this.#upstream.read(this.#endpoint, inDeclaredCharset(request));
+    this.#answeredIn = charsetOf(answer.headers["content-type"]);
     if (isSuccess(answer) && declaredVerdict(call.operation, answer) === false) throw problemOf(call, answer);
     return answer;
   }

@@ -5,7 +5,7 @@ import { bodyParams, fillTemplate, wholeParam } from "@/lib/contract/template";
 import { filterKeys, textOf, valueAt, withValueAt } from "@/lib/contract/values";
 import { pointer } from "@/lib/platform/errors";
 import { isObject, type Json, type JsonObject, own, stringifyJson } from "@/lib/platform/json";
-import type { AppRequest } from "@/lib/upstream/messages";
+import { type AppRequest, charsetOf } from "@/lib/upstream/messages";
 
 type Pairs = AppRequest["query"];
 
@@ -132,10 +132,13 @@ export function encodeBody(
   }
 }
 
-/** Bodies are sent as UTF-8. JSON can escape all that is not ASCII, and then reads the same in nearly every charset. */
-export function inDeclaredCharset(request: AppRequest): AppRequest {
+/**
+ * Bodies are sent as UTF-8. JSON can escape all that is not ASCII, and then reads the same in nearly every charset. Where
+ * the request names none, an App is likely to read in the one that it has `answeredIn`.
+ */
+export function inDeclaredCharset(request: AppRequest, answeredIn?: string): AppRequest {
   const { body } = request;
-  const charset = /charset=([\w.-]+)/i.exec(body?.contentType ?? "")?.[1];
+  const charset = charsetOf(body?.contentType) ?? answeredIn;
   if (!body || !charset || /^utf-?8$/i.test(charset)) return request;
   const text = body.text.replace(/[^\0-\x7f]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
   // These spell even ASCII in another way, so the header must say what is really sent.

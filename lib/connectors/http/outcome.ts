@@ -2,7 +2,7 @@ import { STATUS_CODES } from "node:http";
 import type { Call, Clue, SendResult } from "@/lib/connectors/connector";
 import { recordId } from "@/lib/contract/records/target";
 import { pointer } from "@/lib/platform/errors";
-import { isObject, type Json } from "@/lib/platform/json";
+import { isObject, type Json, type JsonObject } from "@/lib/platform/json";
 import { type AppAnswer, isSuccess } from "@/lib/upstream/messages";
 import type { Exchange } from "@/lib/upstream/upstream";
 import { errorMessage, isWebPage, unwrapRecord, unwrapResult } from "./answer";
@@ -83,6 +83,10 @@ function saysNothing({ status, body }: AppAnswer): boolean {
 function recordClue({ resource }: Call, body: Json): Clue | undefined {
   if (!isObject(body)) return undefined;
   const places = [["", body] as const, ...Object.entries(body).map(([key, value]) => [pointer(key), value] as const)];
-  const [only, ...others] = places.filter(([, value]) => isObject(value) && recordId(resource, value) !== null);
+  // A job or a receipt has an id too, but hardly a second field of the Resource.
+  const isRecord = (value: JsonObject): boolean =>
+    recordId(resource, value) !== null &&
+    Object.keys(value).filter((name) => resource.fields.has(name)).length >= Math.min(2, resource.fields.size);
+  const [only, ...others] = places.filter(([, value]) => isObject(value) && isRecord(value));
   return only && others.length === 0 ? { key: "record_at", value: only[0] } : undefined;
 }

@@ -49,7 +49,7 @@ const pagination = z.strictObject({
   max_size: z.int().min(1).optional().describe("The largest page to ask for. Default: 100."),
   page_param: name.optional().describe("page: the parameter for the page's number. Default: page."),
   first_page: z.int().min(0).max(1).optional().describe("page: the number of the first page. Default: 1."),
-  offset_param: name.optional().describe("offset: the parameter for the records to pass over. Default: offset."),
+  offset_param: name.optional().describe("offset: the parameter for the records to skip. Default: offset."),
   cursor_param: name.optional().describe("cursor, last_id: the parameter that carries it. Default: cursor."),
   cursor_at: jsonPointer.optional().describe("cursor: where an answer holds the next cursor."),
   id_field: name.optional().describe("last_id: the field of the last record to send. Default: id."),

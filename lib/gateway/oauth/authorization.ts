@@ -5,7 +5,7 @@ import type { Services } from "@/lib/services";
 import { findClient } from "./clients";
 import { isRegistered, redirectUriSchema } from "./redirects";
 
-/** The query with which a client sends its user to the consent page. Scopes are passed over: roles and Policies decide. */
+/** The query with which a client sends its user to the consent page. Scopes are ignored: roles and Policies decide. */
 export const authorizationSchema = z.object({
   response_type: z.literal("code"),
   client_id: z.string().max(4_000),

@@ -10,7 +10,7 @@ export const ruleListSchema = z.object({
     z.object({
       definition: ruleSchema,
       author: z.string().nullable().describe("Null once they are no longer a member."),
-      lapsed: z.boolean().describe("A standing approval whose author may no longer decide. It is passed over."),
+      lapsed: z.boolean().describe("A standing approval whose author may no longer decide. It is skipped."),
     }),
   ),
   choices: z

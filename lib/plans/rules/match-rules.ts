@@ -11,7 +11,7 @@ import type { JsonObject } from "@/lib/platform/json";
 import { conditionOf, type Reads, type Variables } from "./condition";
 import { covers, type Rule } from "./rule";
 
-/** The facts of a Plan as a whole that rules and votes are judged by. */
+/** The facts of a Plan as a whole that rules and votes depend on. */
 export interface PlanFacts {
   readonly plan: Plan;
   readonly run: Run;
@@ -97,7 +97,7 @@ export function matchRules(
     const result = isKnown ? condition.test(variablesFor(facts, input, step.record)) : null;
     reads = reads === true || condition.reads.record === true ? true : [...reads, ...condition.reads.record];
     if (result === null) doubted.push(rule);
-    // Doubt never approves: an approving rule is passed over, and any other counts as matched.
+    // Doubt never approves: an approving rule is skipped, and any other counts as matched.
     if (result ?? rule.outcome !== "approve") return { rule, reads, doubted };
   }
   return { rule: null, reads, doubted };

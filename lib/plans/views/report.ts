@@ -16,7 +16,7 @@ const POLL_MS = 100;
 export const LONGEST_WAIT_MS = 25_000;
 
 const STEPS_IN_A_DIGEST = 100;
-const MORE_NEED_ATTENTION = " More Steps need attention than are shown here: next_cursor leads through them all.";
+const MORE_NEED_ATTENTION = " More Steps need attention than are shown here: follow next_cursor to see them all.";
 const OUTSIDE_DIFF = " A mismatch with outside_diff is a field that changed though the Step did not ask for it.";
 
 const WENT_WRONG: Prisma.StepWhereInput[] = [

@@ -149,6 +149,53 @@ describe("202", () => {
   });
 });
 
+test("the id of a queued create's job does not reach a later Step", async ({ shop }) => {
+  const operations = { create: { path: "/items", pending: { final: true } } };
+  const app = await shop(contract({ operations }), answering({ status: 202, body: { id: "job-7" } }));
+  const items = [create, { ...create, input: { name: { $step: 0, path: "/id" } } }];
+  const { steps } = await app.carryOut("data_mutate_batch", { items });
+  expect(steps.map(({ status }) => status)).toEqual(["succeeded", "failed"]);
+  expect(app.writes()).toHaveLength(1);
+});
+
+test("a 409 is no conflict while the record's version is the one that was sent", async ({ shop }) => {
+  const versioned = contract({
+    descriptor: { fields: { id: {}, name: {}, lockVersion: {} } },
+    operations: { update: { path: "/items/{item:id}", version_field: "lockVersion" } },
+  });
+  versioned.resources[0].descriptor.mutation = resource("item").descriptor.mutation;
+  const taken = { status: 409, body: { message: "Name is taken" } };
+  const app = await shop(versioned, answering(taken, { id: 1, name: "Chair", lockVersion: 3 }));
+  expect(await stepOf(app, update)).toMatchObject({
+    status: "failed",
+    error: { detail: expect.stringContaining("Name is taken") },
+  });
+});
+
+test("a Step that waits tells nobody to try again, and says so if it has been accepted", async ({
+  gateway,
+  shop,
+  tenant,
+}) => {
+  const limit = { status: 429, headers: { "retry-after": "600.5" } };
+  const answers = [{ status: 201, body: { id: 1, name: "Lamp" } }];
+  const app = await shop(contract(), () => answers.shift() ?? limit);
+  for (const [name, detail] of [
+    [
+      "Lamp",
+      "The App accepted this Step, but it is not read back yet. The App answered 429. The gateway will try again.",
+    ],
+    ["Desk", "The App answered 429. The gateway will try again."],
+  ]) {
+    const { plan } = await app.agent.call("data_mutate", { ...create, input: { name } });
+    await tenant.approve(plan);
+    const now = async () => (await app.agent.call("plan_status", { plan_id: plan.id })).plan.steps[0];
+    await expect.poll(now).toMatchObject({ error: { detail } });
+    const { dueAt } = await gateway.services.database.unsafe.plan.findFirst({ where: { id: plan.id } });
+    expect(Math.round((dueAt - Date.now()) / 300_000)).toBe(2);
+  }
+});
+
 describe("charset", () => {
   const inCharset = (charset: string, bytes: Buffer) => () => ({
     headers: { "content-type": `application/json${charset && `; charset=${charset}`}` },
@@ -161,10 +208,43 @@ describe("charset", () => {
     ['"windows-1252"', Buffer.from(KOELN, "latin1")],
     ["UTF-16LE", Buffer.from(KOELN, "utf16le")],
     ["", Buffer.from(`\uFEFF${KOELN}`)],
+    ["utf8mb4", Buffer.from(KOELN)],
+    ["utf-8, application/json; charset=utf-8", Buffer.from(KOELN)],
   ])("an answer is decoded as declared: %s", async ([charset, bytes], { shop }) => {
     const app = await shop(contract(), inCharset(charset, bytes));
     const { plan } = await app.agent.call("data_mutate", update);
     expect(plan.steps[0].changes).toEqual([{ field: "name", before: "Köln", after: "Lamp" }]);
+  });
+
+  test("windows-1252 has its euro sign and its quotes", async ({ shop }) => {
+    const app = await shop(
+      contract(),
+      inCharset("windows-1252", Buffer.from('{"id":1,"name":"\x93\x80\x94"}', "latin1")),
+    );
+    expect((await app.agent.call("data_mutate", update)).plan.steps[0].changes).toMatchObject([{ before: "“€”" }]);
+  });
+
+  test("a PUT carries a value back whole to an App that also reads in the charset of its answers", async ({ shop }) => {
+    let item = { id: 1, name: "Chair", city: "Köln" };
+    const properties = { name: {}, city: {} };
+    const replacing = resource("item", {
+      descriptor: {
+        fields: { id: {}, ...properties },
+        mutation: { create_input_schema: { type: "object" }, update_input_schema: { type: "object", properties } },
+      },
+      operations: { update: { method: "PUT", path: "/items/{item:id}", replaces: true } },
+    });
+    const app = await shop({ resources: [replacing] }, ({ method, text }) => {
+      if (method === "PUT") item = { id: 1, ...JSON.parse(Buffer.from(text).toString("latin1")) };
+      return inCharset("ISO-8859-1", Buffer.from(JSON.stringify(item), "latin1"))();
+    });
+    expect(await stepOf(app, update)).toMatchObject({ status: "succeeded", mismatches: [] });
+    expect(item).toEqual({ id: 1, name: "Lamp", city: "Köln" });
+  });
+
+  test("a refusal counts though its words do not decode", async ({ shop }) => {
+    const app = await shop(contract(), () => ({ status: 422, bytes: Buffer.from("Ungültig", "latin1") }));
+    expect((await stepOf(app, create)).status).toBe("failed");
   });
 
   test.for(["", "utf-8", "no-such-charset"])(

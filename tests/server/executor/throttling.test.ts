@@ -131,3 +131,9 @@ test("requests_per_second spaces reads and writes, and a wait that is too long i
   await read();
   await expect(read()).rejects.toMatchObject({ code: "rate_limited" });
 });
+
+test("reads that queue behind a Connection's rate do not time out", async ({ tenant }) => {
+  const ledger = await openLedger(tenant, {}, { timeout_ms: 1000, limits: { reads: 1, requests_per_second: 5 } });
+  const read = () => ledger.agent.call("data_detail", { resource: "ledger.account", id: "1" });
+  await expect(Promise.all(Array.from({ length: 9 }, read))).resolves.toHaveLength(9);
+});
