@@ -100,8 +100,14 @@ apps:
             id: { type: integer, label: Number }
             subject: { type: string, label: Subject }
             description: *description
-            project_id: &project_id
-              { type: integer, label: Project, references: project, read_at: /project/id, name_at: /project/name }
+            project_id:
+              &project_id {
+                type: integer,
+                label: Project,
+                references: project,
+                read_at: /project/id,
+                name_at: /project/name,
+              }
             tracker_id:
               { type: integer, label: Tracker, references: tracker, read_at: /tracker/id, name_at: /tracker/name }
             status_id: { type: integer, label: Status, references: status, read_at: /status/id, name_at: /status/name }
@@ -267,7 +273,14 @@ apps:
             id: { type: integer, label: Number }
             project_id: *project_id
             issue_id:
-              { type: integer, nullable: true, label: Issue, references: issue, read_at: /issue/id, absent_when_unset: true }
+              {
+                type: integer,
+                nullable: true,
+                label: Issue,
+                references: issue,
+                read_at: /issue/id,
+                absent_when_unset: true,
+              }
             user_id: { type: integer, label: User, references: user, read_at: /user/id, name_at: /user/name }
             activity_id:
               { type: integer, label: Activity, references: activity, read_at: /activity/id, name_at: /activity/name }

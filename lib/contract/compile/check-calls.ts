@@ -118,7 +118,9 @@ export function* sharedRouteIssues(resource: Resource, operations: readonly Oper
     for (const [key, path] of Object.entries({ path: read.path, count_path: read.countPath })) {
       const isOnRoute = (other: Operation): boolean =>
         other.method === "POST" && path !== null && uriOf(other.path, []) === uriOf(path, []);
-      const write = operations.find((other) => other.effect !== "read-only" && other.kind !== "list" && other.kind !== "detail" && isOnRoute(other));
+      const write = operations.find(
+        (other) => other.effect !== "read-only" && other.kind !== "list" && other.kind !== "detail" && isOnRoute(other),
+      );
       const message = `This is the route of ${write?.name}, and a ${read.kind} would let it skip approval. Use another.`;
       if (write) yield { path: `/operations/${read.kind}/${key}`, message };
     }
