@@ -145,9 +145,12 @@ apps:
               absent_when_unset: true
               follows: [tracker_id]
             notes: { type: string, label: Note, description: Added to the history., write_only: true, appends: true }
-            journals:
+            journals: { type: array, label: History, volatile: true }
+            # It grows with the history, so an issue is not deleted over a note that the reviewer never saw.
+            changed_by:
               type: array
-              label: History
+              label: Changed by
+              read_at: /journals/*/user/name
               follows:
                 - subject
                 - description

@@ -61,7 +61,10 @@ export function diffWrite(
   };
   if (operation.kind === "delete") {
     const record = filterKeys(visibleRecord(resource, current ?? {}), (name) => isSteady(resource, name));
-    return Object.entries(record).map(([field, held]) => ({ field, before: projected(field, held) }));
+    return Object.entries(record).map(([field, held]) => {
+      const [declared, before] = [declarationOf(resource, field), projected(field, held)];
+      return { field, before, ...(isMerged(declared) && itemWords(declared, itemsOf(before), itemsOf(before))) };
+    });
   }
   const read = fieldReader(resource, current);
   // An action's input is reviewed whole. The options of any other write are seen only here.
