@@ -1,10 +1,12 @@
 import { defineConfig } from "@playwright/test";
-import { findChromium, findGitea } from "./tests/support/programs";
+import { findChromium, findGitea, findRedmine } from "./tests/support/programs";
+
+// `npm test` says when these are left out.
+const leftOut = [...(findGitea() ? [] : ["**/gitea/**"]), ...(findRedmine() ? [] : ["**/redmine/**"])];
 
 export default defineConfig({
   projects: [
-    // `npm test` says when Gitea's are left out.
-    { name: "console", testDir: "e2e", testIgnore: ["**/package/**", ...(findGitea() ? [] : ["**/gitea/**"])] },
+    { name: "console", testDir: "e2e", testIgnore: ["**/package/**", ...leftOut] },
     { name: "package", testDir: "e2e/package", fullyParallel: true, timeout: 600_000 },
   ],
   globalSetup: "./tests/support/provide-embedded.ts",

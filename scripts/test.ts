@@ -1,6 +1,6 @@
 // Runs every suite that this machine can, and says which it cannot. With --skip-nothing, a missing program is a failure.
 import { spawnSync } from "node:child_process";
-import { findChromium, findGitea, findPostgres } from "@/tests/support/programs";
+import { findChromium, findGitea, findPostgres, findRedmine } from "@/tests/support/programs";
 
 function run(...command: string[]): void {
   const { status } = spawnSync("npx", command, { stdio: "inherit", shell: process.platform === "win32" });
@@ -11,6 +11,8 @@ const missing = [
   !findPostgres() &&
     "The PostgreSQL tests were NOT run: there is no initdb. Install PostgreSQL 15 or newer, or set POSTGRES_BIN.",
   !findGitea() && "The Gitea tests were NOT run: there is no gitea. Install Gitea 1.25, or set GITEA_BIN.",
+  !findRedmine() &&
+    "The Redmine test was NOT run: there is no Redmine. Install Debian's redmine-sqlite, redmine and ruby-webrick, or set REDMINE_DIR.",
 ].filter((line) => line !== false);
 
 if (missing.length > 0 && process.argv.includes("--skip-nothing")) {
@@ -21,4 +23,6 @@ if (!findChromium()) run("playwright", "install", "chromium");
 process.env.TEST_SERVER_ONCE = "yes";
 run("vitest", "run");
 run("playwright", "test", "--project=console");
-console.log(missing.length > 0 ? `\n${missing.join("\n")}` : "\nEvery suite ran, PostgreSQL's and Gitea's included.");
+console.log(
+  missing.length > 0 ? `\n${missing.join("\n")}` : "\nEvery suite ran, PostgreSQL's, Gitea's and Redmine's included.",
+);

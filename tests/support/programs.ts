@@ -5,6 +5,7 @@ import { delimiter, join, resolve } from "node:path";
 
 const TOOLS = resolve(import.meta.dirname, "../../.tools");
 const DEBIAN_POSTGRES = "/usr/lib/postgresql";
+const DEBIAN_REDMINE = "/usr/share/redmine";
 
 /** The `gitea` executable, or null. */
 export function findGitea(): string | null {
@@ -22,6 +23,15 @@ export function findPostgres(): string | null {
 /** A Chromium or Chrome executable, or null. The headless shell comes first, because it takes a fifth less CPU. */
 export function findChromium(): string | null {
   return find("CHROMIUM_BIN", ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"], []);
+}
+
+/** The folder of Debian's Redmine, or null. */
+export function findRedmine(): string | null {
+  const setting = process.env.REDMINE_DIR;
+  const folder = resolve(setting || DEBIAN_REDMINE);
+  if (existsSync(join(folder, "config/application.rb"))) return folder;
+  if (setting) throw new Error(`REDMINE_DIR is ${setting}, which holds no Redmine.`);
+  return null;
 }
 
 /** A loopback port that was free a moment ago, for a program that cannot be told to pick its own. */
