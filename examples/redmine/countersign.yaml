@@ -395,6 +395,7 @@ connections:
     secret: { type: header, name: X-Redmine-API-Key, token_env: REDMINE_API_KEY }
     headers:
       X-Redmine-Switch-User: "{principal.attributes.login}"
+    limits: { writes: 1 } # on SQLite, Redmine fails writes that overlap. With another database, remove this
     reserved_params: [key] # in a query, it would replace the credential
 
 roles:

@@ -12,6 +12,7 @@ import { parentTarget, pathValueFault } from "@/lib/contract/records/target";
 import { propertiesOf } from "@/lib/contract/schema/json-schema";
 import { collect, filterKeys } from "@/lib/contract/values";
 import { referencesIn } from "@/lib/plans/names/references";
+import { knownParentOf } from "@/lib/plans/step";
 import { type Observation, stored } from "@/lib/plans/stored-step";
 import type { StepRow } from "@/lib/platform/database/rows";
 import { type JsonObject, own } from "@/lib/platform/json";
@@ -105,21 +106,42 @@ function linkedBy(step: StepRow, prepared: PreparedStep): Located[] {
     });
 }
 
+/** For a delete: the records that an earlier Step changed along with this one. Their history may still mention it. */
+async function formerlyLinked({ db, step }: StepContext, prepared: PreparedStep): Promise<Located[]> {
+  const { binding, operation, recordKey, target } = prepared;
+  if (operation.kind !== "delete" || recordKey === null) return [];
+  const { planId, index } = step;
+  const earlier = await db.step.findMany({
+    where: { planId, index: { lt: index }, observed: { contains: recordKey } },
+    select: { observed: true },
+  });
+  const keys = earlier.flatMap((row) => stored.observed(row) ?? []).map(({ record }) => record);
+  if (keys.length === 0) return [];
+  const where = { planId, index: { gt: index }, binding: binding.name, recordKey: { in: keys } };
+  return (await db.step.findMany({ where })).flatMap((later) => {
+    const resource = binding.app.resources.get(later.operation.split(".")[0] ?? "");
+    const parent = knownParentOf(stored.content(later));
+    return resource ? [{ resource, target: { context: target.context, parent, id: later.recordId } }] : [];
+  });
+}
+
 /**
  * A write can change the records around its own: a comment raises its issue's count, and a link shows at both its ends.
  * This reads those that later Steps aim at, and its result reads them again and gives the difference. What a crash in
  * between loses makes a Step stale.
  */
 export async function watchRelated(
-  { outline, step }: StepContext,
+  context: StepContext,
   prepared: PreparedStep,
 ): Promise<() => Promise<Observation[]>> {
+  const { outline, step } = context;
   const { reader } = prepared;
   const watches: (() => Promise<Observation[]>)[] = [];
   const seen = new Set([prepared.recordKey]);
   for (const { resource, target } of [
     ...ancestorsOf(prepared.resource, prepared.target),
     ...linkedBy(step, prepared),
+    ...(await formerlyLinked(context, prepared)),
   ]) {
     const record = reader.connector.recordKey(resource, target);
     if (seen.has(record)) continue;
