@@ -46,6 +46,7 @@ function PreviewedSteps({ plan }: { plan: Review }): ReactNode {
     return (
       <div key={step.index} className="flex flex-col gap-2 rounded-md border bg-surface p-3">
         <p className="flex items-center gap-2">
+          {plan.steps.length > 1 && <span className="text-muted text-xs tabular-nums">{step.index + 1}</span>}
           <KindSymbol kind={step.kind} />
           <span className="wrap-anywhere">
             <span className="text-muted">{operationName(step, operation)} · </span>

@@ -75,7 +75,12 @@ export function Steps({ plan, reviewing, notes }: Props): ReactNode {
         <>
           <WarningSummary notes={notes} onShow={() => setOnly("attention")} />
           <div className="flex flex-wrap items-center gap-2">
-            <SearchInput label="Search Steps" className="max-sm:flex-1 sm:w-64" value={search} onChange={setSearch} />
+            <SearchInput
+              label="Search Steps"
+              className="max-sm:flex-[1_1_10rem] sm:w-64"
+              value={search}
+              onChange={setSearch}
+            />
             <Select
               aria-label="Steps to show"
               className="max-sm:w-36"
