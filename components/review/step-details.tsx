@@ -44,7 +44,8 @@ export function StepDetails({ plan, step, notes, onEdit }: Props): ReactNode {
       )}
       {omitted.length > 0 && (
         <p className="wrap-anywhere text-muted">
-          This update replaces the whole record. It is sent without what the record did not hold:{" "}
+          This update replaces the whole record. It is sent without what the record did not hold, or held in a form that
+          the App would refuse:{" "}
           <VisibleText text={omitted.map((field) => own(words.labels ?? {}, field) ?? humanize(field)).join(", ")} />.
         </p>
       )}

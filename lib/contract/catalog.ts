@@ -172,8 +172,12 @@ export interface Operation {
   readonly bodyField: string | null;
   /** A list's route for its total. */
   readonly countPath: string | null;
+  /** A detail that has no route of its own, and searches the list. */
+  readonly inList: boolean;
   readonly sets: JsonObject | null;
   readonly replaces: boolean;
+  /** Properties that a record can hold in a form which the App does not take back. */
+  readonly carryIfValid: readonly string[];
   /** The properties that the App requires. A replacing update carries them over, so `inputSchema` does not ask for them. */
   readonly required: readonly string[];
   readonly inputIn: "query" | "body";

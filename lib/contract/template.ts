@@ -7,7 +7,7 @@ export type Param = { readonly name: string; readonly field: string | null };
 /** Stands for the Step's marker in a probe. */
 export const MARKER_PARAM = "marker";
 
-const PARAM = /\{([A-Za-z_][\w-]*)(?::([\w.-]+))?\}/g;
+const PARAM = /\{([A-Za-z_][\w-]*)(?::([\w.$-]+))?\}/g;
 const LITERAL_PATH = /^\/(?!\/)(?:[\w.~!$&'()*+,;=:@/-]|%[\dA-Fa-f]{2})*$/;
 const DOT_SEGMENT = /\/(?:\.|%2e){1,2}(?:\/|$)/i;
 const LONGEST_PATH = 2000;

@@ -32,15 +32,22 @@ import { withVersion } from "./version";
 import { requireIdentity } from "./who-am-i";
 
 const NO_RECORD = [204, 404, 410];
+const SEARCHED_PAGE_SIZE = 100;
+const MOST_PAGES_SEARCHED = 20;
 
 function isIdInPath({ idParams }: Resource, { path }: Operation): boolean {
   return idParams.every((name) => paramNames(path).includes(name));
 }
 
-/** An App may ignore an id in a query or a body, as it may any filter, and answer with its first record. */
-function requireSameId({ resource, operation, target }: Call, raw: JsonObject): void {
+function hasWantedId({ resource, target }: Call, raw: JsonObject): boolean {
   const fold = (id: string | null): string => foldCase(resource, resource.idParams[0] ?? "", id ?? "");
-  if (fold(recordId(resource, raw)) === fold(target.id)) return;
+  return fold(recordId(resource, raw)) === fold(target.id);
+}
+
+/** An App may ignore an id in a query or a body, as it may any filter, and answer with its first record. */
+function requireSameId(call: Call, raw: JsonObject): void {
+  const { resource, operation } = call;
+  if (hasWantedId(call, raw)) return;
   const cure = `Give the id exactly as data_query does. If you did, an owner must check ${operation.name} in the Contract.`;
   throw new Problem("app_error", `The App answered with a ${resource.key} of another id. ${cure}`);
 }
@@ -77,6 +84,7 @@ export class HttpConnector implements Connector {
 
   async readRecord(call: Call): Promise<RawRecord | null> {
     const { resource, operation, target } = call;
+    if (operation.inList) return this.#findInList(call);
     const answer = await this.#read(call, buildRequest(resource, operation, target));
     if (NO_RECORD.includes(answer.status)) return null;
     if (!isSuccess(answer)) throw problemOf(call, answer);
@@ -155,6 +163,25 @@ export class HttpConnector implements Connector {
     const isAddressed = detail.supported && isIdInPath(resource, detail);
     const place = isAddressed ? buildRequest(resource, detail, target).path : recordKey(resource, target);
     return sha256(this.#endpoint.baseUrl.replace(/\/+$/, "") + place);
+  }
+
+  /** A record is absent only if the whole list has been seen. */
+  async #findInList(call: Call): Promise<RawRecord | null> {
+    const { resource, target } = call;
+    let position: Page["next"] = null;
+    for (let pages = 0; pages < MOST_PAGES_SEARCHED; pages++) {
+      const page: Page = await this.list(call, {}).readPage({ target, limit: SEARCHED_PAGE_SIZE, position });
+      const raw = page.records.find((record) => hasWantedId(call, record));
+      if (raw) return { raw, version: null };
+      if (page.next === null && !page.missing) return null;
+      if (page.next === null) break;
+      position = page.next;
+    }
+    const fault = `This ${resource.key} is not in the part of its list that could be read.`;
+    throw new Problem(
+      "app_error",
+      `${fault} An owner must check its paging in the Contract, or give it a detail route.`,
+    );
   }
 
   /** Gives an answer of any status, except a 2xx that the Contract's success condition calls a failure. */

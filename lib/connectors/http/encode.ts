@@ -92,15 +92,16 @@ export function jsonBody(value: Json, contentType = "application/json"): AppRequ
 /** The JSON Patch (RFC 6902) that writes these values. A version is tested, not written. */
 function jsonPatch(resource: Resource, operation: Operation, values: JsonObject, current: JsonObject | null): Json {
   const { kind, http, versionField, markerField } = operation;
-  const steps = Object.entries(values).map(([name, value]): JsonObject => {
+  const steps = Object.entries(values).flatMap<JsonObject>(([name, value]): JsonObject | JsonObject[] => {
     const path = http.body_at + pointer(name);
     const { read_at: readAt, absent_when_unset } = resource.fields.get(name)?.declared ?? {};
     if (name === versionField) return { op: "test", path: readAt ?? path, value };
     if (value === null && absent_when_unset && kind !== "create") return { op: "remove", path };
+    const held = current && valueAt(current, readAt ?? pointer(name));
+    if (http.patch_items && Array.isArray(value) && Array.isArray(held) && value.length === held.length)
+      return value.map((item, at) => ({ op: "replace", path: `${path}/${at}`, value: item }));
     // "replace" fails on a member that is absent, and some Apps know nothing else.
-    const isAbsent = current
-      ? valueAt(current, readAt ?? pointer(name)) === undefined
-      : kind === "create" || name === markerField;
+    const isAbsent = current ? held === undefined : kind === "create" || name === markerField;
     return { op: isAbsent ? "add" : "replace", path, value };
   });
   return [...steps.filter(({ op }) => op === "test"), ...steps.filter(({ op }) => op !== "test")];

@@ -46,7 +46,7 @@ function firstPosition({ pagination }: Dialect, limit: number): Position {
   return { token: null, skip: 0, size, passed: 0, seen: [] };
 }
 
-function totalOf({ total_at, total_header }: Dialect, { body, headers }: AppAnswer): number | undefined {
+export function totalOf({ total_at, total_header }: Dialect, { body, headers }: AppAnswer): number | undefined {
   const inBody = total_at === undefined ? null : textOf(valueAt(body, total_at));
   const text = inBody ?? own(headers, total_header?.toLowerCase() ?? "") ?? "";
   return /^\d{1,15}$/.test(text) ? Number(text) : undefined;

@@ -131,7 +131,9 @@ export function buildOperation(
   const isAddress = (field: string): boolean =>
     bodyParams(body[field]).some((param) => isRead || known.includes(param.name));
   const addressFields = filterKeys(body, isAddress);
-  const takesId = sentParams({ path: route.path, query, addressFields }).some((param) => idParams.includes(param));
+  const inList = declared.in_list ?? false;
+  const takesId =
+    inList || sentParams({ path: route.path, query, addressFields }).some((param) => idParams.includes(param));
   return {
     supported: true,
     name,
@@ -172,8 +174,10 @@ export function buildOperation(
     maskParam: declared.mask_param ?? null,
     bodyField: declared.body_field ?? null,
     countPath: declared.count_path ?? null,
+    inList,
     sets: declared.sets ?? null,
     replaces: declared.replaces ?? false,
+    carryIfValid: declared.carry_if_valid ?? [],
     required: requiredOf(source.inputSchema),
     inputIn: declared.input_in ?? (route.method === "GET" || route.method === "DELETE" ? "query" : "body"),
     inputParams,

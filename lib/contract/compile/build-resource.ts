@@ -36,11 +36,12 @@ function sortParams(declared: DeclaredResource, routes: Routes, context: readonl
   const listed = paramsBeyond([routes.list, routes.create].find(isRoute), []).map((param) => param.name);
   const parentParams = unique([...(parent?.parentParams ?? []), ...(parent?.idParams ?? []), ...listed]);
 
-  const recordRoute = RECORD_OPERATIONS.map((kind) => routes[kind]).find(isRoute);
+  const naming = RECORD_OPERATIONS.filter((kind) => kind !== "detail" || !declared.operations?.detail?.in_list);
+  const recordRoute = naming.map((kind) => routes[kind]).find(isRoute);
   if (recordRoute || declared.key === TOOL_KEY) {
     const inPath = paramsBeyond(recordRoute, parentParams);
     if (inPath.length > 0) return { parentParams, idFields: inPath };
-    const call = declared.operations?.[RECORD_OPERATIONS.find((kind) => isRoute(routes[kind])) ?? "detail"];
+    const call = declared.operations?.[naming.find((kind) => isRoute(routes[kind])) ?? "detail"];
     const elsewhere = [...queryParams(call?.query), ...bodyParams(call?.body)]
       .filter(({ name }) => !context.includes(name) && !parentParams.includes(name))
       .map(({ name, field }) => [name, { name, field }] as const);
@@ -129,7 +130,9 @@ export function buildResource(around: Surroundings, declared: DeclaredResource, 
     if (takesInput && !inputSchema) {
       return unsupported(`The Resource declares no input schema for it. Add descriptor.mutation.${kind}_input_schema.`);
     }
-    const source = { key: kind, kind, route, declared: declared.operations?.[kind] ?? {}, inputSchema };
+    const call: DeclaredCall = declared.operations?.[kind] ?? {};
+    const effect = call.in_list ? declared.operations?.list?.effect : call.effect;
+    const source = { key: kind, kind, route, declared: { ...call, effect }, inputSchema };
     const operation = buildOperation(base, http, source, around.restrictions);
     const gap =
       idGap(base, operation, isRoute(routes.list)) ??

@@ -32,7 +32,7 @@ function aspectsOf(resource: Resource, operation: Operation): Record<string, unk
       [method, path, query, operation.countPath, resource.parent?.key, resource.parentMatch],
       stringifyJson({ ...body, ...operation.addressFields }),
     ],
-    input: [operation.inputSchema, operation.options, operation.maskParam, operation.bodyField],
+    input: [operation.inputSchema, operation.options, operation.maskParam, operation.bodyField, operation.carryIfValid],
     permission: operation.permissions,
     effect: [effect, idempotency, probe, sets, replaces, ifMatch, operation.versionField, operation.pending],
     format: {

@@ -70,7 +70,7 @@ export function matchRoutes(
   const createUris = isOnCollection ? listUris : detailUris.map((each) => each.replace(/\/\{\}$/, ""));
   return {
     list,
-    detail,
+    detail: resource.operations?.detail?.in_list ? list : detail,
     create: pick("create", "POST on the list's URI", (method) => on(createUris, method)),
     update: pick("update", "PUT or PATCH on the detail's URI", (method) => {
       const preferred = on(detailUris, method);

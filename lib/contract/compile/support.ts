@@ -33,6 +33,7 @@ export function idGap(resource: ResourceBase, operation: Operation, hasList: boo
   if (resource.idParams.length === 0 && hasList) {
     return "Its route has no parameter for the record's id. Give it one whose name differs from its parent's.";
   }
+  if (operation.inList) return null;
   const carried = sentParams(operation);
   const lacked = resource.idParams.filter((name) => !carried.includes(name));
   return lacked.length > 0

@@ -1,7 +1,7 @@
 import type { Resource } from "@/lib/contract/catalog";
 import { dropHidden, type Place } from "@/lib/contract/hidden";
 import type { DeclaredField } from "@/lib/contract/schema/contract";
-import { segmentsOf, valueAt } from "@/lib/contract/values";
+import { filterKeys, segmentsOf, valueAt } from "@/lib/contract/values";
 import { isObject, type Json, type JsonObject, own } from "@/lib/platform/json";
 import { comparisonsOf, isSame } from "./compare";
 import { isMerged, mergeItems, unheldItems } from "./merged-list";
@@ -31,6 +31,11 @@ export function lacks(value: Json | undefined, [segment, ...rest]: Place): boole
   return isObject(value) && lacks(own(value, segment), rest);
 }
 
+function narrowed(value: Json, keys: readonly string[]): Json {
+  if (Array.isArray(value)) return value.map((item) => narrowed(item, keys));
+  return isObject(value) ? filterKeys(value, (key) => keys.includes(key)) : value;
+}
+
 /** Reads fields in the form in which they are written. Undefined for one that cannot be read, or may not be shown. */
 export function fieldReader(resource: Resource, raw: JsonObject | null): FieldReader {
   const record = dropHidden(resource.dropped, raw ?? {});
@@ -39,7 +44,8 @@ export function fieldReader(resource: Resource, raw: JsonObject | null): FieldRe
     const declared = declarationOf(resource, name);
     const mayBeAbsent = declared.absent_when_unset || comparisonsOf(declared).includes("empty");
     if (mayBeAbsent && lacks(raw, placeOf(resource, name))) return null;
-    return declared.read_at === undefined ? own(record, name) : valueAt(record, declared.read_at);
+    const value = declared.read_at === undefined ? own(record, name) : valueAt(record, declared.read_at);
+    return value && declared.read_keys ? narrowed(value, declared.read_keys) : value;
   };
 }
 

@@ -2,7 +2,8 @@ import type { Operation, Resource } from "@/lib/contract/catalog";
 import { dropHidden } from "@/lib/contract/hidden";
 import type { DeclaredField } from "@/lib/contract/schema/contract";
 import { propertiesOf } from "@/lib/contract/schema/json-schema";
-import { canonicalText, collect, filterKeys } from "@/lib/contract/values";
+import { validate } from "@/lib/contract/schema/validate";
+import { canonicalText, collect, filterKeys, isWithin } from "@/lib/contract/values";
 import { Problem, pointer } from "@/lib/platform/errors";
 import { isObject, type Json, type JsonObject, own } from "@/lib/platform/json";
 import { nullIfCleared } from "./compare";
@@ -21,17 +22,26 @@ function notGiven(resource: Resource, operation: Operation, input: JsonObject): 
     .filter((name) => !declarationOf(resource, name).appends || operation.required.includes(name));
 }
 
-/** The optional properties that a replacing update leaves out, because the record has no value to keep. */
+function cannotBeSentBack(resource: Resource, operation: Operation, current: JsonObject | null, name: string): boolean {
+  const value = operation.carryIfValid.includes(name) ? fieldReader(resource, current)(name) : undefined;
+  if (value === undefined || !operation.inputSchema) return false;
+  return validate(operation.inputSchema, { [name]: value }).some(({ instancePath }) =>
+    isWithin(instancePath, pointer(name)),
+  );
+}
+
+/** The optional properties that a replacing update leaves out, because the record has no value that it could send. */
 export function omittedProperties(
   resource: Resource,
   operation: Operation,
   input: JsonObject,
   current: JsonObject | null,
 ): string[] {
-  return notGiven(resource, operation, input).filter(
-    // Where read_at leads nowhere, a value under the property's own name may still be the one to keep.
-    (name) => !operation.required.includes(name) && lacks(current, placeOf(resource, name)) && lacks(current, [name]),
-  );
+  // Where read_at leads nowhere, a value under the property's own name may still be the one to keep.
+  const isAbsent = (name: string): boolean => lacks(current, placeOf(resource, name)) && lacks(current, [name]);
+  return notGiven(resource, operation, input)
+    .filter((name) => !operation.required.includes(name))
+    .filter((name) => isAbsent(name) || cannotBeSentBack(resource, operation, current, name));
 }
 
 /** The values that a replacing update sends only so that the App keeps them. */

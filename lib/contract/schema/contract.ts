@@ -41,10 +41,23 @@ const operations = z.strictObject({
       count_path: path.optional().describe("A route that takes the same request, and answers with the total."),
     })
     .optional(),
-  detail: readOperation.optional(),
+  detail: readOperation
+    .extend({
+      in_list: z.boolean().optional().describe("The App has no route for one record, so the list is searched."),
+    })
+    .refine(({ in_list, path }) => !(in_list && path), 'With "in_list", the list\'s route is used. Leave out "path"')
+    .optional(),
   create: operation.optional(),
   update: operation
-    .extend({ replaces: z.boolean().optional().describe("Whether the App clears the fields that a body leaves out.") })
+    .extend({
+      replaces: z.boolean().optional().describe("Whether the App clears the fields that a body leaves out."),
+      carry_if_valid: z
+        .array(name)
+        .optional()
+        .describe(
+          "With replaces: optional properties that are left out where the input schema refuses the record's value.",
+        ),
+    })
     .optional(),
   delete: operation.optional(),
 });
@@ -167,4 +180,9 @@ export type DeclaredAction = z.output<typeof action>;
 export type DeclaredHttp = z.output<typeof http>;
 export type DeclaredQuery = z.output<typeof query>;
 /** Whatever a standard operation, an action or a tool declares. */
-export type DeclaredCall = Partial<DeclaredAction> & { replaces?: boolean; count_path?: string };
+export type DeclaredCall = Partial<DeclaredAction> & {
+  replaces?: boolean;
+  count_path?: string;
+  in_list?: boolean;
+  carry_if_valid?: string[];
+};

@@ -22,6 +22,7 @@ export const field = z.strictObject({
   hidden: z.boolean().optional().describe("Never described, returned, filtered on, written, stored or shown."),
   volatile: z.boolean().optional().describe("Changes by itself, so the stale check ignores it."),
   read_at: jsonPointer.optional().describe("Where a record holds the value. * stands for each item of a list."),
+  read_keys: z.array(name).min(1).optional().describe("Of an embedded record, the keys that are written and compared."),
   write_only: z.boolean().optional().describe("Can be written, and never read back."),
   unordered: z.boolean().optional().describe("A list whose order means nothing."),
   compare: z

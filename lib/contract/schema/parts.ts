@@ -69,6 +69,7 @@ export const http = z
       .regex(/^[\w.+-]+\/[\w.+-]+(; ?[\w-]+=[\w.-]+)*$/, "Give a media type, such as application/merge-patch+json")
       .optional()
       .describe("The Content-Type of a JSON body, where it is not the format's usual one."),
+    patch_items: z.boolean().optional().describe("json_patch: a list that keeps its length is replaced item by item."),
     jsonapi_type: name.optional().describe("jsonapi: the type of the records. Default: the Resource's key."),
     records_at: jsonPointer.optional().describe("Where a list's answer holds its records."),
     record_at: jsonPointer.optional().describe("Where any other answer holds its record."),

@@ -20,7 +20,9 @@ export const stepViewSchema = z.object({
   omitted: z
     .array(z.string())
     .optional()
-    .describe("The update replaces the record, and is sent without these properties, which the record does not hold."),
+    .describe(
+      "The update replaces the record, and is sent without these properties, for which the record has no value to send.",
+    ),
   result: jsonSchema,
   error: z.object({ code: z.string(), detail: z.string() }).nullable().describe("On an open Step: why it waits."),
   mismatches: z.array(mismatchSchema),
