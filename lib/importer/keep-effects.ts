@@ -2,6 +2,7 @@ import { TOOL_KEY } from "@/lib/contract/catalog";
 import { DEFAULT_EFFECTS } from "@/lib/contract/compile/build-operation";
 import type { Contract, DeclaredAction, DeclaredCall } from "@/lib/contract/schema/contract";
 import type { Effect } from "@/lib/contract/schema/effects";
+import { fillTemplate } from "@/lib/contract/template";
 import { keepConfirmed, postReadsOf, routesOf } from "./post-reads";
 import type { Note } from "./report";
 
@@ -10,12 +11,21 @@ import type { Note } from "./report";
 /** From the effect that lets the gateway do most by itself, to the one that lets it do least. */
 const BY_CAUTION: readonly Effect[] = ["read-only", "idempotent", "reconcilable", "non-idempotent"];
 
+const routeOf = ({ method, path = "" }: DeclaredCall): string => `${method} ${fillTemplate(path, () => "{}")}`;
+
+/** By route, because a later import may make an update of an action, or move it to another Resource. */
+function actionEffects({ resources = [], tools = [] }: Contract): Map<string, Effect> {
+  const actions = [...resources.flatMap(({ descriptor }) => descriptor?.actions ?? []), ...tools];
+  return new Map(actions.map((action) => [routeOf(action), action.effect ?? DEFAULT_EFFECTS.action]));
+}
+
 /** `merged`, in which no write has a lower effect than it had. Reads by POST are left for `keepUnconfirmedOut`. */
 export function keepEffects(earlier: Contract, merged: Contract, notes: Note[]): Contract {
+  const asAction = actionEffects(earlier);
   function keep<Call extends DeclaredCall>(about: string, usual: Effect, call: Call, before?: DeclaredCall): Call {
-    const [was, is] = [before?.effect ?? usual, call.effect ?? usual];
-    const isLower = BY_CAUTION.indexOf(is) < BY_CAUTION.indexOf(was);
-    if (!before || !isLower || (is === "read-only" && call.method === "POST")) return call;
+    const [was, is] = [before ? (before.effect ?? usual) : asAction.get(routeOf(call)), call.effect ?? usual];
+    const isLower = was !== undefined && BY_CAUTION.indexOf(is) < BY_CAUTION.indexOf(was);
+    if (!isLower || (is === "read-only" && call.method === "POST")) return call;
     notes.push({ kind: "merge", about, message: `It stays ${was}, although the document now suggests ${is}.` });
     return { ...call, effect: was };
   }

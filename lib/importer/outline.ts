@@ -17,7 +17,7 @@ export function choicesOf({ resources = [], tools = [] }: Contract): Choice[] {
     key,
     title: descriptor?.title ?? key,
     parent,
-    path: (operations.list ?? operations.detail)?.path?.replace(/:[\w.-]+\}/g, "}") ?? "",
+    path: (operations.list ?? operations.detail)?.path?.replace(/:[\w.$-]+\}/g, "}") ?? "",
     operations: STANDARD_OPERATIONS.filter((kind) => operations[kind]),
     actions: descriptor?.actions?.length ?? 0,
     canWrite: Boolean(

@@ -2,8 +2,10 @@ import { z } from "zod";
 
 export const noteSchema = z.object({
   kind: z
-    .enum(["guess", "left_out", "fault", "merge"])
-    .describe("A guess to check; an operation left out; a fault of the document; what a second import did."),
+    .enum(["read_only", "guess", "left_out", "fault", "merge"])
+    .describe(
+      "A POST that is taken to only read; any other guess to check; an operation left out; a fault of the document; what a second import did.",
+    ),
   about: z.string().describe("A Resource's key, a route, or a JSON Pointer into the document."),
   message: z.string(),
 });
@@ -13,6 +15,7 @@ export type Note = z.output<typeof noteSchema>;
 export type Guess = (message: string) => void;
 
 const HEADINGS: Record<Note["kind"], string> = {
+  read_only: "POSTs that are taken to only read, and so run without approval",
   fault: "Faults in the document",
   guess: "Guesses",
   left_out: "Left out",

@@ -1,10 +1,11 @@
+import { unique } from "@/lib/contract/values";
 import type { Credential, Hints } from "@/lib/importer/hints";
 import type { Guess } from "@/lib/importer/report";
 import { compact } from "@/lib/importer/words";
 import { type JsonObject, own } from "@/lib/platform/json";
 import { follow, listAt, objectAt, textAt } from "./document/document";
 import type { Endpoint } from "./document/endpoints";
-import type { Parameter } from "./document/parameters";
+import { isApiVersion, type Parameter, queryOf } from "./document/parameters";
 import { namesSecret } from "./infer/secrets";
 
 /** Listed as ways to sign in, but they change who is acting, or only add to a credential. */
@@ -68,6 +69,18 @@ function headersToSignIn(root: JsonObject): string[] {
   return together.length > 1 ? together.flatMap((each) => (each.in === "header" ? textAt(each.name) : [])) : [];
 }
 
+/** A document's own version need not be one that its App accepts. */
+function versionGuesses(endpoints: readonly Endpoint[]): string[] {
+  const sent = endpoints.flatMap(queryOf).filter((each) => isApiVersion(each) && each.fixed !== undefined);
+  return unique(
+    sent.map(({ name, fixed, shape }) => {
+      const isStated = shape.choices.length === 1 || shape.get("default") !== undefined;
+      const source = isStated ? "as the document says" : "which is only the version of the document itself";
+      return `The required "${name}" is always sent as "${fixed}", ${source}. To change it, edit each "query".`;
+    }),
+  );
+}
+
 export function connectionHints(root: JsonObject, endpoints: readonly Endpoint[], guess: Guess): Hints {
   const schemes = schemesOf(root);
   const required = requiredHeaders(endpoints);
@@ -83,6 +96,7 @@ export function connectionHints(root: JsonObject, endpoints: readonly Endpoint[]
       : "Paths start at the App's origin.",
   );
   guess(describeCredential(credential));
+  for (const message of versionGuesses(endpoints)) guess(message);
 
   const together = headersToSignIn(root);
   const wanted = new Map([

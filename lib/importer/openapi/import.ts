@@ -37,5 +37,7 @@ export function importOpenApi(text: string, { key, into, limits = DEFAULT_LIMITS
   }
   const merged = mergeContracts(into, fresh, notes);
   const contract = keepUnconfirmedOut(into, keepEffects(into, merged.contract, notes), notes);
-  return { contract, whole: keepEffects(into, merged.whole, []), hints, notes };
+  // Which POSTs only read was settled in the earlier Contract.
+  const said = notes.filter(({ kind }) => kind !== "read_only");
+  return { contract, whole: keepEffects(into, merged.whole, []), hints, notes: said };
 }

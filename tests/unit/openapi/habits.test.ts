@@ -90,8 +90,8 @@ test("an operation is served with the rest when only its scheme is spelled other
   expect(imported(document(paths, {}, { servers: [{ url: "//desk.example" }] })).said("left_out")).toEqual([]);
 });
 
-test("a write that picks its records in the query is not offered without that query", () => {
-  const parameters = [query("name", string)];
+test("a write that picks its records in the query takes that query, and is reported", () => {
+  const parameters = [query("state", string)];
   const paths = {
     "/todos": {
       get: call(listOf(named), { parameters }),
@@ -99,19 +99,20 @@ test("a write that picks its records in the query is not offered without that qu
       delete: call(named, { parameters }),
     },
   };
-  const { declared, notes, said } = imported(document(paths));
-  expect(declared("todo").descriptor.actions.map(({ method }) => method)).toEqual(["DELETE"]);
-  expect(notes.find(({ about }) => about === "PATCH /todos")?.message).toBe(
-    "It picks records in its query, which cannot be sent beside a body, so it could change them all.",
-  );
-  expect(said("guess")).toContain("todo: DELETE /todos may change every record when it is given no filter.");
+  const { declared, said } = imported(document(paths));
+  expect(declared("todo").descriptor.actions).toMatchObject([{ query_input: ["state"] }, { method: "DELETE" }]);
+  for (const method of ["PATCH", "DELETE"])
+    expect(said("guess")).toContain(`todo: ${method} /todos may change every record when it is given no filter.`);
 });
 
-test("the report names the query parameters that an action with a body goes without", () => {
-  const paths = { "/send": { post: call(named, { parameters: [query("notify", string)], body: named }) } };
-  expect(imported(document(paths)).said("guess")).toContain(
-    "tool: POST /send has a body, so it is sent without notify in its query.",
-  );
+test("a write is not offered without a query parameter by which it picks its records", () => {
+  const parameters = [query("name", string)];
+  const paths = {
+    "/todos": { get: call(listOf(named), { parameters }), patch: call(named, { parameters, body: named }) },
+  };
+  expect(imported(document(paths)).said("left_out")).toEqual([
+    'PATCH /todos: It picks records by "name" in its query, which cannot be sent, so it could change them all.',
+  ]);
 });
 
 test("a parameter of any name that offers each field with and without a minus is a sort", () => {

@@ -209,7 +209,6 @@ test("each operation that is left out is reported with its reason", () => {
   expect(said("left_out")).toEqual([
     "HEAD /users/{id}/photo: A Contract has no use for this method.",
     "POST /users/{id}/photo: It uploads a file.",
-    "POST /users/bulk: Its body is of type array, and an input is an object.",
     'POST /users/invite: It needs "password", which looks like a secret. A Plan would store and show it.',
     "POST /users/merge: Its body is described by other.yaml#/Merge, which is not in the document.",
     "POST /oauth/token: It seems to take or hand out a secret.",

@@ -1,21 +1,25 @@
 import { STANDARD_OPERATIONS } from "@/lib/contract/catalog";
-import type { DeclaredAction } from "@/lib/contract/schema/contract";
+import type { DeclaredAction, DeclaredCall } from "@/lib/contract/schema/contract";
 import { propertiesOf } from "@/lib/contract/schema/json-schema";
 import { listAt, objectAt } from "@/lib/importer/openapi/document/document";
 import { answersJson, type Endpoint } from "@/lib/importer/openapi/document/endpoints";
 import { joinSchemas } from "@/lib/importer/openapi/document/join-schemas";
-import { fixedQuery, openQuery, type Parameter, queryOf } from "@/lib/importer/openapi/document/parameters";
+import { openQuery, type Parameter, queryOf } from "@/lib/importer/openapi/document/parameters";
 import { paramCount, paramName, shapeOf, spellPath, wordsOf } from "@/lib/importer/openapi/document/route-path";
 import { inputOf, type Unfit } from "@/lib/importer/openapi/infer/body";
-import type { Found } from "@/lib/importer/openapi/infer/found";
-import { querySchema } from "@/lib/importer/openapi/infer/list-options";
+import { findRecord } from "@/lib/importer/openapi/infer/envelope";
+import { idInBody, isUpdate, mayTakeExisting, updatesOne } from "@/lib/importer/openapi/infer/find-writes";
+import { type Found, recordOf } from "@/lib/importer/openapi/infer/found";
 import { paramsOf, pathFor } from "@/lib/importer/openapi/infer/names";
 import { DOES_SOMETHING, type RouteTable } from "@/lib/importer/openapi/infer/route-table";
 import { isSecret, namesSecret, secretsIn } from "@/lib/importer/openapi/infer/secrets";
 import type { Guess } from "@/lib/importer/report";
-import { asKey, claim, compact, singular, snake, summarize } from "@/lib/importer/words";
+import { asKey, claim, compact, singular, snake } from "@/lib/importer/words";
+import { pointer } from "@/lib/platform/errors";
 import type { JsonObject } from "@/lib/platform/json";
-import { recordAt, safeguardsOf } from "./declare-write";
+import { successOf } from "./declare-reads";
+import { idBody, safeguardsOf } from "./declare-write";
+import { besideBody, inQuery, type Placed, propertyOf } from "./query-input";
 
 /** The Resource that an action belongs to, and the segments that its route shares with it. Null for a tool. */
 export type Owner = { resource: Found; start: readonly string[]; onRecord: boolean } | null;
@@ -63,20 +67,6 @@ export function actionKey(table: RouteTable, endpoint: Endpoint, owner: Owner, t
   return claim(taken, ...wanted.map((each) => asKey(each, "call")));
 }
 
-function propertyOf({ shape, description }: Parameter): JsonObject {
-  return compact({ ...querySchema(shape), description: summarize(description) }) as JsonObject;
-}
-
-function queryInput(query: readonly Parameter[]): { schema: JsonObject; http: DeclaredAction["http"] } {
-  const open = query.filter((each) => each.fixed === undefined && !isSecret(each.name, each.shape));
-  const required = open.filter((each) => each.isRequired).map(({ name }) => name);
-  const properties = Object.fromEntries(open.map((each) => [each.name, propertyOf(each)]));
-  return {
-    schema: compact({ type: "object", required, properties, additionalProperties: false }),
-    http: open.some(({ join }) => join === ",") ? { array_params: "comma" } : {},
-  };
-}
-
 function unfit(endpoint: Endpoint, owner: Owner): string | null {
   const { path, method, answer, answerType } = endpoint;
   if (method === "GET" && !answersJson(endpoint) && !answerType.startsWith("text/plain")) {
@@ -94,11 +84,6 @@ function unfit(endpoint: Endpoint, owner: Owner): string | null {
   return secret ? `It needs "${secret.name}", which looks like a secret.` : null;
 }
 
-/** An action's input goes into its body or its query, so beside a body the query's choices are lost. */
-function lostQuery(endpoint: Endpoint): Parameter[] {
-  return endpoint.body ? queryOf(endpoint).filter((each) => each.fixed === undefined) : [];
-}
-
 /** Whether this writes to a whole list, and takes some of the parameters by which that list is narrowed. */
 function picksRecords({ method, path }: Endpoint, owner: Owner, query: readonly Parameter[]): boolean {
   const list = owner?.resource.routes.list;
@@ -107,37 +92,60 @@ function picksRecords({ method, path }: Endpoint, owner: Owner, query: readonly 
   return shapeOf(list.path.segments) === shapeOf(path.segments) && query.some(narrows);
 }
 
+/** A second way to update a record has a diff too, where it says which fields it sets. */
+function updateKeys(endpoint: Endpoint, owner: Owner, names: readonly string[], guess: Guess): DeclaredCall {
+  if (!owner || endpoint.path.segments.length !== owner.start.length || !/^P/.test(endpoint.method)) return {};
+  const { resource, onRecord } = owner;
+  const id =
+    !onRecord && updatesOne(endpoint, resource)
+      ? names.find((name) => name === idInBody(endpoint, resource))
+      : undefined;
+  if (onRecord ? !isUpdate(endpoint, resource) : id === undefined) return {};
+  const fields = names.flatMap((name) => {
+    const field = recordOf(resource).find(name);
+    return field && name !== id && !namesSecret(field) && !/[{}]/.test(name) ? [[field, `{input.${name}}`]] : [];
+  });
+  if (fields.length > 0) guess(`${endpoint.label} is taken to set ${fields.map(([field]) => field).join(", ")}.`);
+  return { sets: Object.fromEntries(fields), body: id === undefined ? undefined : idBody(resource, id) };
+}
+
+function placeInput(root: JsonObject, endpoint: Endpoint, reserved: readonly string[], guess: Guess): Placed | Unfit {
+  if (!endpoint.body) return inQuery(endpoint);
+  const input = inputOf(root, endpoint.body, null);
+  if ("reason" in input) return input;
+  const placed = besideBody(endpoint, { schema: input.schema, reserved, isUpdate: false }, guess);
+  if ("reason" in placed) return placed;
+  for (const message of input.guesses) guess(`${endpoint.label}: ${message}`);
+  const http = { ...placed.call.http, ...input.http };
+  return { schema: placed.schema, call: { ...placed.call, body_field: input.bodyField, http } };
+}
+
 export function declareAction(
   root: JsonObject,
   endpoint: Endpoint,
   owner: Owner,
   guess: Guess,
 ): Omit<DeclaredAction, "key" | "permission"> | Unfit {
-  const { method, body, path } = endpoint;
+  const { method, body, path, answer, label } = endpoint;
   const reason = unfit(endpoint, owner);
   if (reason) return { reason };
-  const [needed] = openQuery(endpoint);
-  if (body && needed) return { reason: `It needs both a body and "${needed.name}" in its query.` };
-  const lost = lostQuery(endpoint);
-  if (picksRecords(endpoint, owner, lost)) {
-    return {
-      reason: "It picks records in its query, which cannot be sent beside a body, so it could change them all.",
-    };
-  }
-  const input = body ? inputOf(root, body, null) : { ...queryInput(queryOf(endpoint)), guesses: [] };
-  if ("reason" in input) return input;
-  for (const message of input.guesses) guess(`${endpoint.label}: ${message}`);
-  if (lost.length > 0) {
-    guess(
-      `${endpoint.label} has a body, so it is sent without ${lost.map(({ name }) => name).join(", ")} in its query.`,
-    );
-  }
-  if (!body && picksRecords(endpoint, owner, queryOf(endpoint)) && !needed) {
-    guess(`${endpoint.label} may change every record when it is given no filter.`);
-  }
-
   const { scope = [], id = [] } = owner ? paramsOf(owner.resource) : {};
-  const taken = new Set([...scope, ...id.map(({ name }) => name), ...propertiesOf(input.schema)]);
+  const reserved = [...scope, ...id.map(({ name }) => name)];
+  const input = placeInput(root, endpoint, reserved, guess);
+  if ("reason" in input) return input;
+  const isSent = (name: string): boolean =>
+    !body || [...(input.call.query_input ?? []), ...Object.keys(input.call.query ?? {})].includes(name);
+  const lost = queryOf(endpoint).find((each) => !isSent(each.name) && picksRecords(endpoint, owner, [each]));
+  if (lost)
+    return {
+      reason: `It picks records by "${lost.name}" in its query, which cannot be sent, so it could change them all.`,
+    };
+  if (picksRecords(endpoint, owner, queryOf(endpoint)) && openQuery(endpoint).length === 0)
+    guess(`${label} may change every record when it is given no filter.`);
+  if (method === "POST" && mayTakeExisting(endpoint))
+    guess(`${label} may take a record that is already there, so it is an action and not a create.`);
+
+  const taken = new Set([...reserved, ...propertiesOf(input.schema)]);
   const rest = path.params.slice(paramCount(owner?.start ?? [])).map((written) => {
     const declared = endpoint.parameters.find((each) => each.in === "path" && each.name === written);
     const name = claim(taken, paramName(written), `path_${paramName(written)}`);
@@ -152,7 +160,11 @@ export function declareAction(
   const hasInput = body || Object.keys(objectAt(schema.properties)).length + listAt(schema.required).length > 0;
 
   const said = [wordsOf(path.segments).at(-1) ?? "", endpoint.operationId].map(snake);
-  const isRead = method === "GET" && !said.some((each) => DOES_SOMETHING.test(each));
+  const isRead =
+    method === "GET" ? !said.some((each) => DOES_SOMETHING.test(each)) : owner?.resource.postReads.includes(endpoint);
+  const isQueued = !isRead && endpoint.statuses.includes("202");
+  if (isQueued) guess(`${label} may answer 202, which is taken as its success where nothing can show its result.`);
+  const record = owner && recordOf(owner.resource);
   if (method === "GET" && !isRead) guess(`${endpoint.label} seems to change something, so it needs approval.`);
   const usualPlace = method === "GET" || method === "DELETE" ? "query" : "body";
   const place = body ? "body" : hasInput && queryOf(endpoint).length > 0 ? "query" : usualPlace;
@@ -163,11 +175,18 @@ export function declareAction(
     ...(isRead ? { effect: "read-only" } : safeguardsOf(endpoint, guess)),
     input_in: place === usualPlace ? undefined : place,
     input_schema: hasInput ? schema : undefined,
-    query: fixedQuery(queryOf(endpoint)),
+    ...input.call,
+    ...updateKeys(endpoint, owner, propertiesOf(input.schema), guess),
+    pending: isQueued ? { final: true } : undefined,
     http: compact({
       ...(place === "body" && ({ format: "json", body_at: "" } as const)),
-      ...input.http,
-      record_at: owner ? recordAt(endpoint, owner.resource.noun) : "",
+      ...input.call.http,
+      record_at: !owner
+        ? ""
+        : answer?.properties.size
+          ? pointer(...findRecord(answer, owner.resource.noun).at)
+          : undefined,
+      ...(!isRead && successOf(endpoint, record, guess)),
     }),
   });
 }

@@ -1,12 +1,16 @@
+import { propertiesOf } from "@/lib/contract/schema/json-schema";
+import { segmentsOf } from "@/lib/contract/values";
 import type { Shape } from "@/lib/importer/openapi/document/shape";
 import type { Input } from "@/lib/importer/openapi/infer/body";
 import { findRecord } from "@/lib/importer/openapi/infer/envelope";
-import { type Fields, readFields, writtenFields } from "@/lib/importer/openapi/infer/fields";
+import { habitsOf, leadersOf } from "@/lib/importer/openapi/infer/field-habits";
+import { type Fields, findNameAt, readFields, writtenFields } from "@/lib/importer/openapi/infer/fields";
 import { detailOf, type Found, recordOf } from "@/lib/importer/openapi/infer/found";
 import { paramsOf } from "@/lib/importer/openapi/infer/names";
 import { findReference } from "@/lib/importer/openapi/infer/references";
 import { secretsIn, USUAL_SECRETS, valueFields } from "@/lib/importer/openapi/infer/secrets";
 import type { Guess } from "@/lib/importer/report";
+import { compact } from "@/lib/importer/words";
 import type { Importing } from "./importing";
 
 function hideSecrets(resource: Found, fields: Fields, shapes: readonly Shape[], guess: Guess): void {
@@ -23,14 +27,36 @@ function hideSecrets(resource: Found, fields: Fields, shapes: readonly Shape[], 
   if (names.size > 0) guess(`Hidden, because they look like secrets: ${[...names].join(", ")}.`);
 }
 
+function addHabits(record: Shape, fields: Fields, { shape, schema }: Input, guess: Guess): void {
+  if (record.properties.size === 0) return;
+  const writable = propertiesOf(schema);
+  for (const name of writable) {
+    const { read_at, write_only } = fields.get(name) ?? {};
+    const held = fields.has(name) && !write_only ? record.at(...(read_at ? segmentsOf(read_at) : [name])) : null;
+    for (const [keys, message] of habitsOf(name, shape.at(name), held)) {
+      fields.set(name, { ...fields.get(name), ...keys });
+      guess(`"${name}" ${message}.`);
+    }
+  }
+  for (const [name, field] of fields) {
+    const follows = writable.includes(name) ? [] : leadersOf(name, shape).filter((each) => writable.includes(each));
+    if (follows.length === 0 || field.volatile) continue;
+    fields.set(name, { ...field, follows });
+    guess(`"${name}" is taken to change with ${follows.join(" and ")}.`);
+  }
+  const volatile = [...fields].filter(([, field]) => field.volatile).map(([name]) => name);
+  if (volatile.length > 0) guess(`Taken to change by themselves: ${volatile.join(", ")}.`);
+}
+
 /** `others` are the answers and bodies of its actions, which lose its hidden fields too. */
 export function declareFields(
   importing: Importing,
   resource: Found,
-  inputs: readonly Input[],
+  { create, update }: Record<"create" | "update", Input | null>,
   others: readonly Shape[],
   guess: Guess,
 ): Fields {
+  const inputs = [create, update].filter((input) => input !== null);
   const records = [detailOf(resource)?.shape, resource.listed?.shape].filter((shape) => shape !== undefined);
   const fields = readFields(records);
   if (fields.size === 0) guess("Its records are not described, so they are shown whole.");
@@ -40,12 +66,14 @@ export function declareFields(
       fields.set(name, { ...fields.get(name), ...field });
     }
   }
+  if (update) addHabits(recordOf(resource), fields, update, guess);
   for (const [name, field] of fields) {
     const other = findReference(resource, name, field, importing.byNoun);
     const references = other && importing.keys.get(other);
     if (!references) continue;
-    fields.set(name, { ...field, references });
-    guess(`"${name}" holds the id of ${references}.`);
+    const name_at = findNameAt(recordOf(resource), name, field);
+    fields.set(name, compact({ ...field, references, name_at }));
+    guess(`"${name}" holds the id of ${references}${name_at ? `, whose name is at ${name_at}` : ""}.`);
   }
   // Many Apps show a secret only once, in the answer to a create.
   const answers = [resource.routes.create, resource.routes.update].flatMap((each) => each?.answer ?? []);

@@ -1,11 +1,10 @@
 import type { DeclaredAction, DeclaredResource } from "@/lib/contract/schema/contract";
 import { ANY } from "@/lib/importer/openapi/document/route-path";
 import type { Shape } from "@/lib/importer/openapi/document/shape";
-import type { Input } from "@/lib/importer/openapi/infer/body";
 import { displayField, urlField } from "@/lib/importer/openapi/infer/fields";
-import { type Found, recordOf, sentRecord } from "@/lib/importer/openapi/infer/found";
+import { type Found, isEmbedded, recordOf, sentRecord } from "@/lib/importer/openapi/infer/found";
 import { paramsOf } from "@/lib/importer/openapi/infer/names";
-import { findTie } from "@/lib/importer/openapi/infer/shallow-nesting";
+import { findTie, otherEnds } from "@/lib/importer/openapi/infer/shallow-nesting";
 import type { Guess } from "@/lib/importer/report";
 import { compact, humanize, snake, summarize } from "@/lib/importer/words";
 import { declareFields } from "./declare-fields";
@@ -34,15 +33,32 @@ export function declareWrites(importing: Importing, resource: Found): Writes {
   return writes;
 }
 
+/** Whether a parameter may be given something other than the field that fills it, as `{project_id}` may a path. */
+function takesOtherNames(parent: Found, written: string, field: string): boolean {
+  const declared = parent.routes.detail?.parameters.find((each) => each.in === "path" && each.name === written);
+  if (!declared || field !== "id") return false;
+  const isText = declared.shape.types.includes("string") && recordOf(parent).at(field).type === "integer";
+  return (
+    isText ||
+    /\bor\b[^.]*\b(slug|path|name|key|identifier)\b|\b(slug|path|name|key) or\b/i.test(
+      `${humanize(written)} ${declared.description}`,
+    )
+  );
+}
+
 function parentMatch(resource: Found, guess: Guess): DeclaredResource["parent_match"] {
-  const ids = resource.parent ? paramsOf(resource.parent).id : [];
+  const { parent, lender } = resource;
+  const ids = parent ? paramsOf(parent).id : [];
   const [id] = ids;
-  const tie =
-    id && (ids.length === 1 || resource.lender) ? findTie(resource, id.field ?? "id", resource.lender !== null) : null;
-  if (!id || !tie) return undefined;
-  const pattern = tie[1].replace(ANY, ids.map(({ name }) => `{${name}}`).join("/"));
-  guess(`A record belongs to its parent only if "${tie[0]}" is ${pattern}.`);
-  return { [tie[0]]: pattern };
+  const tie = id && (ids.length === 1 || lender) ? findTie(resource, id.field ?? "id", lender !== null) : null;
+  if (!parent || !id || !tie || isEmbedded(resource)) return undefined;
+  const [field, form, held] = tie;
+  const isLookedUp = form === ANY && (held !== (id.field ?? "id") || takesOtherNames(parent, id.written, held));
+  const pattern = isLookedUp ? `{${id.name}:${held}}` : form.replace(ANY, ids.map(({ name }) => `{${name}}`).join("/"));
+  const fields = [field, ...(form === ANY && held === "id" ? otherEnds(resource, field) : [])];
+  guess(`A record belongs to its parent only if ${fields.map((each) => `"${each}"`).join(" or ")} is ${pattern}.`);
+  const ways = fields.map((each) => ({ [each]: pattern }));
+  return ways.length > 1 ? ways : ways[0];
 }
 
 export function declareResource(
@@ -57,11 +73,13 @@ export function declareResource(
   const { id } = paramsOf(resource);
   for (const { field, written } of id) {
     if (!field) guess(`No field is known to fill {${written}}, so "id" is tried.`);
-    else if (!snake(written).endsWith(snake(field))) guess(`"${field}" fills {${written}}.`);
+    else if (!snake(written).endsWith(snake(field)) || (recordOf(resource).find(written) ?? field) !== field)
+      guess(`"${field}" fills {${written}}.`);
   }
-  const inputs = [writes.create?.input, writes.update?.input].filter((input): input is Input => Boolean(input));
+  const inputs = { create: writes.create?.input ?? null, update: writes.update?.input ?? null };
   const fields = declareFields(importing, resource, inputs, actions.shapes, guess);
   const display_field = displayField(fields, noun);
+  if (display_field?.includes("{")) guess(`A record is named "${display_field}".`);
   const isSortable = (name: string): boolean =>
     name === id[0]?.field || name === display_field || fields.get(name)?.format === "date-time";
   const list = routes.list && declareList(resource, routes.list, [...fields.keys()].filter(isSortable), guess);
@@ -75,7 +93,7 @@ export function declareResource(
     permissions: { read: `${importing.appKey}.${key}.read`, ...Object.fromEntries(permissions) },
     operations: compact({
       list: list?.declared,
-      detail: routes.detail && declareDetail(resource, routes.detail, guess),
+      detail: declareDetail(resource, guess),
       create: writes.create?.declared,
       update: writes.update?.declared,
       delete: writes.delete?.declared,
@@ -90,8 +108,8 @@ export function declareResource(
       url_field: urlField(fields),
       fields: Object.fromEntries(fields),
       mutation: compact({
-        create_input_schema: writes.create?.input?.schema,
-        update_input_schema: writes.update?.input?.schema,
+        create_input_schema: writes.create?.schema,
+        update_input_schema: writes.update?.schema,
       }),
       actions: actions.declared,
     }),

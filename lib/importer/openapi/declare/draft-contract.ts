@@ -10,9 +10,11 @@ import type { Found } from "@/lib/importer/openapi/infer/found";
 import { chooseKeys, paramsOf } from "@/lib/importer/openapi/infer/names";
 import { RouteTable } from "@/lib/importer/openapi/infer/route-table";
 import { borrowRoutes } from "@/lib/importer/openapi/infer/shallow-nesting";
+import { findWhoAmI } from "@/lib/importer/openapi/infer/who-am-i";
 import type { Note } from "@/lib/importer/report";
 import { asKey, summarize } from "@/lib/importer/words";
 import type { JsonObject } from "@/lib/platform/json";
+import { countOf } from "./declare-reads";
 import { declareResource, declareWrites, guessAbout } from "./declare-resource";
 import { factorHttp } from "./factor-http";
 import type { Importing } from "./importing";
@@ -38,6 +40,13 @@ function keyOf(name: string): string {
   return RESERVED_APP_KEYS.includes(key) ? `${key}_app` : key;
 }
 
+function postReadNotes({ routes: { list }, postReads }: Found, about: string): Note[] {
+  return [...(list?.method === "POST" ? [list] : []), ...postReads].map(({ label, path }) => {
+    const answer = /count/i.test(path.segments.at(-1) ?? "") ? "a count" : "a list of these records";
+    return { kind: "read_only", about, message: `${label} is named like a read, and answers with ${answer}.` };
+  });
+}
+
 /** `earlier` is a Contract whose keys are kept for the Resources that it has. */
 export function draftContract(
   root: JsonObject,
@@ -52,8 +61,7 @@ export function draftContract(
   const anchors = new Set<string | undefined>(resources.map(anchorOfFound));
   const reserved = [...earlierKeys].filter(([anchor]) => anchors.has(anchor)).map(([, key]) => key);
   const byNoun = new Map<string, Found[]>();
-  for (const each of resources.filter(({ routes }) => routes.detail))
-    byNoun.set(each.noun, [...(byNoun.get(each.noun) ?? []), each]);
+  for (const each of resources) byNoun.set(each.noun, [...(byNoun.get(each.noun) ?? []), each]);
   const name = nameOf(root);
   const importing: Importing = {
     root,
@@ -63,7 +71,9 @@ export function draftContract(
     appKey: options.key ?? keyOf(name),
     keys: chooseKeys(resources, (each) => earlierKeys.get(anchorOfFound(each)), reserved),
     settled: new Set(
-      resources.flatMap(({ routes }) => [routes.list, routes.detail].filter((each) => each !== undefined)),
+      resources.flatMap((each) =>
+        [each.routes.list, each.routes.detail, countOf(each)].filter((each) => each !== undefined),
+      ),
     ),
   };
 
@@ -74,10 +84,12 @@ export function draftContract(
     key: importing.appKey,
     name,
     description: summarize(textAt(objectAt(root.info).description)),
+    who_am_i: findWhoAmI(root, table, guessAbout({ notes }, "Connection")),
     resources: resources.map((each, at) =>
       declareResource(importing, each, writes[at] ?? {}, actions.get(each) ?? noActions()),
     ),
     tools: actions.get(null)?.declared,
   });
+  notes.unshift(...resources.flatMap((each) => postReadNotes(each, importing.keys.get(each) ?? "")));
   return { contract, hints };
 }

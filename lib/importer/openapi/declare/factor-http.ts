@@ -7,7 +7,7 @@ import type { Json } from "@/lib/platform/json";
 type Key = keyof DeclaredHttp;
 
 /** An override cannot take these back, so they stay where they apply. */
-const OF_ONE_CALL = ["content_type", "array_params"];
+const OF_ONE_CALL = ["content_type", "array_params", "success"];
 const OF_THE_APP: Key[] = ["format", "pagination", "records_at", "record_at"];
 
 const spell = (value: unknown): string => canonicalText((value ?? null) as Json);
@@ -21,8 +21,10 @@ function beyond(inherited: DeclaredHttp, wanted: DeclaredHttp = {}): DeclaredHtt
 
 function wantedBy({ operations = {} }: DeclaredResource): DeclaredHttp {
   const { update, create, detail, list } = operations;
+  // A JSON Patch is the form of one call, and never of a Resource.
+  const updating = update?.http?.format === "json_patch" ? {} : update?.http;
   return filterKeys(
-    { ...update?.http, ...create?.http, ...detail?.http, ...list?.http },
+    { ...updating, ...create?.http, ...detail?.http, ...list?.http },
     (key) => !OF_ONE_CALL.includes(key),
   );
 }

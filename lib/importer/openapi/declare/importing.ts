@@ -10,7 +10,7 @@ export interface Importing {
   readonly table: RouteTable;
   readonly appKey: string;
   readonly keys: ReadonlyMap<Found, string>;
-  /** The Resources that have a detail, by noun. */
+  /** The Resources by noun. */
   readonly byNoun: ReadonlyMap<string, Found[]>;
   /** The operations that have a place in the Contract, or a reason why not. */
   readonly settled: Set<Endpoint>;

@@ -18,7 +18,7 @@ function ownersByRoute(resources: readonly Found[]): Map<string, NonNullable<Own
   for (const resource of resources) {
     const { collection, member } = resource;
     const { scope, id } = paramsOf(resource);
-    if (paramCount(collection) === scope.length && collection.length > 0) {
+    if (paramCount(collection) === scope.length && collection.length > 0 && !owners.has(shapeOf(collection))) {
       owners.set(shapeOf(collection), { resource, start: collection, onRecord: false });
     }
     if (member && id.length > 0 && paramCount(member) === scope.length + id.length) {

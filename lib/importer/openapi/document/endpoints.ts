@@ -1,6 +1,6 @@
 import type { Method } from "@/lib/contract/catalog";
 import type { Note } from "@/lib/importer/report";
-import { summarize } from "@/lib/importer/words";
+import { snake, summarize } from "@/lib/importer/words";
 import { isObject, type Json, type JsonObject } from "@/lib/platform/json";
 import { follow, listAt, METHODS, objectAt, textAt } from "./document";
 import { type Parameter, parametersOf } from "./parameters";
@@ -23,6 +23,8 @@ export interface Endpoint {
   readonly path: RoutePath;
   readonly operationId: string;
   readonly summary: string | undefined;
+  /** The start of its description. */
+  readonly description: string;
   readonly isDeprecated: boolean;
   readonly parameters: readonly Parameter[];
   readonly body: Body | null;
@@ -30,8 +32,10 @@ export interface Endpoint {
   readonly answer: Shape | null;
   readonly answerType: string;
   readonly answerHeaders: readonly string[];
+  readonly statuses: readonly string[];
 }
 
+const LONGEST_DESCRIPTION = 1000;
 /** In order of preference. A JSON Patch is a list of commands, and not a record. */
 const JSON_TYPES = [/vnd\.api\+json/, /^application\/json/, /^(?!.*json-patch).*json/, /^(application|\*)\/\*/];
 const BODY_TYPES = [...JSON_TYPES, /x-www-form-urlencoded/, /multipart\/form-data/, /./];
@@ -76,18 +80,32 @@ export function routeOf({ method, path }: Pick<Endpoint, "method" | "path">): st
   return `${method} ${shapeOf(path.segments)}`;
 }
 
+/** What the document calls an operation, in one spelling: `update_pet_update_an_existing_pet`. */
+export function nameOf({ operationId, summary = "" }: Endpoint): string {
+  return snake(`${operationId} ${summary}`);
+}
+
 export function leftOut({ label }: Pick<Endpoint, "label">, message: string): Note {
   return { kind: "left_out", about: label, message };
+}
+
+/** Of paths that differ only in their parameters' names, or after a `#`, the plain one with the most operations leads. */
+function fullestFirst(root: JsonObject, keys: readonly string[]): string[] {
+  const weigh = (key: string): number =>
+    key.includes("#") ? -1 : METHODS.filter((name) => follow(root, objectAt(root.paths)[key])?.[name]).length;
+  const twins = new Map<string, string[]>();
+  for (const key of keys) {
+    const shape = key.replace(/#.*/, "").replace(/\{[^{}]*\}/g, "{}");
+    twins.set(shape, [...(twins.get(shape) ?? []), key]);
+  }
+  return [...twins.values()].flatMap((each) => each.sort((a, b) => weigh(b) - weigh(a)));
 }
 
 /** The document's operations, one for each route. `credentialNames` are parameters that only a Connection may send. */
 export function endpointsOf(root: JsonObject, credentialNames: readonly string[], notes: Note[]): Endpoint[] {
   const endpoints = new Map<string, Endpoint>();
   const written = Object.keys(objectAt(root.paths)).filter((key) => !key.startsWith("x-"));
-  for (const key of [
-    ...written.filter((each) => !each.includes("#")),
-    ...written.filter((each) => each.includes("#")),
-  ]) {
+  for (const key of fullestFirst(root, written)) {
     const item = follow(root, objectAt(root.paths)[key]) ?? {};
     const path = parsePath(key);
     for (const name of METHODS) {
@@ -109,6 +127,8 @@ export function endpointsOf(root: JsonObject, credentialNames: readonly string[]
           path,
           operationId: textAt(operation.operationId),
           summary: summarize(operation.summary) ?? summarize(operation.description),
+          description: textAt(operation.description).slice(0, LONGEST_DESCRIPTION),
+          statuses: Object.keys(objectAt(operation.responses)),
           isDeprecated: operation.deprecated === true,
           parameters: parametersOf(
             root,

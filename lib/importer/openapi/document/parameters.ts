@@ -20,12 +20,16 @@ export interface Parameter {
 
 const JOINERS: Record<string, string> = { form: ",", spaceDelimited: " ", pipeDelimited: "|" };
 
+export function isApiVersion({ word }: Pick<Parameter, "word">): boolean {
+  return /(^|_)version$/.test(word) && /api/.test(word);
+}
+
 function parameter(root: JsonObject, declared: JsonObject, name: string, shape: Shape): Parameter {
   const style = textAt(declared.style) || "form";
   const isExploded = declared.explode ?? style === "form";
   const isRequired = declared.required === true;
   const word = snake(name);
-  const version = /(^|_)version$/.test(word) && /api/.test(word) ? objectAt(root.info).version : undefined;
+  const version = isApiVersion({ word }) ? objectAt(root.info).version : undefined;
   const only = shape.choices.length === 1 ? shape.choices[0] : (shape.get("default") ?? version);
   return {
     name: style === "deepObject" && shape.type === "array" && !name.endsWith("[]") ? `${name}[]` : name,

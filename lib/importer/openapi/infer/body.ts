@@ -8,7 +8,7 @@ import type { Shape } from "@/lib/importer/openapi/document/shape";
 import { compact } from "@/lib/importer/words";
 import { pointer } from "@/lib/platform/errors";
 import { isObject, type JsonObject } from "@/lib/platform/json";
-import { findRecord, type Held } from "./envelope";
+import { findRecord, findWrapped, type Held, sharesFields } from "./envelope";
 import { InputSchema } from "./input-schema";
 import { isResourceObject, relationshipsOf, typeOf } from "./json-api";
 import { isSecret } from "./secrets";
@@ -20,6 +20,8 @@ export interface Input {
   readonly shape: Shape;
   readonly http: DeclaredHttp;
   readonly guesses: readonly string[];
+  /** The property that holds a body which is no object. */
+  readonly bodyField?: string;
 }
 
 /** Why an operation cannot be in a Contract. */
@@ -53,7 +55,7 @@ function withoutNull(schema: JsonObject): JsonObject {
 }
 
 const member = (schema: JsonObject, name: string): JsonObject =>
-  withoutNull(objectAt(objectAt(schema.properties)[name]));
+  withoutNull(objectAt(name === "*" ? schema.items : objectAt(schema.properties)[name]));
 
 function jsonApiInput(data: Shape, schema: JsonObject): Omit<Input, "guesses"> {
   const related = [...relationshipsOf(data)].map(([name, relationship]) => [name, relationship.schema]);
@@ -67,12 +69,58 @@ function jsonApiInput(data: Shape, schema: JsonObject): Omit<Input, "guesses"> {
 }
 
 /** The record that a create or an update writes. */
-type Written = { readonly noun: string; readonly shape: Shape };
+export type Written = { readonly noun: string; readonly shape: Shape };
 
-/** A body's only member is a wrapper, unless the record has a field of that name. */
-function fieldsIn({ shape }: Body, record: Written | null): Held {
+/** Where a body holds the record's fields. Its only member is a wrapper, unless the record has a field of that name. */
+export function fieldsIn({ shape }: Body, record: Written | null): Held {
+  if (!record) return { at: [], shape };
+  if (shape.type === "array") return { at: ["*"], shape: shape.items };
   const [name = "", ...others] = shape.properties.keys();
-  return record && others.length === 0 && !record.shape.find(name) ? findRecord(shape, record.noun) : { at: [], shape };
+  const sole = others.length === 0 && !record.shape.find(name) ? findRecord(shape, record.noun) : null;
+  return (sole?.at.length ? sole : findWrapped(shape, record.noun, record.shape)) ?? { at: [], shape };
+}
+
+export function isJsonPatch({ mediaType, shape }: Body): boolean {
+  const { properties } = shape.items;
+  if (properties.size > 0) return properties.has("op") && properties.has("path");
+  return mediaType.includes("json-patch") && shape.properties.size === 0;
+}
+
+/** A JSON Patch says nothing of fields, so they are those that its `path` lists, else those of the record. */
+function jsonPatchInput(root: JsonObject, { shape, mediaType }: Body, record: Shape): Input {
+  const converter = new InputSchema(root);
+  const paths = shape.items.at("path").choices.flatMap((path) => /^\/([^/~]+)$/.exec(String(path))?.[1] ?? []);
+  const isWritable = (name: string): boolean =>
+    record.at(name).get("readOnly") !== true && !/^(id$|[$_@])/.test(name) && !isSecret(name, record.at(name));
+  const names = paths.length > 0 ? paths : [...record.properties.keys()].filter(isWritable);
+  const described = objectAt(record.get("properties"));
+  const schemaOf = (name: string): JsonObject =>
+    isObject(described[name])
+      ? converter.convert(described[name])
+      : (compact({ type: record.at(name).types }) as JsonObject);
+  const properties = Object.fromEntries(names.map((name) => [name, schemaOf(name)]));
+  const isOpen = paths.length === 0 && Boolean(record.get("additionalProperties"));
+  const type = mediaType.replace(/;.*/, "").trim();
+  const byItem = /\/\d+$/.test(String(shape.items.at("path").get("example")));
+  return {
+    schema: {
+      ...closed({ properties, ...(isOpen && { additionalProperties: true }) }),
+      ...compact({ $defs: converter.defs }),
+    },
+    shape: record,
+    http: compact({
+      format: "json_patch",
+      body_at: "",
+      patch_items: byItem || undefined,
+      content_type: type === "application/json" ? type : undefined,
+    }),
+    guesses: [
+      ...(paths.length > 0
+        ? []
+        : ["It takes a JSON Patch, so each field that is not read-only is taken to be writable."]),
+      ...(byItem ? ["Its example patches one item of a list, so lists are patched item by item."] : []),
+    ],
+  };
 }
 
 function unwrapped(body: Body, schema: JsonObject, record: Written | null): Omit<Input, "guesses"> {
@@ -85,7 +133,7 @@ function unwrapped(body: Body, schema: JsonObject, record: Written | null): Omit
     shape,
     http: compact({
       format: isForm ? "form" : "json",
-      body_at: pointer(...at),
+      body_at: pointer(...at.map((name) => (name === "*" ? "0" : name))),
       array_params: isForm ? arrayStyle(body) : undefined,
       content_type: /^application\/[\w.-]+\+json$/.test(mediaType) ? mediaType : undefined,
     }),
@@ -101,27 +149,41 @@ export function inputOf(root: JsonObject, body: Body, record: Written | null): I
     (each.type === "array" ? each.items : each).get("format") === "binary";
   if (body.mediaType.startsWith("multipart") && members.some(isFile)) return { reason: "It uploads a file." };
 
+  if (record && isJsonPatch(body)) return jsonPatchInput(root, body, record.shape);
+
   const converter = new InputSchema(root);
   const whole = withoutNull(converter.convert(objectAt(body.schema)));
   const [unknownRef] = converter.unknownRefs;
   if (unknownRef && members.length === 0)
     return { reason: `Its body is described by ${unknownRef}, which is not in the document.` };
   const types = body.shape.types.length > 0 ? body.shape.types : typesOf(whole);
-  if (types.length > 0 && !types.includes("object"))
+  const isObjectBody = types.length === 0 || types.includes("object");
+  const holdsRecord = record !== null && sharesFields(body.shape.items, record.shape);
+  if (
+    !isObjectBody &&
+    !holdsRecord &&
+    (record || !/json|\*/.test(body.mediaType) || body.shape.get("format") === "binary")
+  )
     return { reason: `Its body is of type ${types[0]}, and an input is an object.` };
 
-  const { schema, shape, http } = unwrapped(body, whole, record);
+  const bodyField = isObjectBody || holdsRecord ? undefined : types[0] === "array" ? "items" : "value";
+  const described = bodyField ? { properties: { [bodyField]: whole }, required: [bodyField] } : whole;
+  const { schema, shape, http } = unwrapped(body, described, record);
+  const [wrapper] = fieldsIn(body, record).at;
+  const unsent = wrapper === undefined ? [] : members.map(([name]) => name).filter((name) => name !== wrapper);
   const secret = listAt(schema.required).find((name) => isSecret(String(name), shape.at(String(name))));
   if (secret) return { reason: `It needs "${secret}", which looks like a secret. A Plan would store and show it.` };
   const guesses = [
     body.mediaType.startsWith("multipart") && "It takes multipart with no file, and is sent a plain form.",
     converter.isCut && "Its schema is vast, so its deepest parts are left for the App to check.",
+    unsent.length > 0 && `Its record goes in "${wrapper}", so it is sent without ${unsent.join(", ")}.`,
     !isObject(schema.properties) && members.length === 0 && "Its body is not described, so any input is let through.",
   ];
   return {
     schema: { ...closed(schema), ...compact({ $defs: converter.defs }) },
     shape,
     http,
+    bodyField,
     guesses: guesses.filter((each) => each !== false),
   };
 }

@@ -1,3 +1,4 @@
+import { listAt } from "@/lib/importer/openapi/document/document";
 import type { Shape } from "@/lib/importer/openapi/document/shape";
 import { singular, snake } from "@/lib/importer/words";
 
@@ -51,6 +52,44 @@ export function findDetail(shape: Shape, noun: string): Held {
   return list && isOfOne && isPureList(shape, list) ? { at: [...list.at, "0"], shape: list.shape } : held;
 }
 
+/** The member of a body that holds the record, alone or as a list of one, beside options that are none of its fields. */
+export function findWrapped(body: Shape, noun: string, record: Shape): Held | null {
+  const required = listAt(body.get("required"));
+  const wrapper = [...body.properties].find(([name, member]) => {
+    const isNamed = isNamedAfter(singular(name), noun) || /^(data|records?)$/.test(name);
+    const isOption = (other: string): boolean =>
+      !required.includes(other) &&
+      (ABOUT_THE_ANSWER.test(snake(other)) ? !body.at(other).isScalar : !record.find(other));
+    const others = [...body.properties.keys()].filter((other) => other !== name);
+    const inner = member.type === "array" ? member.items : member;
+    return isNamed && !record.find(name) && others.every(isOption) && sharesFields(inner, record);
+  });
+  if (!wrapper) return null;
+  const at = wrapper[1].type === "array" ? [wrapper[0], "*"] : [wrapper[0]];
+  return { at, shape: body.at(...at) };
+}
+
+/** Where an answer says whether the call has worked. A record's own field of such a name says something else. */
+export function successFlag(answer: Shape, record: Shape | null): string | undefined {
+  const flag = ["ok", "success"].find((name) => answer.at(name).type === "boolean" && !record?.find(name));
+  return flag && `/${flag}`;
+}
+
+export function sharesFields(written: Shape, record: Shape): boolean {
+  return [...written.properties.keys()].some((name) => record.find(name));
+}
+
+/** Where the answer to a write holds the record, which may be under any name and beside anything. */
+export function findAnswered(answer: Shape, noun: string, record: Shape): Held {
+  const usual = findDetail(answer, noun);
+  if (usual.at.length > 0 || answer.isLike(record) || hasId(answer)) return usual;
+  const places = [...answer.properties].map(([name, member]): Held => {
+    return member.type === "array" ? { at: [name, "0"], shape: member.items } : { at: [name], shape: member };
+  });
+  const alike = places.filter(({ at: [name = ""], shape }) => !record.find(name) && shape.isLike(record));
+  return alike.sort((a, b) => b.shape.properties.size - a.shape.properties.size)[0] ?? usual;
+}
+
 function itemsOf(list: Shape, at: readonly string[], noun: string): Held {
   const inner = findRecord(list.items, noun);
   const isWrapped = inner.at.length > 0 && holdsOnly(list.items, inner.at[0] ?? "");
@@ -73,6 +112,8 @@ export function findRecords(shape: Shape, noun: string, detail?: Shape, at: read
   const [best] = scored.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score);
   if (best) return itemsOf(best.list, [...at, best.name], noun);
   if (at.length > 0 || hasId(shape)) return null;
-  const wrappers = [...shape.properties].filter(([name]) => WRAPPER_NAMES.test(snake(name)) || singular(name) === noun);
+  const wrappers = [...shape.properties].filter(
+    ([name]) => WRAPPER_NAMES.test(snake(name)) || [noun, `${noun}_list`].includes(singular(name)),
+  );
   return wrappers.map(([name, inner]) => findRecords(inner, noun, detail, [name])).find(Boolean) ?? null;
 }

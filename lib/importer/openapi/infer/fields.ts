@@ -1,4 +1,5 @@
 import type { DeclaredField } from "@/lib/contract/schema/contract";
+import { segmentsOf } from "@/lib/contract/values";
 import type { Shape } from "@/lib/importer/openapi/document/shape";
 import { compact, singular, snake, summarize } from "@/lib/importer/words";
 import { pointer } from "@/lib/platform/errors";
@@ -9,7 +10,7 @@ import { isResourceObject, relationshipsOf } from "./json-api";
 export type Fields = Map<string, DeclaredField>;
 
 const VOLATILE =
-  /(^|_)(updated|modified|etag)(_at|_on|_date|_time)?$|_count(er)?$|^(updated?|modified)_(by|time)$|^last_(seen|login|activity|used|accessed|active)/;
+  /(^|_)(updated|modified|etag)(_at|_on|_date|_time|_by)?(_utc|_id)?$|_count(er)?$|^update_(by|time)$|^last_(seen|login|activity|used|accessed|active|edit|polled|heartbeat)|^(sequence_id|(lock|row|resource)_version)$/;
 const TITLES = ["title", "subject"];
 const NAMES = ["full_name", "display_name", "friendly_name", "name", "label", "summary"];
 const HANDLES = ["username", "login", "email", "key", "slug"];
@@ -84,13 +85,30 @@ export function writtenFields(record: Shape, input: Shape, schema: JsonObject): 
   return fields;
 }
 
+/** Where a record itself holds the name of the one whose id is in a field. */
+export function findNameAt(record: Shape, name: string, { read_at }: DeclaredField): string | undefined {
+  const stem = snake(name).replace(/_(s?id|uuid)$/, "");
+  const inner = segmentsOf(read_at ?? "").slice(0, -1);
+  const holder = inner.length > 0 ? inner : [record.find(stem) ?? ""];
+  const own = record.at(...holder).find(...NAMES.slice(0, 4), ...TITLES, ...HANDLES.slice(0, 2));
+  const at = own ? [...holder, own] : [record.find(`${stem}_name`) ?? ""];
+  return record.at(...at).type === "string" ? pointer(...at) : undefined;
+}
+
 export function displayField(fields: Fields, noun: string): string | undefined {
   const texts = [...fields].filter(([, { type, hidden, write_only }]) => type === "string" && !hidden && !write_only);
   // A person's title is their job.
   const isPerson = texts.some(([name]) => /^(first|last)_?name$/.test(snake(name)));
   const names = [...NAMES, `${noun}_display_name`, `${noun}_name`, ...HANDLES];
+  const named = (...words: string[]): string | undefined =>
+    words.map((word) => texts.find(([name]) => snake(name) === word)?.[0]).find(Boolean);
+  const [first, last] = [
+    named("first_name", "firstname", "given_name"),
+    named("last_name", "lastname", "family_name", "surname"),
+  ];
+  if (first && last && !named(...NAMES.slice(0, 4)) && /^\w+$/.test(first + last)) return `{${first}} {${last}}`;
   const wanted = [...(isPerson ? [] : TITLES), ...names, ...TITLES, "body", "text", "message", "description"];
-  return wanted.map((word) => texts.find(([name]) => snake(name) === word)?.[0]).find(Boolean);
+  return named(...wanted);
 }
 
 export function urlField(fields: Fields): string | undefined {

@@ -4,10 +4,14 @@ import { ANY, paramCount, type RoutePath, wordsOf } from "@/lib/importer/openapi
 import { Shape } from "@/lib/importer/openapi/document/shape";
 import { singular } from "@/lib/importer/words";
 import { findDetail, findRecord, type Held } from "./envelope";
+import { areDifferentIds } from "./identity";
 import { isResourceObject } from "./json-api";
 
 /** Last words of a path that say how a collection is seen, and not what it holds. */
 export const VIEW = /^(search|list|all|index|query|get_?all|find.*)$/i;
+
+/** As in `/groups/by-id/{id}`. */
+export const LOOKUP = /^by[-_]/i;
 
 /** A Resource as it is found among the routes, before it is named and declared. */
 export interface Found {
@@ -22,11 +26,13 @@ export interface Found {
   parent: Found | null;
   /** The Resource whose routes to one record this one uses, because it has none below its list. */
   lender: Found | null;
+  /** The POSTs beside its list that are taken to only read: its other searches, and its count. */
+  readonly postReads: Endpoint[];
 }
 
 export function nounOf(segments: readonly string[]): string {
   const words = wordsOf(segments);
-  return singular(words.findLast((word) => !VIEW.test(word)) ?? words.at(-1) ?? "record");
+  return singular(words.findLast((word) => !VIEW.test(word) && !LOOKUP.test(word)) ?? words.at(-1) ?? "record");
 }
 
 export function detailOf({ routes, noun, member }: Found): Held | null {
@@ -59,9 +65,18 @@ export function ancestorsOf({ parent }: Found): Found[] {
 }
 
 /** Whether a path that starts as a record's route does is about that record. In `/pulls/{base}/{head}` it is not. */
-export function isAbout(path: RoutePath, { member, routes }: Found): boolean {
+export function isAbout(path: RoutePath, found: Found): boolean {
+  const { member, routes, noun } = found;
   if (!member) return false;
   const at = paramCount(member) - 1;
   const own = (routes.detail ?? routes.update ?? routes.delete)?.path.params[at];
-  return path.segments[member.length] !== ANY || own === path.params[at];
+  if (own === path.params[at]) return true;
+  return (
+    path.segments[member.length] !== ANY && !areDifferentIds(recordOf(found), noun, [own ?? "", path.params[at] ?? ""])
+  );
+}
+
+/** Whether its list is a field of its parent's record. */
+export function isEmbedded({ routes, parent }: Found): boolean {
+  return routes.list !== undefined && routes.list === parent?.routes.detail;
 }

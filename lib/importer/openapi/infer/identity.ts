@@ -18,7 +18,7 @@ const usable = (record: Shape, names: readonly string[]): string[] =>
   names
     .map((name) => record.find(name))
     .filter((name) => name !== undefined)
-    .filter((name) => record.at(name).isScalar && record.at(name).type !== "boolean" && /^[\w-]+$/.test(name));
+    .filter((name) => record.at(name).isScalar && record.at(name).type !== "boolean" && /^[\w$-]+$/.test(name));
 
 /** The field that holds a value of this type and names the record: its id, or a handle where the id is a number. */
 export function namingField(record: Shape, type: string, description = ""): string | undefined {
@@ -36,7 +36,10 @@ export function fieldForParam(record: Shape, noun: string, name: string, declare
   const word = snake(name);
   const type = declared?.shape.type ?? "unknown";
   const [exact] = usable(record, [name]);
-  if (exact) return exact;
+  // Beside an `id`, a ticket's own `ticket_id` is most often a number for display.
+  const [id] = word === `${noun}_id` ? usable(record, ["id"]) : [];
+  const fits = (field: string): boolean => type === "unknown" || record.at(field).types.includes(type);
+  if (exact) return id && record.at(exact).get("format") !== "uuid" && (fits(id) || !fits(exact)) ? id : exact;
 
   const parts = word.split("_");
   const last = parts.at(-1) ?? word;
@@ -51,6 +54,17 @@ export function fieldForParam(record: Shape, noun: string, name: string, declare
   const synonyms = Object.hasOwn(SYNONYMS, last) ? (SYNONYMS[last] ?? []) : [];
   const qualified =
     last === "name" ? [...record.properties.keys()].filter((each) => snake(each).endsWith("_name")) : [];
-  const candidates = [...endings, `${noun}_${last}`, ...synonyms, glued, ...qualified];
+  const stem = /^(key|name|slug|index|number)$/.test(last) ? [parts.slice(0, -1).join("_")] : [];
+  const candidates = [...endings, `${noun}_${last}`, ...synonyms, glued, ...qualified, ...stem];
   return usable(record, candidates)[0] ?? namingField(record, type, declared?.description);
+}
+
+/** Whether two names for one place in a path ask for different fields of a record, as `{id}` and `{name}` do. */
+export function areDifferentIds(record: Shape, noun: string, names: readonly [string, string]): boolean {
+  const [a, b] = names.map((name) => {
+    const words = snake(name).split("_");
+    const isPlain = !words.includes("or") && ["id", "uuid", "number", ...HANDLES].includes(words.at(-1) ?? "");
+    return isPlain ? fieldForParam(record, noun, name) : undefined;
+  });
+  return a !== undefined && b !== undefined && a !== b;
 }

@@ -5,7 +5,7 @@ import type { Guess } from "@/lib/importer/report";
 import { claim, compact, summarize } from "@/lib/importer/words";
 import type { JsonObject } from "@/lib/platform/json";
 import type { Paging } from "./pagination";
-import { isSecret } from "./secrets";
+import { isSecret, revealsSecrets } from "./secrets";
 import { findSorts, type SortClues } from "./sorts";
 
 const SEARCH = /^(filter_)?(q|query|search|search_(term|text|query|string)|keywords?|term)$/;
@@ -26,7 +26,8 @@ export function querySchema(shape: Shape, isItem = false): JsonObject {
   };
 }
 
-function filterName({ name }: Parameter): string {
+function filterName({ name, word, in: place }: Parameter): string {
+  if (place === "body") return word;
   return name
     .replace(/^filters?\[(.+?)\]/, "$1")
     .replace(/\[(\w+)\]/g, "_$1")
@@ -62,7 +63,8 @@ export function listOptions(
     each.shape.type !== "object" &&
     !(each.fixed !== undefined && each.shape.choices.length < 2) &&
     !(NOT_A_FILTER.test(each.word) && each.shape.type !== "boolean" && !each.isRequired) &&
-    !isSecret(each.name, each.shape);
+    !isSecret(each.name, each.shape) &&
+    !revealsSecrets(each.name);
 
   const taken = new Set<string>();
   const filters = query.filter(isFilter).map((each) => {
@@ -78,8 +80,10 @@ export function listOptions(
     });
     return [name, filter];
   });
+  // A list that requires a sort is asked for the first that it offers.
+  const [firstSort] = used.some((each) => each.isRequired && each.fixed === undefined) ? Object.values(sorts) : [];
   return compact({
-    query: { ...fixedQuery(query), ...paging.query, ...showAll(query, guess) },
+    query: { ...(firstSort?.asc ?? firstSort?.desc), ...fixedQuery(query), ...paging.query, ...showAll(query, guess) },
     search: search && { param: search.name },
     filters: Object.fromEntries(filters),
     sorts,

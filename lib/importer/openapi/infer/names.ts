@@ -2,7 +2,7 @@ import { TOOL_KEY } from "@/lib/contract/catalog";
 import type { Endpoint } from "@/lib/importer/openapi/document/endpoints";
 import { ANY, paramCount, paramName, spellPath, wordsOf } from "@/lib/importer/openapi/document/route-path";
 import { asKey, claim, singular, snake } from "@/lib/importer/words";
-import { type Found, idLength, recordOf, sentRecord, VIEW } from "./found";
+import { type Found, idLength, LOOKUP, recordOf, sentRecord, VIEW } from "./found";
 import { fieldForParam } from "./identity";
 import { isResourceObject } from "./json-api";
 
@@ -10,10 +10,12 @@ import { isResourceObject } from "./json-api";
 const GENERIC = /^(id|pk|sid|uid|gid|uuid|name|key|slug|code|number|title|type)$/i;
 
 /** Names for a Resource, from the shortest to the most exact. */
-function keysFor({ noun, parent, collection, routes }: Found): string[] {
+function keysFor({ noun, parent, collection, member, routes }: Found): string[] {
+  const lastParam = routes.detail?.path.params.at(-1);
+  const isLongerId = !routes.list && (member?.length ?? 0) > collection.length + 1;
   const words = wordsOf(collection);
   const last = words.at(-1) ?? "";
-  const isView = VIEW.test(last) && words.length > 1;
+  const isView = (VIEW.test(last) || LOOKUP.test(last)) && words.length > 1;
   const name = isView ? `${noun}_${last}` : noun;
   const before = wordsOf(collection.slice(parent?.member?.length ?? 0))
     .slice(0, isView ? -2 : -1)
@@ -23,6 +25,7 @@ function keysFor({ noun, parent, collection, routes }: Found): string[] {
   const isAdjective = routes.list && noun === snake(last) && before.length > 0;
   const lists = [
     ...(isAdjective ? [] : [[name], [...above.slice(0, 1), name]]),
+    ...(isLongerId ? [[name, "by", lastParam]] : []),
     [...above.slice(-1), name],
     [...above, name],
     collection.at(-1) === ANY ? [...above, name, "by", routes.list?.path.params.at(-1)] : words,

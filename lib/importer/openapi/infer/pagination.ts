@@ -1,4 +1,5 @@
 import type { DeclaredHttp, DeclaredQuery } from "@/lib/contract/schema/contract";
+import { segmentsOf } from "@/lib/contract/values";
 import type { Parameter } from "@/lib/importer/openapi/document/parameters";
 import type { Shape } from "@/lib/importer/openapi/document/shape";
 import { compact, snake } from "@/lib/importer/words";
@@ -46,6 +47,27 @@ function leavesOf(answer: Shape): Leaf[] {
     }
   }
   return leaves;
+}
+
+/** The members of an object such as `next`, each of which is named as the parameter that takes it. */
+function nextValues(leaves: readonly Leaf[]): { at: string; name: string }[] {
+  return leaves.flatMap(({ at }) => {
+    const [holder = "", name = ""] = segmentsOf(at).slice(-2);
+    return /^next(_page)?$/.test(snake(holder)) && name !== "" ? [{ at, name }] : [];
+  });
+}
+
+/** What an answer holds that may be a cursor, with the name of the parameter that would most likely take it. */
+export function possibleCursors(answer: Shape): { at: string; name: string }[] {
+  const leaves = leavesOf(answer);
+  const named = leaves.filter(({ word }) => NEXT_CURSOR.test(word));
+  return [
+    ...nextValues(leaves).filter(({ name }) => CURSOR.test(snake(name)) || LAST_ID.test(snake(name))),
+    ...named.map(({ at }) => ({
+      at,
+      name: (segmentsOf(at).at(-1) ?? "").replace(/^next_?(.)/, (_, first) => first.toLowerCase()),
+    })),
+  ];
 }
 
 const isCounting = ({ shape, description }: Parameter): boolean =>
@@ -103,6 +125,14 @@ function styleOf({ query, headers, idField }: ListFacts, leaves: readonly Leaf[]
     );
   const hasLink = headers.some((name) => name.toLowerCase() === "link");
 
+  const nested = nextValues(leaves).flatMap(({ at, name }) => {
+    const taker = query.find(
+      (each) => each.word === snake(name) && (CURSOR.test(each.word) || LAST_ID.test(each.word)),
+    );
+    return taker ? [{ style: "cursor", cursor_param: taker.name, cursor_at: at } as const] : [];
+  });
+
+  if (nested[0] && !offset) return nested[0];
   if (offset) return { style: "offset", offset_param: offset.name };
   if (cursor && nextCursor) return { style: "cursor", cursor_param: cursor.name, cursor_at: nextCursor.at };
   if (nextUrl) return { style: "next_url", next_at: nextUrl.at };
@@ -154,7 +184,7 @@ export function findPaging(facts: ListFacts): Paging {
   );
   // With no way to a second page, the one page must be as large as it can be.
   if (style.style === "none")
-    return { http: { pagination: style }, query: largest ? { [size.name]: largest } : {}, used };
+    return { http: { pagination: style, ...findTotal(facts) }, query: largest ? { [size.name]: largest } : {}, used };
   const has_more_at = leaves.find(({ word, shape }) => HAS_MORE.test(word) && shape.type === "boolean")?.at;
   const pagination = compact({
     ...style,

@@ -14,7 +14,7 @@ function mentionOf(name: string, { read_at, relationship, type }: DeclaredField)
   return type === "integer" && singular(name) === snake(name) ? [snake(name), "id"] : null;
 }
 
-/** The Resource whose id a field holds. `byNoun` has those that have a detail. */
+/** The Resource whose id a field holds. One that has a detail comes before one with only a list. */
 export function findReference(
   from: Found,
   name: string,
@@ -24,7 +24,10 @@ export function findReference(
   const [noun, held] = mentionOf(name, field) ?? [];
   const around = [from, ...ancestorsOf(from), null];
   const candidates = (byNoun.get(noun ?? "") ?? []).filter((other) => {
-    const { id } = paramsOf(other);
+    const own = paramsOf(other).id;
+    // A Resource with only a list knows its records by their `id`.
+    const id =
+      own.length === 0 && !other.routes.detail && recordOf(other).properties.has("id") ? [{ field: "id" }] : own;
     const idField = snake(id[0]?.field ?? "");
     const isOwnId = other === from && !field.relationship && !field.read_at;
     return (
@@ -36,6 +39,9 @@ export function findReference(
     );
   });
   return candidates.sort(
-    (a, b) => around.indexOf(a.parent) - around.indexOf(b.parent) || a.collection.length - b.collection.length,
+    (a, b) =>
+      Number(!a.routes.detail) - Number(!b.routes.detail) ||
+      around.indexOf(a.parent) - around.indexOf(b.parent) ||
+      a.collection.length - b.collection.length,
   )[0];
 }

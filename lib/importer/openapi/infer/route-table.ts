@@ -43,9 +43,11 @@ export class RouteTable {
   }
 
   /** Asked for by its id, one of a list's records comes in a list again. */
-  #isListOfOne({ path: { segments, params }, answer }: Endpoint): boolean {
+  #isListOfOne({ path: { segments, params }, answer, summary = "" }: Endpoint): boolean {
     const noun = nounOf(segments);
-    if (!answer || segments.at(-1) !== ANY || !["id", `${noun}_id`].includes(snake(params.at(-1) ?? ""))) return false;
+    const isOne =
+      ["id", `${noun}_id`].includes(snake(params.at(-1) ?? "")) || /^\w+ a (specific|single) /i.test(summary);
+    if (!answer || segments.at(-1) !== ANY || !isOne) return false;
     const { at, shape } = findDetail(answer, noun);
     return at.at(-1) === "0" && this.listAt(segments.slice(0, -1))?.shape.isLike(shape) === true;
   }

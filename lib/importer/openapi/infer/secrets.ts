@@ -17,6 +17,11 @@ export function namesSecret(name: string): boolean {
   return SECRET.test(word) && !ABOUT_A_SECRET.test(word);
 }
 
+/** A switch such as `include_secrets` would put them into fields of any name. */
+export function revealsSecrets(name: string): boolean {
+  return /^(include|show|with|reveal)_/.test(snake(name)) && namesSecret(name);
+}
+
 export function isSecret(name: string, shape: Shape): boolean {
   return shape.get("format") === "password" || (namesSecret(name) && !/^(boolean|integer|number)$/.test(shape.type));
 }

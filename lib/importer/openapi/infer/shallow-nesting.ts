@@ -1,24 +1,44 @@
 import { ANY, shapeOf, startsWith } from "@/lib/importer/openapi/document/route-path";
 import type { Shape } from "@/lib/importer/openapi/document/shape";
-import { ancestorsOf, type Found, recordOf } from "./found";
+import { snake } from "@/lib/importer/words";
+import { ancestorsOf, type Found, isEmbedded, recordOf } from "./found";
 import type { RouteTable } from "./route-table";
 
-/** The field by which a record names its parent, and a pattern in which `{}` stands for the parent's parameter. */
-export type Tie = readonly [field: string, pattern: string];
+/**
+ * The field by which a record names its parent, a pattern in which `{}` stands for the parent's parameter, and the
+ * field of the parent that it holds.
+ */
+export type Tie = readonly [field: string, pattern: string, held: string];
 
+/** A parent that its path names by a slug is still named by its id in its children. */
 export function findTie(resource: Found, parentIdField: string, allowsUrl: boolean): Tie | null {
+  const { parent } = resource;
+  const hasId = parent?.routes.detail && recordOf(parent).properties.has("id");
+  return tieBy(resource, parentIdField, allowsUrl) ?? (hasId && allowsUrl ? tieBy(resource, "id", false) : null);
+}
+
+/** The fields by which a link names the record at its other end, such as `issue_to_id` beside `issue_id`. */
+export function otherEnds(resource: Found, tied: string): string[] {
+  const noun = resource.parent?.noun;
+  const end = "(to|from|source|target|related|linked|inward|outward)";
+  const pattern = new RegExp(`^(${noun}_${end}|${end}_${noun})_id$`);
+  return [...recordOf(resource).properties.keys()].filter((name) => name !== tied && pattern.test(snake(name)));
+}
+
+function tieBy(resource: Found, parentIdField: string, allowsUrl: boolean): Tie | null {
   const { parent } = resource;
   if (!parent) return null;
   const inShape = (record: Shape): Tie | null => {
     const isQualified = parentIdField.includes("_");
     const plain = record.find(`${parent.noun}_${parentIdField}`, ...(isQualified ? [parentIdField] : []));
-    if (plain && record.at(plain).isScalar) return [plain, ANY];
+    if (plain && record.at(plain).isScalar) return [plain, ANY, parentIdField];
     if (!allowsUrl) return null;
     const named = record.find(parent.noun);
-    if (named && record.at(named).properties.has(parentIdField)) return [`${named}.${parentIdField}`, ANY];
-    if (named && record.at(named).type === "integer" && parentIdField === "id") return [named, ANY];
+    if (named && record.at(named).properties.has(parentIdField))
+      return [`${named}.${parentIdField}`, ANY, parentIdField];
+    if (named && record.at(named).type === "integer" && parentIdField === "id") return [named, ANY, "id"];
     const url = record.find(`${parent.noun}_url`);
-    return url ? [url, `*/${parent.collection.at(-1)}/${ANY}`] : null;
+    return url ? [url, `*/${parent.collection.at(-1)}/${ANY}`, parentIdField] : null;
   };
   const tie = inShape(recordOf(resource));
   // The gateway passes over listed records that lack the field.
@@ -38,7 +58,7 @@ export function borrowRoutes(resources: Found[], table: RouteTable, idFieldOf: (
   const absorbed = new Set<Found>();
   for (const resource of resources) {
     const { parent, routes, collection } = resource;
-    if (!parent || !routes.list || routes.detail || collection.at(-1) === ANY) continue;
+    if (!parent || !routes.list || routes.detail || isEmbedded(resource) || collection.at(-1) === ANY) continue;
     const lender = lenders.get(resource.noun)?.find((other) => {
       const scope = other.collection.slice(0, other.collection.lastIndexOf(ANY) + 1);
       const isApart = other !== parent && other.parent !== parent && !ancestorsOf(resource).includes(other);

@@ -66,7 +66,8 @@ export function findSorts(
   const usual = isPageable && sort.name === "sort" && sort.shape.type === "array" ? "," : undefined;
   const described = /\w([,: ])\(?(asc|desc)\b/i.exec(sort.description)?.[1];
   const separator = stated.length === 0 ? (described ?? usual) : undefined;
-  const add = (name: string, way: "asc" | "desc", value: string, more: DeclaredQuery = {}): void => {
+  const add = (written: string, way: "asc" | "desc", value: string, more: DeclaredQuery = {}): void => {
+    const name = sort.in === "body" && written === written.toUpperCase() ? written.toLowerCase() : written;
     if (name !== "") sorts[name] = { ...sorts[name], [way]: { [sort.name]: value, ...more } };
   };
   for (const value of values) {

@@ -8,7 +8,7 @@ import { applyCorrections, correctionSchema } from "@/lib/importer/correction";
 import { credentialSchema } from "@/lib/importer/hints";
 import { Problem } from "@/lib/platform/errors";
 import { type JsonObject, own } from "@/lib/platform/json";
-import { tryDetail } from "./try-detail";
+import { mostTelling, tryDetail } from "./try-detail";
 import { tryFields } from "./try-fields";
 import { tryList } from "./try-list";
 import { type Read, Trying } from "./trying";
@@ -16,7 +16,7 @@ import { type Read, Trying } from "./trying";
 const resultSchema = z.object({
   resource: z.string(),
   outcome: z.enum(["read", "empty", "failed", "skipped"]),
-  message: z.string().nullable().describe("Why it failed or was skipped."),
+  message: z.string().nullable().describe("Why it failed or was skipped, or what is wrong with a list that was read."),
   records: z.array(z.object({ id: z.string().nullable(), label: z.string().nullable() })).describe("The first few."),
   corrections: z.array(correctionSchema),
 });
@@ -28,43 +28,44 @@ export const trialSchema = z.object({
 });
 export type Trial = z.output<typeof trialSchema>;
 
-type Params = Target["parent"];
+type Place = Pick<Target, "parent" | "parentRecords">;
 
 const MOST_SHOWN = 3;
 /** The first parents may well have no children. */
 const MOST_PARENTS_TRIED = 8;
 
-function paramsBelow(resource: Resource, above: Params, record: JsonObject): Params {
+function placeBelow(resource: Resource, above: Place, record: JsonObject): Place {
   const ids = resource.idFields.map((param) => [
     param.name,
     textOf(valueOfField(record, fieldFor(param, record))) ?? "",
   ]);
-  return { ...above, ...Object.fromEntries(ids) };
+  return {
+    parent: { ...above.parent, ...Object.fromEntries(ids) },
+    parentRecords: { ...above.parentRecords, ...Object.fromEntries(resource.idParams.map((name) => [name, record])) },
+  };
 }
 
-/** `below` is given the parameters under which nested Resources can be tried. */
+/** `below` is given the places in which nested Resources can be tried. */
 async function tryResource(
   trying: Trying,
   targets: readonly Target[],
-  below: Params[],
-): Promise<Pick<Result, "outcome" | "records">> {
-  const hasList = trying.resource.operations.list.supported;
+  below: Place[],
+): Promise<Pick<Result, "outcome" | "records" | "message">> {
+  const { list, detail } = trying.resource.operations;
   for (const target of targets) {
-    const listed = hasList ? await tryList(trying, target) : [await tryDetail(trying, target, null)];
-    // A number and an id often coincide for an App's first record, so one from the middle is read.
-    const record = listed[Math.floor(listed.length / 2)];
+    const listed = list.supported ? await tryList(trying, target) : [await tryDetail(trying, target, null)];
+    const record = mostTelling(listed);
     if (!record) continue;
-    const whole =
-      hasList && trying.resource.operations.detail.supported ? [await tryDetail(trying, target, record)] : [];
-    tryFields(trying, [...whole, ...listed]);
+    const whole = list.supported && detail.supported && !detail.inList ? [await tryDetail(trying, target, record)] : [];
+    tryFields(trying, whole, listed);
     const { resource } = trying;
-    below.push(...listed.map((each) => paramsBelow(resource, target.parent, each)));
+    below.push(...listed.map((each) => placeBelow(resource, target, each)));
     const records = listed
       .slice(0, MOST_SHOWN)
       .map((each) => ({ id: recordId(resource, each), label: recordLabel(resource, each) }));
-    return { outcome: "read", records };
+    return { outcome: "read", records, message: trying.warning };
   }
-  return { outcome: "empty", records: [] };
+  return { outcome: "empty", records: [], message: null };
 }
 
 function whySkipped(
@@ -84,18 +85,18 @@ export async function tryContract(given: Contract, context: JsonObject, read: Re
   const fixed = Object.fromEntries(
     Object.entries(context).flatMap(([name, value]) => (textOf(value) ? [[name, String(value)]] : [])),
   );
-  const found = new Map<string, Params[]>();
+  const found = new Map<string, Place[]>();
   const results: Result[] = [];
   let contract = given;
   for (const { key, parent, model, permissions } of given.resources ?? []) {
     if (!model || !permissions) continue;
     const trying = new Trying(contract, key, read);
-    const candidates = [...(found.get(parent ?? "") ?? []), {}].map((params) => ({ ...params, ...fixed }));
-    const complete = candidates.filter((params) => trying.resource.parentParams.every((name) => own(params, name)));
-    const targets = complete
-      .slice(0, MOST_PARENTS_TRIED)
-      .map((params): Target => ({ context, parent: params, id: null }));
-    const below: Params[] = [];
+    const candidates = [...(found.get(parent ?? "") ?? []), { parent: {} }];
+    const targets = candidates
+      .map((place): Target => ({ ...place, context, parent: { ...place.parent, ...fixed }, id: null }))
+      .filter((target) => trying.resource.parentParams.every((name) => own(target.parent, name)))
+      .slice(0, MOST_PARENTS_TRIED);
+    const below: Place[] = [];
     const skipped = whySkipped(trying.resource, targets);
     const result = skipped
       ? { outcome: "skipped" as const, message: skipped }
@@ -103,7 +104,7 @@ export async function tryContract(given: Contract, context: JsonObject, read: Re
           if (!(error instanceof Problem)) throw error;
           return { outcome: "failed" as const, message: error.message };
         });
-    results.push({ resource: key, message: null, records: [], ...result, corrections: trying.corrections });
+    results.push({ resource: key, records: [], ...result, corrections: trying.corrections });
     found.set(key, below);
     contract = applyCorrections(contract, trying.corrections);
   }

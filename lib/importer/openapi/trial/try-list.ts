@@ -1,17 +1,21 @@
 import { unwrapRecords } from "@/lib/connectors/http/answer";
-import { pageRequest } from "@/lib/connectors/http/page-styles";
-import type { Operation, Target } from "@/lib/contract/catalog";
-import { belongsToParent } from "@/lib/contract/records/record";
-import { canonicalText, valueAt } from "@/lib/contract/values";
+import { nextToken, pageRequest } from "@/lib/connectors/http/page-styles";
+import { totalOf } from "@/lib/connectors/http/paging";
+import type { Dialect, Operation, Target } from "@/lib/contract/catalog";
+import { canonicalText, unique, valueAt } from "@/lib/contract/values";
 import { parametersOf } from "@/lib/importer/openapi/document/parameters";
 import { Shape } from "@/lib/importer/openapi/document/shape";
-import { findRecords } from "@/lib/importer/openapi/infer/envelope";
-import { describePaging, findPaging, findTotal } from "@/lib/importer/openapi/infer/pagination";
+import { findRecords, successFlag } from "@/lib/importer/openapi/infer/envelope";
+import { describePaging, findPaging, findTotal, possibleCursors } from "@/lib/importer/openapi/infer/pagination";
+import { compact } from "@/lib/importer/words";
 import { pointer } from "@/lib/platform/errors";
 import { isObject, type Json, type JsonObject } from "@/lib/platform/json";
 import type { AppAnswer, AppRequest } from "@/lib/upstream/messages";
 import { isSuccess } from "@/lib/upstream/messages";
+import { tryParentMatch } from "./try-parent";
 import type { Trying } from "./trying";
+
+type Pagination = Dialect["pagination"];
 
 /** Small, so that even a new App has a second page to check. */
 const PAGE_SIZE = 3;
@@ -66,19 +70,62 @@ function checkPagingStyle(trying: Trying, { body, headers }: AppAnswer): void {
   }
 }
 
-/** A list that is taken to be whole may be only a first page, and the rest would never be seen. */
-async function checkUnsaidPaging(trying: Trying, bare: AppRequest, records: readonly JsonObject[]): Promise<void> {
-  if (listOf(trying).http.pagination.style !== "none" || records.length < SMALLEST_USUAL_PAGE) return;
-  const known = [identify(undefined), ...records.map(identify)];
-  const usual = [
-    [{ style: "page", page_param: "page" }, "2"],
-    [{ style: "offset", offset_param: "offset" }, String(records.length)],
-  ] as const;
-  for (const [value, token] of usual) {
-    const first = await firstOf(trying, pageRequest(value, bare, token, records.length));
-    if (first !== null && !known.includes(first))
+/** Whether paging in this way leads from the first page to other records, or the first has them all. */
+async function reachesTheRest(trying: Trying, bare: AppRequest, pagination: Pagination): Promise<boolean> {
+  const list = listOf(trying);
+  const request = pageRequest(pagination, bare, null, PAGE_SIZE);
+  const answer = await trying.read(request);
+  const held = isSuccess(answer) && valueAt(answer.body, list.http.records_at);
+  if (!Array.isArray(held)) return false;
+  // Only a Connection can tell whether an address may be followed, so it is enough that there is one.
+  if (pagination.style === "link") return /rel="?next/.test(answer.headers.link ?? "");
+  if (pagination.style === "next_url") return Boolean(valueAt(answer.body, pagination.next_at ?? ""));
+  const records = held.filter(isObject);
+  const token = nextToken(pagination, { token: null, request, answer, records }, "");
+  const first = token === null ? null : await firstOf(trying, pageRequest(pagination, bare, token, PAGE_SIZE));
+  return first !== null && ![undefined, ...records].map(identify).includes(first);
+}
+
+function otherWaysToPage(
+  { size_param, max_size, cursor_param }: Pagination,
+  bare: AppRequest,
+  { body }: AppAnswer,
+): Pagination[] {
+  const place = (name: string): string => (bare.method === "GET" ? name : pointer(name));
+  const cursors = possibleCursors(Shape.ofValue(body)).flatMap(({ at, name }) =>
+    unique([place(name), cursor_param ?? place("cursor")]).map(
+      (param): Pagination => ({ style: "cursor", cursor_param: param, cursor_at: at }),
+    ),
+  );
+  const usual: Pagination[] = [
+    { style: "page", page_param: place("page") },
+    { style: "offset", offset_param: place("offset") },
+  ];
+  return [...cursors, ...usual].map((way) => compact({ ...way, size_param, max_size }));
+}
+
+/** A list that seems whole may be only a first page, and the rest would never be seen. */
+async function checkRest(trying: Trying, bare: AppRequest, answer: AppAnswer, count: number): Promise<void> {
+  const { http } = listOf(trying);
+  const total = totalOf(http, answer);
+  const isShort = total !== undefined && total > count;
+  const isUnpaged = http.pagination.style === "none";
+  const mayGoOn = isUnpaged && total === undefined && count >= SMALLEST_USUAL_PAGE;
+  if ((!isShort && !mayGoOn) || (!isUnpaged && (await reachesTheRest(trying, bare, http.pagination)))) return;
+  for (const value of otherWaysToPage(http.pagination, bare, answer)) {
+    if (await reachesTheRest(trying, bare, value))
       return trying.correct(describePaging(value), { path: ["http", "pagination"], value });
   }
+  if (isShort)
+    trying.warning = `The App counts ${total} records and gave ${count}. No way to the rest was found, so check "pagination" in the Contract.`;
+}
+
+/** An App that says `"ok": true` will say `false` with the same status when it fails. */
+function checkSuccess(trying: Trying, { body }: AppAnswer): void {
+  const at = successFlag(Shape.ofValue(body), null);
+  const isOwnField = at !== undefined && trying.resource.fields.has(at.slice(1));
+  if (at && !isOwnField && valueAt(body, at) === true && !listOf(trying).http.success)
+    trying.correct(`A call has failed where ${at} is false.`, { path: ["http", "success"], value: { at } });
 }
 
 /** Starting at the wrong number would lose the first page, or end the list after it. */
@@ -118,13 +165,12 @@ export async function tryList(trying: Trying, target: Target): Promise<JsonObjec
 
   const small = await trying.read(pageRequest(listOf(trying).http.pagination, bare, null, PAGE_SIZE));
   checkPagingStyle(trying, isSuccess(small) ? small : answer);
-  await checkUnsaidPaging(trying, bare, records);
   await checkFirstPage(trying, bare);
+  const { pagination } = listOf(trying).http;
+  await checkRest(trying, bare, answer, records.length);
+  if (listOf(trying).http.pagination.style !== pagination.style) await checkFirstPage(trying, bare);
+  checkSuccess(trying, answer);
   await checkSorts(trying, target, records);
-  if (!records.some((record) => belongsToParent(trying.resource, record, target))) {
-    const message =
-      "Its records do not name their parent as was guessed. Routes that lack the parent become unsupported.";
-    trying.correct(message, { path: ["parent_match"] });
-  }
+  tryParentMatch(trying, target, records);
   return records;
 }

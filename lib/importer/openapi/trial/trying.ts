@@ -1,6 +1,5 @@
 import { errorMessage } from "@/lib/connectors/http/answer";
-import { buildPath, encodeQuery, fillQuery } from "@/lib/connectors/http/encode";
-import { listQuery } from "@/lib/connectors/http/request";
+import { listRequest } from "@/lib/connectors/http/request";
 import type { Operation, Resource, Target } from "@/lib/contract/catalog";
 import { loadContract } from "@/lib/contract/compile/compile";
 import type { Contract, DeclaredResource } from "@/lib/contract/schema/contract";
@@ -15,12 +14,17 @@ export type Read = (request: AppRequest) => Promise<AppAnswer>;
 /** One Resource as it is tried against its App. It takes on each correction at once, so that later checks build on it. */
 export class Trying {
   readonly corrections: Correction[] = [];
+  /** What is wrong, where no correction could be found for it. */
+  warning: string | null = null;
   readonly read: Read;
+  /** As the whole Contract declared it, with its references to Resources that are not being tried. */
+  readonly given: DeclaredResource;
   resource: Resource;
   contract: Contract;
 
   constructor(contract: Contract, key: string, read: Read) {
     this.contract = choose(contract, [key]);
+    this.given = contract.resources?.find((each) => each.key === key) ?? { key };
     this.read = read;
     this.resource = this.#build(key);
   }
@@ -38,9 +42,7 @@ export class Trying {
 
   /** The list's request, without paging. */
   listRequest(list: Operation, target: Target, sort?: string): AppRequest {
-    const scope = encodeQuery(fillQuery(this.resource, this.resource.list.scope, target), list.http);
-    const query = [...listQuery(this.resource, { sort }), ...scope];
-    return { method: "GET", path: buildPath(this.resource, list.path, target), query, body: null };
+    return listRequest(this.resource, list, target, { sort });
   }
 
   /** Why an answer is of no use, with its likeliest cure. */
@@ -57,7 +59,10 @@ export class Trying {
         : isAddress
           ? " Check the App's address."
           : "";
-    return new Problem("app_rejected", `GET ${request.path} ${fault}${/[.?!]$/.test(fault) ? "" : "."}${cure}`);
+    return new Problem(
+      "app_rejected",
+      `${request.method} ${request.path} ${fault}${/[.?!]$/.test(fault) ? "" : "."}${cure}`,
+    );
   }
 
   #build(key: string): Resource {
