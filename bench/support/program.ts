@@ -26,17 +26,17 @@ export function temporaryFolder(bench: Bench): string {
   return folder;
 }
 
-/** A Node server in a process of its own, which logs to a file. It is ready once `readyPath` answers 200. */
+/** A server in a process of its own, by default one of Node, which logs to a file. It is ready once `readyPath` answers 200. */
 export async function startProgram(
   bench: Bench,
   argsFor: (port: string) => string[],
-  { readyPath, env }: { readyPath: string; env?: Record<string, string> },
+  { readyPath, env, command = process.execPath }: { readyPath: string; env?: Record<string, string>; command?: string },
 ): Promise<Program> {
   const port = String(await freePort());
   const url = `http://127.0.0.1:${port}`;
   const logFile = join(temporaryFolder(bench), "log");
   const log = openSync(logFile, "a");
-  const child = spawn(process.execPath, argsFor(port), {
+  const child = spawn(command, argsFor(port), {
     cwd: ROOT,
     env: { PATH: process.env.PATH, NODE_ENV: "production", ...env },
     stdio: ["ignore", log, log],
