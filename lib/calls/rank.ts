@@ -1,4 +1,4 @@
-import type { Resource } from "@/lib/contract/catalog";
+import type { Operation, Resource } from "@/lib/contract/catalog";
 
 /** A Resource under the name by which it is shown: `<binding>.<key>`, or `<app>.<key>`. */
 export type Searchable = { readonly name: string; readonly resource: Resource };
@@ -21,36 +21,92 @@ function isFoundWithin(word: string, term: string): boolean {
   return term.length > 3 || /\P{ASCII}/u.test(term) ? word.includes(term) : word.startsWith(term);
 }
 
-function scoreOf({ name, resource }: Searchable, wanted: readonly string[]): number {
-  const { key, title, description, actions } = resource;
-  const own = wordsOf(key);
-  const places: [words: string[], weight: number][] = [
-    [own, 32],
+/** A text as its words, and what a match in it is worth. */
+type Place = readonly [words: readonly string[], weight: number];
+
+function weightOf(term: string, places: readonly Place[]): number {
+  return Math.max(
+    ...places.map(([words, weight]) => {
+      if (words.includes(term)) return weight;
+      return words.some((word) => isFoundWithin(word, term)) ? weight / 2 : 0;
+    }),
+  );
+}
+
+const sum = (numbers: readonly number[]): number => numbers.reduce((total, each) => total + each, 0);
+
+type ActionMatch = { action: Operation; weights: number[]; score: number };
+
+/** Best first. A word that most of the actions share, such as "get" or the App's name, tells little about any. */
+function matchActions(actions: readonly Operation[], terms: readonly string[]): ActionMatch[] {
+  const matches = actions.map((action) => {
+    const places: Place[] = [
+      [wordsOf(action.key), 0.75],
+      [wordsOf(action.description), 0.5],
+    ];
+    return { action, weights: terms.map((term) => weightOf(term, places)) };
+  });
+  const rarities = terms.map((_, at) =>
+    Math.log(1 + actions.length / (matches.filter(({ weights }) => weights[at]).length || 1)),
+  );
+  return matches
+    .map((match) => ({ ...match, score: sum(match.weights.map((weight, at) => weight * (rarities[at] ?? 0))) }))
+    .filter(({ score }) => score > 0)
+    .sort((a, b) => b.score - a.score);
+}
+
+/** What a search found in one entry. `isNamed` says that the Resource itself matches, and not only its actions. */
+export type Found<Entry> = { entry: Entry; actions: Operation[]; isNamed: boolean };
+
+function match<Entry extends Searchable>(
+  entry: Entry,
+  actions: readonly Operation[],
+  terms: readonly string[],
+): Found<Entry> & { covered: number; score: number } {
+  const { key, title, description } = entry.resource;
+  const places: Place[] = [
+    [wordsOf(key), 32],
     [wordsOf(title), 8],
-    [wordsOf(name), 4],
+    [wordsOf(entry.name), 4],
     [wordsOf(description), 2],
-    [wordsOf([...actions.values()].map((action) => `${action.key} ${action.description}`).join(" ")), 0.5],
   ];
-  const best = (term: string): number =>
-    Math.max(
-      ...places.map(([words, weight]) => {
-        if (words.includes(term)) return weight;
-        return words.some((word) => isFoundWithin(word, term)) ? weight / 2 : 0;
-      }),
-    );
-  const isExact = own.join(" ") === wanted.join(" ");
-  return wanted.reduce((sum, term) => sum + best(term), isExact ? 32 : 0);
+  const own = terms.map((term) => weightOf(term, places));
+  const matches = matchActions(actions, terms);
+  const weights = own.map((weight, at) => weight || (matches[0]?.weights[at] ?? 0));
+  return {
+    entry,
+    actions: matches.map(({ action }) => action),
+    isNamed: own.every(Boolean),
+    covered: weights.filter(Boolean).length,
+    score: sum(weights) + (termsOf(key).join(" ") === terms.join(" ") ? 32 : 0),
+  };
 }
 
 const MOST_TERMS = 20;
+const FILLERS = new Set(wordsOf("a an and by for from in into is it its of on or s that the to with"));
 
-/** The entries that match a search, best first: by name, then title, description and actions. Ties keep their order. */
-export function rank<Entry extends Searchable>(entries: readonly Entry[], search: string): Entry[] {
-  if (search.trim() === "") return [...entries];
-  const wanted = wordsOf(search).slice(0, MOST_TERMS);
+function termsOf(search: string): string[] {
+  const words = [...new Set(wordsOf(search))];
+  const telling = words.filter((word) => !FILLERS.has(word));
+  return (telling.length > 0 ? telling : words).slice(0, MOST_TERMS);
+}
+
+/**
+ * The entries that match a search, best first: by how many of its words they have, and then by where, which is in the
+ * name, the title, the description or one action. Ties keep their order. Only actions that are `isOpen` are searched.
+ */
+export function rank<Entry extends Searchable>(
+  entries: readonly Entry[],
+  search: string,
+  isOpen: (entry: Entry, action: Operation) => boolean = () => true,
+): Found<Entry>[] {
+  if (search.trim() === "") return entries.map((entry) => ({ entry, actions: [], isNamed: true }));
+  const terms = termsOf(search);
   return entries
-    .map((entry) => ({ entry, score: scoreOf(entry, wanted) }))
-    .filter(({ score }) => score > 0)
-    .sort((a, b) => b.score - a.score)
-    .map(({ entry }) => entry);
+    .map((entry) => {
+      const actions = [...entry.resource.actions.values()].filter((action) => isOpen(entry, action));
+      return match(entry, actions, terms);
+    })
+    .filter(({ covered }) => covered > 0)
+    .sort((a, b) => b.covered - a.covered || b.score - a.score);
 }

@@ -71,7 +71,7 @@ export async function searchCatalog(
   );
   const found = rank(entries, query.search);
   const end = Number(query.cursor) + query.limit;
-  const resources = found.slice(Number(query.cursor), end).map(({ app, resource }) => ({
+  const resources = found.slice(Number(query.cursor), end).map(({ entry: { app, resource } }) => ({
     app: app.key,
     app_name: app.name,
     key: resource.key,

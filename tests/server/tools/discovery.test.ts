@@ -53,6 +53,28 @@ describe("data_catalog", () => {
     expect(await found("zebra")).toEqual([]);
   });
 
+  test("finds one tool among a hundred by its description, of those that the caller may use", async ({
+    shop,
+    tenant,
+  }) => {
+    const tool = (key, description) => ({ key, description, permission: `shop.${key}`, method: "POST", path: `/${key}` });
+    const tools = Array.from({ length: 98 }, (_, at) => tool(`op${at}`, `Gets report ${at} of a customer in the shop.`));
+    tools.splice(60, 0, tool("rx7", "Sends money back to a customer's card."), tool("rx8", "Sends a parcel back."));
+    const { agent } = await shop({ resources: [resource("customer"), resource("card")], tools }, () => undefined);
+    const first = async (search) => (await agent.call("data_catalog", { search })).resources[0];
+
+    const found = await first("send the money back to a customer");
+    expect(found.resource).toBe("shop.tool");
+    expect(found.operations).toEqual(["tool.rx7", "tool.rx8", "tool.op0", "tool.op1", "tool.op2"]);
+    expect(found.matches[0]).toEqual({ action: "rx7", description: tools[60].description, effect: "non-idempotent" });
+    expect((await first("parcels")).operations).toEqual(["tool.rx8"]);
+    expect((await first("customer")).resource).toBe("shop.customer");
+    expect((await first("tools")).operations).toHaveLength(100);
+
+    await tenant.apply({ roles: [{ name: "clerk", permissions: ["agent.data.read", "agent.data.write", "shop.rx7"] }] });
+    expect(await first("parcels")).toBeUndefined();
+  });
+
   test("pages to a null cursor, and leaves out a Resource without a model or permissions", async ({ shop }) => {
     const keys = Array.from({ length: 12 }, (_, at) => `kind${at}`);
     const leftOut = [resource("secret", { permissions: undefined }), resource("draft", { model: undefined })];
