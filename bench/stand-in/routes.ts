@@ -1,7 +1,8 @@
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { load } from "js-yaml";
-import { follow, listAt, objectAt, openDocument, textAt } from "@/lib/importer/openapi/document/document";
-import { Shape } from "@/lib/importer/openapi/document/shape";
+import { follow, openDocument } from "@/lib/importer/openapi/document/document";
+import { listAt, objectAt, textAt } from "@/lib/importer/shapes/loose-json";
+import { Shape } from "@/lib/importer/shapes/shape";
 import { isObject, type Json, type JsonObject } from "@/lib/platform/json";
 
 // A document's operations, read without any of the importer's guesses.

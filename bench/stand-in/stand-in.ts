@@ -1,7 +1,7 @@
 import type { IncomingMessage, RequestListener } from "node:http";
 import { text } from "node:stream/consumers";
 import { valueAt } from "@/lib/contract/values";
-import { listAt, objectAt } from "@/lib/importer/openapi/document/document";
+import { listAt, objectAt } from "@/lib/importer/shapes/loose-json";
 import { pointer } from "@/lib/platform/errors";
 import { isObject, type Json, type JsonObject } from "@/lib/platform/json";
 import { fillTable, keyIn, MIDDLE, placeLike, RECORD_COUNT, type View, viewsOf } from "./records";

@@ -1,5 +1,5 @@
-import { listAt } from "@/lib/importer/openapi/document/document";
-import { Shape } from "@/lib/importer/openapi/document/shape";
+import { listAt } from "@/lib/importer/shapes/loose-json";
+import { Shape } from "@/lib/importer/shapes/shape";
 import { isObject, type Json, type JsonObject } from "@/lib/platform/json";
 import { above, fieldOf, fillTable, keyIn, lastWord, MIDDLE, placeLike, plain, type Table, type View } from "./records";
 import { FILLER, type Route, sampleOf } from "./routes";

@@ -5,8 +5,8 @@ import { Checkbox, Select } from "@/components/ui/field";
 import { plural } from "@/components/ui/format";
 import { SearchInput } from "@/components/ui/search-input";
 import type { Contract } from "@/lib/contract/schema/contract";
-import { withAncestors } from "@/lib/importer/openapi/select";
 import { type Choice, choicesOf } from "@/lib/importer/outline";
+import { withAncestors } from "@/lib/importer/select";
 
 /** What the agent may do with each chosen Resource. */
 export type Picked = ReadonlyMap<string, "read" | "write">;

@@ -29,7 +29,10 @@ export type BoundDescription = z.output<typeof boundDescriptionSchema>;
 
 const MOST_MATCHES = 5;
 
-function entryOf({ caller }: CallContext, { entry, actions, isNamed }: Found<BoundResource>): z.output<typeof entrySchema> {
+function entryOf(
+  { caller }: CallContext,
+  { entry, actions, isNamed }: Found<BoundResource>,
+): z.output<typeof entrySchema> {
   const { name, binding, resource } = entry;
   const best = actions.slice(0, MOST_MATCHES);
   // An App's tools have nothing in common, so those that do not fit the search would only hide the one that does.

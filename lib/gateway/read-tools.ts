@@ -23,7 +23,9 @@ export const dataCatalog = defineTool({
     search: z
       .string()
       .optional()
-      .describe('Words to look for, such as "invoice", or what a tool should do. Best match first. If nothing matches, leave it out to see all.'),
+      .describe(
+        'Words to look for, such as "invoice", or what a tool should do. Best match first. If nothing matches, leave it out to see all.',
+      ),
     limit,
     cursor,
   }),

@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import { compileContract } from "@/lib/contract/compile/compile";
-import { choose } from "@/lib/importer/openapi/select";
+import { choose } from "@/lib/importer/select";
 import { OWNER } from "@/tests/support/tenant";
 import { test } from "./tools/small-app";
 

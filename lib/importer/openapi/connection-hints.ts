@@ -1,12 +1,14 @@
 import { unique } from "@/lib/contract/values";
 import type { Credential, Hints } from "@/lib/importer/hints";
+import { follow } from "@/lib/importer/openapi/document/document";
+import { isApiVersion, queryOf } from "@/lib/importer/openapi/document/parameters";
 import type { Guess } from "@/lib/importer/report";
+import { listAt, objectAt, textAt } from "@/lib/importer/shapes/loose-json";
+import type { Parameter } from "@/lib/importer/shapes/parameter";
+import { namesSecret } from "@/lib/importer/shapes/secrets";
 import { compact } from "@/lib/importer/words";
 import { type JsonObject, own } from "@/lib/platform/json";
-import { follow, listAt, objectAt, textAt } from "./document/document";
 import type { Endpoint } from "./document/endpoints";
-import { isApiVersion, type Parameter, queryOf } from "./document/parameters";
-import { namesSecret } from "./infer/secrets";
 
 /** Listed as ways to sign in, but they change who is acting, or only add to a credential. */
 const NOT_A_CREDENTIAL = /sudo|impersonat|otp|csrf|xsrf|as-user|behalf/i;

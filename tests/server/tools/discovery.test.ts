@@ -57,8 +57,16 @@ describe("data_catalog", () => {
     shop,
     tenant,
   }) => {
-    const tool = (key, description) => ({ key, description, permission: `shop.${key}`, method: "POST", path: `/${key}` });
-    const tools = Array.from({ length: 98 }, (_, at) => tool(`op${at}`, `Gets report ${at} of a customer in the shop.`));
+    const tool = (key, description) => ({
+      key,
+      description,
+      permission: `shop.${key}`,
+      method: "POST",
+      path: `/${key}`,
+    });
+    const tools = Array.from({ length: 98 }, (_, at) =>
+      tool(`op${at}`, `Gets report ${at} of a customer in the shop.`),
+    );
     tools.splice(60, 0, tool("rx7", "Sends money back to a customer's card."), tool("rx8", "Sends a parcel back."));
     const { agent } = await shop({ resources: [resource("customer"), resource("card")], tools }, () => undefined);
     const first = async (search) => (await agent.call("data_catalog", { search })).resources[0];
@@ -71,7 +79,9 @@ describe("data_catalog", () => {
     expect((await first("customer")).resource).toBe("shop.customer");
     expect((await first("tools")).operations).toHaveLength(100);
 
-    await tenant.apply({ roles: [{ name: "clerk", permissions: ["agent.data.read", "agent.data.write", "shop.rx7"] }] });
+    await tenant.apply({
+      roles: [{ name: "clerk", permissions: ["agent.data.read", "agent.data.write", "shop.rx7"] }],
+    });
     expect(await first("parcels")).toBeUndefined();
   });
 

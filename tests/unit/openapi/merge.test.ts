@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { choose } from "@/lib/importer/openapi/select";
+import { choose } from "@/lib/importer/select";
 import { STYLES } from "../../support/api-styles";
 import { call, document, integer, listOf, object, pair, string } from "../../support/openapi";
 import { imported } from "./helpers";

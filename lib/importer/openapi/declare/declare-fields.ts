@@ -1,15 +1,15 @@
 import { propertiesOf } from "@/lib/contract/schema/json-schema";
 import { segmentsOf } from "@/lib/contract/values";
-import type { Shape } from "@/lib/importer/openapi/document/shape";
 import type { Input } from "@/lib/importer/openapi/infer/body";
-import { findRecord } from "@/lib/importer/openapi/infer/envelope";
-import { habitsOf, leadersOf } from "@/lib/importer/openapi/infer/field-habits";
-import { type Fields, findNameAt, readFields, writtenFields } from "@/lib/importer/openapi/infer/fields";
 import { detailOf, type Found, recordOf } from "@/lib/importer/openapi/infer/found";
 import { paramsOf } from "@/lib/importer/openapi/infer/names";
 import { findReference } from "@/lib/importer/openapi/infer/references";
-import { secretsIn, USUAL_SECRETS, valueFields } from "@/lib/importer/openapi/infer/secrets";
 import type { Guess } from "@/lib/importer/report";
+import { findRecord } from "@/lib/importer/shapes/envelope";
+import { habitsOf, leadersOf } from "@/lib/importer/shapes/field-habits";
+import { type Fields, findNameAt, readFields, writtenFields } from "@/lib/importer/shapes/fields";
+import { secretsIn, USUAL_SECRETS, valueFields } from "@/lib/importer/shapes/secrets";
+import type { Shape } from "@/lib/importer/shapes/shape";
 import { compact } from "@/lib/importer/words";
 import type { Importing } from "./importing";
 

@@ -1,19 +1,20 @@
 import type { DeclaredCall, DeclaredHttp, DeclaredResource } from "@/lib/contract/schema/contract";
 import { segmentsOf, withValue } from "@/lib/contract/values";
-import { listAt } from "@/lib/importer/openapi/document/document";
 import type { Endpoint } from "@/lib/importer/openapi/document/endpoints";
-import { fixedQuery, type Parameter, queryOf } from "@/lib/importer/openapi/document/parameters";
+import { queryOf } from "@/lib/importer/openapi/document/parameters";
 import { wordsOf } from "@/lib/importer/openapi/document/route-path";
-import { Shape } from "@/lib/importer/openapi/document/shape";
-import { sharesFields, successFlag } from "@/lib/importer/openapi/infer/envelope";
 import { writtenShape } from "@/lib/importer/openapi/infer/find-writes";
 import { detailOf, type Found, isEmbedded, recordOf, sentRecord } from "@/lib/importer/openapi/infer/found";
-import { isResourceObject, typeOf } from "@/lib/importer/openapi/infer/json-api";
-import { listOptions } from "@/lib/importer/openapi/infer/list-options";
 import { paramsOf, pathFor } from "@/lib/importer/openapi/infer/names";
-import { describePaging, findPaging } from "@/lib/importer/openapi/infer/pagination";
 import { listParameters } from "@/lib/importer/openapi/infer/read-by-post";
 import type { Guess } from "@/lib/importer/report";
+import { sharesFields, successFlag } from "@/lib/importer/shapes/envelope";
+import { isResourceObject, typeOf } from "@/lib/importer/shapes/json-api";
+import { listOptions } from "@/lib/importer/shapes/list-options";
+import { listAt } from "@/lib/importer/shapes/loose-json";
+import { describePaging, findPaging } from "@/lib/importer/shapes/pagination";
+import { fixedQuery, type Parameter } from "@/lib/importer/shapes/parameter";
+import { Shape } from "@/lib/importer/shapes/shape";
 import { compact, snake } from "@/lib/importer/words";
 import { pointer } from "@/lib/platform/errors";
 

@@ -1,11 +1,11 @@
 import type { DeclaredAction, DeclaredResource } from "@/lib/contract/schema/contract";
 import { ANY } from "@/lib/importer/openapi/document/route-path";
-import type { Shape } from "@/lib/importer/openapi/document/shape";
-import { displayField, urlField } from "@/lib/importer/openapi/infer/fields";
 import { type Found, isEmbedded, recordOf, sentRecord } from "@/lib/importer/openapi/infer/found";
 import { paramsOf } from "@/lib/importer/openapi/infer/names";
 import { findTie, otherEnds } from "@/lib/importer/openapi/infer/shallow-nesting";
 import type { Guess } from "@/lib/importer/report";
+import { displayField, urlField } from "@/lib/importer/shapes/fields";
+import type { Shape } from "@/lib/importer/shapes/shape";
 import { compact, humanize, snake, summarize } from "@/lib/importer/words";
 import { declareFields } from "./declare-fields";
 import { declareDetail, declareList } from "./declare-reads";

@@ -1,13 +1,14 @@
 import type { DeclaredCall } from "@/lib/contract/schema/contract";
 import { propertiesOf } from "@/lib/contract/schema/json-schema";
-import { listAt } from "@/lib/importer/openapi/document/document";
 import type { Endpoint } from "@/lib/importer/openapi/document/endpoints";
-import { joinSchemas } from "@/lib/importer/openapi/document/join-schemas";
-import { fixedQuery, isApiVersion, type Parameter, queryOf } from "@/lib/importer/openapi/document/parameters";
+import { isApiVersion, queryOf } from "@/lib/importer/openapi/document/parameters";
 import type { Unfit } from "@/lib/importer/openapi/infer/body";
-import { querySchema } from "@/lib/importer/openapi/infer/list-options";
-import { isSecret, namesSecret, revealsSecrets } from "@/lib/importer/openapi/infer/secrets";
 import type { Guess } from "@/lib/importer/report";
+import { joinSchemas } from "@/lib/importer/shapes/join-schemas";
+import { querySchema } from "@/lib/importer/shapes/list-options";
+import { listAt } from "@/lib/importer/shapes/loose-json";
+import { fixedQuery, type Parameter } from "@/lib/importer/shapes/parameter";
+import { isSecret, namesSecret, revealsSecrets } from "@/lib/importer/shapes/secrets";
 import { compact, summarize } from "@/lib/importer/words";
 import type { JsonObject } from "@/lib/platform/json";
 

@@ -1,6 +1,7 @@
 import { upgradeFromTwoToThree } from "@scalar/openapi-upgrader/2.0-to-3.0";
 import { resolveRef } from "@/lib/contract/schema/json-schema";
 import type { Note } from "@/lib/importer/report";
+import { listAt, objectAt, textAt } from "@/lib/importer/shapes/loose-json";
 import { quote } from "@/lib/platform/choices";
 import { Problem, pointer } from "@/lib/platform/errors";
 import { isObject, type Json, type JsonObject } from "@/lib/platform/json";
@@ -10,10 +11,6 @@ export const METHODS = ["get", "post", "put", "patch", "delete", "head", "option
 const MOST_OPERATIONS = 5000;
 const LONGEST_REF_CHAIN = 32;
 const PLACES = ["query", "path", "header", "cookie", "body", "formData", "querystring"];
-
-export const objectAt = (value: Json | undefined): JsonObject => (isObject(value) ? value : {});
-export const listAt = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : []);
-export const textAt = (value: Json | undefined): string => (typeof value === "string" ? value : "");
 
 /** What a value stands for once its `$ref`s are followed. Null where one leads outside the document, or nowhere. */
 export function follow(root: JsonObject, value: Json | undefined): JsonObject | null {

@@ -1,11 +1,13 @@
 import type { Method } from "@/lib/contract/catalog";
 import type { Note } from "@/lib/importer/report";
+import { listAt, objectAt, textAt } from "@/lib/importer/shapes/loose-json";
+import type { Parameter } from "@/lib/importer/shapes/parameter";
+import { Shape } from "@/lib/importer/shapes/shape";
 import { snake, summarize } from "@/lib/importer/words";
 import { isObject, type Json, type JsonObject } from "@/lib/platform/json";
-import { follow, listAt, METHODS, objectAt, textAt } from "./document";
-import { type Parameter, parametersOf } from "./parameters";
+import { follow, METHODS } from "./document";
+import { parametersOf } from "./parameters";
 import { parsePath, type RoutePath, shapeOf } from "./route-path";
-import { Shape } from "./shape";
 
 export interface Body {
   readonly mediaType: string;

@@ -1,22 +1,9 @@
-import type { DeclaredQuery } from "@/lib/contract/schema/contract";
+import { objectAt, textAt } from "@/lib/importer/shapes/loose-json";
+import type { Parameter } from "@/lib/importer/shapes/parameter";
+import { Shape } from "@/lib/importer/shapes/shape";
 import { snake } from "@/lib/importer/words";
 import { isObject, type Json, type JsonObject } from "@/lib/platform/json";
-import { follow, objectAt, textAt } from "./document";
-import { Shape } from "./shape";
-
-export interface Parameter {
-  readonly name: string;
-  /** The name in one spelling: `page_size` for `page[size]` and `PageSize`. */
-  readonly word: string;
-  readonly in: string;
-  readonly isRequired: boolean;
-  readonly description: string;
-  readonly shape: Shape;
-  /** What a list is joined with. Null where the parameter is repeated. */
-  readonly join: string | null;
-  /** The value to send always, where it is required and the document leaves no choice, or names a default. */
-  readonly fixed: DeclaredQuery[string] | undefined;
-}
+import { follow } from "./document";
 
 const JOINERS: Record<string, string> = { form: ",", spaceDelimited: " ", pipeDelimited: "|" };
 
@@ -68,10 +55,6 @@ export function parametersOf(root: JsonObject, declared: readonly Json[], creden
 
 export function queryOf({ parameters }: { parameters: readonly Parameter[] }): Parameter[] {
   return parameters.filter((each) => each.in === "query");
-}
-
-export function fixedQuery(parameters: readonly Parameter[]): DeclaredQuery {
-  return Object.fromEntries(parameters.flatMap(({ name, fixed }) => (fixed === undefined ? [] : [[name, fixed]])));
 }
 
 /** The query parameters that a caller would have to give. */

@@ -1,17 +1,17 @@
 import type { DeclaredHttp } from "@/lib/contract/schema/contract";
 import { propertiesOf, typesOf } from "@/lib/contract/schema/json-schema";
 import { filterKeys } from "@/lib/contract/values";
-import { listAt, objectAt } from "@/lib/importer/openapi/document/document";
 import type { Body } from "@/lib/importer/openapi/document/endpoints";
-import { joinSchemas } from "@/lib/importer/openapi/document/join-schemas";
-import type { Shape } from "@/lib/importer/openapi/document/shape";
+import { findRecord, findWrapped, type Held, sharesFields } from "@/lib/importer/shapes/envelope";
+import { InputSchema } from "@/lib/importer/shapes/input-schema";
+import { joinSchemas } from "@/lib/importer/shapes/join-schemas";
+import { isResourceObject, relationshipsOf, typeOf } from "@/lib/importer/shapes/json-api";
+import { listAt, objectAt } from "@/lib/importer/shapes/loose-json";
+import { isSecret } from "@/lib/importer/shapes/secrets";
+import type { Shape } from "@/lib/importer/shapes/shape";
 import { compact } from "@/lib/importer/words";
 import { pointer } from "@/lib/platform/errors";
 import { isObject, type JsonObject } from "@/lib/platform/json";
-import { findRecord, findWrapped, type Held, sharesFields } from "./envelope";
-import { InputSchema } from "./input-schema";
-import { isResourceObject, relationshipsOf, typeOf } from "./json-api";
-import { isSecret } from "./secrets";
 
 /** What a write takes, and how that is sent. */
 export interface Input {

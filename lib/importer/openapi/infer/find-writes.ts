@@ -1,12 +1,12 @@
 import { type Endpoint, nameOf } from "@/lib/importer/openapi/document/endpoints";
 import { queryOf } from "@/lib/importer/openapi/document/parameters";
 import { ANY, paramCount } from "@/lib/importer/openapi/document/route-path";
-import { Shape } from "@/lib/importer/openapi/document/shape";
+import { sharesFields } from "@/lib/importer/shapes/envelope";
+import { fieldForParam } from "@/lib/importer/shapes/identity";
+import { Shape } from "@/lib/importer/shapes/shape";
 import { snake } from "@/lib/importer/words";
 import { fieldsIn, isJsonPatch } from "./body";
-import { sharesFields } from "./envelope";
 import { type Found, isAbout, recordOf, VIEW } from "./found";
-import { fieldForParam } from "./identity";
 import type { RouteTable } from "./route-table";
 
 const UPDATES = /(^|_)(update|edit|modif|chang)/;

@@ -1,11 +1,11 @@
 import type { StandardOperation } from "@/lib/contract/catalog";
 import type { Endpoint } from "@/lib/importer/openapi/document/endpoints";
 import { ANY, paramCount, type RoutePath, wordsOf } from "@/lib/importer/openapi/document/route-path";
-import { Shape } from "@/lib/importer/openapi/document/shape";
+import { findDetail, findRecord, type Held } from "@/lib/importer/shapes/envelope";
+import { areDifferentIds } from "@/lib/importer/shapes/identity";
+import { isResourceObject } from "@/lib/importer/shapes/json-api";
+import { Shape } from "@/lib/importer/shapes/shape";
 import { singular } from "@/lib/importer/words";
-import { findDetail, findRecord, type Held } from "./envelope";
-import { areDifferentIds } from "./identity";
-import { isResourceObject } from "./json-api";
 
 /** Last words of a path that say how a collection is seen, and not what it holds. */
 export const VIEW = /^(search|list|all|index|query|get_?all|find.*)$/i;

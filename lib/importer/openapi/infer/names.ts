@@ -1,10 +1,10 @@
 import { TOOL_KEY } from "@/lib/contract/catalog";
 import type { Endpoint } from "@/lib/importer/openapi/document/endpoints";
 import { ANY, paramCount, paramName, spellPath, wordsOf } from "@/lib/importer/openapi/document/route-path";
+import { fieldForParam } from "@/lib/importer/shapes/identity";
+import { isResourceObject } from "@/lib/importer/shapes/json-api";
 import { asKey, claim, singular, snake } from "@/lib/importer/words";
 import { type Found, idLength, LOOKUP, recordOf, sentRecord, VIEW } from "./found";
-import { fieldForParam } from "./identity";
-import { isResourceObject } from "./json-api";
 
 /** A parent's parameter of such a name would say nothing, and would take the name from an input. */
 const GENERIC = /^(id|pk|sid|uid|gid|uuid|name|key|slug|code|number|title|type)$/i;

@@ -1,11 +1,12 @@
-import { listAt } from "@/lib/importer/openapi/document/document";
 import { answersJson, type Endpoint, nameOf } from "@/lib/importer/openapi/document/endpoints";
-import { type Parameter, queryOf } from "@/lib/importer/openapi/document/parameters";
+import { queryOf } from "@/lib/importer/openapi/document/parameters";
 import { ANY } from "@/lib/importer/openapi/document/route-path";
-import type { Shape } from "@/lib/importer/openapi/document/shape";
+import { findDetail, findRecords, type Held } from "@/lib/importer/shapes/envelope";
+import { listAt } from "@/lib/importer/shapes/loose-json";
+import type { Parameter } from "@/lib/importer/shapes/parameter";
+import type { Shape } from "@/lib/importer/shapes/shape";
 import { singular, snake } from "@/lib/importer/words";
 import { pointer } from "@/lib/platform/errors";
-import { findDetail, findRecords, type Held } from "./envelope";
 import { nounOf } from "./found";
 import type { RouteTable } from "./route-table";
 

@@ -2,9 +2,9 @@ import type { Method } from "@/lib/contract/catalog";
 import { answersJson, type Endpoint, routeOf } from "@/lib/importer/openapi/document/endpoints";
 import { openQuery, queryOf } from "@/lib/importer/openapi/document/parameters";
 import { ANY, shapeOf, wordsOf } from "@/lib/importer/openapi/document/route-path";
-import type { Shape } from "@/lib/importer/openapi/document/shape";
+import { findDetail, findRecord, findRecords, type Held, isPureList } from "@/lib/importer/shapes/envelope";
+import type { Shape } from "@/lib/importer/shapes/shape";
 import { snake } from "@/lib/importer/words";
-import { findDetail, findRecord, findRecords, type Held, isPureList } from "./envelope";
 import { nounOf } from "./found";
 
 /** A GET that ends in one of these does something. */

@@ -1,5 +1,5 @@
 import { ANY, shapeOf, startsWith } from "@/lib/importer/openapi/document/route-path";
-import type { Shape } from "@/lib/importer/openapi/document/shape";
+import type { Shape } from "@/lib/importer/shapes/shape";
 import { snake } from "@/lib/importer/words";
 import { ancestorsOf, type Found, isEmbedded, recordOf } from "./found";
 import type { RouteTable } from "./route-table";

@@ -1,11 +1,12 @@
 import type { Contract } from "@/lib/contract/schema/contract";
-import { follow, objectAt, textAt } from "@/lib/importer/openapi/document/document";
+import { follow } from "@/lib/importer/openapi/document/document";
 import { shapeOf, wordsOf } from "@/lib/importer/openapi/document/route-path";
 import type { Guess } from "@/lib/importer/report";
+import { findRecord } from "@/lib/importer/shapes/envelope";
+import { objectAt, textAt } from "@/lib/importer/shapes/loose-json";
 import { snake } from "@/lib/importer/words";
 import { pointer } from "@/lib/platform/errors";
 import type { JsonObject } from "@/lib/platform/json";
-import { findRecord } from "./envelope";
 import type { RouteTable } from "./route-table";
 
 const NAMES_A_PERSON = /(^|_)(sudo|impersonate(_user)?|(switch|as|acting)_user|act_as|on_behalf_of)$/;

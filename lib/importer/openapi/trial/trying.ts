@@ -4,7 +4,7 @@ import type { Operation, Resource, Target } from "@/lib/contract/catalog";
 import { loadContract } from "@/lib/contract/compile/compile";
 import type { Contract, DeclaredResource } from "@/lib/contract/schema/contract";
 import { applyCorrections, type Correction, type Edit } from "@/lib/importer/correction";
-import { choose } from "@/lib/importer/openapi/select";
+import { choose } from "@/lib/importer/select";
 import { Problem } from "@/lib/platform/errors";
 import type { AppAnswer, AppRequest } from "@/lib/upstream/messages";
 import { isSuccess } from "@/lib/upstream/messages";

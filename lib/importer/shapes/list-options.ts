@@ -1,11 +1,11 @@
 import type { DeclaredResource } from "@/lib/contract/schema/contract";
-import { fixedQuery, type Parameter } from "@/lib/importer/openapi/document/parameters";
-import type { Shape } from "@/lib/importer/openapi/document/shape";
 import type { Guess } from "@/lib/importer/report";
 import { claim, compact, summarize } from "@/lib/importer/words";
 import type { JsonObject } from "@/lib/platform/json";
 import type { Paging } from "./pagination";
+import { fixedQuery, type Parameter } from "./parameter";
 import { isSecret, revealsSecrets } from "./secrets";
+import type { Shape } from "./shape";
 import { findSorts, type SortClues } from "./sorts";
 
 const SEARCH = /^(filter_)?(q|query|search|search_(term|text|query|string)|keywords?|term)$/;

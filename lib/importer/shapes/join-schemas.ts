@@ -1,6 +1,6 @@
 import { canonicalText, filterKeys, unique } from "@/lib/contract/values";
 import type { JsonObject } from "@/lib/platform/json";
-import { listAt, objectAt } from "./document";
+import { listAt, objectAt } from "./loose-json";
 
 /** Keywords that are joined, or of which the later may stand. */
 const JOINED = ["description", "default", "properties", "required", "additionalProperties", "allOf"];

@@ -1,5 +1,5 @@
-import type { Shape } from "@/lib/importer/openapi/document/shape";
 import { snake } from "@/lib/importer/words";
+import type { Shape } from "./shape";
 
 const SECRET =
   /(^|_)(pass(word|wd|phrase|code)|pwd|secrets?|token|jwt|credentials?|otp|totp|salt|cvc|cvv|ssn|dsn|connection_string|authorization(_header)?$|(api|access|private|secret|signing|encryption|license|auth|master|shared|app|session)_?keys?|(recovery|backup)_codes?|pin$)($|_)/;

@@ -1,11 +1,11 @@
 import type { DeclaredField } from "@/lib/contract/schema/contract";
 import { segmentsOf } from "@/lib/contract/values";
-import type { Shape } from "@/lib/importer/openapi/document/shape";
 import { compact, singular, snake, summarize } from "@/lib/importer/words";
 import { pointer } from "@/lib/platform/errors";
 import type { JsonObject } from "@/lib/platform/json";
 import { namingField } from "./identity";
 import { isResourceObject, relationshipsOf } from "./json-api";
+import type { Shape } from "./shape";
 
 export type Fields = Map<string, DeclaredField>;
 

@@ -1,11 +1,11 @@
 import { mapSubschemas, resolveRef, typesOf } from "@/lib/contract/schema/json-schema";
 import { patternChecker } from "@/lib/contract/schema/pattern";
 import { filterKeys, unique } from "@/lib/contract/values";
-import { listAt } from "@/lib/importer/openapi/document/document";
-import { joinSchemas } from "@/lib/importer/openapi/document/join-schemas";
-import { Shape } from "@/lib/importer/openapi/document/shape";
 import { claim, summarize } from "@/lib/importer/words";
 import { isObject, type Json, type JsonObject } from "@/lib/platform/json";
+import { joinSchemas } from "./join-schemas";
+import { listAt } from "./loose-json";
+import { Shape } from "./shape";
 
 const TYPES = ["string", "integer", "number", "boolean", "array", "object", "null"];
 const FORMATS = ["date", "date-time", "time", "email", "uri", "uuid", "ipv4", "ipv6"];

@@ -1,6 +1,6 @@
-import { listAt } from "@/lib/importer/openapi/document/document";
-import type { Shape } from "@/lib/importer/openapi/document/shape";
 import { singular, snake } from "@/lib/importer/words";
+import { listAt } from "./loose-json";
+import type { Shape } from "./shape";
 
 /** Where something lies within an answer or a body, and what it is. */
 export type Held = { readonly at: readonly string[]; readonly shape: Shape };

@@ -1,6 +1,6 @@
-import type { Parameter } from "@/lib/importer/openapi/document/parameters";
-import type { Shape } from "@/lib/importer/openapi/document/shape";
 import { snake } from "@/lib/importer/words";
+import type { Parameter } from "./parameter";
+import type { Shape } from "./shape";
 
 const SYNONYMS: Record<string, string[]> = {
   pk: ["id"],

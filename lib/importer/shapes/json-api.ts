@@ -1,6 +1,6 @@
 import pluralize from "pluralize";
-import type { Shape } from "@/lib/importer/openapi/document/shape";
 import type { JsonObject } from "@/lib/platform/json";
+import type { Shape } from "./shape";
 
 export function isResourceObject(shape: Shape): boolean {
   const members = ["type", "id", "attributes", "relationships", "links", "meta", "lid"];

@@ -1,6 +1,6 @@
 import type { DeclaredField } from "@/lib/contract/schema/contract";
-import type { Shape } from "@/lib/importer/openapi/document/shape";
 import { snake } from "@/lib/importer/words";
+import type { Shape } from "./shape";
 
 // How an App treats the fields that it is sent, as far as a document's names, types and descriptions show it.
 

@@ -1,7 +1,7 @@
 import { TOOL_KEY } from "@/lib/contract/catalog";
 import type { Contract, DeclaredResource } from "@/lib/contract/schema/contract";
-import type { Note } from "@/lib/importer/report";
-import { anchorOf } from "./infer/anchor";
+import { anchorOf } from "@/lib/importer/openapi/infer/anchor";
+import type { Note } from "./report";
 
 /** These keys and those of their ancestors, through which alone a nested Resource is reached. */
 export function withAncestors(contract: Contract, keys: Iterable<string>): Set<string> {

@@ -1,10 +1,10 @@
 import type { Contract, DeclaredResource } from "@/lib/contract/schema/contract";
 import { canonicalText, unique } from "@/lib/contract/values";
-import { digest, HEAD, headOf, isListed, isOpened, marksOf, membersOf, readMarks } from "@/lib/importer/pieces";
-import type { Note } from "@/lib/importer/report";
+import { anchorOf } from "@/lib/importer/openapi/infer/anchor";
 import { pointer } from "@/lib/platform/errors";
 import { isObject, type Json, type JsonObject, own } from "@/lib/platform/json";
-import { anchorOf } from "./infer/anchor";
+import { digest, HEAD, headOf, isListed, isOpened, marksOf, membersOf, readMarks } from "./pieces";
+import type { Note } from "./report";
 import { keepResources } from "./select";
 
 type Merging = { madeAt(path: string): string | undefined; say(path: string, message: string): void };

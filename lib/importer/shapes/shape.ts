@@ -2,7 +2,7 @@ import { resolveRef, typesOf } from "@/lib/contract/schema/json-schema";
 import { unique } from "@/lib/contract/values";
 import { snake } from "@/lib/importer/words";
 import { isObject, type Json, type JsonObject } from "@/lib/platform/json";
-import { listAt, objectAt, textAt } from "./document";
+import { listAt, objectAt, textAt } from "./loose-json";
 
 const shapes = new WeakMap<JsonObject, Shape>();
 const NOTHING: JsonObject = {};

@@ -1,9 +1,9 @@
 import type { DeclaredHttp, DeclaredQuery } from "@/lib/contract/schema/contract";
 import { segmentsOf } from "@/lib/contract/values";
-import type { Parameter } from "@/lib/importer/openapi/document/parameters";
-import type { Shape } from "@/lib/importer/openapi/document/shape";
 import { compact, snake } from "@/lib/importer/words";
 import { pointer } from "@/lib/platform/errors";
+import type { Parameter } from "./parameter";
+import type { Shape } from "./shape";
 
 type Pagination = NonNullable<DeclaredHttp["pagination"]>;
 

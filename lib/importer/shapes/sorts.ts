@@ -1,7 +1,7 @@
 import type { DeclaredQuery } from "@/lib/contract/schema/contract";
 import { unique } from "@/lib/contract/values";
-import type { Parameter } from "@/lib/importer/openapi/document/parameters";
 import type { Guess } from "@/lib/importer/report";
+import type { Parameter } from "./parameter";
 
 type Sorts = Record<string, { asc?: DeclaredQuery; desc?: DeclaredQuery }>;
 
