@@ -4,7 +4,13 @@ import { isObject, type Json, type JsonObject } from "@/lib/platform/json";
 import { text } from "@/lib/platform/schemas";
 import { headerNameSchema } from "@/lib/upstream/secret";
 import type { Endpoint } from "@/lib/upstream/upstream";
-import { fillTemplate, hasOnlyKnownPlaceholders, TEMPLATE_CHOICES, type TemplateValues } from "./template";
+import {
+  fillTemplate,
+  hasOnlyKnownPlaceholders,
+  hasPlaceholder,
+  TEMPLATE_CHOICES,
+  type TemplateValues,
+} from "./template";
 
 const HEADER_VALUE = /^[\t\x20-\x7e]*$/;
 
@@ -64,6 +70,12 @@ export function contextFor({ settings }: Connection, values: TemplateValues): Js
     return isObject(value) ? Object.fromEntries(Object.entries(value).map(([key, each]) => [key, fill(each)])) : value;
   };
   return fill(settings.context) as JsonObject;
+}
+
+/** The headers that say whom a call is for, filled in. The others are fixed by the Connection's revision. */
+export function actingAs({ settings }: Connection, values: TemplateValues): Record<string, string> {
+  const templates = Object.entries(settings.headers).filter(([, value]) => hasPlaceholder(value));
+  return Object.fromEntries(templates.map(([header, value]) => [header.toLowerCase(), fillTemplate(value, values)]));
 }
 
 export function endpointFor(

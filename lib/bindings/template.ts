@@ -12,6 +12,10 @@ const KNOWN = /^(principal\.(id|email)|customer\.(key|name)|(principal|customer)
 export const TEMPLATE_CHOICES =
   "{principal.email}, {principal.id}, {principal.attributes.NAME}, {customer.key}, {customer.name} or {customer.attributes.NAME}";
 
+export function hasPlaceholder(template: string): boolean {
+  return template.search(PLACEHOLDER) >= 0;
+}
+
 export function hasOnlyKnownPlaceholders(template: string): boolean {
   return [...template.matchAll(PLACEHOLDER)].every(([, name = ""]) => KNOWN.test(name));
 }

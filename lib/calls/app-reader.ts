@@ -1,4 +1,4 @@
-import { endpointFor } from "@/lib/bindings/connection";
+import { actingAs, endpointFor } from "@/lib/bindings/connection";
 import type { Binding } from "@/lib/bindings/run";
 import type { TemplateValues } from "@/lib/bindings/template";
 import type { Connector, RawRecord } from "@/lib/connectors/connector";
@@ -20,12 +20,15 @@ export class AppReader {
   readonly connector: Connector;
   /** How long the App has for an answer. */
   readonly timeoutSeconds: number;
+  /** Whom the App is told that the calls are for, whatever the protocol. */
+  readonly actingAs: Record<string, string>;
   readonly #known = new Map<string, Promise<RawRecord | null>>();
 
   constructor({ config, upstream }: Services, { connection, app }: Binding, values: TemplateValues) {
     const endpoint = endpointFor(connection, values, config.limits.answer_default_ms);
     this.connector = CONNECTORS[app.protocol].open(upstream, endpoint, app);
     this.timeoutSeconds = endpoint.timeoutMs / 1000;
+    this.actingAs = actingAs(connection, values);
   }
 
   /** Reads a record afresh. Null where the Resource has no detail; `not_found` where the record is not there. */

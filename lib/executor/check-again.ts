@@ -4,12 +4,12 @@ import { resolveOperation } from "@/lib/calls/resolve";
 import type { Plan } from "@/lib/plans/plan";
 import { asCallerOf, findDecidablePlan, type ReviewerContext } from "@/lib/plans/review/as-caller";
 import { amendStep, stepAt } from "@/lib/plans/review/settle";
-import { resourceOfStep } from "@/lib/plans/step";
+import { requireSameContext, resourceOfStep } from "@/lib/plans/step";
 import { type Attempt, stored } from "@/lib/plans/stored-step";
 import type { StepRow } from "@/lib/platform/database/rows";
 import { Problem } from "@/lib/platform/errors";
 import type { JsonObject } from "@/lib/platform/json";
-import { type PreparedStep, prepareStep, requireSameContext } from "./prepare-step";
+import { type PreparedStep, prepareStep } from "./prepare-step";
 import {
   changesOutsideDiff,
   mismatchesOf,

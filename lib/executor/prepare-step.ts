@@ -1,7 +1,6 @@
 import { agentStop } from "@/lib/bindings/admit";
-import { type Caller, loadCaller } from "@/lib/bindings/caller";
-import { contextFor } from "@/lib/bindings/connection";
-import { type Binding, loadRun, problemOf, type Stop } from "@/lib/bindings/run";
+import { loadCaller } from "@/lib/bindings/caller";
+import { loadRun, problemOf, type Stop } from "@/lib/bindings/run";
 import { AppReader } from "@/lib/calls/app-reader";
 import { authorize } from "@/lib/calls/authorize";
 import { type BoundOperation, operationOf } from "@/lib/calls/resolve";
@@ -10,13 +9,13 @@ import { validInput } from "@/lib/calls/validate";
 import type { Write } from "@/lib/connectors/connector";
 import { writtenValues } from "@/lib/contract/records/written-values";
 import { propertiesOf } from "@/lib/contract/schema/json-schema";
-import { canonicalText, filterKeys, textOf } from "@/lib/contract/values";
+import { filterKeys, textOf } from "@/lib/contract/values";
 import type { StepRef } from "@/lib/plans/item";
 import type { Reads } from "@/lib/plans/rules/condition";
 import { matchRules, planFactsOf } from "@/lib/plans/rules/match-rules";
 import { isMet, loadApprovers, requirementOf } from "@/lib/plans/rules/requirements";
 import { loadRules } from "@/lib/plans/rules/rule";
-import { markerOf, resourceOfStep } from "@/lib/plans/step";
+import { markerOf, requireSameContext, resourceOfStep } from "@/lib/plans/step";
 import { findRefs, isStepRef, replaceRefs, valueOfRef } from "@/lib/plans/step-refs";
 import type { StepContent } from "@/lib/plans/stored-step";
 import { Problem } from "@/lib/platform/errors";
@@ -52,12 +51,6 @@ function throwIfStopped(stop: Stop | null): void {
 
 function forbidden(detail: string): Problem {
   return new Problem("forbidden", detail);
-}
-
-export function requireSameContext(binding: Binding, caller: Caller, content: StepContent): void {
-  if (canonicalText(contextFor(binding.connection, caller)) !== canonicalText(content.context)) {
-    throw forbidden("The trusted context of this caller has changed since the proposal. Propose it again.");
-  }
 }
 
 /**

@@ -1,7 +1,11 @@
 import { v5 as uuidv5 } from "uuid";
-import type { Run } from "@/lib/bindings/run";
+import type { Caller } from "@/lib/bindings/caller";
+import { actingAs, contextFor } from "@/lib/bindings/connection";
+import type { Binding, Run } from "@/lib/bindings/run";
 import type { BoundResource } from "@/lib/calls/resolve";
+import { canonicalText } from "@/lib/contract/values";
 import type { StepRow } from "@/lib/platform/database/rows";
+import { Problem } from "@/lib/platform/errors";
 import type { StepContent } from "./stored-step";
 
 /** A Step's idempotency key and marker. It is derived, so every attempt on every instance uses the same. */
@@ -26,4 +30,18 @@ export function knownParentOf({ parent }: Pick<StepContent, "parent">): Record<s
   return Object.fromEntries(
     Object.entries(parent).flatMap(([name, value]) => (typeof value === "string" ? [[name, value]] : [])),
   );
+}
+
+export function hasSameContext({ connection }: Binding, caller: Caller, { context }: StepContent): boolean {
+  return canonicalText(contextFor(connection, caller)) === canonicalText(context);
+}
+
+/** A Connection's templates draw on attributes, which can change while a Step waits. */
+export function requireSameContext(binding: Binding, caller: Caller, content: StepContent): void {
+  const changed = (what: string): Problem =>
+    new Problem("forbidden", `${what} has changed since the proposal. Propose it again.`);
+  if (!hasSameContext(binding, caller, content)) throw changed("The trusted context of this caller");
+  const now = actingAs(binding.connection, caller);
+  const [header] = Object.entries(content.acting_as ?? {}).find(([name, value]) => now[name] !== value) ?? [];
+  if (header) throw changed(`The header ${header}, which tells the App whom this Step is for,`);
 }

@@ -52,6 +52,8 @@ const contentSchema = z.object({
   /** All parent parameters, those that the Connection fixes included. */
   parent: z.record(z.string(), idOrRef),
   context: jsonObjectSchema,
+  /** The Connection's header templates, as they were filled. Version 0.1.0 did not keep them. */
+  acting_as: z.record(z.string(), z.string()).optional(),
   input: jsonObjectSchema,
   after: z.array(z.int()),
   /** The connector's payload. It is sent as it stands, unless it waits for the results of earlier Steps. */

@@ -95,7 +95,7 @@ export class Drafter {
     const input = { ...carried, ...item.input };
     const isPending = current === null && operation.replaces;
     const shown = isPending ? { ...operation, replaces: false } : operation;
-    const { connector } = this.#readerFor(item);
+    const { connector, actingAs } = this.#readerFor(item);
     const write = { resource, operation: shown, target, marker: markerOf(this.#planId, index) };
     const request = connector.prepare(write, replaceRefs(input, placeholderFor), current);
     const written = writtenValues(resource, shown, input, current);
@@ -111,6 +111,7 @@ export class Drafter {
       id,
       parent,
       context: target.context,
+      acting_as: actingAs,
       input: item.input,
       after,
       request,

@@ -9,7 +9,7 @@ import { valuesOf } from "@/lib/plans/names/references";
 import { loadSteps, OPEN, type Plan } from "@/lib/plans/plan";
 import type { ReviewerContext } from "@/lib/plans/review/as-caller";
 import { type ReviewReader, reviewReader } from "@/lib/plans/review/review-reader";
-import { knownParentOf, resourceOfStep } from "@/lib/plans/step";
+import { knownParentOf, requireSameContext, resourceOfStep } from "@/lib/plans/step";
 import { stored } from "@/lib/plans/stored-step";
 import { visiblePlans } from "@/lib/plans/visibility";
 import type { StepRow } from "@/lib/platform/database/rows";
@@ -31,6 +31,7 @@ async function checkRecord(read: ReviewReader, run: Run, step: StepRow): Promise
   let wasAllowed = false;
   const found = await read((call) => {
     const bound = resolveOperation(call, name, key);
+    requireSameContext(bound.binding, call.caller, stored.content(step));
     const target = targetOf(call.caller, bound, {
       id: step.recordId ?? undefined,
       parent: knownParentOf(stored.content(step)),
