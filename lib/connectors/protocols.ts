@@ -1,4 +1,5 @@
 import type { App, Protocol } from "@/lib/contract/catalog";
+import { Problem } from "@/lib/platform/errors";
 import type { Endpoint, Upstream } from "@/lib/upstream/upstream";
 import type { Connector, Payload, RawRequest } from "./connector";
 import { describeRequest, HttpConnector } from "./http/connector";
@@ -12,6 +13,11 @@ interface Implementation {
   describe(payload: Payload): RawRequest;
 }
 
+function notYet(): never {
+  throw new Problem("unsupported_operation", "This version cannot call an MCP server.");
+}
+
 export const CONNECTORS: Readonly<Record<Protocol, Implementation>> = {
   http: { open: (upstream, endpoint, app) => new HttpConnector(upstream, endpoint, app), describe: describeRequest },
+  mcp: { open: notYet, describe: notYet },
 };

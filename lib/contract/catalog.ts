@@ -1,6 +1,7 @@
 import type { Json, JsonObject } from "@/lib/platform/json";
-import type { Contract, DeclaredField, DeclaredHttp, DeclaredQuery } from "./schema/contract";
+import { type Contract, type DeclaredField, type DeclaredHttp, type DeclaredQuery, PROTOCOLS } from "./schema/contract";
 import type { Effect } from "./schema/effects";
+import type { DeclaredMcp, PinnedTool } from "./schema/mcp";
 import type { Param } from "./template";
 
 export const STANDARD_OPERATIONS = ["list", "detail", "create", "update", "delete"] as const;
@@ -9,7 +10,7 @@ export type StandardOperation = (typeof STANDARD_OPERATIONS)[number];
 /** The key of the Resource whose actions are an App's own tools. */
 export const TOOL_KEY = "tool";
 
-export const PROTOCOLS = ["http"] as const;
+export { PROTOCOLS };
 export type Protocol = (typeof PROTOCOLS)[number];
 
 export const METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE"] as const;
@@ -22,6 +23,8 @@ export interface App {
   readonly description: string;
   /** Names the connector that reaches it. */
   readonly protocol: Protocol;
+  /** An MCP server's tools as they were reviewed, by name. */
+  readonly pins: ReadonlyMap<string, PinnedTool>;
   readonly whoAmI: WhoAmI | null;
   /** Path parameters that only a Connection may fill. */
   readonly context: readonly string[];
@@ -85,9 +88,10 @@ export type FieldPatterns = readonly (readonly [field: string, pattern: string])
 /** Places in a JSON value, which may start at any depth: for each first key, the ways in which the place goes on. */
 export type Hidden = ReadonlyMap<string, readonly (readonly string[])[]>;
 
-/** The `http` that holds for a Resource or an operation, with its defaults filled in. */
+/** The `http` or `mcp` that holds for a Resource or an operation, with its defaults filled in. */
 export type Dialect = Readonly<
   DeclaredHttp &
+    Omit<DeclaredMcp, "pagination" | "input_at"> &
     Required<Pick<DeclaredHttp, "pagination" | "format" | "records_at" | "record_at" | "body_at" | "array_params">>
 >;
 
@@ -139,8 +143,12 @@ export interface Operation {
   readonly permissions: readonly string[];
   readonly effect: Effect;
   readonly method: Method;
-  /** As the Contract spells it. */
+  /** As the Contract spells it. Empty for a tool. */
   readonly path: string;
+  /** The tool that it calls, where the App is an MCP server. */
+  readonly tool: string | null;
+  /** The parameters by which the App holds a call to one place: those of the path, or of a tool's arguments. */
+  readonly routeParams: readonly string[];
   /** Whether it acts on one record that is already there. */
   readonly onRecord: boolean;
   /** The same, but false where a Resource has a single record with no id, such as settings. */
@@ -154,7 +162,8 @@ export interface Operation {
   readonly versionField: string | null;
   /** What to do once the App has said that it will write later. */
   readonly pending: { readonly settleSeconds: number; readonly isFinal: boolean };
-  readonly idempotency: { header: string; retentionSeconds: number } | null;
+  /** `carrier` is the header or the argument that takes the key. */
+  readonly idempotency: { carrier: string; retentionSeconds: number } | null;
   readonly markerField: string | null;
   readonly probe: Probe | null;
   readonly http: Dialect;
@@ -162,7 +171,7 @@ export interface Operation {
   readonly query: DeclaredQuery;
   /** Always sent. */
   readonly body: JsonObject;
-  /** The fields of the declared body that hold a parameter. They say where the call points, and are in no diff. */
+  /** The fields of the declared body that hold a parameter, or all of a tool's arguments. They say where the call points. */
   readonly addressFields: JsonObject;
   /** Properties of the input that go in the query, beside the body: options of the call, not fields of the record. */
   readonly options: readonly string[];
@@ -192,6 +201,9 @@ export interface Operation {
 export interface Probe {
   readonly path: string;
   readonly query: DeclaredQuery;
+  readonly tool: string | null;
+  readonly arguments: JsonObject;
+  readonly http: Dialect;
   readonly recordsAt: string;
   readonly conclusive: boolean;
   readonly settleSeconds: number;

@@ -48,3 +48,16 @@ export function bodyParams(value: Json | undefined, at = ""): (Param & { at: str
 export function isBodyParam(method: string, name: string): boolean {
   return method !== "GET" && name.startsWith("/");
 }
+
+/** For a value of the form "{input.name}", the name. */
+export function inputNameOf(value: Json): string | null {
+  return (typeof value === "string" && /^\{input\.([^{}]+)\}$/.exec(value)?.[1]) || null;
+}
+
+/** The properties of the input to which a tool's arguments give a place of their own, each with its JSON Pointer. */
+export function inputPlaces(value: Json, at = ""): { name: string; at: string }[] {
+  if (typeof value === "object" && value !== null)
+    return Object.entries(value).flatMap(([key, member]) => inputPlaces(member, at + pointer(key)));
+  const name = inputNameOf(value);
+  return name === null ? [] : [{ name, at }];
+}

@@ -36,6 +36,35 @@ export interface Http {
   declared_only?: boolean;
 }
 
+export type ResultTest = { error?: string; text?: string; at?: string; equals?: unknown };
+
+export interface Mcp
+  extends Pick<
+    Http,
+    "pagination" | "records_at" | "record_at" | "total_at" | "error_at" | "success" | "declared_only"
+  > {
+  result?: "structured" | "json" | "rows" | "lines" | "text";
+  text_field?: string;
+  input_at?: string;
+  failure?: ResultTest[];
+  absent?: ResultTest[];
+  throttled?: ResultTest[];
+  conflict?: ResultTest[];
+}
+
+export interface ToolCall {
+  tool?: string;
+  arguments?: Record<string, unknown>;
+  mcp?: Mcp;
+}
+
+export interface PinnedTool {
+  name: string;
+  description?: string;
+  input_schema: JsonSchema;
+  hints?: { readOnlyHint?: boolean; destructiveHint?: boolean; idempotentHint?: boolean; openWorldHint?: boolean };
+}
+
 export type Comparison = "text" | "number" | "line_ends" | "trim" | "ignore_case" | "color" | "date" | "empty";
 
 export interface Field {
@@ -63,7 +92,7 @@ export interface Field {
   follows?: string[];
 }
 
-export interface Read {
+export interface Read extends ToolCall {
   method?: Method;
   path?: string;
   description?: string;
@@ -75,11 +104,18 @@ export interface Read {
 
 export interface Write extends Read {
   query_input?: string[];
+  options?: string[];
   mask_param?: string;
   body_field?: string;
-  idempotency?: { header: string; retention_seconds: number };
+  idempotency?: { header?: string; argument?: string; retention_seconds: number };
   marker_field?: string;
-  probe?: { path: string; query?: Query; records_at?: string; conclusive?: boolean; settle_seconds?: number };
+  probe?: ToolCall & {
+    path?: string;
+    query?: Query;
+    records_at?: string;
+    conclusive?: boolean;
+    settle_seconds?: number;
+  };
   if_match?: boolean | "weak";
   version_field?: string;
   pending?: { settle_seconds?: number; final?: boolean };
@@ -88,8 +124,6 @@ export interface Write extends Read {
 export interface Action extends Write {
   key: string;
   permission: string;
-  method: Method;
-  path: string;
   input_schema?: JsonSchema;
   input_in?: "query" | "body";
   sets?: Record<string, unknown>;
@@ -132,6 +166,7 @@ export interface Resource {
     mutation?: { create_input_schema?: JsonSchema; update_input_schema?: JsonSchema };
   };
   http?: Http;
+  mcp?: Mcp;
   list?: List;
   operations?: {
     list?: Read & { count_path?: string };
@@ -147,9 +182,12 @@ export interface Contract {
   key: string;
   name: string;
   description?: string;
+  protocol?: "http" | "mcp";
   namespace?: string;
   context?: string[];
   http?: Http;
+  mcp?: Mcp;
+  pinned_tools?: PinnedTool[];
   who_am_i?: { header: string; path: string; at: string };
   routes?: { method: Method; path: string; controller: string }[];
   resources?: Resource[];

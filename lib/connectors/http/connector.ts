@@ -145,7 +145,7 @@ export class HttpConnector implements Connector {
     // By the standard a weak ETag never satisfies If-Match, so it is sent only to an App that is known to want it.
     const ifMatch = etag && (etag.startsWith("W/") ? honours === "weak" : honours) ? etag : undefined;
     const headers = {
-      ...(idempotency && { [idempotency.header.toLowerCase()]: write.marker }),
+      ...(idempotency && { [idempotency.carrier.toLowerCase()]: write.marker }),
       ...(ifMatch && { "if-match": ifMatch }),
     };
     if (this.#whoAmI) await requireIdentity(this.#upstream, this.#endpoint, this.#whoAmI, write, { fresh: true });

@@ -112,7 +112,7 @@ export async function readPage(resource: Resource, target: Target, options: Page
   let at = options.position ?? firstPosition(list.http, options.limit);
   let total: number | undefined;
   // Where the gateway sorts out other parents' records, the App's total counts those too.
-  let isTotalOurs = lackedParams(resource, list.path).length === 0;
+  let isTotalOurs = lackedParams(resource, list).length === 0;
   /** `given` is how many records the App has given, from the first page on. */
   const finish = async (next: Position | null, given = at.passed): Promise<Page> => {
     if (isTotalOurs && list.countPath !== null)

@@ -3,6 +3,7 @@ import type { Contract, DeclaredResource } from "@/lib/contract/schema/contract"
 import { buildResource, type Surroundings } from "./build-resource";
 import { routesByController } from "./match-routes";
 import type { Restrictions } from "./restrictions";
+import { pinsOf } from "./tool-calls";
 
 export const DEEPEST_NESTING = 8;
 
@@ -50,7 +51,13 @@ export function buildApp(contract: Contract, restrictions: Restrictions): App {
     if (reason) leftOut.set(resource.key, reason);
   }
   const takesPart = (key: string): boolean => declared.has(key) && !leftOut.has(key);
-  const around: Surroundings = { contract, restrictions, controllers: routesByController(contract), takesPart };
+  const around: Surroundings = {
+    contract,
+    restrictions,
+    controllers: routesByController(contract),
+    pins: pinsOf(contract),
+    takesPart,
+  };
 
   const resources = new Map<string, Resource>();
   for (const resource of declared.values()) {
@@ -66,7 +73,8 @@ export function buildApp(contract: Contract, restrictions: Restrictions): App {
     key: contract.key,
     name: contract.name,
     description: contract.description ?? "",
-    protocol: "http",
+    protocol: contract.protocol ?? "http",
+    pins: around.pins,
     whoAmI: contract.who_am_i ?? null,
     context: contract.context ?? [],
     resources,

@@ -8,20 +8,23 @@ import {
 import { hiddenAt } from "@/lib/contract/hidden";
 import type { Contract, DeclaredCall, DeclaredResource } from "@/lib/contract/schema/contract";
 import { propertiesOf } from "@/lib/contract/schema/json-schema";
+import type { PinnedTool } from "@/lib/contract/schema/mcp";
 import { bodyParams, type Param, paramsOf } from "@/lib/contract/template";
 import { unique } from "@/lib/contract/values";
 import type { JsonObject } from "@/lib/platform/json";
 import { buildFields, buildListOptions, embeddedHiddenPlaces } from "./build-fields";
 import { buildDialect, buildOperation, queryParams, type ResourceBase } from "./build-operation";
-import { isRoute, type Match, matchRoutes, type Route } from "./match-routes";
+import { isRoute, type Match, matchRoutes, paramsOfRoute, type Route } from "./match-routes";
 import type { Restrictions } from "./restrictions";
 import { idGap, parentGap, replaceGap } from "./support";
+import { matchTools, pinnedInputSchema, toolRoute } from "./tool-calls";
 
 /** What all the Resources of one App are built from. */
 export interface Surroundings {
   readonly contract: Contract;
   readonly restrictions: Restrictions;
   readonly controllers: ReadonlyMap<string, readonly Route[]>;
+  readonly pins: ReadonlyMap<string, PinnedTool>;
   takesPart(key: string): boolean;
 }
 
@@ -30,9 +33,13 @@ type Routes = Record<StandardOperation, Match>;
 const RECORD_OPERATIONS = ["detail", "update", "delete"] as const;
 const NO_INPUT: JsonObject = { type: "object", properties: {}, additionalProperties: false };
 
+function routeOf(action: DeclaredCall): Route {
+  return action.tool ? toolRoute(action) : { method: action.method ?? "POST", path: action.path ?? "" };
+}
+
 function sortParams(declared: DeclaredResource, routes: Routes, context: readonly string[], parent: Resource | null) {
   const paramsBeyond = (route: Route | undefined, taken: readonly string[]): Param[] =>
-    paramsOf(route?.path ?? "").filter(({ name }) => !context.includes(name) && !taken.includes(name));
+    (route ? paramsOfRoute(route) : []).filter(({ name }) => !context.includes(name) && !taken.includes(name));
   const listed = paramsBeyond([routes.list, routes.create].find(isRoute), []).map((param) => param.name);
   const parentParams = unique([...(parent?.parentParams ?? []), ...(parent?.idParams ?? []), ...listed]);
 
@@ -49,7 +56,7 @@ function sortParams(declared: DeclaredResource, routes: Routes, context: readonl
   }
   // With no standard route to a record, only an action can say what an id is.
   const fromActions = (declared.descriptor?.actions ?? []).map((action) =>
-    paramsBeyond(action, [...parentParams, ...propertiesOf(action.input_schema ?? null)]),
+    paramsBeyond(routeOf(action), [...parentParams, ...propertiesOf(action.input_schema ?? null)]),
   );
   return { parentParams, idFields: fromActions.find((params) => params.length > 0) ?? [] };
 }
@@ -79,6 +86,7 @@ function buildBase(
     ...parentMatch.flat().flatMap(([, pattern]) => paramsOf(pattern)),
     ...queryParams(list.scope),
     ...bodyParams(declared.operations?.list?.body),
+    ...bodyParams(declared.operations?.list?.arguments),
   ];
   return {
     key,
@@ -100,22 +108,30 @@ function buildBase(
     fields: buildFields(contract, declared, hidden, around.takesPart),
     hidden,
     dropped: hiddenAt([...places, ...embedded]),
-    http: buildDialect({ ...contract.http, ...declared.http }),
+    http: buildDialect([contract, declared]),
     list,
   };
 }
 
 /** An App checks versions on a route, so what the update says of that holds for an action that shares its route. */
-function preconditionsOf(declared: DeclaredResource, update: Match, { method, path }: Route): DeclaredCall {
-  const isShared = isRoute(update) && update.method === method && update.path === path;
+function preconditionsOf(declared: DeclaredResource, update: Match, { method, path, tool }: Route): DeclaredCall {
+  const isShared = isRoute(update) && update.method === method && update.path === path && update.tool === tool;
   const { if_match, version_field } = declared.operations?.update ?? {};
   return isShared ? { if_match, version_field } : {};
 }
 
 export function buildResource(around: Surroundings, declared: DeclaredResource, parent: Resource | null): Resource {
-  const routes = matchRoutes(around.contract, declared, around.controllers);
+  const { contract, pins } = around;
+  const routes =
+    contract.protocol === "mcp" ? matchTools(declared) : matchRoutes(contract, declared, around.controllers);
   const base = buildBase(around, declared, routes, parent);
-  const http = { ...around.contract.http, ...declared.http };
+  const speakers = [contract, declared];
+  const pinnedSchema = (call: DeclaredCall): JsonObject | null =>
+    pinnedInputSchema(pins.get(call.tool ?? ""), { ...contract.mcp, ...declared.mcp, ...call.mcp });
+  const described = (call: DeclaredCall): DeclaredCall => ({
+    description: pins.get(call.tool ?? "")?.description,
+    ...call,
+  });
 
   const standard = (kind: StandardOperation, canReadRecord: boolean): Operation | Unsupported => {
     const unsupported = (reason: string): Unsupported => ({ supported: false, name: `${base.key}.${kind}`, reason });
@@ -126,14 +142,16 @@ export function buildResource(around: Surroundings, declared: DeclaredResource, 
       return unsupported(`The Resource declares no permission for it. Add permissions.${kind}.`);
     }
     const takesInput = kind === "create" || kind === "update";
-    const inputSchema = (takesInput && declared.descriptor?.mutation?.[`${kind}_input_schema`]) || null;
+    const call = described(declared.operations?.[kind] ?? {});
+    const inputSchema = takesInput
+      ? (declared.descriptor?.mutation?.[`${kind}_input_schema`] ?? pinnedSchema(call))
+      : null;
     if (takesInput && !inputSchema) {
       return unsupported(`The Resource declares no input schema for it. Add descriptor.mutation.${kind}_input_schema.`);
     }
-    const call: DeclaredCall = declared.operations?.[kind] ?? {};
     const effect = call.in_list ? declared.operations?.list?.effect : call.effect;
     const source = { key: kind, kind, route, declared: { ...call, effect }, inputSchema };
-    const operation = buildOperation(base, http, source, around.restrictions);
+    const operation = buildOperation(base, speakers, source, around.restrictions);
     const gap =
       idGap(base, operation, isRoute(routes.list)) ??
       parentGap(base, operation, canReadRecord) ??
@@ -143,9 +161,11 @@ export function buildResource(around: Surroundings, declared: DeclaredResource, 
 
   const detail = standard("detail", true);
   const actions = (declared.descriptor?.actions ?? []).map((action) => {
-    const call = { ...preconditionsOf(declared, routes.update, action), ...action };
-    const source = { key: action.key, route: action, declared: call, inputSchema: action.input_schema ?? NO_INPUT };
-    return buildOperation(base, http, { ...source, kind: "action" }, around.restrictions);
+    const route = routeOf(action);
+    const call = { ...preconditionsOf(declared, routes.update, route), ...described(action) };
+    const inputSchema = action.input_schema ?? pinnedSchema(action) ?? NO_INPUT;
+    const source = { key: action.key, route, declared: call, inputSchema };
+    return buildOperation(base, speakers, { ...source, kind: "action" }, around.restrictions);
   });
   return {
     ...base,

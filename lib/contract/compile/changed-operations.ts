@@ -24,15 +24,16 @@ function meaningOf(value: unknown): Json {
   return Object.fromEntries(kept.map(([key, member]) => [key, meaningOf(member)]));
 }
 
-function aspectsOf(resource: Resource, operation: Operation): Record<string, unknown> {
+function aspectsOf(app: App, resource: Resource, operation: Operation): Record<string, unknown> {
   const { kind, method, path, query, body, effect, idempotency, probe, sets, replaces, ifMatch } = operation;
   const isRead = kind === "list" || kind === "detail";
   return {
     route: [
-      [method, path, query, operation.countPath, resource.parent?.key, resource.parentMatch],
+      [method, path, operation.tool, query, operation.countPath, resource.parent?.key, resource.parentMatch],
       stringifyJson({ ...body, ...operation.addressFields }),
     ],
     input: [operation.inputSchema, operation.options, operation.maskParam, operation.bodyField, operation.carryIfValid],
+    "pinned tool": app.pins.get(operation.tool ?? ""),
     permission: operation.permissions,
     effect: [effect, idempotency, probe, sets, replaces, ifMatch, operation.versionField, operation.pending],
     format: {
@@ -49,7 +50,7 @@ function operationsOf(app: App): Map<string, Record<string, unknown>> {
   const resources = [...app.resources.values()];
   return new Map(
     resources.flatMap((resource) =>
-      supportedOperations(resource).map((each) => [each.name, aspectsOf(resource, each)] as const),
+      supportedOperations(resource).map((each) => [each.name, aspectsOf(app, resource, each)] as const),
     ),
   );
 }

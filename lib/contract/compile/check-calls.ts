@@ -1,12 +1,12 @@
 import type { Operation, Resource } from "@/lib/contract/catalog";
-import { inputNameOf } from "@/lib/contract/records/written-values";
 import { propertiesOf } from "@/lib/contract/schema/json-schema";
-import { bodyParams, MARKER_PARAM, paramNames } from "@/lib/contract/template";
+import { bodyParams, inputNameOf, inputPlaces, MARKER_PARAM, paramNames } from "@/lib/contract/template";
 import { adviseChoices, quote } from "@/lib/platform/choices";
 import { type Issue, pointer } from "@/lib/platform/errors";
 import { queryParamNames } from "./build-operation";
 import { uriOf } from "./match-routes";
 import { parentGap } from "./support";
+import { mayBeSameCall } from "./tool-calls";
 
 export function* unknownParams(path: string, used: readonly string[], known: readonly string[]): Generator<Issue> {
   for (const name of used.filter((each) => !known.includes(each))) {
@@ -14,9 +14,21 @@ export function* unknownParams(path: string, used: readonly string[], known: rea
   }
 }
 
-function* methodIssues({ kind, method, effect, body, addressFields, inputIn, sets }: Operation): Generator<Issue> {
+function* methodIssues({
+  kind,
+  method,
+  tool,
+  effect,
+  body,
+  addressFields,
+  inputIn,
+  sets,
+}: Operation): Generator<Issue> {
   const isRead = kind === "list" || kind === "detail";
-  if (isRead && method === "POST" && effect !== "read-only") {
+  if (isRead && tool !== null && effect !== "read-only") {
+    const message = `A ${kind} runs without approval. Add "effect: read-only" if the tool ${quote(tool)} changes nothing.`;
+    yield { path: "/effect", message };
+  } else if (isRead && method === "POST" && effect !== "read-only") {
     const message = `A ${kind} runs without approval. Use GET, or add "effect: read-only" if this POST changes nothing.`;
     yield { path: "/method", message };
   } else if (isRead && method !== "GET" && method !== "POST") {
@@ -44,7 +56,7 @@ function* effectIssues(resource: Resource, operation: Operation): Generator<Issu
   if (effect === "idempotent" && !operation.idempotency) {
     yield {
       path: "/effect",
-      message: "A repeat is safe only with a key. Add idempotency: {header, retention_seconds}.",
+      message: `A repeat is safe only with a key. Add idempotency: {${operation.tool ? "argument" : "header"}, retention_seconds}.`,
     };
   }
   const canReadBack = operation.sets !== null && operation.takesId && resource.operations.detail.supported;
@@ -77,7 +89,7 @@ function* paramIssues(resource: Resource, operation: Operation): Generator<Issue
   const known = [...resource.contextParams, ...operation.parentParams, ...(operation.takesId ? resource.idParams : [])];
   yield* unknownParams("/query", queryParamNames(operation.query), known);
   yield* unknownParams(
-    "/body",
+    operation.tool ? "/arguments" : "/body",
     bodyParams(operation.addressFields).map((param) => param.name),
     known,
   );
@@ -86,17 +98,25 @@ function* paramIssues(resource: Resource, operation: Operation): Generator<Issue
   const [inProbePath, inProbeQuery] = [paramNames(probe.path), queryParamNames(probe.query)];
   yield* unknownParams("/probe/path", inProbePath, [...known, MARKER_PARAM]);
   yield* unknownParams("/probe/query", inProbeQuery, [...known, MARKER_PARAM]);
-  if (probe.conclusive && ![...inProbePath, ...inProbeQuery].includes(MARKER_PARAM)) {
-    const message = "A probe reads one page, so it is conclusive only if it asks for {marker}. Send that in its query.";
+  const inArguments = bodyParams(probe.arguments).map((param) => param.name);
+  yield* unknownParams("/probe/arguments", inArguments, [...known, MARKER_PARAM]);
+  if (probe.conclusive && ![...inProbePath, ...inProbeQuery, ...inArguments].includes(MARKER_PARAM)) {
+    const message = `A probe reads one page, so it is conclusive only if it asks for {marker}. Send that in its ${probe.tool ? "arguments" : "query"}.`;
     yield { path: "/probe/conclusive", message };
   }
 }
 
 function* placementIssues(operation: Operation): Generator<Issue> {
   const { options, bodyField, inputParams, markerField, versionField } = operation;
-  if (options.length === 0 && bodyField === null) return;
+  const placed = operation.tool ? inputPlaces(operation.addressFields) : [];
+  if (options.length === 0 && bodyField === null && placed.length === 0) return;
   const properties = propertiesOf(operation.inputSchema);
-  const named = options.map((name, at): [string, string] => [`/query_input/${at}`, name]);
+  const named = options.map((name, at): [string, string] => [
+    `/${operation.tool ? "options" : "query_input"}/${at}`,
+    name,
+  ]);
+  for (const { at, name } of placed)
+    if (name !== markerField && name !== versionField) named.push([`/arguments${at}`, name]);
   if (bodyField !== null) named.push(["/body_field", bodyField]);
   for (const [path, name] of named.filter(([, each]) => !properties.includes(each))) {
     yield { path, message: `The input has no ${quote(name)}. ${adviseChoices(name, properties)}` };
@@ -114,7 +134,7 @@ function* placementIssues(operation: Operation): Generator<Issue> {
 /** A read by POST runs without approval, so no write may be reached through it. */
 export function* sharedRouteIssues(resource: Resource, operations: readonly Operation[]): Generator<Issue> {
   for (const read of [resource.operations.list, resource.operations.detail]) {
-    if (!read.supported || read.method !== "POST" || read.effect !== "read-only") continue;
+    if (!read.supported || read.method !== "POST" || read.effect !== "read-only" || read.tool) continue;
     for (const [key, path] of Object.entries({ path: read.path, count_path: read.countPath })) {
       const isOnRoute = (other: Operation): boolean =>
         other.method === "POST" && path !== null && uriOf(other.path, []) === uriOf(path, []);
@@ -127,9 +147,26 @@ export function* sharedRouteIssues(resource: Resource, operations: readonly Oper
   }
 }
 
+/** A tool that one operation writes with must not be reached without approval, or without its diff and its permission. */
+export function* sharedToolIssues(call: Operation, operations: readonly Operation[]): Generator<Issue> {
+  const writes = operations.filter(
+    ({ effect, kind }) => effect !== "read-only" && kind !== "list" && kind !== "detail",
+  );
+  const cure = "Use another tool, or tell the two apart by a constant in the arguments of each.";
+  const reads = {
+    "/tool": call.effect === "read-only" && !call.inList ? call : null,
+    "/probe/tool": call.probe && { tool: call.probe.tool, addressFields: call.probe.arguments },
+  };
+  for (const [path, read] of Object.entries(reads)) {
+    const write = read && writes.find((other) => mayBeSameCall(read, other));
+    if (write)
+      yield { path, message: `${write.name} writes with this tool, and a read would let it skip approval. ${cure}` };
+  }
+}
+
 function* actionIssues(resource: Resource, action: Operation): Generator<Issue> {
   const gap = parentGap(resource, action, resource.operations.detail.supported);
-  if (gap) yield { path: "/path", message: gap };
+  if (gap) yield { path: action.tool ? "/arguments" : "/path", message: gap };
   const properties = propertiesOf(action.inputSchema);
   const fillable = [...resource.contextParams, ...action.parentParams, ...resource.idParams, ...properties];
   yield* unknownParams("/path", action.inputParams, fillable);

@@ -8,6 +8,7 @@ import type { JsonObject } from "@/lib/platform/json";
 import { DEEPEST_NESTING, lineageOf, type ResourcesByKey, resourcesByKey } from "./build-app";
 import { declaredFields } from "./build-fields";
 import { checkJsonSchema } from "./check-json-schema";
+import { checkProtocol } from "./check-protocol";
 
 /** An App with one of these keys could declare the gateway's own permissions. */
 export const RESERVED_APP_KEYS = ["agent", "approvals", "plans", "catalog", "audit", "config", "members", "tokens"];
@@ -127,6 +128,12 @@ export function* checkDeclarations(contract: Contract): Generator<Issue> {
   }
   yield* permissionIssues(contract.key, "/navigation/permission", contract.navigation?.permission);
   yield* duplicateKeys("/resources", contract.resources);
+  yield* checkProtocol(contract);
+  yield* duplicates(
+    "/pinned_tools",
+    "name",
+    contract.pinned_tools?.map((pin) => pin.name),
+  );
   yield* duplicateKeys("/guides", contract.guides);
   const app = { key: contract.key, patternFault: patternChecker() };
   yield* actionIssues(app, "/tools", contract.tools);

@@ -1,34 +1,50 @@
-import { type App, type Operation, type Resource, STANDARD_OPERATIONS, TOOL_KEY } from "@/lib/contract/catalog";
+import {
+  type App,
+  type Dialect,
+  type Operation,
+  type Resource,
+  STANDARD_OPERATIONS,
+  TOOL_KEY,
+} from "@/lib/contract/catalog";
 import { isHidden } from "@/lib/contract/hidden";
 import { fieldsIn, fillFields, isTemplate, readsHidden } from "@/lib/contract/records/label";
-import type { Contract, DeclaredAction, DeclaredHttp, DeclaredResource } from "@/lib/contract/schema/contract";
+import type { Contract, DeclaredAction, DeclaredResource } from "@/lib/contract/schema/contract";
+import { type PatternFault, patternChecker } from "@/lib/contract/schema/pattern";
 import { paramNames } from "@/lib/contract/template";
 import { adviseChoices, quote } from "@/lib/platform/choices";
 import { type Issue, pointer, under } from "@/lib/platform/errors";
 import { resourcesByKey, supportedOperations } from "./build-app";
 import { declaredFields } from "./build-fields";
-import { queryParamNames } from "./build-operation";
-import { checkCall, sharedRouteIssues, unknownParams } from "./check-calls";
+import { queryParamNames, type Speaker } from "./build-operation";
+import { checkCall, sharedRouteIssues, sharedToolIssues, unknownParams } from "./check-calls";
+import { checkJsonSchema } from "./check-json-schema";
 import { uriOf } from "./match-routes";
 import { pagingParams } from "./paging-params";
+import { mayBeSameCall } from "./tool-calls";
 
 /** No value of a record may choose the scheme or the host of its link. */
 const LINK_START = /^(\/(?!\/)|https?:\/\/[^/{}\s]+\/)/i;
 
-/** The standard operation that a route belongs to, if any. */
-type OwnerOf = (route: Pick<Operation, "method" | "path">) => Operation | undefined;
+/** What the checks of one App share. */
+interface Linking {
+  /** The standard operation that a call's route or tool belongs to, if any. */
+  ownerOf(call: Operation): Operation | undefined;
+  /** The operations that call the same tool as this one, or as its probe. */
+  sharersOf(call: Operation): Operation[];
+  readonly patternFault: PatternFault;
+}
 
 function* unknown(path: string, what: string, name: string | undefined, known: ReadonlySet<string>): Generator<Issue> {
   if (name === undefined || known.has(name)) return;
   yield { path, message: `Unknown ${what} ${quote(name)}. ${adviseChoices(name, [...known])}` };
 }
 
-function* paginationIssues(path: string, http: DeclaredHttp | undefined): Generator<Issue> {
-  const pagination = http?.pagination;
+function* paginationIssues(path: string, { http, mcp }: Speaker = {}): Generator<Issue> {
+  const pagination: Partial<Dialect["pagination"]> | undefined = (http ?? mcp)?.pagination;
   const needed = pagination?.style === "cursor" ? "cursor_at" : pagination?.style === "next_url" ? "next_at" : null;
   if (needed && pagination?.[needed] === undefined) {
     const message = "Missing. Give the JSON Pointer at which an answer says what comes next.";
-    yield { path: `${path}/http/pagination/${needed}`, message };
+    yield { path: `${path}/${http ? "http" : "mcp"}/pagination/${needed}`, message };
   }
 }
 
@@ -51,8 +67,8 @@ function* nameIssues(declared: DeclaredResource, keys: ReadonlySet<string>): Gen
   for (const [name, { verify }] of Object.entries(declared.list?.filters ?? {})) {
     yield* unknown(pointer("list", "filters", name, "verify", "field"), "field", verify?.field, fields);
   }
-  yield* paginationIssues("", declared.http);
-  yield* paginationIssues("/operations/list", declared.operations?.list?.http);
+  yield* paginationIssues("", declared);
+  yield* paginationIssues("/operations/list", declared.operations?.list);
 }
 
 function* templateIssues(resource: Resource): Generator<Issue> {
@@ -88,31 +104,42 @@ function* listIssues(resource: Resource): Generator<Issue> {
   }
 }
 
+/** `hasOwnSchema` is false where the input's schema, if there is one, is the pinned tool's. */
+function* callIssues(resource: Resource, call: Operation, hasOwnSchema: boolean, linking: Linking): Generator<Issue> {
+  yield* checkCall(resource, call);
+  if (call.tool === null) return;
+  yield* sharedToolIssues(call, linking.sharersOf(call));
+  const [fault] = hasOwnSchema || !call.inputSchema ? [] : checkJsonSchema(call.inputSchema, linking.patternFault);
+  if (!fault) return;
+  const cure = "Give this operation an input schema of its own.";
+  yield { path: "/tool", message: `The tool's schema cannot be used at "${fault.path}". ${fault.message} ${cure}` };
+}
+
 function* actionIssues(
   path: string,
   resource: Resource,
   actions: DeclaredAction[],
-  ownerOf: OwnerOf,
+  linking: Linking,
 ): Generator<Issue> {
-  for (const [at, { key }] of actions.entries()) {
+  for (const [at, { key, input_schema }] of actions.entries()) {
     const action = resource.actions.get(key);
     // Of two with one key, which is a fault of its own, only the last was built.
     if (!action || actions.findLastIndex((other) => other.key === key) !== at) continue;
-    yield* under(`${path}/${at}`, checkCall(resource, action));
-    const owner = ownerOf(action);
+    yield* under(`${path}/${at}`, [...callIssues(resource, action, input_schema !== undefined, linking)]);
+    const owner = linking.ownerOf(action);
     if (owner && resource.key === TOOL_KEY) {
       yield {
-        path: `${path}/${at}/path`,
-        message: `This is the route of ${owner.name}. Remove the tool, and call that.`,
+        path: `${path}/${at}/${action.tool ? "tool" : "path"}`,
+        message: `This is the ${action.tool ? "tool" : "route"} of ${owner.name}. Remove the tool, and call that.`,
       };
-    } else if (owner && owner.effect !== "read-only" && action.effect === "read-only") {
+    } else if (owner && !action.tool && owner.effect !== "read-only" && action.effect === "read-only") {
       const message = `This is the route of ${owner.name}, and read-only would let it skip approval. Choose another effect.`;
       yield { path: `${path}/${at}/effect`, message };
     }
   }
 }
 
-function* resourceIssues(declared: DeclaredResource, resource: Resource, ownerOf: OwnerOf): Generator<Issue> {
+function* resourceIssues(declared: DeclaredResource, resource: Resource, linking: Linking): Generator<Issue> {
   for (const { name, field } of resource.idFields) {
     const source = field ?? (resource.fields.has(name) ? name : "id");
     if (isHidden(resource.hidden, source)) {
@@ -124,30 +151,40 @@ function* resourceIssues(declared: DeclaredResource, resource: Resource, ownerOf
   yield* listIssues(resource);
   for (const kind of STANDARD_OPERATIONS) {
     const operation = resource.operations[kind];
-    if (operation.supported) yield* under(`/operations/${kind}`, checkCall(resource, operation));
+    const hasOwnSchema = `${kind}_input_schema` in (declared.descriptor?.mutation ?? {});
+    if (operation.supported)
+      yield* under(`/operations/${kind}`, [...callIssues(resource, operation, hasOwnSchema, linking)]);
   }
-  yield* actionIssues("/descriptor/actions", resource, declared.descriptor?.actions ?? [], ownerOf);
+  yield* actionIssues("/descriptor/actions", resource, declared.descriptor?.actions ?? [], linking);
 }
 
 /** The faults that show only when declarations are put together. */
 export function* checkLinks(contract: Contract, app: App): Generator<Issue> {
   const operations = [...app.resources.values()].flatMap(supportedOperations);
-  const routeKey = ({ method, path }: Parameters<OwnerOf>[0]): string =>
-    `${method === "PUT" ? "PATCH" : method} ${uriOf(path, [])}`;
+  const routeKey = ({ method, path }: Operation): string => `${method === "PUT" ? "PATCH" : method} ${uriOf(path, [])}`;
   const owners = new Map(operations.filter(({ kind }) => kind !== "action").map((each) => [routeKey(each), each]));
-  const ownerOf: OwnerOf = (route) => owners.get(routeKey(route));
+  const byTool = new Map<string | null | undefined, Operation[]>();
+  for (const each of operations) if (each.tool) byTool.set(each.tool, [...(byTool.get(each.tool) ?? []), each]);
+  const linking: Linking = {
+    ownerOf: (call) =>
+      call.tool === null
+        ? owners.get(routeKey(call))
+        : byTool.get(call.tool)?.find((other) => other.kind !== "action" && mayBeSameCall(call, other)),
+    sharersOf: ({ tool, probe }) => [tool, probe?.tool].flatMap((name) => byTool.get(name) ?? []),
+    patternFault: patternChecker(),
+  };
 
-  yield* paginationIssues("", contract.http);
+  yield* paginationIssues("", contract);
   const resources = contract.resources ?? [];
   const lastByKey = resourcesByKey(contract);
   const keys = new Set(lastByKey.keys());
   for (const [at, declared] of resources.entries()) {
     const resource = lastByKey.get(declared.key) === declared ? app.resources.get(declared.key) : undefined;
-    const issues = [...nameIssues(declared, keys), ...(resource ? resourceIssues(declared, resource, ownerOf) : [])];
+    const issues = [...nameIssues(declared, keys), ...(resource ? resourceIssues(declared, resource, linking) : [])];
     yield* under(`/resources/${at}`, [...issues, ...(resource ? sharedRouteIssues(resource, operations) : [])]);
   }
   const tools = app.resources.get(TOOL_KEY);
-  if (tools) yield* actionIssues("/tools", tools, contract.tools ?? [], ownerOf);
+  if (tools) yield* actionIssues("/tools", tools, contract.tools ?? [], linking);
 
   const names = new Set(operations.map((operation) => operation.name));
   for (const [at, guide] of app.guides.entries()) {

@@ -1,9 +1,16 @@
 import type { Method, StandardOperation } from "@/lib/contract/catalog";
 import type { Contract, DeclaredResource } from "@/lib/contract/schema/contract";
-import { fillTemplate } from "@/lib/contract/template";
+import { bodyParams, fillTemplate, type Param, paramsOf } from "@/lib/contract/template";
 import { unique } from "@/lib/contract/values";
+import type { JsonObject } from "@/lib/platform/json";
 
-export type Route = { readonly method: Method; readonly path: string };
+/** Where a call goes. For an MCP server that is a tool with its declared arguments, and the path is empty. */
+export type Route = {
+  readonly method: Method;
+  readonly path: string;
+  readonly tool?: string;
+  readonly arguments?: JsonObject;
+};
 /** A route, or the reason why there is none. */
 export type Match = Route | { readonly reason: string };
 
@@ -22,6 +29,12 @@ export function routesByController(contract: Contract): Map<string, Route[]> {
     controllers.set(route.controller, routes);
   }
   return controllers;
+}
+
+export function paramsOfRoute({ path, arguments: given }: Route): Param[] {
+  const params = given ? bodyParams(given).map(({ name, field }) => ({ name, field })) : paramsOf(path);
+  // A tool may want one value in two places.
+  return given ? params.filter(({ name }, at) => params.findIndex((other) => other.name === name) === at) : params;
 }
 
 export function isRoute(match: Match): match is Route {

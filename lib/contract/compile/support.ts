@@ -8,12 +8,17 @@ function braces(names: readonly string[]): string {
   return names.map((name) => `{${name}}`).join(", ");
 }
 
+function placeOf({ tool }: Operation): string {
+  return tool === null ? "route" : '"arguments" key';
+}
+
 /** Why a call on this route could reach a record under another parent, if it could. */
 export function parentGap(resource: ResourceBase, operation: Operation, canReadRecord: boolean): string | null {
-  const lacked = lackedParams(resource, operation.path);
+  const lacked = lackedParams(resource, operation);
   if (lacked.length === 0) return null;
-  const fault = `Its route lacks the parent's ${braces(lacked)}`;
-  if (resource.parentMatch.length === 0) return `${fault}. Add that to the route, or declare parent_match.`;
+  const place = placeOf(operation);
+  const fault = `Its ${place} lacks the parent's ${braces(lacked)}`;
+  if (resource.parentMatch.length === 0) return `${fault}. Add that to the ${place}, or declare parent_match.`;
 
   const isCreate = operation.kind === "create";
   const ways = isCreate ? [operation.parentFields] : resource.parentMatch;
@@ -24,20 +29,20 @@ export function parentGap(resource: ResourceBase, operation: Operation, canReadR
     return `${fault}. Name ${braces(unmatched)} in parent_match${isCreate ? ", in a pattern with no *" : ""}.`;
   }
   const isChecked = isCreate || operation.kind === "list" || (operation.takesId && canReadRecord);
-  return isChecked ? null : `${fault}, and there is no record to check parent_match on. Add that to the route.`;
+  return isChecked ? null : `${fault}, and there is no record to check parent_match on. Add that to the ${place}.`;
 }
 
 /** Why a detail, update or delete would not reach exactly the record that its id names, if it would not. */
 export function idGap(resource: ResourceBase, operation: Operation, hasList: boolean): string | null {
   if (operation.kind === "list" || operation.kind === "create") return null;
   if (resource.idParams.length === 0 && hasList) {
-    return "Its route has no parameter for the record's id. Give it one whose name differs from its parent's.";
+    return `Its ${placeOf(operation)} has no parameter for the record's id. Give it one whose name differs from its parent's.`;
   }
   if (operation.inList) return null;
   const carried = sentParams(operation);
   const lacked = resource.idParams.filter((name) => !carried.includes(name));
   return lacked.length > 0
-    ? `Its route lacks ${braces(lacked)}. Name its parameters as the detail's route does.`
+    ? `Its ${placeOf(operation)} lacks ${braces(lacked)}. Name its parameters as the detail's ${placeOf(operation)} does.`
     : null;
 }
 

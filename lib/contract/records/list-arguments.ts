@@ -52,7 +52,7 @@ export function filterValue({ schema, join }: Filter, given: Json): Json {
 function filterIssues(resource: Resource, filter: Filter, value: Json): Issue[] {
   const { list } = resource.operations;
   const { http } = list.supported ? list : resource;
-  const isInBody = list.supported && isBodyParam(list.method, filter.param);
+  const isInBody = list.supported && (list.tool !== null || isBodyParam(list.method, filter.param));
   // A filter with parts of its own could ask about a hidden field.
   const hidden = findHidden(resource.hidden, value).map((path) => ({ path, message: "Unknown field. Leave it out." }));
   const issues = hidden.length > 0 ? hidden : schemaIssues(validate(filter.schema, value));

@@ -3,16 +3,12 @@ import { dropHidden } from "@/lib/contract/hidden";
 import type { DeclaredField } from "@/lib/contract/schema/contract";
 import { propertiesOf } from "@/lib/contract/schema/json-schema";
 import { validate } from "@/lib/contract/schema/validate";
+import { inputNameOf } from "@/lib/contract/template";
 import { canonicalText, collect, filterKeys, isWithin } from "@/lib/contract/values";
 import { Problem, pointer } from "@/lib/platform/errors";
 import { isObject, type Json, type JsonObject, own } from "@/lib/platform/json";
 import { nullIfCleared } from "./compare";
 import { declarationOf, fieldReader, lacks, placeOf } from "./fields";
-
-/** For a `sets` value of the form "{input.name}", the name. */
-export function inputNameOf(value: Json): string | null {
-  return (typeof value === "string" && /^\{input\.([^{}]+)\}$/.exec(value)?.[1]) || null;
-}
 
 /** The properties that a replacing update could clear. What appends is not among them: sending it would add it again. */
 function notGiven(resource: Resource, operation: Operation, input: JsonObject): string[] {

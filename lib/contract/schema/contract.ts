@@ -1,6 +1,10 @@
 import { z } from "zod";
+import { isObject } from "@/lib/platform/json";
 import { field } from "./field";
-import { callShape, http, jsonObject, key, method, name, path, permission, query, whoAmI } from "./parts";
+import { anyCallShape, mcp, pinnedTool } from "./mcp";
+import { http, jsonObject, key, method, name, path, permission, query, whoAmI } from "./parts";
+
+export const PROTOCOLS = ["http", "mcp"] as const;
 
 const column = z.strictObject({
   name,
@@ -13,18 +17,29 @@ const column = z.strictObject({
 const tool = z.strictObject({
   key,
   permission: permission.describe("The permission that calling it needs. It is never derived from the key."),
-  method,
-  path,
-  input_schema: jsonObject.optional().describe("JSON Schema 2020-12. Without it, there is no input."),
+  method: method.optional(),
+  path: path.optional(),
+  input_schema: jsonObject.optional().describe("JSON Schema 2020-12. Default: no input, or for mcp the pinned schema."),
   input_in: z.enum(["query", "body"]).optional().describe("Default: query for GET and DELETE, else body."),
-  ...callShape,
+  ...anyCallShape,
 });
 
 const action = tool.extend({
   sets: jsonObject.optional().describe('The values that the record then holds. "{input.name}" takes one from input.'),
 });
 
-const operation = z.strictObject({ method: method.optional(), path: path.optional(), ...callShape });
+/** It is checked beside the other keys, whatever their faults, so that one run lists them all. */
+function withAddress<Schema extends z.ZodType<z.output<typeof tool>>>(schema: Schema): Schema {
+  const need = (each: Schema, name: "method" | "path"): Schema =>
+    each.refine((call) => call.tool !== undefined || call[name] !== undefined, {
+      path: [name],
+      error: 'Missing. Give "method" and "path", or for an MCP server "tool"',
+      when: ({ value }) => isObject(value),
+    });
+  return need(need(schema, "method"), "path");
+}
+
+const operation = z.strictObject({ method: method.optional(), path: path.optional(), ...anyCallShape });
 const readOperation = operation.pick({
   method: true,
   path: true,
@@ -33,6 +48,9 @@ const readOperation = operation.pick({
   query: true,
   body: true,
   effect: true,
+  tool: true,
+  arguments: true,
+  mcp: true,
 });
 
 const operations = z.strictObject({
@@ -46,6 +64,7 @@ const operations = z.strictObject({
       in_list: z.boolean().optional().describe("The App has no route for one record, so the list is searched."),
     })
     .refine(({ in_list, path }) => !(in_list && path), 'With "in_list", the list\'s route is used. Leave out "path"')
+    .refine(({ in_list, tool }) => !(in_list && tool), 'With "in_list", the list\'s tool is used. Leave out "tool"')
     .optional(),
   create: operation.optional(),
   update: operation
@@ -74,7 +93,7 @@ const descriptor = z.strictObject({
     .strictObject({ create_input_schema: jsonObject.optional(), update_input_schema: jsonObject.optional() })
     .optional()
     .describe("JSON Schemas (2020-12) for input. A create or update without one is unsupported."),
-  actions: z.array(action).optional(),
+  actions: z.array(withAddress(action)).optional(),
 });
 
 const filter = z.strictObject({
@@ -131,6 +150,7 @@ const resource = z.strictObject({
   transfer: z.strictObject({ columns: z.array(column) }).optional(),
   descriptor: descriptor.optional(),
   http: http.optional(),
+  mcp: mcp.optional(),
   list: list.optional().describe("The filters, sorts and search that the App honours. Any other is refused."),
   operations: operations.optional().describe("Effects, and routes that depart from the controller convention."),
 });
@@ -153,17 +173,20 @@ export const contractSchema = z.strictObject({
   key: key.describe("Names the App, and starts each of its permissions."),
   name,
   description: z.string().optional(),
+  protocol: z.enum(PROTOCOLS).optional().describe("mcp for an MCP server. Default: http."),
   namespace: name.optional().describe("The model Contact pairs with the controller <namespace>.ContactController."),
   disabled: z.boolean().optional().describe("Pauses all calls to the App. Not part of a revision."),
   context: z.array(name).optional().describe("Path parameters that only a Connection may fill."),
   http: http.optional(),
+  mcp: mcp.optional(),
+  pinned_tools: z.array(pinnedTool).optional().describe("mcp: the server's tools as they were reviewed."),
   who_am_i: whoAmI.optional(),
   routes: z
     .array(z.strictObject({ method, path, controller: name }))
     .optional()
     .describe("The App's routes, from which operations are found by the controller convention."),
   resources: z.array(resource).optional(),
-  tools: z.array(tool).optional().describe("Calls that belong to no Resource."),
+  tools: z.array(withAddress(tool)).optional().describe("Calls that belong to no Resource."),
   navigation: z.strictObject({ permission: permission.optional() }).optional(),
   guides: z.array(guide).optional().describe("Explain work of several steps. They grant and run nothing."),
   translations: z.record(name, z.record(name, z.string())).optional().describe("Texts by locale, then by key."),

@@ -43,7 +43,7 @@ export const query = z.record(
   z.union([scalar, z.array(scalar)], "Give a string, a number, true or false, or a list of those"),
 );
 
-const pagination = z.strictObject({
+export const pagination = z.strictObject({
   style: z.enum(["page", "offset", "cursor", "last_id", "link", "next_url", "none"]),
   size_param: name.optional().describe("The query parameter for the page size. Without it, none is sent."),
   max_size: z.int().min(1).optional().describe("The largest page to ask for. Default: 100."),
@@ -96,7 +96,7 @@ export const http = z
   })
   .describe("How the API talks. A Resource overrides its App key by key, and an operation its Resource.");
 
-const probe = z.strictObject({
+export const probe = z.strictObject({
   method: z.literal("GET").optional(),
   path,
   query: query.optional().describe("{marker} stands for the Step's marker."),
@@ -105,7 +105,7 @@ const probe = z.strictObject({
   settle_seconds: z.number().min(0).optional().describe("How long a write may take to show. Default: 60."),
 });
 
-/** What a standard operation, an action and an App's tool can all declare. */
+/** What every call of an HTTP App can declare, beside its route and its probe. */
 export const callShape = {
   description: z.string().optional(),
   http: http.optional(),
@@ -118,11 +118,14 @@ export const callShape = {
   body_field: name.optional().describe("The property of the input whose value is the whole body, such as a list."),
   effect: z.enum(EFFECTS).optional().describe("What may be done when it is not known whether a request arrived."),
   idempotency: z
-    .strictObject({ header: headerName, retention_seconds: z.number().positive() })
+    .strictObject({
+      header: headerName.optional(),
+      argument: name.optional().describe("mcp: the argument for the key, or a JSON Pointer into the arguments."),
+      retention_seconds: z.number().positive(),
+    })
     .optional()
     .describe("idempotent: the header for the key, and how long the App keeps keys."),
   marker_field: name.optional().describe("reconcilable: the field in which the Step's marker is sent."),
-  probe: probe.optional().describe("reconcilable: the read that looks for the marker."),
   if_match: z
     .literal([true, false, "weak"])
     .optional()

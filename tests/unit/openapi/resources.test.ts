@@ -184,7 +184,7 @@ test("a write is safe to repeat only where the document gives a key, and a PUT r
   );
   expect(built("bill").operations.create).toMatchObject({
     effect: "idempotent",
-    idempotency: { header: "Idempotency-Key" },
+    idempotency: { carrier: "Idempotency-Key" },
   });
   expect(built("note").operations).toMatchObject({
     create: { effect: "non-idempotent" },

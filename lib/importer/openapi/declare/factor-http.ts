@@ -14,8 +14,8 @@ const spell = (value: unknown): string => canonicalText((value ?? null) as Json)
 
 /** What `wanted` says that `inherited` does not. */
 function beyond(inherited: DeclaredHttp, wanted: DeclaredHttp = {}): DeclaredHttp {
-  const usual = buildDialect({ ...inherited, format: wanted.format ?? inherited.format });
-  const held = (key: Key): unknown => (key === "format" ? buildDialect(inherited).format : usual[key]);
+  const usual = buildDialect([{ http: { ...inherited, format: wanted.format ?? inherited.format } }]);
+  const held = (key: Key): unknown => (key === "format" ? buildDialect([{ http: inherited }]).format : usual[key]);
   return filterKeys(wanted, (key) => spell(wanted[key as Key]) !== spell(held(key as Key)));
 }
 

@@ -35,7 +35,7 @@ export function tryParentMatch(trying: Trying, target: Target, records: readonly
   const [stray] = strays;
   const hasMatches = strays.length < records.length;
   // A list whose route does not name the parent holds other parents' records too.
-  const isMixed = lackedParams(resource, (resource.operations.list as Operation).path).length > 0;
+  const isMixed = lackedParams(resource, resource.operations.list as Operation).length > 0;
   if (!stray || (isMixed && hasMatches)) return;
 
   const holds = (way: Way, record: JsonObject): boolean =>
