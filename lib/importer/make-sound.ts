@@ -25,11 +25,12 @@ function without(value: Json, paths: ReadonlySet<string>, path = ""): Json {
 
 function nameOf(contract: JsonObject, path: string): string {
   const [section, at, ...rest] = segmentsOf(path);
-  const { method, path: route } = (valueAt(contract, path) ?? {}) as JsonObject;
+  const { method, path: route, tool } = (valueAt(contract, path) ?? {}) as JsonObject;
+  if (typeof tool === "string") return tool;
   return method && route ? `${method} ${route}` : [valueAt(contract, `/${section}/${at}/key`), ...rest].join("/");
 }
 
-/** A document can say anything. Whatever part of the Contract the compiler refuses for that is left out. */
+/** A document or a server can say anything. Whatever part of the Contract the compiler refuses for that is left out. */
 export function makeSound(draft: Contract, notes: Note[]): Contract {
   let contract = draft as JsonObject;
   for (let round = 1; ; round++) {
@@ -41,7 +42,7 @@ export function makeSound(draft: Contract, notes: Note[]): Contract {
           if (declared && built?.supported === false)
             notes.push({
               kind: "left_out",
-              about: `${declared.method} ${declared.path}`,
+              about: declared.tool ?? `${declared.method} ${declared.path}`,
               message: `${built.name} is unsupported. ${built.reason}`,
             });
         }

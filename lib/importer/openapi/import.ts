@@ -2,12 +2,12 @@ import type { Contract } from "@/lib/contract/schema/contract";
 import type { Hints } from "@/lib/importer/hints";
 import { keepEffects, keepUnconfirmedOut } from "@/lib/importer/keep-effects";
 import { makeSound } from "@/lib/importer/make-sound";
-import { type Merged, mergeContracts, withMarks } from "@/lib/importer/merge";
 import type { Note } from "@/lib/importer/report";
 import { DEFAULT_LIMITS } from "@/lib/platform/limits";
 import { draftContract } from "./declare/draft-contract";
 import { openDocument } from "./document/document";
 import { type DocumentLimits, parseDocument, unreadable } from "./document/parse-document";
+import { type Merged, mergeContracts, withMarks } from "./merge";
 
 export interface ImportOptions {
   /** The App's key. Default: one made from the document's title. */

@@ -1,5 +1,5 @@
-import { RESERVED_APP_KEYS } from "@/lib/contract/compile/check-declarations";
 import type { Contract } from "@/lib/contract/schema/contract";
+import { appKeyOf } from "@/lib/importer/app-key";
 import type { Hints } from "@/lib/importer/hints";
 import { connectionHints, credentialNames } from "@/lib/importer/openapi/connection-hints";
 import { endpointsOf } from "@/lib/importer/openapi/document/endpoints";
@@ -12,7 +12,7 @@ import { borrowRoutes } from "@/lib/importer/openapi/infer/shallow-nesting";
 import { findWhoAmI } from "@/lib/importer/openapi/infer/who-am-i";
 import type { Note } from "@/lib/importer/report";
 import { objectAt, textAt } from "@/lib/importer/shapes/loose-json";
-import { asKey, summarize } from "@/lib/importer/words";
+import { summarize } from "@/lib/importer/words";
 import type { JsonObject } from "@/lib/platform/json";
 import { countOf } from "./declare-reads";
 import { declareResource, declareWrites, guessAbout } from "./declare-resource";
@@ -33,11 +33,6 @@ function nameOf(root: JsonObject): string {
       .trim()
       .slice(0, 100) || "App"
   );
-}
-
-function keyOf(name: string): string {
-  const key = asKey(name.toLowerCase(), "app").split("_").slice(0, 3).join("_").slice(0, 40);
-  return RESERVED_APP_KEYS.includes(key) ? `${key}_app` : key;
 }
 
 function postReadNotes({ routes: { list }, postReads }: Found, about: string): Note[] {
@@ -68,7 +63,7 @@ export function draftContract(
     table,
     notes,
     byNoun,
-    appKey: options.key ?? keyOf(name),
+    appKey: options.key ?? appKeyOf(name),
     keys: chooseKeys(resources, (each) => earlierKeys.get(anchorOfFound(each)), reserved),
     settled: new Set(
       resources.flatMap((each) =>
