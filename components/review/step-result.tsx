@@ -10,6 +10,9 @@ import type { Review, ReviewStep } from "@/lib/plans/views/schemas";
 
 type Props = { plan: Review; step: ReviewStep };
 
+// A stale Step was either held back, or sent and turned down by the App.
+const STALE = "Not written, because the record had changed since the proposal:";
+
 /** What went otherwise than planned when a Step ran. */
 export function StepResult({
   plan,
@@ -19,17 +22,15 @@ export function StepResult({
   const { status, error, drift = [], mismatches, settled_by } = step;
   return (
     <>
-      {drift.length > 0 ? (
-        <Notice tone="warning" title="Not sent, because the record had changed since the proposal:">
+      {error && status !== "skipped" && !(status === "stale" && drift.length > 0) && (
+        <Notice tone={status === "failed" ? "danger" : "warning"}>
+          <VisibleText text={error.detail} />
+        </Notice>
+      )}
+      {drift.length > 0 && (
+        <Notice tone="warning" title={status === "stale" ? STALE : "The record has changed since the proposal:"}>
           <ChangeList changes={drift} {...words} />
         </Notice>
-      ) : (
-        error &&
-        status !== "skipped" && (
-          <Notice tone={status === "failed" ? "danger" : "warning"}>
-            <VisibleText text={error.detail} />
-          </Notice>
-        )
       )}
       <Mismatches mismatches={mismatches} {...words} />
       {status === "skipped" && error && plan.approval === "approved" && <p className="text-muted">{error.detail}</p>}
