@@ -4,12 +4,12 @@ import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { PGlite } from "@electric-sql/pglite";
 import { migrateStorage } from "./migrate";
-import { NODE_FLAGS } from "./node-flags";
+import { V8_FLAGS } from "./node-flags";
 
 /** Two embedded databases for servers to copy, one without tables and one migrated. Making either takes seconds. */
 export default async function provideEmbedded() {
   if (process.env.TEST_EMBEDDED_TEMPLATES) return;
-  for (const flag of NODE_FLAGS) setFlagsFromString(flag);
+  for (const flag of V8_FLAGS) setFlagsFromString(flag);
   const folder = mkdtempSync(join(tmpdir(), "countersign-templates-"));
   await (await PGlite.create(join(folder, "empty"))).close();
   cpSync(join(folder, "empty"), join(folder, "database"), { recursive: true });
