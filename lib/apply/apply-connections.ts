@@ -1,6 +1,7 @@
 import { v7 as uuidv7 } from "uuid";
 import type { Settings } from "@/lib/bindings/connection";
 import { loadApp } from "@/lib/bindings/contracts";
+import { addressIssue } from "@/lib/connectors/protocols";
 import type { App } from "@/lib/contract/catalog";
 import { supportedOperations } from "@/lib/contract/compile/build-app";
 import { adviseChoices } from "@/lib/platform/choices";
@@ -8,6 +9,8 @@ import type { ConnectionRow, Prisma } from "@/lib/platform/database/rows";
 import type { Tables } from "@/lib/platform/database/tenant";
 import { pointer } from "@/lib/platform/errors";
 import { isObject, parseJson, stringifyJson } from "@/lib/platform/json";
+import { mayUse } from "@/lib/platform/stdio-servers";
+import { originOf, stdioNameOf } from "@/lib/upstream/address";
 import { NO_SECRET, secretColumns } from "@/lib/upstream/secret-columns";
 import { type Applying, indexBy, isSame, lookUp, noteChange, noteFault, noteRemoval } from "./applying";
 import type { Located } from "./schema";
@@ -21,6 +24,20 @@ export async function removeConnections(applying: Applying, rows: readonly Conne
   await applying.tx.connection.updateMany({ where, data: { ...NO_SECRET, removedAt: applying.now } });
   await applying.tx.connectLink.deleteMany({ where: { connection: { in: rows.map((row) => row.name) } } });
   for (const { name } of rows) noteRemoval(applying, "connection", name);
+}
+
+/** The message is the same for a server that is another tenant's and for one that does not exist. */
+function checkAddress(applying: Applying, path: string, app: App, { base_url, headers }: Settings): void {
+  const issue = addressIssue(app.protocol, base_url, headers);
+  const name = stdioNameOf(base_url);
+  const { config, slug } = applying;
+  const offered = [...config.stdioServers].flatMap(([each, server]) => (mayUse(server, slug) ? [each] : []));
+  if (issue) noteFault(applying, path + issue.path, issue.message);
+  else if (name !== null && !offered.includes(name)) {
+    const advice =
+      offered.length > 0 ? adviseChoices(name, offered) : "The operator lists them in COUNTERSIGN_MCP_SERVERS.";
+    noteFault(applying, `${path}/base_url`, `This tenant has no stdio server of that name. ${advice}`);
+  }
 }
 
 /** A misspelt key would leave a Connection less confined than its author believes. */
@@ -50,7 +67,7 @@ function checkSettings(applying: Applying, path: string, app: App, { context, ti
 }
 
 function hasMoved(stored: Stored | undefined, settings: Settings): boolean {
-  return stored !== undefined && new URL(stored.settings.base_url).origin !== new URL(settings.base_url).origin;
+  return stored !== undefined && originOf(stored.settings.base_url) !== originOf(settings.base_url);
 }
 
 async function loadStored(db: Tables, names: string[]): Promise<Map<string, Stored>> {
@@ -85,7 +102,11 @@ export async function applyConnections(applying: Applying, entries: readonly Loc
     if (!app) continue;
     const isRevised = !stored || !isSame(stored.settings, settings);
     // Unchanged settings pass as they are, so that a Connection can always be disabled or given a new secret.
-    if (isRevised) checkSettings(applying, path, await loadApp(tx, app), settings);
+    if (isRevised) {
+      const compiled = await loadApp(tx, app);
+      checkAddress(applying, path, compiled, settings);
+      checkSettings(applying, path, compiled, settings);
+    }
     if (row?.removedAt)
       noteFault(
         applying,

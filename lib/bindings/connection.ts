@@ -2,6 +2,8 @@ import { z } from "zod";
 import { Problem } from "@/lib/platform/errors";
 import { isObject, type Json, type JsonObject } from "@/lib/platform/json";
 import { text } from "@/lib/platform/schemas";
+import { STDIO_NAME } from "@/lib/platform/stdio-servers";
+import { stdioNameOf } from "@/lib/upstream/address";
 import { headerNameSchema } from "@/lib/upstream/secret";
 import type { Endpoint } from "@/lib/upstream/upstream";
 import {
@@ -17,14 +19,25 @@ const HEADER_VALUE = /^[\t\x20-\x7e]*$/;
 const template = text(2_000).refine(hasOnlyKnownPlaceholders, `A placeholder must be one of ${TEMPLATE_CHOICES}.`);
 const contextValue = z.union([template.min(1), z.int(), z.bigint()], "Must be a string or a whole number.");
 
+const webAddress = z.url({ protocol: /^https?$/ });
+
+/** Whether it suits the App is for `addressIssue` to say. */
+const address = z
+  .string()
+  .trim()
+  .refine((url) => STDIO_NAME.test(stdioNameOf(url) ?? "") || webAddress.safeParse(url).success, {
+    error: "Must be an address such as https://app.example.com/api",
+    abort: true,
+  })
+  .refine((url) => {
+    const { username, password, hash } = new URL(url);
+    return !(username || password || hash);
+  }, 'Must have no user, query or fragment. A credential goes under "secret".')
+  .describe("Of an MCP server: its whole address, or stdio:NAME.");
+
 /** The part of a Connection that has revisions. It holds no secret. */
 export const settingsSchema = z.strictObject({
-  base_url: z
-    .url({ protocol: /^https?$/, error: "Must be an address such as https://app.example.com/api", abort: true })
-    .refine((url) => {
-      const { username, password, search, hash } = new URL(url);
-      return !(username || password || search || hash);
-    }, 'Must have no user, query or fragment. A credential goes under "secret".'),
+  base_url: address,
   context: z
     .record(
       z.string(),
@@ -38,7 +51,10 @@ export const settingsSchema = z.strictObject({
       template.regex(HEADER_VALUE, "Must be one line of ASCII."),
     )
     .default({}),
-  reserved_params: z.array(text(200)).default([]).describe("Query parameters that no call may send."),
+  reserved_params: z
+    .array(text(200))
+    .default([])
+    .describe("Query parameters, or arguments of tools, that no call may send."),
   timeout_ms: z.int().min(1).optional(),
   limits: z
     .strictObject({

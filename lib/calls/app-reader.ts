@@ -2,7 +2,6 @@ import { actingAs, endpointFor } from "@/lib/bindings/connection";
 import type { Binding } from "@/lib/bindings/run";
 import type { TemplateValues } from "@/lib/bindings/template";
 import type { Connector, RawRecord } from "@/lib/connectors/connector";
-import { CONNECTORS } from "@/lib/connectors/protocols";
 import type { Resource, Target } from "@/lib/contract/catalog";
 import { dropHidden } from "@/lib/contract/hidden";
 import { belongsToParent } from "@/lib/contract/records/record";
@@ -24,9 +23,9 @@ export class AppReader {
   readonly actingAs: Record<string, string>;
   readonly #known = new Map<string, Promise<RawRecord | null>>();
 
-  constructor({ config, upstream }: Services, { connection, app }: Binding, values: TemplateValues) {
+  constructor({ config, connectors }: Services, { connection, app }: Binding, values: TemplateValues) {
     const endpoint = endpointFor(connection, values, config.limits.answer_default_ms);
-    this.connector = CONNECTORS[app.protocol].open(upstream, endpoint, app);
+    this.connector = connectors.open(endpoint, app);
     this.timeoutSeconds = endpoint.timeoutMs / 1000;
     this.actingAs = actingAs(connection, values);
   }

@@ -1,4 +1,5 @@
 import { CallLog } from "@/lib/audit/call-log";
+import { Connectors } from "@/lib/connectors/protocols";
 import { Dispatcher } from "@/lib/executor/dispatcher";
 import type { Reach } from "@/lib/executor/fault-points";
 import { startNotifier } from "@/lib/notify/notifier";
@@ -24,9 +25,11 @@ export async function startServices(config: Config, reach: Reach = () => {}): Pr
   try {
     await requireMatchingSecret(platform);
     const stopper = new AbortController();
+    const upstream = new Upstream(platform);
     const services: Services = {
       ...platform,
-      upstream: new Upstream(platform),
+      upstream,
+      connectors: new Connectors(platform, upstream),
       callLog: new CallLog(platform),
       stopping: stopper.signal,
     };
@@ -47,6 +50,7 @@ export async function startServices(config: Config, reach: Reach = () => {}): Pr
         await services.callLog
           .close()
           .catch((err) => platform.log.error({ err }, "The last audit events of calls could not be written"));
+        await services.connectors.close();
         await services.upstream.transport.close();
         await closePlatform();
       },

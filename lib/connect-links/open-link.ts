@@ -10,6 +10,7 @@ import type { Prisma } from "@/lib/platform/database/rows";
 import type { Tables } from "@/lib/platform/database/tenant";
 import { timeSchema } from "@/lib/platform/schemas";
 import type { Services } from "@/lib/services";
+import { originOf } from "@/lib/upstream/address";
 import type { Slot } from "./assigned-connection";
 import { BLANKS, type Offer, openOffer, spentLink } from "./offer";
 
@@ -70,7 +71,7 @@ export function previewOf({ context, row, offer, app, slot, values }: OpenLink):
   return {
     tenant: context.tenant,
     app: app.name,
-    origin: new URL(offer.settings.base_url).origin,
+    origin: originOf(offer.settings.base_url),
     owner: slot?.scope === "principal" ? slot.owner : (values.customer?.name ?? null),
     fields: offer.blanks,
     expires_at: row.expiresAt.toISOString(),

@@ -129,6 +129,8 @@ export interface Connector {
   /** Reads a list's first record, or runs a read-only action. Its Problems are worded for the Connection's owner. */
   testRead(call: Call): Promise<Page | null>;
 
+  /** Throws where it is known that a write would not be sent, so that nobody reviews it in vain. */
+  requireCallable(operation: Operation): Promise<void>;
   /** Sends nothing. `current` is the record that a replacing update must carry values over from. */
   prepare(write: Write, input: JsonObject, current: JsonObject | null): Payload;
   /** Does all that can fail before sending, so that it can come before the mark. */

@@ -5,6 +5,7 @@ import { z } from "zod";
 import { DEFAULT_LIMITS, type Limits, limitVariable } from "./limits";
 import { checkInput } from "./parse-input";
 import { StartupError } from "./startup-error";
+import { readStdioServers, type StdioServer } from "./stdio-servers";
 import type { TraceSettings } from "./tracing";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
@@ -20,6 +21,7 @@ export interface Config {
   readonly previousSecret: string | null;
   readonly setupToken: string;
   readonly egressAllow: readonly string[] | null;
+  readonly stdioServers: ReadonlyMap<string, StdioServer>;
   /** How many reverse proxies stand in front, and so how much of X-Forwarded-For to believe. */
   readonly proxies: number;
   readonly smtpUrl: string | null;
@@ -50,6 +52,7 @@ const environmentSchema = z
     COUNTERSIGN_PREVIOUS_SECRET: secret.optional(),
     COUNTERSIGN_SETUP_TOKEN: z.string().optional(),
     COUNTERSIGN_EGRESS_ALLOW: z.string().optional(),
+    COUNTERSIGN_MCP_SERVERS: z.string().optional(),
     COUNTERSIGN_PROXIES: z.coerce.number().int().min(0).default(0),
     SMTP_URL: z
       .url({ protocol: /^smtps?$/, error: "Must be an address such as smtp://user:password@mail.example.com:587" })
@@ -102,6 +105,7 @@ export function readConfig(env: Environment, flags: { host: string; port: number
       set.COUNTERSIGN_EGRESS_ALLOW?.split(",")
         .map((entry) => entry.trim())
         .filter(Boolean) ?? null,
+    stdioServers: set.COUNTERSIGN_MCP_SERVERS ? readStdioServers(set.COUNTERSIGN_MCP_SERVERS) : new Map(),
     proxies: set.COUNTERSIGN_PROXIES,
     smtpUrl: set.SMTP_URL ?? null,
     mailFrom: set.COUNTERSIGN_MAIL_FROM ?? null,

@@ -32,15 +32,15 @@ export function excessOf(text: string, limits: JsonLimits): keyof JsonLimits | n
   return null;
 }
 
-/** Valid JSON, with each integer of 16 digits or more made a string. */
-export function quoteLongIntegers(text: string): string {
+/** Valid JSON, with each integer of 16 digits or more made a string that starts with `prefix`. */
+export function quoteLongIntegers(text: string, prefix = ""): string {
   const token = /"|-?\d[\d.eE+-]*/g;
   const parts: string[] = [];
   let copied = 0;
   for (let found = token.exec(text); found; found = token.exec(text)) {
     if (found[0] === '"') token.lastIndex = endOfString(text, found.index);
     else if (/^-?\d{16,}$/.test(found[0])) {
-      parts.push(text.slice(copied, found.index), `"${found[0]}"`);
+      parts.push(text.slice(copied, found.index), `"${prefix}${found[0]}"`);
       copied = token.lastIndex;
     }
   }

@@ -42,7 +42,8 @@ function decode(bytes: Buffer, wire: WireAnswer): string {
   }
 }
 
-function bodyOf(text: string, redact: Redactor, limits: Limits): Json {
+/** JSON where it is that, and otherwise text. Throws a RangeError past a limit. */
+export function bodyOf(text: string, redact: Redactor, limits: Limits): Json {
   if (text.trim() === "") return null;
   if (/^\s*[[{]/.test(text) && excessOf(text, { nesting: limits.document_nesting, values: limits.document_values }))
     throw new RangeError("Past a limit");

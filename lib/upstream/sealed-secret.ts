@@ -1,5 +1,6 @@
 import { Problem } from "@/lib/platform/errors";
 import type { Keyring } from "@/lib/platform/keyring";
+import { originOf } from "./address";
 import type { Secret } from "./secret";
 import type { Grant } from "./token-endpoint";
 
@@ -7,7 +8,7 @@ import type { Grant } from "./token-endpoint";
 export type Owner = { readonly id: string; readonly baseUrl: string };
 
 function placeOf({ id, baseUrl }: Owner, what: "secret" | "grant"): string {
-  return `${what} ${id} ${new URL(baseUrl).origin}`;
+  return `${what} ${id} ${originOf(baseUrl)}`;
 }
 
 export function sealSecret(keyring: Keyring, owner: Owner, secret: Secret): string {

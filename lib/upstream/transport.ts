@@ -16,6 +16,8 @@ export interface WireRequest {
   readonly write: boolean;
   readonly timeoutMs: number;
   readonly maxBytes: number;
+  /** Hears how the answer starts. If it gives a function, that takes the body as it comes, and the result has none. */
+  stream?(head: Omit<WireAnswer, "body">): ((chunk: Buffer) => void) | null;
 }
 
 export type WireAnswer = { status: number; headers: Record<string, string>; body: Buffer };
@@ -93,6 +95,8 @@ function collector(request: WireRequest, resolve: (result: WireResult) => void):
   let head: Omit<WireAnswer, "body"> = { status: 0, headers: {} };
   let started: Dispatcher.DispatchController | null = null;
   let over = false;
+  let size = 0;
+  let take = (chunk: Buffer): void => body.add(chunk);
 
   function finish(result: WireResult): void {
     over = true;
@@ -116,10 +120,12 @@ function collector(request: WireRequest, resolve: (result: WireResult) => void):
       head = { status, headers: {} };
       for (const [name, value = ""] of Object.entries(headers))
         head.headers[name] = Array.isArray(value) ? value.join(", ") : value;
+      take = request.stream?.(head) ?? take;
     },
     onResponseData(_controller, chunk) {
-      if (body.size + chunk.length > request.maxBytes) fail("too_large", "");
-      else body.add(chunk);
+      size += chunk.length;
+      if (size > request.maxBytes) fail("too_large", "");
+      else take(chunk);
     },
     onResponseEnd() {
       finish({ ok: true, answer: { status: head.status, headers: head.headers, body: body.take() } });

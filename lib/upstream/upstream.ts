@@ -4,15 +4,16 @@ import { VERSION } from "@/lib/platform/package-root";
 import type { Platform } from "@/lib/platform/platform";
 import { type Credential, credentialOf, NO_CREDENTIAL } from "./credential";
 import { egressRules } from "./egress";
+import { type Fault, faultOfBody, problemOfFault } from "./faults";
 import { Grants } from "./grants";
 import { Lanes } from "./lanes";
 import type { AppAnswer, AppRequest } from "./messages";
 import { sendObserved } from "./observe";
 import { Pacer } from "./pacer";
-import { readAnswer, Undecodable } from "./read-answer";
+import { readAnswer } from "./read-answer";
 import { redactorOf } from "./redact";
 import { openSecret } from "./sealed-secret";
-import { Transport, type WireFault } from "./transport";
+import { Transport } from "./transport";
 
 /** A Connection as one caller reaches it. */
 export interface Endpoint {
@@ -28,18 +29,23 @@ export interface Endpoint {
   readonly sealedSecret: string | null;
 }
 
-type Fault = WireFault | "undecodable";
-
 /** What became of one request. After `ambiguous`, the App may or may not have acted on it. */
-export type Exchange =
-  | { kind: "answered"; answer: AppAnswer; hasNewCredential?: boolean }
+export type Exchange<Answer = AppAnswer> =
+  | { kind: "answered"; answer: Answer; mayChange?: boolean }
   | { kind: "not_sent" | "ambiguous"; fault: Fault; problem: Problem };
 
 /** A parameter such as Gitea's `sudo` would change whom the App acts for. Servers read form bodies as queries too. */
 export function refuseReservedParams(endpoint: Endpoint, request: AppRequest): void {
   if (endpoint.reservedParams.length === 0) return;
   const form = request.body?.contentType.includes("x-www-form-urlencoded") ? request.body.text : "";
-  const sent = [...request.query, ...new URLSearchParams(form)].map(([name]) => name.toLowerCase());
+  refuseReservedNames(
+    endpoint,
+    [...request.query, ...new URLSearchParams(form)].map(([name]) => name),
+  );
+}
+
+export function refuseReservedNames(endpoint: Endpoint, names: readonly string[]): void {
+  const sent = names.map((name) => name.toLowerCase());
   const reserved = endpoint.reservedParams.find((name) => sent.includes(name.toLowerCase()));
   if (reserved === undefined) return;
   throw new Problem("forbidden", `No call may send the parameter "${reserved}" to this Connection. Leave it out.`);
@@ -55,15 +61,10 @@ function pathOf(basePath: string, request: AppRequest, credential: Credential): 
   return basePath + request.path + (query ? `?${query}` : "");
 }
 
-/** A kept-alive socket may have closed just as it was used, or an access token have been withdrawn before its time. */
-function isWorthRepeating(read: Exchange): boolean {
-  if (read.kind === "answered") return read.hasNewCredential === true;
+/** A kept-alive socket may have closed just as it was used, or a token or a session have ended before its time. */
+function isWorthRepeating(read: Exchange<unknown>): boolean {
+  if (read.kind === "answered") return read.mayChange === true;
   return read.kind === "ambiguous" && read.fault === "network";
-}
-
-function faultOfBody(error: unknown): Fault {
-  if (error instanceof Undecodable) return "undecodable";
-  return error instanceof RangeError ? "too_large" : "network";
 }
 
 /** The only way to an App. */
@@ -82,16 +83,23 @@ export class Upstream {
     this.#readLanes = new Lanes(platform.config.limits.connection_reads);
   }
 
-  /** Gives the answer whatever its status, and throws when there is none. Waiting for a turn counts as time taken. */
+  /** Gives the answer whatever its status, and throws when there is none. */
   read(endpoint: Endpoint, request: AppRequest): Promise<AppAnswer> {
+    return this.readBy(endpoint, async (timeoutMs) =>
+      (await this.#prepare(endpoint, request, { write: false, headers: {}, timeoutMs }))(),
+    );
+  }
+
+  /** Runs a read of any protocol within the Connection's limits. Waiting for a turn counts as time taken. */
+  readBy<Answer>(endpoint: Endpoint, send: (timeoutMs: number) => Promise<Exchange<Answer>>): Promise<Answer> {
     // Under a rate, the reads ahead wait for the gateway and not for the App, so the queue gets more time.
     const queueMs = endpoint.limits.requests_per_second ? this.#platform.config.limits.answer_longest_ms : 0;
     let deadline = performance.now() + endpoint.timeoutMs + queueMs;
-    const attempt = async (): Promise<Exchange> => {
-      if (endpoint.limits.requests_per_second) deadline += await this.#pace(endpoint);
+    const attempt = async (): Promise<Exchange<Answer>> => {
+      if (endpoint.limits.requests_per_second) deadline += await this.pace(endpoint);
       const timeoutMs = Math.min(deadline - performance.now(), endpoint.timeoutMs);
       if (timeoutMs <= 0) throw this.#problemOf(endpoint, "timeout", "");
-      return (await this.#prepare(endpoint, request, { write: false, headers: {}, timeoutMs }))();
+      return send(timeoutMs);
     };
     return this.#readLanes.run(
       endpoint.id,
@@ -111,12 +119,17 @@ export class Upstream {
     request: AppRequest,
     headers: Readonly<Record<string, string>>,
   ): Promise<() => Promise<Exchange>> {
-    await this.#pace(endpoint);
+    await this.pace(endpoint);
     return this.#prepare(endpoint, request, { write: true, headers, timeoutMs: endpoint.timeoutMs });
   }
 
-  /** Gives the milliseconds that it waited, which are not the App's to answer for. */
-  async #pace(endpoint: Endpoint): Promise<number> {
+  async credentialFor(endpoint: Endpoint): Promise<Credential> {
+    const { credential } = this.#open(endpoint);
+    return credential === "oauth2" ? this.grants.credentialFor(endpoint) : credential;
+  }
+
+  /** Waits for a request's turn. Gives the milliseconds that it waited, which are not the App's to answer for. */
+  async pace(endpoint: Endpoint): Promise<number> {
     const { requests_per_second: rate } = endpoint.limits;
     const started = performance.now();
     if (rate) await this.#pacer.wait(endpoint, rate, this.#platform.config.limits.answer_longest_ms);
@@ -157,9 +170,9 @@ export class Upstream {
         problem: this.#problemOf(endpoint, fault, code),
       });
       if (!result.ok) return failed(result.left, result.fault, result.code);
-      const hasNewCredential = result.answer.status === 401 && credential.refused?.();
+      const mayChange = result.answer.status === 401 && credential.refused?.();
       return readAnswer(result.answer, redactorOf(credential), limits, endpoint.tenantId).then(
-        (answer) => ({ kind: "answered", answer, hasNewCredential }),
+        (answer) => ({ kind: "answered", answer, mayChange }),
         (error) => failed(true, faultOfBody(error), "damaged answer"),
       );
     };
@@ -178,31 +191,7 @@ export class Upstream {
     return opened;
   }
 
-  #problemOf({ name, timeoutMs }: Endpoint, fault: Fault, code: string): Problem {
-    const { answer_bytes, document_nesting, document_values } = this.#platform.config.limits;
-    switch (fault) {
-      case "blocked":
-        return new Problem(
-          "unavailable",
-          `Connection "${name}" points at a blocked address. The operator must list it in COUNTERSIGN_EGRESS_ALLOW.`,
-        );
-      case "timeout":
-        return new Problem(
-          "app_timeout",
-          `The App behind "${name}" did not answer in ${timeoutMs} ms. Try again later.`,
-        );
-      case "too_large":
-        return new Problem(
-          "app_error",
-          `The App's answer is past the limit of ${answer_bytes} bytes, ${document_nesting} levels or ${document_values} values. Ask for less.`,
-        );
-      case "undecodable":
-        return new Problem(
-          "app_error",
-          `The answer of the App behind "${name}" is not text in the charset that it declares, or in UTF-8 if it declares none. The App must name the right one in Content-Type.`,
-        );
-      case "network":
-        return new Problem("app_error", `The App behind "${name}" is down or broke off (${code}). Try again later.`);
-    }
+  #problemOf(endpoint: Endpoint, fault: Fault, code: string): Problem {
+    return problemOfFault(this.#platform.config.limits, endpoint, fault, code);
   }
 }

@@ -6,6 +6,7 @@ import { operationOf } from "@/lib/calls/resolve";
 import { targetOf } from "@/lib/calls/target";
 import { validInput } from "@/lib/calls/validate";
 import type { SendResult } from "@/lib/connectors/connector";
+import { Connectors } from "@/lib/connectors/protocols";
 import type { App } from "@/lib/contract/catalog";
 import { writtenValues } from "@/lib/contract/records/written-values";
 import type { PreparedStep } from "@/lib/executor/prepare-step";
@@ -27,6 +28,7 @@ const NOBODY = { principal: { email: "", attributes: {} }, customer: null } as T
 /** Reaches one App through the executor's own code, so that a claim is tested as it will be relied on. */
 export class TestCopy {
   readonly #upstream: Upstream;
+  readonly #connectors: Connectors;
   readonly #binding: Binding;
   readonly #reader: AppReader;
 
@@ -40,8 +42,9 @@ export class TestCopy {
     const sealedSecret = secret ? sealSecret(keyring, owner, secret) : null;
     const connection = { id: owner.id, tenantId: "", name: owner.id, settings, sealedSecret };
     this.#upstream = new Upstream(services);
+    this.#connectors = new Connectors(services, this.#upstream);
     this.#binding = { name: app.key, crn: "", connection, app, stop: null };
-    this.#reader = new AppReader({ ...services, upstream: this.#upstream }, this.#binding, NOBODY);
+    this.#reader = new AppReader({ ...services, connectors: this.#connectors }, this.#binding, NOBODY);
   }
 
   /** A sample as a Step that is ready to be sent. It throws if the sample does not fit the Contract. */
@@ -74,7 +77,8 @@ export class TestCopy {
     return (await connector.sender(prepared, payload, { raw: current ?? {}, version })).send();
   }
 
-  close(): Promise<void> {
-    return this.#upstream.transport.close();
+  async close(): Promise<void> {
+    await this.#connectors.close();
+    await this.#upstream.transport.close();
   }
 }

@@ -1,31 +1,14 @@
-import type { Dialect, Operation, Resource } from "@/lib/contract/catalog";
+import { errorWords, flatten, visibleResult } from "@/lib/connectors/shared/answer";
+import type { Operation, Resource } from "@/lib/contract/catalog";
 import { dropHidden } from "@/lib/contract/hidden";
-import { listedRecord, visibleRecord } from "@/lib/contract/records/record";
+import { visibleRecord } from "@/lib/contract/records/record";
 import { recordId } from "@/lib/contract/records/target";
-import { collect, valueAt } from "@/lib/contract/values";
+import { valueAt } from "@/lib/contract/values";
 import { Problem } from "@/lib/platform/errors";
-import { isObject, type Json, type JsonObject, stringifyJson } from "@/lib/platform/json";
+import { isObject, type Json, type JsonObject } from "@/lib/platform/json";
 import type { AppAnswer } from "@/lib/upstream/messages";
 
-const LONGEST_MESSAGE = 1000;
 const PAGE_START = /^\s*<(!doctype|html)/i;
-const MESSAGE_KEYS = ["message", "error_description", "detail", "error", "errors", "title"];
-
-function relatedIds(relationship: Json | undefined): Json | undefined {
-  const linkage = isObject(relationship) ? relationship.data : undefined;
-  return linkage === undefined ? undefined : valueAt(linkage, Array.isArray(linkage) ? "/*/id" : "/id");
-}
-
-/** A JSON:API resource object as a flat record, with the ids of what it relates to. Other records stay as they are. */
-export function flatten(http: Dialect, record: JsonObject): JsonObject {
-  if (http.format !== "jsonapi" || typeof record.type !== "string") return record;
-  const relationships = isObject(record.relationships) ? record.relationships : {};
-  return {
-    ...collect(["id"], () => record.id),
-    ...(isObject(record.attributes) ? record.attributes : {}),
-    ...collect(Object.keys(relationships), (name) => relatedIds(relationships[name])),
-  };
-}
 
 /** The raw records of an answer that should hold a list of them at `at`. */
 export function unwrapRecords(operation: Operation, at: string, { body }: AppAnswer): JsonObject[] {
@@ -56,26 +39,7 @@ export function isEmptyList({ http: { record_at } }: Operation, { body }: AppAns
 export function unwrapResult(resource: Resource, operation: Operation, answer: AppAnswer): Json {
   const record = unwrapRecord(resource, operation, answer);
   if (record) return visibleRecord(resource, record);
-  const isLimited = operation.http.declared_only === true;
-  const show = (value: Json): Json => {
-    if (Array.isArray(value)) return value.map(show);
-    if (!isObject(value)) return value;
-    const flat = flatten(operation.http, value);
-    if (!isLimited) return flat;
-    // Records may lie at any depth of an action's answer, and each is held to its declared fields.
-    if (operation.kind !== "action" || recordId(resource, flat) !== null) return listedRecord(resource, flat);
-    return Object.fromEntries(Object.entries(flat).map(([key, member]) => [key, show(member)]));
-  };
-  return dropHidden(resource.dropped, show(valueAt(answer.body, operation.http.record_at) ?? answer.body));
-}
-
-function wordsOf(value: Json | undefined): string {
-  if (value === undefined || value === null || typeof value === "boolean") return "";
-  if (Array.isArray(value)) return value.map(wordsOf).filter(Boolean).join("; ");
-  if (!isObject(value)) return String(value).trim();
-  const said = [...new Set(MESSAGE_KEYS.map((key) => wordsOf(value[key])).filter(Boolean))];
-  if (said.length === 0) return Object.keys(value).length > 0 ? stringifyJson(value) : "";
-  return `${typeof value.field === "string" ? `${value.field}: ` : ""}${said.join(": ")}`;
+  return visibleResult(resource, operation, valueAt(answer.body, operation.http.record_at) ?? answer.body);
 }
 
 /** Whether the answer is meant for a browser. Some frameworks call any text HTML, so it must hold a tag too. */
@@ -88,8 +52,5 @@ export function isWebPage({ headers, body }: AppAnswer): boolean {
 export function errorMessage(resource: Resource, operation: Operation, answer: AppAnswer): string {
   // An error page says no more than its status.
   if (typeof answer.body === "string" && PAGE_START.test(answer.body)) return "";
-  const body = dropHidden(resource.dropped, answer.body);
-  const words = wordsOf(valueAt(body, operation.http.error_at ?? "")) || wordsOf(body);
-  if (words.length <= LONGEST_MESSAGE) return words;
-  return `${words.slice(0, LONGEST_MESSAGE - 1).replace(/\p{Surrogate}$/u, "")}…`;
+  return errorWords(dropHidden(resource.dropped, answer.body), operation.http.error_at);
 }

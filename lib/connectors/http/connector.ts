@@ -10,9 +10,11 @@ import type {
   Sender,
   Write,
 } from "@/lib/connectors/connector";
+import { findInList, requireSameId } from "@/lib/connectors/shared/find-record";
+import { declaredVerdict, usualVerdict } from "@/lib/connectors/shared/verdict";
 import type { App, Operation, Resource, Target, WhoAmI } from "@/lib/contract/catalog";
 import { type ListArguments, listParams } from "@/lib/contract/records/list-arguments";
-import { foldCase, recordId, recordKey } from "@/lib/contract/records/target";
+import { recordId, recordKey } from "@/lib/contract/records/target";
 import { paramNames } from "@/lib/contract/template";
 import { canonicalText } from "@/lib/contract/values";
 import { Problem } from "@/lib/platform/errors";
@@ -23,33 +25,17 @@ import { type Endpoint, refuseReservedParams, type Upstream } from "@/lib/upstre
 import { isEmptyList, unwrapRecord, unwrapRecords, unwrapResult } from "./answer";
 import { inDeclaredCharset } from "./encode";
 import { outcomeOf } from "./outcome";
-import { type Position, readPage } from "./paging";
+import { readPage } from "./paging";
 import { buildProbe, findMarked } from "./probe";
 import { problemOf } from "./problem";
 import { buildRequest, listQuery } from "./request";
-import { declaredVerdict, usualVerdict } from "./verdict";
 import { withVersion } from "./version";
 import { requireIdentity } from "./who-am-i";
 
 const NO_RECORD = [204, 404, 410];
-const SEARCHED_PAGE_SIZE = 100;
-const MOST_PAGES_SEARCHED = 20;
 
 function isIdInPath({ idParams }: Resource, { path }: Operation): boolean {
   return idParams.every((name) => paramNames(path).includes(name));
-}
-
-function hasWantedId({ resource, target }: Call, raw: JsonObject): boolean {
-  const fold = (id: string | null): string => foldCase(resource, resource.idParams[0] ?? "", id ?? "");
-  return fold(recordId(resource, raw)) === fold(target.id);
-}
-
-/** An App may ignore an id in a query or a body, as it may any filter, and answer with its first record. */
-function requireSameId(call: Call, raw: JsonObject): void {
-  const { resource, operation } = call;
-  if (hasWantedId(call, raw)) return;
-  const cure = `Give the id exactly as data_query does. If you did, an owner must check ${operation.name} in the Contract.`;
-  throw new Problem("app_error", `The App answered with a ${resource.key} of another id. ${cure}`);
 }
 
 /** Reaches an App through its JSON API. A payload is the request itself, without headers. */
@@ -75,7 +61,7 @@ export class HttpConnector implements Connector {
           args,
           limit,
           fits,
-          position: position as Position | null,
+          position,
           baseUrl: this.#endpoint.baseUrl,
           fetch: (request) => this.#fetch({ resource, operation, target }, request),
         }),
@@ -84,7 +70,7 @@ export class HttpConnector implements Connector {
 
   async readRecord(call: Call): Promise<RawRecord | null> {
     const { resource, operation, target } = call;
-    if (operation.inList) return this.#findInList(call);
+    if (operation.inList) return findInList(call, this.list(call, {}));
     const answer = await this.#read(call, buildRequest(resource, operation, target));
     if (NO_RECORD.includes(answer.status)) return null;
     if (!isSuccess(answer)) throw problemOf(call, answer);
@@ -132,6 +118,8 @@ export class HttpConnector implements Connector {
     return readPage(resource, target, { args: {}, limit: 1, position: null, baseUrl, fetch });
   }
 
+  async requireCallable(): Promise<void> {}
+
   prepare({ resource, operation, target, marker }: Write, input: JsonObject, current: JsonObject | null): Payload {
     const request = buildRequest(resource, operation, target, { input, marker, current: current ?? undefined });
     refuseReservedParams(this.#endpoint, request);
@@ -165,31 +153,12 @@ export class HttpConnector implements Connector {
     return sha256(this.#endpoint.baseUrl.replace(/\/+$/, "") + place);
   }
 
-  /** A record is absent only if the whole list has been seen. */
-  async #findInList(call: Call): Promise<RawRecord | null> {
-    const { resource, target } = call;
-    let position: Page["next"] = null;
-    for (let pages = 0; pages < MOST_PAGES_SEARCHED; pages++) {
-      const page: Page = await this.list(call, {}).readPage({ target, limit: SEARCHED_PAGE_SIZE, position });
-      const raw = page.records.find((record) => hasWantedId(call, record));
-      if (raw) return { raw, version: null };
-      if (page.next === null && !page.missing) return null;
-      if (page.next === null) break;
-      position = page.next;
-    }
-    const fault = `This ${resource.key} is not in the part of its list that could be read.`;
-    throw new Problem(
-      "app_error",
-      `${fault} An owner must check its paging in the Contract, or give it a detail route.`,
-    );
-  }
-
   /** Gives an answer of any status, except a 2xx that the Contract's success condition calls a failure. */
   async #read(call: Call, request: AppRequest): Promise<AppAnswer> {
     if (this.#whoAmI) await requireIdentity(this.#upstream, this.#endpoint, this.#whoAmI, call, { fresh: false });
     const answer = await this.#upstream.read(this.#endpoint, inDeclaredCharset(request));
     this.#answeredIn = charsetOf(answer.headers["content-type"]);
-    if (isSuccess(answer) && declaredVerdict(call.operation, answer) === false) throw problemOf(call, answer);
+    if (isSuccess(answer) && declaredVerdict(call.operation, answer.body) === false) throw problemOf(call, answer);
     return answer;
   }
 

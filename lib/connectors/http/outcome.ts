@@ -1,5 +1,6 @@
 import { STATUS_CODES } from "node:http";
 import type { Call, Clue, SendResult } from "@/lib/connectors/connector";
+import { declaredVerdict, usualVerdict } from "@/lib/connectors/shared/verdict";
 import { recordId } from "@/lib/contract/records/target";
 import { pointer } from "@/lib/platform/errors";
 import { isObject, type Json, type JsonObject } from "@/lib/platform/json";
@@ -7,7 +8,6 @@ import { type AppAnswer, isSuccess } from "@/lib/upstream/messages";
 import type { Exchange } from "@/lib/upstream/upstream";
 import { errorMessage, isWebPage, unwrapRecord, unwrapResult } from "./answer";
 import { isThrottled, problemOf, secondsToWait } from "./problem";
-import { declaredVerdict, usualVerdict } from "./verdict";
 
 /** What a write was made conditional on, and the ETag that it could have been. */
 export type Precondition = { ifMatch: string | undefined; etag: string | null };
@@ -18,10 +18,11 @@ export function outcomeOf(call: Call, exchange: Exchange, precondition: Precondi
   const { operation } = call;
   const { answer } = exchange;
   const { status } = answer;
-  if (isSuccess(answer) && declaredVerdict(operation, answer) !== false) return { status, ...afterYes(call, answer) };
+  if (isSuccess(answer) && declaredVerdict(operation, answer.body) !== false)
+    return { status, ...afterYes(call, answer) };
 
   const evidence = { status, error: problemOf(call, answer).summary, retryAfterSeconds: secondsToWait(answer) };
-  if (isThrottled(operation, answer)) return { ...evidence, outcome: "throttled" };
+  if (isThrottled(answer, operation.http.throttle_statuses)) return { ...evidence, outcome: "throttled" };
   // 302 and 303 are how many Apps answer a write that they did carry out.
   if (status >= 500 || status === 302 || status === 303) return { ...evidence, outcome: "ambiguous" };
   const isConflict = operation.versionField ? status === 409 || status === 412 : status === 412 && precondition.ifMatch;
@@ -58,7 +59,7 @@ function afterYes(call: Call, answer: AppAnswer): SendResult {
 
   const record = unwrapRecord(resource, operation, answer);
   const id = (record && recordId(resource, record)) ?? undefined;
-  const isDeclaredYes = declaredVerdict(operation, answer) === true;
+  const isDeclaredYes = declaredVerdict(operation, body) === true;
   const usual = isDeclaredYes ? null : usualVerdict(resource, body, id !== undefined);
   if (usual?.isYes === false) {
     const words = errorMessage(resource, operation, answer).replace(/\.$/, "");

@@ -1,9 +1,11 @@
+import { flatten } from "@/lib/connectors/shared/answer";
+import { carriesMarker } from "@/lib/connectors/shared/find-record";
 import type { Operation, Resource, Target } from "@/lib/contract/catalog";
 import { MARKER_PARAM, paramNames } from "@/lib/contract/template";
-import { valueAt, valueOfField } from "@/lib/contract/values";
+import { valueAt } from "@/lib/contract/values";
 import { isObject, type JsonObject } from "@/lib/platform/json";
 import type { AppAnswer, AppRequest } from "@/lib/upstream/messages";
-import { flatten, unwrapRecords } from "./answer";
+import { unwrapRecords } from "./answer";
 import { buildPath, encodeQuery, fillQuery } from "./encode";
 
 /** The read that looks for a Step's marker. Null where the operation declares none. */
@@ -35,9 +37,7 @@ export function findMarked(
 ): JsonObject | null {
   const { probe, markerField, http } = operation;
   if (!probe || !markerField) return null;
-  const at = resource.fields.get(markerField)?.declared.read_at;
-  const carries = (record: JsonObject): boolean =>
-    (at === undefined ? valueOfField(record, markerField) : valueAt(record, at)) === marker;
+  const carries = (record: JsonObject): boolean => carriesMarker(resource, operation, record, marker);
 
   const found = valueAt(answer.body, http.record_at);
   const single = isObject(found) ? flatten(http, found) : null;

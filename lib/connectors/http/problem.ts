@@ -1,5 +1,4 @@
 import { type Call, CredentialRefused, Throttled } from "@/lib/connectors/connector";
-import type { Operation } from "@/lib/contract/catalog";
 import { Problem } from "@/lib/platform/errors";
 import { type AppAnswer, isSuccess } from "@/lib/upstream/messages";
 import { retryAfterSeconds } from "@/lib/upstream/read-answer";
@@ -19,22 +18,25 @@ export function secondsToWait(answer: AppAnswer): number | undefined {
   return Math.max(0, Math.ceil((reset < LONGEST_DELAY * 1000 ? reset : reset / 1000) - Date.now() / 1000));
 }
 
-export function isThrottled({ http }: Operation, answer: AppAnswer): boolean {
+export function isThrottled(answer: AppAnswer, declared: readonly number[] = []): boolean {
   const { status } = answer;
   if (status === 429 || (status === 403 && secondsToWait(answer) !== undefined)) return true;
-  return http.throttle_statuses?.includes(status) ?? false;
+  return declared.includes(status);
 }
 
 /** What an answer that is no success means for the caller. */
 export function problemOf({ resource, operation }: Pick<Call, "resource" | "operation">, answer: AppAnswer): Problem {
-  const { status } = answer;
   const words = errorMessage(resource, operation, answer).replace(/\.$/, "");
   if (isSuccess(answer))
     return new Problem("app_rejected", `The App said that the call failed${words && `: ${words}`}.`);
+  return problemOfStatus(answer, words, operation.http.throttle_statuses);
+}
 
+export function problemOfStatus(answer: AppAnswer, words: string, throttleStatuses?: readonly number[]): Problem {
+  const { status } = answer;
   const said = `The App answered ${status}${words && `: ${words}`}.`;
   const seconds = secondsToWait(answer);
-  if (isThrottled(operation, answer))
+  if (isThrottled(answer, throttleStatuses))
     return new Throttled("app_rejected", `${said} Wait, then try again.`, { retryAfterSeconds: seconds ?? 1 });
   if (status === 404) return new Problem("not_found", `${said} Check "id" and "parent".`);
   if (status === 401)

@@ -1,30 +1,19 @@
+import { markedFields, withParentFields } from "@/lib/connectors/shared/added-values";
 import type { Operation, Resource, Target } from "@/lib/contract/catalog";
 import { type ListArguments, listParams } from "@/lib/contract/records/list-arguments";
-import { asFieldType, typedValue } from "@/lib/contract/records/target";
 import { valuesToSend } from "@/lib/contract/records/written-values";
 import { propertiesOf } from "@/lib/contract/schema/json-schema";
-import { fillTemplate, isBodyParam } from "@/lib/contract/template";
-import { collect, filterKeys, withValue } from "@/lib/contract/values";
+import { isBodyParam } from "@/lib/contract/template";
+import { collect, filterKeys } from "@/lib/contract/values";
 import { type JsonObject, own } from "@/lib/platform/json";
 import type { AppRequest } from "@/lib/upstream/messages";
 import { bodyValues, buildPath, encodeBody, encodeQuery, fillQuery, jsonBody, withValues } from "./encode";
-import { versionPlaceholder } from "./version";
 
 export interface RequestOptions {
   readonly input?: JsonObject;
   /** The raw record, which a replacing update needs. */
   readonly current?: JsonObject;
   readonly marker?: string;
-}
-
-/** Adds the fields by which a create names its parent. */
-function withParentFields(resource: Resource, operation: Operation, target: Target, values: JsonObject): JsonObject {
-  if (operation.kind !== "create") return values;
-  return operation.parentFields.reduce((result, [field, pattern]) => {
-    const text = fillTemplate(pattern, (param) => String(typedValue(resource, target, param)));
-    const value = asFieldType(resource, field, text);
-    return withValue(result, resource.fields.has(field) ? [field] : field.split("."), value);
-  }, values);
 }
 
 /** The request of a list or a detail. What the Contract says of the parent, the context or the id overrides `params`. */
@@ -65,18 +54,12 @@ export function buildRequest(
   options: RequestOptions = {},
 ): AppRequest {
   if (operation.kind === "detail") return readRequest(resource, operation, target, {});
-  const { method, http, inputParams, markerField, versionField, maskParam, addressFields } = operation;
+  const { method, http, inputParams, versionField, maskParam, addressFields } = operation;
   const { input = {}, current = null, marker } = options;
   const inPath = collect(inputParams, (name) => own(input, name) ?? null);
   const path = buildPath(resource, operation.path, target, inPath);
   const rest = filterKeys(input, (name) => !inputParams.includes(name));
-  const marked =
-    marker === undefined
-      ? {}
-      : {
-          ...(markerField && { [markerField]: marker }),
-          ...(versionField && { [versionField]: versionPlaceholder(marker) }),
-        };
+  const marked = markedFields(operation, marker);
   const fixedQuery = fillQuery(resource, operation.query, target);
   const address = withValues(addressFields, bodyValues(resource, addressFields, target)) as JsonObject;
   const about = { id: operation.takesId ? target.id : null, current };

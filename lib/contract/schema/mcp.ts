@@ -19,6 +19,13 @@ export const pinnedTool = z.strictObject({
 });
 export type PinnedTool = z.output<typeof pinnedTool>;
 
+const toolSchema = pinnedTool.extend({ output_schema: jsonObject.optional() });
+/** A tool as its server lists it. */
+export type Tool = z.output<typeof toolSchema>;
+
+export const serverSchema = z.strictObject({ name: z.string(), tools: z.array(toolSchema).readonly() });
+export type Server = z.output<typeof serverSchema>;
+
 const resultTest = z
   .strictObject({
     error: z.string().min(1).optional().describe("The server reports an error, whose words contain this."),

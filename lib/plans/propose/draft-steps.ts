@@ -56,7 +56,13 @@ export class Drafter {
   }
 
   /** Reads the item's record, or for a create its parent. Null where there is nothing to read yet. */
-  read(item: CheckedItem): Promise<RawRecord | null> {
+  async read(item: CheckedItem): Promise<RawRecord | null> {
+    const found = await this.#readRecord(item);
+    await this.#readerFor(item).connector.requireCallable(item.operation);
+    return found;
+  }
+
+  #readRecord(item: CheckedItem): Promise<RawRecord | null> {
     if (isStepRef(item.id) || Object.values(item.parent).some(isStepRef)) {
       return item.operation.onRecord && !isStepRef(item.id) ? Promise.reject(underNewParent()) : Promise.resolve(null);
     }

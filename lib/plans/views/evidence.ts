@@ -5,7 +5,7 @@ import { loadRun } from "@/lib/bindings/run";
 import { readPermissionsOf } from "@/lib/calls/authorize";
 import { operationOf, resolveOperation } from "@/lib/calls/resolve";
 import { targetOf } from "@/lib/calls/target";
-import { CONNECTORS } from "@/lib/connectors/protocols";
+import { describePayload } from "@/lib/connectors/protocols";
 import { type Resource, TOOL_KEY } from "@/lib/contract/catalog";
 import { dropHidden } from "@/lib/contract/hidden";
 import { snapshotOf } from "@/lib/contract/records/diff";
@@ -73,7 +73,7 @@ export async function attemptsOf(context: MemberContext, planId: string, index: 
       started_at: iso(startedAt),
       ended_at: iso(endedAt),
       outcome,
-      request: isWhole ? CONNECTORS[protocol].describe(attemptPayload(row)) : null,
+      request: isWhole ? describePayload(protocol, attemptPayload(row)) : null,
       status,
       result: dropHidden(resource.dropped, result),
       error: error?.detail ?? null,

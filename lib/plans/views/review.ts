@@ -2,7 +2,7 @@ import { loadMembers, type Member, type MemberContext } from "@/lib/access/membe
 import { holdsAll } from "@/lib/access/permissions";
 import { loadRun, type Run } from "@/lib/bindings/run";
 import { isStandard } from "@/lib/calls/resolve";
-import { CONNECTORS } from "@/lib/connectors/protocols";
+import { describePayload } from "@/lib/connectors/protocols";
 import { dropHidden } from "@/lib/contract/hidden";
 import { translator } from "@/lib/contract/records/describe";
 import { mayCancel } from "@/lib/plans/lifecycle/cancel";
@@ -52,7 +52,7 @@ function reviewStepOf(
     record_url: recordUrlOf(run, step, view),
     depends_on: step.dependsOn,
     rule: matches.get(step.index)?.rule?.name ?? null,
-    request: isWhole ? CONNECTORS[content.protocol].describe(content.request) : null,
+    request: isWhole ? describePayload(content.protocol, content.request) : null,
     settled_by: step.settledBy,
     ended_at: iso(step.endedAt),
   };

@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import type { Page } from "@/lib/connectors/connector";
-import { MOST_REQUESTS, type PageOptions, type Position, readPage } from "@/lib/connectors/http/paging";
+import { type PageOptions, readPage } from "@/lib/connectors/http/paging";
+import { MOST_REQUESTS, type Position } from "@/lib/connectors/shared/paging";
 import type { Resource } from "@/lib/contract/catalog";
 import type { DeclaredHttp } from "@/lib/contract/schema/contract";
 import { Problem } from "@/lib/platform/errors";

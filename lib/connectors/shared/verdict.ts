@@ -2,12 +2,11 @@ import type { Operation, Resource } from "@/lib/contract/catalog";
 import { canonicalText, valueAt } from "@/lib/contract/values";
 import { pointer } from "@/lib/platform/errors";
 import { isObject, type Json, own } from "@/lib/platform/json";
-import type { AppAnswer } from "@/lib/upstream/messages";
 
-// Whether the body of a 2xx answer says yes or no.
+// Whether an answer that the protocol calls a success says yes or no.
 
 /** What the Contract's success condition makes of an answer. Null where there is none, or the answer is silent on it. */
-export function declaredVerdict({ http: { success } }: Operation, { body }: AppAnswer): boolean | null {
+export function declaredVerdict({ http: { success } }: Pick<Operation, "http">, body: Json): boolean | null {
   if (!success) return null;
   const { at, equals = true } = success;
   const found = valueAt(body, at);
@@ -45,6 +44,9 @@ export function usualVerdict(resource: Resource, body: Json, hasRecord: boolean)
 
   const error = ERRORS.find((key) => !isBlank(own(body, key)) && !isOwnField(key));
   if (error) return { isYes: false, condition: { at: pointer(error), equals: null } };
+  const isErrorStatus = typeof body.status === "number" && body.status >= 400 && body.status < 600;
+  if (isErrorStatus && typeof body.message === "string" && !isOwnField("message"))
+    return { isYes: false, condition: null };
   const isYes =
     typeof body.status === "string" && !isOwnField("status") ? STATUS_WORDS.get(body.status.toLowerCase()) : undefined;
   return isYes === undefined ? null : { isYes, condition: null };
