@@ -1,6 +1,6 @@
 // Runs every suite that this machine can, and says which it cannot. With --skip-nothing, a missing program is a failure.
 import { spawnSync } from "node:child_process";
-import { findChromium, findGitea, findPostgres, findRedmine } from "@/tests/support/programs";
+import { findChromium, findGitea, findPostgres, findRedmine, findToolbox } from "@/tests/support/programs";
 
 function run(...command: string[]): void {
   const { status } = spawnSync("npx", command, { stdio: "inherit", shell: process.platform === "win32" });
@@ -13,6 +13,7 @@ const missing = [
   !findGitea() && "The Gitea tests were NOT run: there is no gitea. Install Gitea 1.25, or set GITEA_BIN.",
   !findRedmine() &&
     "The Redmine test was NOT run: there is no Redmine. Install Debian's redmine-sqlite, redmine and ruby-webrick, or set REDMINE_DIR.",
+  !findToolbox() && "The Toolbox test was NOT run: there is no toolbox. Install Google's MCP Toolbox 1.12, and set TOOLBOX_BIN.",
 ].filter((line) => line !== false);
 
 if (missing.length > 0 && process.argv.includes("--skip-nothing")) {
@@ -24,5 +25,5 @@ process.env.TEST_SERVER_ONCE = "yes";
 run("vitest", "run");
 run("playwright", "test", "--project=console");
 console.log(
-  missing.length > 0 ? `\n${missing.join("\n")}` : "\nEvery suite ran, PostgreSQL's, Gitea's and Redmine's included.",
+  missing.length > 0 ? `\n${missing.join("\n")}` : "\nEvery suite ran, those on real programs included.",
 );

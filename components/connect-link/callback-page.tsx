@@ -14,7 +14,7 @@ async function complete(slug: string): Promise<Ending> {
   const underWay = recall(slug);
   if (!underWay)
     return { underWay, fault: "No authorization is under way in this tab. If you are not done, open your link again." };
-  const { code, state, error } = Object.fromEntries(new URLSearchParams(location.search));
+  const { code, state, iss, error } = Object.fromEntries(new URLSearchParams(location.search));
   const { app } = underWay.link;
   if (error === "access_denied") return { underWay, fault: `Access was not granted in ${app}, so nothing was stored.` };
   if (!code)
@@ -27,6 +27,7 @@ async function complete(slug: string): Promise<Ending> {
       link_token: underWay.token,
       code,
       state: state ?? "",
+      iss,
     });
   } catch (refusal) {
     return { underWay, fault: (refusal as Error).message };

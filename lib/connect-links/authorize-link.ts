@@ -2,34 +2,31 @@ import { createHash, randomBytes } from "node:crypto";
 import { invalidInput, Problem } from "@/lib/platform/errors";
 import type { OAuthSecret } from "@/lib/upstream/secret";
 import { requestTokens } from "@/lib/upstream/token-endpoint";
+import { redirectUri } from "./oauth-client";
 import type { OpenLink } from "./open-link";
 import { spendLink } from "./use-link";
 
-/** One for each tenant, so that a provider of one tenant cannot have a code for another's sent to it. */
-function redirectUri({ context }: OpenLink): string {
-  return `${context.config.publicUrl}/connect-link/callback/${context.tenant.slug}`;
-}
-
 function clientOf({ offer: { form } }: OpenLink): OAuthSecret & { authorization_url: string } {
-  if (form.type === "oauth2" && form.authorization_url && form.client_id) {
-    return { ...form, authorization_url: form.authorization_url, client_id: form.client_id };
+  if (form.type === "oauth2" && form.token_url && form.authorization_url && form.client_id) {
+    return { ...form, token_url: form.token_url, authorization_url: form.authorization_url, client_id: form.client_id };
   }
   throw invalidInput([{ path: "/link_token", message: "This link does not authorize by OAuth. Enter its values." }]);
 }
 
 /** Where to send the person. The PKCE verifier travels as the state, sealed to this link. */
 export function authorizationUrl(link: OpenLink): string {
-  const { authorization_url, client_id, scope } = clientOf(link);
+  const { authorization_url, client_id, scope, resource } = clientOf(link);
   const verifier = randomBytes(32).toString("base64url");
   const url = new URL(authorization_url);
   const parameters = {
     response_type: "code",
     client_id,
-    redirect_uri: redirectUri(link),
+    redirect_uri: redirectUri(link.context.config, link.context.tenant.slug),
     state: link.context.keyring.seal("oauth", verifier, `connect link ${link.row.id}`),
     code_challenge: createHash("sha256").update(verifier).digest("base64url"),
     code_challenge_method: "S256",
     ...(scope && { scope }),
+    ...(resource && { resource }),
   };
   for (const [name, value] of Object.entries(parameters)) url.searchParams.set(name, value);
   // OpenID Connect gives no refresh token without it.
@@ -40,14 +37,19 @@ export function authorizationUrl(link: OpenLink): string {
 
 export async function completeAuthorization(
   link: OpenLink,
-  { code, state }: { code: string; state: string },
+  { code, state, iss }: { code: string; state: string; iss?: string },
 ): Promise<void> {
-  const { keyring, upstream } = link.context;
+  const { keyring, upstream, config, tenant } = link.context;
   const secret = clientOf(link);
   const code_verifier = keyring.open("oauth", state, `connect link ${link.row.id}`);
   if (code_verifier === null)
     throw invalidInput([{ path: "/state", message: "Not of this link. Open the link again." }]);
-  const request = { grant_type: "authorization_code", code, code_verifier, redirect_uri: redirectUri(link) };
+  // A server that named its own token endpoint could otherwise collect a code that another provider gave.
+  if (secret.issuer && (iss === undefined ? secret.names_issuer : iss !== secret.issuer)) {
+    const fault = `The authorization did not come from the provider that ${link.app.name} names, so nothing was stored.`;
+    throw new Problem("app_rejected", `${fault} Tell the link's sender.`);
+  }
+  const request = { grant_type: "authorization_code", code, code_verifier, redirect_uri: redirectUri(config, tenant.slug) };
   const result = await requestTokens(upstream.transport, secret, request);
   if ("grant" in result) return spendLink(link, secret, result.grant);
   const cure = "Try again. If it lasts, the link's sender must check the OAuth client.";

@@ -8,7 +8,13 @@ import { invalidInput, Problem } from "@/lib/platform/errors";
 import { nameSchema, timeSchema } from "@/lib/platform/schemas";
 import { secondsAfter } from "@/lib/platform/time";
 import { openSecret } from "@/lib/upstream/sealed-secret";
-import { secretFormSchema } from "@/lib/upstream/secret";
+import { loadApp } from "@/lib/bindings/contracts";
+import { discoverOAuth } from "@/lib/connectors/protocols";
+import type { App } from "@/lib/contract/catalog";
+import type { Services } from "@/lib/services";
+import { stdioNameOf } from "@/lib/upstream/address";
+import { applicantFor } from "./oauth-client";
+import { type SecretForm, secretFormSchema } from "@/lib/upstream/secret";
 import {
   type AssignedConnection,
   assignedConnectionSchema,
@@ -67,6 +73,15 @@ function storedForm({ keyring }: MemberContext, { row, settings }: FoundConnecti
   );
 }
 
+/** With no token_url, an OAuth form is completed by asking the MCP server. */
+async function givenForm(context: Services & MemberContext, app: App, baseUrl: string, form: SecretForm): Promise<Omit<Offer, "settings">> {
+  if (form.type !== "oauth2" || form.token_url) return { form, blanks: blanksOf(form) };
+  if (app.protocol !== "mcp" || stdioNameOf(baseUrl) !== null)
+    throw invalidInput([{ path: "/secret/token_url", message: "Missing. Give an address such as https://app.example.com/oauth/token" }]);
+  const { upstream, config, tenant } = context;
+  return { form: await discoverOAuth(upstream.transport, baseUrl, applicantFor(config, tenant.slug, form)), blanks: [] };
+}
+
 /** A new link replaces the earlier ones for the same Connection or Assignment. */
 function storeLink(
   { db, keyring, config, member, actor }: MemberContext,
@@ -95,7 +110,7 @@ function storeLink(
 }
 
 /** A link that makes a Connection and its Assignment. */
-export async function createLink(context: MemberContext, request: z.output<typeof newLinkSchema>): Promise<MadeLink> {
+export async function createLink(context: Services & MemberContext, request: z.output<typeof newLinkSchema>): Promise<MadeLink> {
   const { db, member } = context;
   const { secret, secret_like, expires_in, name, app, assignment, ...settings } = request;
   if ((secret === undefined) === (secret_like === undefined)) {
@@ -103,14 +118,13 @@ export async function createLink(context: MemberContext, request: z.output<typeo
       { path: "/secret", message: 'Give either "secret", such as {"type": "bearer"}, or "secret_like".' },
     ]);
   }
-  const asked = secret
-    ? { form: secret, blanks: blanksOf(secret) }
-    : storedForm(context, await findConnection(db, member, secret_like ?? ""));
+  const like = secret ? null : storedForm(context, await findConnection(db, member, secret_like ?? ""));
   const connection = await rehearse(context, { ...settings, name, app, assignment });
-  const { id: appId } = await db.app.findFirstOrThrow({ where: { key: app } });
+  const row = await db.app.findFirstOrThrow({ where: { key: app } });
+  const asked = like ?? (await givenForm(context, await loadApp(db, row), settings.base_url, secret as SecretForm));
   return storeLink(
     context,
-    { appId, connection, slot: slotOf(assignment), seconds: expires_in },
+    { appId: row.id, connection, slot: slotOf(assignment), seconds: expires_in },
     { settings, ...asked },
   );
 }

@@ -12,6 +12,7 @@ import { Sessions, type ToolsListener } from "./mcp/sessions";
 
 /** The first stored format knew only HTTP. */
 export { classifyFirstFormatRefusal } from "./http/outcome";
+export { type Applicant, type ClientMetadata, discoverOAuth } from "./mcp/discover-oauth";
 export { readServerAt } from "./mcp/read-server";
 
 /** Needs no Connection, since a Plan outlives its own. */

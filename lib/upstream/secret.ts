@@ -46,6 +46,9 @@ const oauth2 = z.strictObject({
   client_secret: token.optional(),
   client_auth: z.enum(["basic", "body"]).optional().describe("How the client's secret is sent. Left out: basic."),
   scope: token.optional().describe("Scopes, with spaces between them."),
+  resource: token.optional().describe("What the tokens are for, by RFC 8707. For an MCP server, its address."),
+  issuer: token.optional().describe("An authorization that names another provider is refused."),
+  names_issuer: z.boolean().optional().describe("So is one that names none."),
   refresh_token: token.optional().describe("With neither this nor authorization_url, the grant is client credentials."),
 });
 
@@ -70,7 +73,7 @@ export const secretFormSchema = z
       header.omit({ token: true }),
       query.omit({ token: true }),
       basic.pick({ type: true }),
-      oauth2.omit({ refresh_token: true }).partial({ client_id: true }),
+      oauth2.omit({ refresh_token: true }).partial({ client_id: true, token_url: true }),
     ],
     TYPES,
   )

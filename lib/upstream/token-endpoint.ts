@@ -72,7 +72,7 @@ export async function requestTokens(
   secret: OAuthSecret,
   parameters: Readonly<Record<string, string>>,
 ): Promise<TokenResult> {
-  const { client_id, client_secret } = secret;
+  const { client_id, client_secret, resource } = secret;
   const inHeader = client_secret !== undefined && secret.client_auth !== "body";
   const client = inHeader ? {} : { client_id, ...(client_secret && { client_secret }) };
   const { origin, pathname, search } = new URL(secret.token_url);
@@ -87,7 +87,7 @@ export async function requestTokens(
       "user-agent": `Countersign/${VERSION}`,
       ...(inHeader && { authorization: `Basic ${basicOf(secret)}` }),
     },
-    body: new URLSearchParams({ ...parameters, ...client } as Record<string, string>).toString(),
+    body: new URLSearchParams({ ...parameters, ...client, ...(resource && { resource }) } as Record<string, string>).toString(),
     write: true,
     timeoutMs: TOKEN_TIMEOUT_MS,
     maxBytes: MOST_BYTES,

@@ -41,7 +41,7 @@ async function run(options: ChaosOptions, atEnd: (cleanUp: () => unknown) => voi
   for (const instance of instances) atEnd(() => instance.kill());
   const urls = instances.map(({ url }) => url);
   const owner = await setUp(urls[0]);
-  const claims = { ifMatch: true, settleSeconds: SETTLE_SECONDS };
+  const claims = { withMcp: true, ifMatch: true, settleSeconds: SETTLE_SECONDS };
   const ledger = await connectLedger(new Tenant(urls[0], owner), claims, { timeout_ms: TIMEOUT_MS });
   atEnd(ledger.close);
 
@@ -65,6 +65,7 @@ async function run(options: ChaosOptions, atEnd: (cleanUp: () => unknown) => voi
   return {
     havoc: havoc.counts,
     statuses: plans.flatMap((plan) => plan.steps.map(({ status }) => status)),
+    succeededOverMcp: plans.flatMap(({ steps }) => steps).filter((step) => step.status === "succeeded" && step.resource.startsWith("ledger_tools.")).length,
     writes: { received: received.length, applied: applied.length },
     violations: violationsOf({ plans, approved, received, applied }),
     openPlans: awaiting + running,

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { LedgerApp } from "@/tests/ledger/app";
 import { write } from "@/tests/ledger/connect";
+import { overMcp } from "@/tests/ledger/mcp";
 import { Client } from "@/tests/support/client";
 import { pick } from "./random";
 
@@ -18,7 +19,7 @@ const PATIENCE_MS = 300_000;
 
 export type Job = { items: object[]; fate: "approve" | "reject" | "cancel" | "approve, then cancel" };
 
-/** Plans of all four kinds of write until `steps` are approved, and some more that must never be sent. */
+/** Plans of all four kinds of write, over both protocols, until `steps` are approved, and some more that must never be sent. */
 export function jobsFor(steps: number, app: LedgerApp, random: () => number): Job[] {
   const contested = [app.add(), app.add(), app.add()];
   const jobs: Job[] = [];
@@ -30,7 +31,7 @@ export function jobsFor(steps: number, app: LedgerApp, random: () => number): Jo
         ? write.update(pick(random, contested), { name: `write ${++tags}` })
         : pick(random, WRITES)(app.add(), `write ${++tags}`),
     );
-    jobs.push({ items, fate });
+    jobs.push({ items: random() < 0.5 ? items.map(overMcp) : items, fate });
     if (fate === "approve") left -= items.length;
   }
   return jobs;

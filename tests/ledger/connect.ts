@@ -2,6 +2,7 @@ import { startRecorder } from "@/tests/support/recorder";
 import type { Tenant } from "@/tests/support/tenant";
 import { LedgerApp } from "./app";
 import { type Claims, ledgerContract } from "./contract";
+import { ledgerToolsContract, startLedgerServer } from "./mcp";
 
 export const CLERK = "clerk@example.com";
 export const LEDGER_TOKEN = "the-secret-of-the-ledger";
@@ -46,12 +47,20 @@ export function ledgerConfiguration(tenant: Tenant, base_url: string, claims: Cl
   };
 }
 
-/** Connects a tenant to a ledger of its own, with accounts 1 to 3, behind a recorder. */
-export async function connectLedger(tenant: Tenant, claims: Claims = {}, settings = {}) {
+/** Connects a tenant to a ledger of its own, with accounts 1 to 3, behind a recorder. `withMcp` adds its MCP server. */
+export async function connectLedger(tenant: Tenant, { withMcp = false, ...claims }: Claims & { withMcp?: boolean } = {}, settings = {}) {
   const app = await new LedgerApp().start();
   const wire = await startRecorder(app.url);
   for (let count = 0; count < 3; count++) app.add();
   const configuration = ledgerConfiguration(tenant, wire.url, claims, settings);
+  const server = withMcp ? await startLedgerServer(wire.url) : null;
+  if (server) {
+    const [name, crn] = ["ledger_tools", tenant.crn("ledger_tools")];
+    configuration.apps.push(ledgerToolsContract(claims));
+    configuration.connections.push({ ...configuration.connections[0], name, app: name, base_url: server.url });
+    configuration.policies[0].statements[0].connections.push(crn);
+    configuration.agents[0].bindings[name] = { crn };
+  }
   await tenant.apply(configuration);
   const agent = await tenant.agent("bookkeeper", { principal: CLERK });
   const propose = async (items: object | object[], more = {}) =>
@@ -68,7 +77,10 @@ export async function connectLedger(tenant: Tenant, claims: Claims = {}, setting
     finish,
     run: async (items: object | object[], more = {}) => finish(await propose(items, more)),
     read: async ({ id }) => (await agent.call("plan_status", { plan_id: id })).plan,
-    close: () => wire.close().finally(() => app.close()),
+    close() {
+      server?.close();
+      return wire.close().finally(() => app.close());
+    },
   };
 }
 

@@ -8,4 +8,5 @@ test("a short chaos run breaks no promise", async () => {
   expect(result).toMatchObject({ violations: [], openPlans: 0, chain: { broken: null } });
   expect(Object.keys(havoc)).toEqual(expect.arrayContaining(["instances killed", "database restarts"]));
   expect(statuses.filter((status) => status === "succeeded").length).toBeGreaterThan(100);
+  expect(result.succeededOverMcp).toBeGreaterThan(30);
 }, 300_000);

@@ -12,6 +12,13 @@ export function findGitea(): string | null {
   return find("GITEA_BIN", ["gitea"], [join(TOOLS, "gitea/bin")]);
 }
 
+/** Google's MCP Toolbox, or null. Other programs have its name, so PATH is not searched. */
+export function findToolbox(): string | null {
+  const installed = join(TOOLS, "toolbox/node_modules/@toolbox-sdk/server-linux-x64/bin/toolbox");
+  if (process.env.TOOLBOX_BIN) return find("TOOLBOX_BIN", ["toolbox"], []);
+  return isExecutable(installed) ? installed : null;
+}
+
 /** The `postgres` executable, or null. */
 export function findPostgres(): string | null {
   const versions = existsSync(DEBIAN_POSTGRES) ? readdirSync(DEBIAN_POSTGRES) : [];

@@ -1,27 +1,7 @@
 import * as oidc from "openid-client";
-import { Problem } from "@/lib/platform/errors";
+import { fetchThrough } from "@/lib/upstream/provider-fetch";
 import type { Transport } from "@/lib/upstream/transport";
 import type { Provider } from "./provider";
-
-/** A tenant chooses the issuer, and the issuer its endpoints, so every request keeps to the egress rules. */
-function fetchThrough(transport: Transport): oidc.CustomFetch {
-  return async (url, { method, headers, body }) => {
-    const { origin, pathname, search, host } = new URL(url);
-    const request = { origin, path: pathname + search, method, headers, body: body ? String(body) : null };
-    const sent = await transport.send({
-      ...request,
-      write: method !== "GET",
-      timeoutMs: 10_000,
-      maxBytes: 1024 * 1024,
-    });
-    if (sent.ok) return new Response(sent.answer.body.toString() || null, sent.answer);
-    const why =
-      sent.fault === "blocked"
-        ? "is blocked. The operator can open it in COUNTERSIGN_EGRESS_ALLOW"
-        : `could not be reached (${sent.code})`;
-    throw new Problem("unavailable", `The provider at ${host} ${why}.`);
-  };
-}
 
 /** Basic is what a provider must take unless its metadata says otherwise. */
 function authenticationBy(secret: string): oidc.ClientAuth {

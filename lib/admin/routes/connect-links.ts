@@ -8,6 +8,7 @@ import {
   newLinkSchema,
 } from "@/lib/connect-links/create-link";
 import { linkPageSchema, linkQuerySchema, listLinks, revokeLink } from "@/lib/connect-links/list-links";
+import { clientDocument } from "@/lib/connect-links/oauth-client";
 import { BLANKS } from "@/lib/connect-links/offer";
 import { linkPreviewSchema, openLink, previewOf } from "@/lib/connect-links/open-link";
 import { enterCredential } from "@/lib/connect-links/use-link";
@@ -53,6 +54,22 @@ export const connectLinkRoutes = [
     handle: (context, _, { params }) => revokeLink(context, params.id),
   }),
   route({
+    method: "GET",
+    path: "/api/v1/connect-links/clients/{tenant}",
+    summary: "The document by which an MCP server's OAuth provider knows the gateway",
+    permission: "public",
+    input: noInput,
+    output: z.object({
+      client_id: z.string(),
+      client_name: z.string(),
+      redirect_uris: z.array(z.string()),
+      grant_types: z.array(z.string()),
+      response_types: z.array(z.string()),
+      token_endpoint_auth_method: z.string(),
+    }),
+    handle: async ({ config }, _, { params }) => clientDocument(config, params.tenant),
+  }),
+  route({
     method: "POST",
     path: "/api/v1/connect-links/preview",
     summary: "See what a connect link is for, and what it asks",
@@ -89,7 +106,7 @@ export const connectLinkRoutes = [
     path: "/api/v1/connect-links/complete",
     summary: "Use a connect link with the code that OAuth sent back",
     permission: "public",
-    input: holder.extend({ code: z.string(), state: z.string() }),
+    input: holder.extend({ code: z.string(), state: z.string(), iss: z.string().optional() }),
     output: z.object({}),
     async handle(services, input, { request }) {
       await completeAuthorization(await openLink(services, input.link_token, request.id), input);

@@ -2,6 +2,7 @@ import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { FAULT_POINTS } from "@/lib/executor/fault-points";
 import { connectLedger, type Ledger, statusesOf, write } from "@/tests/ledger/connect";
 import { buildServer, Instance } from "@/tests/ledger/instance";
+import { overMcp } from "@/tests/ledger/mcp";
 import { tagOf, tagOfRequest } from "@/tests/ledger/oracle";
 import { migratedStorage } from "@/tests/support/storage";
 import { setUp, Tenant } from "@/tests/support/tenant";
@@ -23,7 +24,9 @@ const DOUBTFUL = {
 };
 
 const CASES = FAULT_POINTS.flatMap((point) =>
-  Object.keys(WRITES).map((effect) => ({ point, effect, tag: `${effect} at ${point}` })),
+  Object.keys(WRITES).flatMap((effect) =>
+    ["HTTP", "MCP"].map((protocol) => ({ point, effect, protocol, tag: `${effect} at ${point}, over ${protocol}` })),
+  ),
 );
 
 // One kill serves all cases: each has a Plan of its own, which waits at its point.
@@ -44,13 +47,14 @@ describe("after kill -9", () => {
     const instance = await Instance.start(server.program, storage, { PARK: "yes" });
     cleanUps.push(() => instance.kill());
     tenant = new Tenant(instance.url, await setUp(instance.url));
-    ledger = await connectLedger(tenant, {}, { timeout_ms: 4_000 });
+    ledger = await connectLedger(tenant, { withMcp: true }, { timeout_ms: 4_000 });
     cleanUps.push(ledger.close);
 
     plans.set("in review", await ledger.propose(write.charge(1, "in review"), { dedupe_key: "kept" }));
-    for (const { point, effect, tag } of CASES) {
+    for (const { point, effect, protocol, tag } of CASES) {
       const items = [WRITES[effect](ledger.app.add(), tag), write.charge(ledger.app.add(), `after ${tag}`)];
-      plans.set(tag, await tenant.approve(await ledger.propose(items, { reason: point })));
+      const plan = await ledger.propose(protocol === "MCP" ? items.map(overMcp) : items, { reason: point });
+      plans.set(tag, await tenant.approve(plan));
     }
     await vi.waitFor(() => expect(instance.parked.size).toBe(CASES.length), 20_000);
     await instance.kill();
