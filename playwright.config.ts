@@ -2,7 +2,11 @@ import { defineConfig } from "@playwright/test";
 import { findChromium, findGitea, findRedmine, findToolbox } from "./tests/support/programs";
 
 // `npm test` says when these are left out.
-const leftOut = [...(findGitea() ? [] : ["**/gitea/**"]), ...(findRedmine() ? [] : ["**/redmine/**"]), ...(findToolbox() ? [] : ["**/toolbox/**"])];
+const leftOut = [
+  ...(findGitea() ? [] : ["**/gitea/**"]),
+  ...(findRedmine() ? [] : ["**/redmine/**"]),
+  ...(findToolbox() ? [] : ["**/toolbox/**"]),
+];
 
 export default defineConfig({
   projects: [

@@ -13,7 +13,8 @@ const missing = [
   !findGitea() && "The Gitea tests were NOT run: there is no gitea. Install Gitea 1.25, or set GITEA_BIN.",
   !findRedmine() &&
     "The Redmine test was NOT run: there is no Redmine. Install Debian's redmine-sqlite, redmine and ruby-webrick, or set REDMINE_DIR.",
-  !findToolbox() && "The Toolbox test was NOT run: there is no toolbox. Install Google's MCP Toolbox 1.12, and set TOOLBOX_BIN.",
+  !findToolbox() &&
+    "The Toolbox test was NOT run: there is no toolbox. Install Google's MCP Toolbox 1.12, and set TOOLBOX_BIN.",
 ].filter((line) => line !== false);
 
 if (missing.length > 0 && process.argv.includes("--skip-nothing")) {
@@ -24,6 +25,4 @@ if (!findChromium()) run("playwright", "install", "chromium");
 process.env.TEST_SERVER_ONCE = "yes";
 run("vitest", "run");
 run("playwright", "test", "--project=console");
-console.log(
-  missing.length > 0 ? `\n${missing.join("\n")}` : "\nEvery suite ran, those on real programs included.",
-);
+console.log(missing.length > 0 ? `\n${missing.join("\n")}` : "\nEvery suite ran, those on real programs included.");

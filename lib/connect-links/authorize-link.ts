@@ -49,7 +49,12 @@ export async function completeAuthorization(
     const fault = `The authorization did not come from the provider that ${link.app.name} names, so nothing was stored.`;
     throw new Problem("app_rejected", `${fault} Tell the link's sender.`);
   }
-  const request = { grant_type: "authorization_code", code, code_verifier, redirect_uri: redirectUri(config, tenant.slug) };
+  const request = {
+    grant_type: "authorization_code",
+    code,
+    code_verifier,
+    redirect_uri: redirectUri(config, tenant.slug),
+  };
   const result = await requestTokens(upstream.transport, secret, request);
   if ("grant" in result) return spendLink(link, secret, result.grant);
   const cure = "Try again. If it lasts, the link's sender must check the OAuth client.";

@@ -3,17 +3,16 @@ import { changeTenant } from "@/lib/access/change-tenant";
 import { type MemberContext, servesCustomer } from "@/lib/access/member";
 import { mintToken } from "@/lib/access/token";
 import { recordEvent } from "@/lib/audit/record-event";
+import { loadApp } from "@/lib/bindings/contracts";
 import { type FoundConnection, findConnection } from "@/lib/bindings/find-connection";
+import { discoverOAuth } from "@/lib/connectors/protocols";
+import type { App } from "@/lib/contract/catalog";
 import { invalidInput, Problem } from "@/lib/platform/errors";
 import { nameSchema, timeSchema } from "@/lib/platform/schemas";
 import { secondsAfter } from "@/lib/platform/time";
-import { openSecret } from "@/lib/upstream/sealed-secret";
-import { loadApp } from "@/lib/bindings/contracts";
-import { discoverOAuth } from "@/lib/connectors/protocols";
-import type { App } from "@/lib/contract/catalog";
 import type { Services } from "@/lib/services";
 import { stdioNameOf } from "@/lib/upstream/address";
-import { applicantFor } from "./oauth-client";
+import { openSecret } from "@/lib/upstream/sealed-secret";
 import { type SecretForm, secretFormSchema } from "@/lib/upstream/secret";
 import {
   type AssignedConnection,
@@ -22,6 +21,7 @@ import {
   type Slot,
   slotOf,
 } from "./assigned-connection";
+import { applicantFor } from "./oauth-client";
 import { blanksOf, formOf, type Offer, sealOffer } from "./offer";
 
 const DAY = 24 * 60 * 60;
@@ -74,12 +74,22 @@ function storedForm({ keyring }: MemberContext, { row, settings }: FoundConnecti
 }
 
 /** With no token_url, an OAuth form is completed by asking the MCP server. */
-async function givenForm(context: Services & MemberContext, app: App, baseUrl: string, form: SecretForm): Promise<Omit<Offer, "settings">> {
+async function givenForm(
+  context: Services & MemberContext,
+  app: App,
+  baseUrl: string,
+  form: SecretForm,
+): Promise<Omit<Offer, "settings">> {
   if (form.type !== "oauth2" || form.token_url) return { form, blanks: blanksOf(form) };
   if (app.protocol !== "mcp" || stdioNameOf(baseUrl) !== null)
-    throw invalidInput([{ path: "/secret/token_url", message: "Missing. Give an address such as https://app.example.com/oauth/token" }]);
+    throw invalidInput([
+      { path: "/secret/token_url", message: "Missing. Give an address such as https://app.example.com/oauth/token" },
+    ]);
   const { upstream, config, tenant } = context;
-  return { form: await discoverOAuth(upstream.transport, baseUrl, applicantFor(config, tenant.slug, form)), blanks: [] };
+  return {
+    form: await discoverOAuth(upstream.transport, baseUrl, applicantFor(config, tenant.slug, form)),
+    blanks: [],
+  };
 }
 
 /** A new link replaces the earlier ones for the same Connection or Assignment. */
@@ -110,7 +120,10 @@ function storeLink(
 }
 
 /** A link that makes a Connection and its Assignment. */
-export async function createLink(context: Services & MemberContext, request: z.output<typeof newLinkSchema>): Promise<MadeLink> {
+export async function createLink(
+  context: Services & MemberContext,
+  request: z.output<typeof newLinkSchema>,
+): Promise<MadeLink> {
   const { db, member } = context;
   const { secret, secret_like, expires_in, name, app, assignment, ...settings } = request;
   if ((secret === undefined) === (secret_like === undefined)) {

@@ -20,8 +20,15 @@ function documentUrl({ publicUrl }: Config, slug: string): string {
 }
 
 /** It is given for any slug, so it tells nobody which tenants there are. */
-export function clientDocument(config: Config, slug: string): ClientMetadata & Record<"client_id" | "token_endpoint_auth_method", string> {
-  return { client_id: documentUrl(config, slug), ...metadataOf(config, encodeURIComponent(slug)), token_endpoint_auth_method: "none" };
+export function clientDocument(
+  config: Config,
+  slug: string,
+): ClientMetadata & Record<"client_id" | "token_endpoint_auth_method", string> {
+  return {
+    client_id: documentUrl(config, slug),
+    ...metadataOf(config, encodeURIComponent(slug)),
+    token_endpoint_auth_method: "none",
+  };
 }
 
 export function applicantFor(config: Config, slug: string, given: Applicant["given"]): Applicant {

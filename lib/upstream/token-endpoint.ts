@@ -87,7 +87,10 @@ export async function requestTokens(
       "user-agent": `Countersign/${VERSION}`,
       ...(inHeader && { authorization: `Basic ${basicOf(secret)}` }),
     },
-    body: new URLSearchParams({ ...parameters, ...client, ...(resource && { resource }) } as Record<string, string>).toString(),
+    body: new URLSearchParams({ ...parameters, ...client, ...(resource && { resource }) } as Record<
+      string,
+      string
+    >).toString(),
     write: true,
     timeoutMs: TOKEN_TIMEOUT_MS,
     maxBytes: MOST_BYTES,

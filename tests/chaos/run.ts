@@ -65,7 +65,9 @@ async function run(options: ChaosOptions, atEnd: (cleanUp: () => unknown) => voi
   return {
     havoc: havoc.counts,
     statuses: plans.flatMap((plan) => plan.steps.map(({ status }) => status)),
-    succeededOverMcp: plans.flatMap(({ steps }) => steps).filter((step) => step.status === "succeeded" && step.resource.startsWith("ledger_tools.")).length,
+    succeededOverMcp: plans
+      .flatMap(({ steps }) => steps)
+      .filter((step) => step.status === "succeeded" && step.resource.startsWith("ledger_tools.")).length,
     writes: { received: received.length, applied: applied.length },
     violations: violationsOf({ plans, approved, received, applied }),
     openPlans: awaiting + running,

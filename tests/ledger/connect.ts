@@ -48,7 +48,11 @@ export function ledgerConfiguration(tenant: Tenant, base_url: string, claims: Cl
 }
 
 /** Connects a tenant to a ledger of its own, with accounts 1 to 3, behind a recorder. `withMcp` adds its MCP server. */
-export async function connectLedger(tenant: Tenant, { withMcp = false, ...claims }: Claims & { withMcp?: boolean } = {}, settings = {}) {
+export async function connectLedger(
+  tenant: Tenant,
+  { withMcp = false, ...claims }: Claims & { withMcp?: boolean } = {},
+  settings = {},
+) {
   const app = await new LedgerApp().start();
   const wire = await startRecorder(app.url);
   for (let count = 0; count < 3; count++) app.add();
@@ -58,6 +62,7 @@ export async function connectLedger(tenant: Tenant, { withMcp = false, ...claims
     const [name, crn] = ["ledger_tools", tenant.crn("ledger_tools")];
     configuration.apps.push(ledgerToolsContract(claims));
     configuration.connections.push({ ...configuration.connections[0], name, app: name, base_url: server.url });
+    configuration.roles[0].permissions.push(`${name}.*`);
     configuration.policies[0].statements[0].connections.push(crn);
     configuration.agents[0].bindings[name] = { crn };
   }

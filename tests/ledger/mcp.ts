@@ -20,32 +20,37 @@ const TOOLS = Object.keys(ROUTES).map((name) => ({ name, inputSchema: { type: "o
 
 /** The ledger as an MCP server. Each call is one request to `ledgerUrl`, so the ledger's log judges both protocols. */
 export function startLedgerServer(ledgerUrl: string) {
-  const tools = TOOLS.map((tool): StandInTool => ({
-    ...tool,
-    async run({ account, entry, key, version, ...body }, { response }) {
-      const [method, route] = ROUTES[tool.name].split(" ");
-      const isRead = method === "GET";
-      const path = route.replace(":account", account).replace(":entry", entry) + (isRead ? `?${new URLSearchParams(body)}` : "");
-      const headers = { ...(key && { "idempotency-key": key }), ...(version && { "if-match": `"${version}"` }) };
-      try {
-        const answer = await new Promise((resolve, reject) => {
-          request(ledgerUrl + path, { method, headers, agent: false }, resolve)
-            .on("error", reject)
-            .end(isRead || method === "DELETE" ? undefined : JSON.stringify(body));
-        });
-        const said = await text(answer);
-        return answer.statusCode < 300 ? textResult(said) : errorResult(`Status ${answer.statusCode}: ${said}`);
-      } catch {
-        return void response.destroy();
-      }
-    },
-  }));
+  const tools = TOOLS.map(
+    (tool): StandInTool => ({
+      ...tool,
+      async run({ account, entry, key, version, ...body }, { response }) {
+        const [method, route] = ROUTES[tool.name].split(" ");
+        const isRead = method === "GET";
+        const path =
+          route.replace(":account", account).replace(":entry", entry) + (isRead ? `?${new URLSearchParams(body)}` : "");
+        const headers = { ...(key && { "idempotency-key": key }), ...(version && { "if-match": `"${version}"` }) };
+        try {
+          const answer = await new Promise((resolve, reject) => {
+            request(ledgerUrl + path, { method, headers, agent: false }, resolve)
+              .on("error", reject)
+              .end(isRead || method === "DELETE" ? undefined : JSON.stringify(body));
+          });
+          const said = await text(answer);
+          return answer.statusCode < 300 ? textResult(said) : errorResult(`Status ${answer.statusCode}: ${said}`);
+        } catch {
+          return void response.destroy();
+        }
+      },
+    }),
+  );
   return startMcpServer(tools);
 }
 
 /** The same App as `ledgerContract`, with the same claims. */
 export function ledgerToolsContract(claims: Claims = {}) {
-  const { resources, ...app } = ledgerContract(claims);
+  const { resources, ...app } = JSON.parse(
+    JSON.stringify(ledgerContract(claims)).replaceAll('"ledger.', '"ledger_tools.'),
+  );
   const [accounts, entries] = resources;
   const at = { account: "{account:id}" };
   const by = (tool: string, { method, path: _, idempotency, if_match, ...call }, given: object = at) => ({
@@ -67,7 +72,10 @@ export function ledgerToolsContract(claims: Claims = {}) {
     resources: [
       {
         ...accounts,
-        descriptor: { ...accounts.descriptor, actions: accounts.descriptor.actions.map((action) => by(action.key, action)) },
+        descriptor: {
+          ...accounts.descriptor,
+          actions: accounts.descriptor.actions.map((action) => by(action.key, action)),
+        },
         operations: {
           list: by("list_accounts", accounts.operations.list, {}),
           detail: by("get_account", accounts.operations.detail),

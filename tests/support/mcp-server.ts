@@ -59,7 +59,9 @@ export async function startMcpServer(tools: StandInTool[], { generation = 2026, 
     sessions: new Set<string>(),
     /** The arguments of each call of a tool. */
     calls: (tool: string) =>
-      server.messages.flatMap(({ method, params }) => (method === "tools/call" && params.name === tool ? [params.arguments] : [])),
+      server.messages.flatMap(({ method, params }) =>
+        method === "tools/call" && params.name === tool ? [params.arguments] : [],
+      ),
     /** Hears each message first. What it gives is the result, and if it answers by `wire` that is all. */
     intercept: null as ((message: Message, wire: Wire) => unknown) | null,
     close: () => {},
@@ -68,7 +70,11 @@ export async function startMcpServer(tools: StandInTool[], { generation = 2026, 
   function serve({ method, params, headers }: Message, wire: Wire) {
     const { response } = wire;
     if (generation === 2026 && method === "server/discover")
-      return { supportedVersions: ["2026-07-28"], capabilities, _meta: { "io.modelcontextprotocol/serverInfo": serverInfo } };
+      return {
+        supportedVersions: ["2026-07-28"],
+        capabilities,
+        _meta: { "io.modelcontextprotocol/serverInfo": serverInfo },
+      };
     if (generation === 2025 && method === "initialize") {
       const session = randomUUID();
       server.sessions.add(session);
@@ -79,7 +85,9 @@ export async function startMcpServer(tools: StandInTool[], { generation = 2026, 
     if (generation === 2025 && !server.sessions.has(session)) return void response.writeHead(session ? 404 : 400).end();
     if (method === "tools/list") return { tools: server.tools.map(({ run: _, ...tool }) => tool) };
     const tool = method === "tools/call" && server.tools.find((each) => each.name === params.name);
-    return tool ? (tool.run?.(params.arguments, wire) ?? (response.headersSent ? undefined : textResult())) : wire.error(-32601, "Unknown");
+    return tool
+      ? (tool.run?.(params.arguments, wire) ?? (response.headersSent ? undefined : textResult()))
+      : wire.error(-32601, "Unknown");
   }
 
   const { url, close } = await listen(async (request, response) => {

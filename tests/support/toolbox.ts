@@ -30,7 +30,10 @@ export async function startToolbox() {
   const shop = {
     list_customers: statement("Lists the customers.", "SELECT * FROM customers"),
     get_customer: statement("Reads one customer.", "SELECT * FROM customers WHERE id = ?", [id]),
-    update_customer: statement("Changes a customer's tier.", "UPDATE customers SET tier = ?2 WHERE id = ?1", [id, tier]),
+    update_customer: statement("Changes a customer's tier.", "UPDATE customers SET tier = ?2 WHERE id = ?1", [
+      id,
+      tier,
+    ]),
   };
   const configuration = {
     sources: { shop: { kind: "sqlite", database: join(folder, "shop.db") } },

@@ -24,7 +24,7 @@ export interface FetchedPage {
 }
 
 export function pagingOf(pagination: Pagination, { method }: AppRequest): Paging {
-  return { ...pagination, isTyped: isBodyParam(method, tokenParam(pagination) ?? "") };
+  return { ...pagination, key: "http.pagination", isTyped: isBodyParam(method, tokenParam(pagination) ?? "") };
 }
 
 /** `list` is the request for the list, without paging. */

@@ -72,7 +72,10 @@ export function inputArguments(
   const placed = inputPlaces(declared).map(({ name }) => name);
   const rest = filterKeys(values, (name) => !placed.includes(name));
   const takesNone = operation.kind === "delete" && Object.keys(rest).length === 0;
-  const all = merged(takesNone ? {} : withValueAt(undefined, http.body_at, rest), fillArguments(call, pin, declared, { input: values }));
+  const all = merged(
+    takesNone ? {} : withValueAt(undefined, http.body_at, rest),
+    fillArguments(call, pin, declared, { input: values }),
+  );
   const key = idempotency && marker !== undefined ? withValueAt(all, placeOf(idempotency.carrier), marker) : all;
   return key as JsonObject;
 }

@@ -146,7 +146,7 @@ export class McpConnector implements Connector {
     const { resource, operation } = call;
     const { http } = operation;
     const pin = this.#pinOf(operation);
-    const paging = { ...http.pagination, isTyped: true };
+    const paging = { ...http.pagination, key: "mcp.pagination", isTyped: true };
     const fetch: PageSource["fetch"] = async ({ token, size }) => {
       const answer = await this.#read(
         call,

@@ -13,7 +13,12 @@ import { type OAuthSecret, secretSchema } from "@/lib/upstream/secret";
 import type { Transport } from "@/lib/upstream/transport";
 
 /** The gateway as an OAuth client, in the words of RFC 7591. */
-export type ClientMetadata = { client_name: string; redirect_uris: string[]; grant_types: string[]; response_types: string[] };
+export type ClientMetadata = {
+  client_name: string;
+  redirect_uris: string[];
+  grant_types: string[];
+  response_types: string[];
+};
 
 export interface Applicant {
   /** What an owner has given: a client that they registered by hand, or the scopes to ask for. */
@@ -37,7 +42,12 @@ function orNotFound(fault: string): (error: unknown) => never {
   };
 }
 
-async function clientAt(server: AuthorizationServerMetadata, applicant: Applicant, scope: string | undefined, fetchFn: FetchLike): Promise<OAuthClient> {
+async function clientAt(
+  server: AuthorizationServerMetadata,
+  applicant: Applicant,
+  scope: string | undefined,
+  fetchFn: FetchLike,
+): Promise<OAuthClient> {
   const { given, metadata, documentUrl } = applicant;
   const methods = server.token_endpoint_auth_methods_supported ?? ["client_secret_basic"];
   if (given.client_id) {
@@ -53,7 +63,11 @@ async function clientAt(server: AuthorizationServerMetadata, applicant: Applican
     );
     const granted = made.token_endpoint_auth_method ?? method;
     if (granted === "none") return { client_id: made.client_id };
-    return { client_id: made.client_id, client_secret: made.client_secret, client_auth: granted === "client_secret_post" ? "body" : "basic" };
+    return {
+      client_id: made.client_id,
+      client_secret: made.client_secret,
+      client_auth: granted === "client_secret_post" ? "body" : "basic",
+    };
   }
   if (server.client_id_metadata_document_supported && documentUrl) return { client_id: documentUrl };
   const cure = `Register it there with the redirect URI ${metadata.redirect_uris[0]}, and give its "client_id".`;
@@ -83,7 +97,8 @@ export async function discoverOAuth(transport: Transport, url: string, applicant
   const asked = challenge.scope ?? resourceMetadata?.scopes_supported?.join(" ");
   // An approval may come days after the proposal, which takes a refresh token.
   const lasting = asked && server.scopes_supported?.includes("offline_access") ? ["offline_access"] : [];
-  const scope = applicant.given.scope ?? ([...new Set([...(asked?.split(" ") ?? []), ...lasting])].join(" ") || undefined);
+  const scope =
+    applicant.given.scope ?? ([...new Set([...(asked?.split(" ") ?? []), ...lasting])].join(" ") || undefined);
   const checked = checkInput(secretSchema, {
     type: "oauth2",
     token_url: server.token_endpoint,

@@ -44,7 +44,7 @@ export class ToolPaused extends Problem {
     const parts = changed.flatMap((part) => (part === "description" ? [] : [part.replace("_", " ")])).join(" and ");
     const fault = kind === "removed" ? "no longer lists it" : `has changed its ${parts} since it was reviewed`;
     const cure =
-      "An owner must accept the change on the App's page. A Run that starts after that can use the new tools.";
+      "An owner must accept the change on the App's page. Once the agent is deployed with it, a new Run can use the new tools.";
     super(
       "unsupported_operation",
       `The tool ${quote(name)} is paused, and was not called: the server ${fault}. ${cure}`,

@@ -10,6 +10,8 @@ export type PageToken = string | null;
 export type Paging = Dialect["pagination"] & {
   /** Whether a token goes back within JSON. It is then kept as JSON, so that it keeps its type. */
   readonly isTyped: boolean;
+  /** Where the Contract declares it, for messages. */
+  readonly key: string;
 };
 
 function firstToken({ style, first_page = 1 }: Paging): PageToken {
@@ -64,7 +66,8 @@ export function followingToken(paging: Paging, token: PageToken, page: PageAnswe
       return tokenOf(paging, valueAt(body, paging.cursor_at ?? "")) || null;
     case "last_id": {
       const id = last ? tokenAfter(paging, last) : null;
-      if (last && id === null) throw pagingError("The last record has no id.", "pagination.id_field in the Contract");
+      if (last && id === null)
+        throw pagingError("The last record has no id.", `${paging.key}.id_field in the Contract`);
       return id;
     }
     case "link":

@@ -65,9 +65,9 @@ function withoutEcho(paging: Paging, token: PageToken, records: readonly JsonObj
   return isEcho ? records.slice(1) : records;
 }
 
-function stuck(list: Operation): Problem {
+function stuck(list: Operation, { key }: Paging): Problem {
   const fault = `The App gave the same page of ${list.name} twice, although it has more records.`;
-  return new Problem("app_error", `${fault} Ask the App's author to check pagination in the Contract.`);
+  return new Problem("app_error", `${fault} Ask the App's author to check ${key} in the Contract.`);
 }
 
 /** Reads up to `limit` raw records from a position, and on until it knows whether any follow. */
@@ -97,7 +97,8 @@ export async function readFrom(
     total = page.total ?? total;
     const digest = digestOf(resource, page.records);
     if (count > 0 && at.seen.includes(digest)) {
-      if (total !== undefined && total > at.passed && at.passed === count && count <= at.size) throw stuck(list);
+      if (total !== undefined && total > at.passed && at.passed === count && count <= at.size)
+        throw stuck(list, paging);
       return finish(null);
     }
 

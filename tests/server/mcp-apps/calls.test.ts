@@ -5,7 +5,10 @@ import { connectShop, rename, SHOP_TOKEN, ship, shopContract } from "./shop";
 
 const widgets = { resource: "shop.widget" };
 const report = { resource: "shop.tool", action: "report" };
-const structured = (structuredContent: unknown) => ({ ...textResult("See the structured content."), structuredContent });
+const structured = (structuredContent: unknown) => ({
+  ...textResult("See the structured content."),
+  structuredContent,
+});
 
 describe.for([2025, 2026])("a server of %i", (generation) => {
   test("is read, written once after approval, and undone", async ({ tenant }) => {
@@ -47,10 +50,14 @@ describe.for([2025, 2026])("a server of %i", (generation) => {
 
   test("gives no secret and no hidden field back", async ({ tenant }) => {
     const { agent, tool, widgets } = await connectShop(tenant, { generation });
-    const leaks = [textResult(`Signed in as ${SHOP_TOKEN}`), structured({ key: SHOP_TOKEN }), errorResult(`Bad ${SHOP_TOKEN}`)];
+    const leaks = [
+      textResult(`Signed in as ${SHOP_TOKEN}`),
+      structured({ key: SHOP_TOKEN }),
+      errorResult(`Bad ${SHOP_TOKEN}`),
+    ];
     for (const leak of leaks) {
       tool("report").run = () => leak;
-      const said = JSON.stringify((await agent.send("POST", "/tools/data_action", report)).body);
+      const said = JSON.stringify((await agent.send("POST", "/tools/data_preview", report)).body);
       expect(said).toContain("[redacted]");
       expect(said).not.toContain(SHOP_TOKEN);
     }
@@ -80,7 +87,12 @@ test("records are found in each form that servers give them", async ({ tenant })
     expect((await agent.call("data_query", widgets)).records).toEqual(records);
   }
   const detail = () => agent.send("POST", "/tools/data_detail", { ...widgets, id: "1" });
-  for (const result of [structured({ result: one }), textResult([one]), textResult({ widget: one, meta: {} }), textResult({ name: one.name })]) {
+  for (const result of [
+    structured({ result: one }),
+    textResult([one]),
+    textResult({ widget: one, meta: {} }),
+    textResult({ name: one.name }),
+  ]) {
     tool("get_widget").run = () => result;
     expect((await detail()).body.record).toEqual(one);
   }
@@ -100,12 +112,23 @@ test("records are found in each form that servers give them", async ({ tenant })
 
 test("content that is not text is named and left out", async ({ tenant }) => {
   const { agent, tool } = await connectShop(tenant);
-  tool("report").run = () => ({ content: [...textResult("A chart").content, { type: "image", data: "AA==", mimeType: "image/png" }] });
-  expect((await agent.call("data_action", report)).result).toEqual({ result: "A chart", left_out: ["image (image/png)"] });
+  tool("report").run = () => ({
+    content: [...textResult("A chart").content, { type: "image", data: "AA==", mimeType: "image/png" }],
+  });
+  expect((await agent.call("data_preview", report)).result).toEqual({
+    result: "A chart",
+    left_out: ["image (image/png)"],
+  });
 });
 
 test("a list is paged by the tool's own arguments", async ({ tenant }) => {
-  const pagination = { style: "cursor", cursor_param: "/page/after", cursor_at: "/next", size_param: "/page/size", max_size: 2 };
+  const pagination = {
+    style: "cursor",
+    cursor_param: "/page/after",
+    cursor_at: "/next",
+    size_param: "/page/size",
+    max_size: 2,
+  };
   const list = { tool: "list_widgets", effect: "read-only", arguments: { page: { order: "id" } }, mcp: { pagination } };
   const { agent, tool, server } = await connectShop(tenant, { operations: { list } });
   const all = [1, 2, 3, 4, 5].map((id) => ({ id }));
@@ -118,13 +141,13 @@ test("a list is paged by the tool's own arguments", async ({ tenant }) => {
 });
 
 test("fixed arguments, the id and the input go where the Contract puts them", async ({ tenant }) => {
+  const update_input_schema = { type: "object", properties: { name: { type: "string" }, note: { type: "string" } } };
   const update = {
     tool: "update_widget",
     arguments: { method: "update", where: { ids: ["{widget}"] }, title: "{input.name}" },
-    input_schema: { type: "object", properties: { name: { type: "string" }, note: { type: "string" } } },
     mcp: { input_at: "/changes/0" },
   };
-  const shop = await connectShop(tenant, { operations: { update } });
+  const shop = await connectShop(tenant, { operations: { update }, mutation: { update_input_schema } });
   shop.tool("update_widget").run = ({ title }) => textResult(Object.assign(shop.widgets[0], { name: title }));
   await shop.run({ ...rename(""), input: { name: "{widget}", note: "{input.name}" } });
   expect(shop.server.calls("update_widget")).toEqual([
@@ -139,7 +162,9 @@ test.for([
 ])("every kind of credential is sent: %o", async ([secret, expected], { tenant }) => {
   const { server, agent } = await connectShop(tenant);
   const headers = { "X-User": "{principal.email}" };
-  await tenant.apply({ connections: [{ name: "shop", app: "shop", base_url: `${server.url}?project=7`, secret, headers }] });
+  await tenant.apply({
+    connections: [{ name: "shop", app: "shop", base_url: `${server.url}?project=7`, secret, headers }],
+  });
   await agent.call("data_query", widgets);
   expect(server.messages.at(-1)).toMatchObject(expected);
   expect(server.messages.at(-1).headers["x-user"]).toBe("clerk@example.com");
@@ -147,18 +172,21 @@ test.for([
 
 describe("pins", () => {
   const changes = {
-    "input schema": (tool) => Object.assign(tool, { inputSchema: { type: "object", properties: { all: { type: "boolean" } } } }),
+    "input schema": (tool) =>
+      Object.assign(tool, { inputSchema: { type: "object", properties: { all: { type: "boolean" } } } }),
     hints: (tool) => Object.assign(tool, { annotations: { destructiveHint: true } }),
     "no longer lists": (tool) => Object.assign(tool, { name: "dispatch" }),
   };
 
-  test.for(Object.keys(changes))("a tool is not called after the approval if the server changed it: %s", async (what, { tenant }) => {
+  test.for(Object.keys(changes))("a changed tool is not called: %s", async (what, { tenant }) => {
     const { agent, propose, finish, server, tool } = await connectShop(tenant);
     const plan = await propose(ship);
     changes[what](tool("ship"));
     expect(await finish(plan)).toMatchObject({ status: "failed", error: { detail: expect.stringContaining(what) } });
     expect(server.calls("ship")).toEqual([]);
-    await expect(propose({ ...ship, input: { to: "Porto" } })).rejects.toMatchObject({ detail: expect.stringContaining("paused") });
+    await expect(propose({ ...ship, input: { to: "Porto" } })).rejects.toMatchObject({
+      detail: expect.stringContaining("paused"),
+    });
     expect((await agent.call("data_query", widgets)).records).toHaveLength(2);
   });
 
@@ -176,7 +204,10 @@ describe("pins", () => {
     changes.hints(tool("list_widgets"));
     await expect(agent.call("data_query", widgets)).rejects.toMatchObject({ code: "unsupported_operation" });
     expect(server.calls("list_widgets")).toEqual([]);
-    await tenant.apply({ apps: [shopContract(pinsOf(server.tools))] });
+    await tenant.apply({
+      apps: [shopContract(pinsOf(server.tools))],
+      agents: (await tenant.owner.get("/configuration")).agents,
+    });
     const later = await tenant.agent("clerk", { principal: "clerk@example.com" });
     expect((await later.call("data_query", widgets)).records).toHaveLength(2);
   });

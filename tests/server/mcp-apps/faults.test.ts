@@ -4,7 +4,10 @@ import { errorResult, textResult, type Wire } from "@/tests/support/mcp-server";
 import { connectShop, rename, ship } from "./shop";
 
 const widgets = { resource: "shop.widget" };
-const status = (code: number, headers = {}) => ({ response }: Wire) => void response.writeHead(code, headers).end();
+const status =
+  (code: number, headers = {}) =>
+  ({ response }: Wire) =>
+    void response.writeHead(code, headers).end();
 const progress = { method: "notifications/message", params: { level: "info", data: "Working" } };
 
 /** What the server does with a call, and what the Step is then. The first five make the library call again. */
@@ -22,7 +25,10 @@ const ANSWERS: Record<string, [(wire: Wire) => unknown, string]> = {
   "reports a failure that the Contract knows": [() => errorResult("Invalid address"), "failed"],
   "rejects its own output": [({ error }) => error(-32602, "Output validation error"), "unknown"],
   "breaks its output schema": [() => ({ ...textResult("Done"), structuredContent: { parcel: "seven" } }), "succeeded"],
-  "answers with a web page": [({ response }) => void response.writeHead(200, { "content-type": "text/html" }).end("<p>"), "unknown"],
+  "answers with a web page": [
+    ({ response }) => void response.writeHead(200, { "content-type": "text/html" }).end("<p>"),
+    "unknown",
+  ],
 };
 
 describe.for([2025, 2026])("a server of %i", (generation) => {
@@ -43,7 +49,10 @@ describe.for([2025, 2026])("a server of %i", (generation) => {
   test("that is down, hangs, or answers nonsense or too much gives a clear error", async ({ tenant }) => {
     const { agent, server, tool } = await connectShop(tenant, { generation, settings: { timeout_ms: 1_500 } });
     const read = async () => (await agent.send("POST", "/tools/data_query", widgets)).body;
-    const json = (body: string) => ({ response }: Wire) => void response.writeHead(200, { "content-type": "application/json" }).end(body);
+    const json =
+      (body: string) =>
+      ({ response }: Wire) =>
+        void response.writeHead(200, { "content-type": "application/json" }).end(body);
     const faults = [
       [() => new Promise(() => {}), "did not answer in 1500 ms"],
       [json("{nonsense"), "did not answer as its protocol demands"],
@@ -68,7 +77,9 @@ test("a server that lists tools without end is cut off", async ({ tenant }) => {
   let listed = 0;
   const page = () => Array.from({ length: 500 }, () => ({ name: `tool_${listed++}`, inputSchema: { type: "object" } }));
   server.intercept = ({ method }) => method === "tools/list" && { tools: page(), nextCursor: String(listed) };
-  await expect(agent.call("data_query", widgets)).rejects.toMatchObject({ detail: expect.stringContaining("more than 2000 tools") });
+  await expect(agent.call("data_query", widgets)).rejects.toMatchObject({
+    detail: expect.stringContaining("more than 2000 tools"),
+  });
   expect(listed).toBe(2_500);
 });
 
@@ -111,17 +122,20 @@ describe("with sessions", () => {
     expect(server.calls("ship")).toHaveLength(1);
   });
 
-  test.for(["elicitation/create", "sampling/createMessage", "roots/list"])("%s is declined", async (method, { tenant }) => {
-    const { run, server, tool } = await connectShop(tenant, { generation: 2025 });
-    const reply = () => server.messages.find(({ id }) => id === "asked");
-    tool("ship").run = async (_, { event }) => {
-      event({ id: "asked", method, params: {} });
-      await expect.poll(reply).toBeDefined();
-      return textResult("Shipped without asking.");
-    };
-    expect(await run(ship)).toMatchObject({ status: "succeeded" });
-    expect(reply()).toMatchObject({ error: { code: -32601 } });
-  });
+  test.for(["elicitation/create", "sampling/createMessage", "roots/list"])(
+    "%s is declined",
+    async (method, { tenant }) => {
+      const { run, server, tool } = await connectShop(tenant, { generation: 2025 });
+      const reply = () => server.messages.find(({ id }) => id === "asked");
+      tool("ship").run = async (_, { event }) => {
+        event({ id: "asked", method, params: {} });
+        await expect.poll(reply).toBeDefined();
+        return textResult("Shipped without asking.");
+      };
+      expect(await run(ship)).toMatchObject({ status: "succeeded" });
+      expect(reply()).toMatchObject({ error: { code: -32601 } });
+    },
+  );
 
   test("an answer is taken up where its stream ended, without a second call", async ({ tenant }) => {
     const { run, server, tool } = await connectShop(tenant, { generation: 2025 });

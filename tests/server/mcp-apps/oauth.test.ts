@@ -13,7 +13,11 @@ async function guardedShop(tenant, { metadata = {}, resource = "" } = {}) {
   const provider = await listen(async (request, response) => {
     const body = await text(request);
     const answers = {
-      "/resource": () => ({ resource: resource || shop.server.url, authorization_servers: [provider.url], scopes_supported: ["shop"] }),
+      "/resource": () => ({
+        resource: resource || shop.server.url,
+        authorization_servers: [provider.url],
+        scopes_supported: ["shop"],
+      }),
       "/.well-known/oauth-authorization-server": () => ({
         issuer: provider.url,
         authorization_endpoint: `${provider.url}/authorize`,
@@ -42,14 +46,25 @@ async function guardedShop(tenant, { metadata = {}, resource = "" } = {}) {
   };
   const state = { isWithdrawn: false };
   const assignment = { key: "own-shop", scope: "principal", owner: CLERK };
-  await tenant.apply({ agents: [{ name: "clerk", policies: ["any"], bindings: { shop: { assignment: "own-shop", scope: "principal", app: "shop" } } }], policies: [{ name: "any", statements: [{ effect: "allow", connections: [tenant.crn("*")], operations: ["*"] }] }] });
+  await tenant.apply({
+    agents: [
+      { name: "clerk", policies: ["any"], bindings: { shop: { key: "own-shop", scope: "principal", app: "shop" } } },
+    ],
+    policies: [{ name: "any", statements: [{ effect: "allow", connections: [tenant.crn("*")], operations: ["*"] }] }],
+  });
   const links = new Client(tenant.url, undefined, "/api/v1/connect-links");
 
   async function authorize(secret = {}) {
-    const { url } = await tenant.owner.post("/connect-links", { app: "shop", base_url: shop.server.url, secret: { type: "oauth2", ...secret }, assignment });
+    const { url } = await tenant.owner.post("/connect-links", {
+      app: "shop",
+      base_url: shop.server.url,
+      secret: { type: "oauth2", ...secret },
+      assignment,
+    });
     const link_token = url.split("#")[1];
     const consent = Object.fromEntries(new URL((await links.post("/authorize", { link_token })).url).searchParams);
-    const complete = (iss?: string) => links.post("/complete", { link_token, code: "a-code", state: consent.state, iss });
+    const complete = (iss?: string) =>
+      links.post("/complete", { link_token, code: "a-code", state: consent.state, iss });
     return { consent, complete };
   }
   return { ...shop, asked, state, issuer: provider.url, authorize };
@@ -60,10 +75,17 @@ test("a server that asks for OAuth is discovered, and a person authorizes it by 
   const { consent, complete } = await authorize();
   const redirect_uri = `${tenant.url}/connect-link/callback/${tenant.slug}`;
   expect(asked.registrations).toMatchObject([{ redirect_uris: [redirect_uri], token_endpoint_auth_method: "none" }]);
-  expect(consent).toMatchObject({ client_id: "registered", resource: server.url, scope: "shop offline_access", redirect_uri });
+  expect(consent).toMatchObject({
+    client_id: "registered",
+    resource: server.url,
+    scope: "shop offline_access",
+    redirect_uri,
+  });
 
   for (const other of ["https://other.example.com", undefined])
-    await expect(complete(other)).rejects.toMatchObject({ detail: expect.stringContaining("did not come from the provider") });
+    await expect(complete(other)).rejects.toMatchObject({
+      detail: expect.stringContaining("did not come from the provider"),
+    });
   expect(asked.tokens).toEqual([]);
   await complete(issuer);
   expect(createHash("sha256").update(asked.tokens[0].code_verifier).digest("base64url")).toBe(consent.code_challenge);

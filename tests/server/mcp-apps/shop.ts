@@ -25,7 +25,7 @@ export async function connectServer(tenant: Tenant, contract, settings: object) 
   return { agent, propose, finish, run: async (item: object) => finish(await propose(item)) };
 }
 
-export function shopContract(pinned_tools: object[], { mcp = {}, operations = {} } = {}) {
+export function shopContract(pinned_tools: object[], { mcp = {}, operations = {}, mutation = undefined } = {}) {
   return {
     contract: 1,
     key: "shop",
@@ -38,7 +38,11 @@ export function shopContract(pinned_tools: object[], { mcp = {}, operations = {}
         key: "widget",
         model: { name: "Widget" },
         permissions: { read: "shop.widget.read", update: "shop.widget.update" },
-        descriptor: { display_field: "name", fields: { id, name: text, cost: { hidden: true } } },
+        descriptor: {
+          display_field: "name",
+          mutation,
+          fields: { id, name: text, parts: { type: "array" }, cost: { hidden: true } },
+        },
         operations: {
           list: { tool: "list_widgets", effect: "read-only" },
           detail: { tool: "get_widget", effect: "read-only", arguments: { id: "{widget:id}" } },
@@ -54,18 +58,40 @@ export function shopContract(pinned_tools: object[], { mcp = {}, operations = {}
   };
 }
 
-export const rename = (name: string, id = "1") => ({ resource: "shop.widget", operation: "update", id, input: { name } });
+export const rename = (name: string, id = "1") => ({
+  resource: "shop.widget",
+  operation: "update",
+  id,
+  input: { name },
+});
 export const ship = { resource: "shop.tool", action: "ship", input: { to: "Lisbon" } };
 
 /** A stand-in server with two widgets, connected to the tenant until the test ends. */
 export async function connectShop(tenant: Tenant, { generation = 2026, settings = {}, ...changes } = {}) {
-  const widgets: Record<string, unknown>[] = [1, 2].map((id) => ({ id, name: `Widget ${id}`, cost: "cost-of-a-widget" }));
+  const widgets: Record<string, unknown>[] = [1, 2].map((id) => ({
+    id,
+    name: `Widget ${id}`,
+    cost: "cost-of-a-widget",
+  }));
   const find = (input) => widgets.find((widget) => widget.id === input.id);
   const tools: StandInTool[] = [
     { name: "list_widgets", inputSchema: object(), run: () => textResult({ widgets }) },
-    { name: "get_widget", inputSchema: object({ id }), run: (input) => (find(input) ? textResult(find(input)) : errorResult("No such widget")) },
-    { name: "update_widget", inputSchema: object({ id, name: text }), run: (input) => textResult(Object.assign(find(input), input)) },
-    { name: "ship", description: "Ships an order.", inputSchema: object({ to: text }), run: () => textResult("Shipped.") },
+    {
+      name: "get_widget",
+      inputSchema: object({ id }),
+      run: (input) => (find(input) ? textResult(find(input)) : errorResult("No such widget")),
+    },
+    {
+      name: "update_widget",
+      inputSchema: object({ id, name: text }),
+      run: (input) => textResult(Object.assign(find(input), input)),
+    },
+    {
+      name: "ship",
+      description: "Ships an order.",
+      inputSchema: object({ to: text }),
+      run: () => textResult("Shipped."),
+    },
     { name: "report", inputSchema: object(), run: () => textResult("All is well.") },
   ];
   const server = await startMcpServer(tools, { generation });

@@ -9,9 +9,15 @@ const TOOLS = {
   },
 };
 const METHODS = {
-  initialize: () => ({ protocolVersion: "2025-11-25", capabilities: { tools: {} }, serverInfo: { name: "Shop", version: "1" } }),
+  initialize: () => ({
+    protocolVersion: "2025-11-25",
+    capabilities: { tools: {} },
+    serverInfo: { name: "Shop", version: "1" },
+  }),
   "tools/list": () => ({ tools: Object.keys(TOOLS).map((name) => ({ name, inputSchema: { type: "object" } })) }),
-  "tools/call": ({ name, arguments: input }) => ({ content: [{ type: "text", text: JSON.stringify(TOOLS[name](input)) }] }),
+  "tools/call": ({ name, arguments: input }) => ({
+    content: [{ type: "text", text: JSON.stringify(TOOLS[name](input)) }],
+  }),
 };
 
 console.log("Starting");
