@@ -20,6 +20,7 @@ const PUBLIC = [
   /^POST \/api\/oauth\/(register|token|revoke)$/,
   /^POST \/api\/v1\/(setup|password-resets|(invitations|password-resets)\/(preview|accept))$/,
   /^POST \/api\/v1\/connect-links\/(preview|enter|authorize|complete)$/,
+  /^GET \/api\/v1\/connect-links\/clients\/\{tenant}$/,
 ];
 
 /** What a member with no permission may ask. The answer holds only their own, and the names of agents. */
