@@ -5,6 +5,7 @@ const EVENTS: Record<string, string> = {
   "plan.approved": "Plan approved",
   "plan.ended": "Plan ended",
   "step.unknown": "Step unknown",
+  "budget.exceeded": "Budget exceeded",
   "connection.needs_authorization": "Connection needs authorization",
   invitation: "Invitation",
   password_reset: "Password reset",

@@ -1,6 +1,5 @@
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
-import { useTenant } from "@/components/api/tenant";
 import type { Pages } from "@/components/api/use-pages";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -26,7 +25,7 @@ export function QueueList({ plans, pages }: { plans: readonly QueuedPlan[]; page
 
   const at = plans.findIndex((plan) => plan.id === cursorId);
   const current = plans[at];
-  const isSelectable = (plan: QueuedPlan): boolean => plan.approval === "awaiting" && can("approvals.decide");
+  const isSelectable = (plan: QueuedPlan): boolean => plan.approval === "awaiting" && plan.may_decide;
   const selected = plans.filter((plan) => selectedIds.includes(plan.id) && isSelectable(plan));
 
   function move(by: 1 | -1): void {

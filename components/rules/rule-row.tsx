@@ -1,3 +1,4 @@
+import { approversOf } from "@/components/plans/approvers";
 import { ArrowDown, ArrowUp, Pencil, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
@@ -24,7 +25,8 @@ function termsOf(rule: RuleDefinition, saved: Props["saved"]): string[] {
   return [
     `${rule.operations?.join(", ") ?? "Any write"} in ${connections ?? "any Connection"}`,
     rule.outcome === "approve" && (saved ? `in the name of ${saved.author ?? "a former member"}` : "in your name"),
-    rule.approvers && `decided by the role ${rule.approvers.roles.join(" or ")}`,
+    rule.budget && `at most ${plural(rule.budget.steps, "Step")} in ${formatDuration(rule.budget.per_seconds * 1000)}`,
+    rule.approvers && `${rule.outcome === "review" ? "decided by" : "its approvers are"} ${approversOf(rule.approvers)}`,
     rule.exclude_principal && "not by the member for whom the agent acts",
     rule.expires_after_seconds && `expires after ${formatDuration(rule.expires_after_seconds * 1000)}`,
   ].filter((term) => typeof term === "string");
@@ -47,6 +49,7 @@ export function RuleRow({ rule, position, saved, replayed, onMove, onEdit, onRem
           {outcome === "review" && <Badge tone="accent">{plural(rule.approvals ?? 1, "approval")}</Badge>}
           {outcome === "approve" && <Badge tone="success">Approves</Badge>}
           {outcome === "reject" && <Badge tone="danger">Rejects</Badge>}
+          {rule.private && <Badge>Private</Badge>}
           {!saved && <Badge>Not saved</Badge>}
         </p>
         <p className="text-muted">{termsOf(rule, saved).join(" · ")}</p>

@@ -1,3 +1,4 @@
+import { followRenames } from "@/lib/plans/rules/budget";
 import { loadRoles, requirePermission } from "@/lib/access/member";
 import { holds } from "@/lib/access/permissions";
 import { loadRules, type RuleDefinition } from "@/lib/plans/rules/rule";
@@ -12,8 +13,9 @@ export async function applyRules(applying: Applying, rules: readonly RuleDefinit
     const kept = old.find((rule) => isSame(rule.definition, definition));
     const stands = definition.outcome !== "approve" || (kept?.author && holds(kept.author, "approvals.decide"));
     if (kept && stands) return { position, definition, authorId: kept.authorId };
-    if (definition.outcome === "approve") requirePermission(member, "approvals.decide");
-    for (const [at, role] of definition.approvers?.roles.entries() ?? []) {
+    // Either lets a Plan pass without anyone who holds the permission, and nobody grants what they do not have.
+    if (definition.outcome === "approve" || definition.approvers?.principal) requirePermission(member, "approvals.decide");
+    for (const [at, role] of definition.approvers?.roles?.entries() ?? []) {
       lookUp(applying, `/rules/${position}/approvers/roles/${at}`, "role", roles, role);
     }
     return { position, definition, authorId: member.id };
@@ -21,6 +23,7 @@ export async function applyRules(applying: Applying, rules: readonly RuleDefinit
   const outline = (list: typeof old | typeof data): unknown =>
     list.map(({ definition, authorId }) => [definition, authorId]);
   if (isSame(outline(old), outline(data))) return;
+  await followRenames(tx, old.map(({ definition }) => definition), rules);
   await tx.rule.deleteMany();
   await tx.rule.createMany({ data });
   noteChange(applying, "rules", "rules", old.length > 0, { rules: [...rules] });

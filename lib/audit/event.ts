@@ -14,6 +14,7 @@ export const GATEWAY: Actor = { kind: "gateway", name: "countersign" };
 
 export type EventType =
   | "audit.exported"
+  | "budget.exceeded"
   | "call"
   | "config.changed"
   | "connect_link.created"

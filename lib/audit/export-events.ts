@@ -1,6 +1,6 @@
 import type { Tables } from "@/lib/platform/database/tenant";
 import { type EventView, eventViewSchema } from "./event-view";
-import { type EventFilters, listEvents } from "./list-events";
+import { type AuditReader, type EventFilters, listEvents } from "./list-events";
 
 const EVENTS_AT_ONCE = 2000;
 
@@ -32,7 +32,7 @@ export const EXPORT_FORMATS = {
 /** Newest first. A page is read only when the client has taken the last, so memory does not grow with the log. */
 export async function* exportEvents(
   db: Tables,
-  customers: readonly string[],
+  reader: AuditReader,
   filters: EventFilters,
   format: keyof typeof EXPORT_FORMATS,
 ): AsyncGenerator<string> {
@@ -40,7 +40,7 @@ export async function* exportEvents(
   yield head;
   let cursor: string | undefined;
   do {
-    const page = await listEvents(db, customers, { ...filters, limit: EVENTS_AT_ONCE, cursor });
+    const page = await listEvents(db, reader, { ...filters, limit: EVENTS_AT_ONCE, cursor });
     yield page.events.map(lineOf).join("");
     cursor = page.next_cursor ?? undefined;
   } while (cursor);

@@ -38,15 +38,27 @@ function idAt(time: string | undefined, slackMs: number): string | undefined {
   return time && uuidv7({ msecs: Math.max(0, Date.parse(time) + slackMs) });
 }
 
-/**
- * Newest first. `customers` is the reader's limit, and empty for none. A page may be short, or empty, and still have a
- * cursor: that keeps its cost the same however long the log is.
- */
+export interface AuditReader {
+  /** The reader's limit, and empty for none. */
+  readonly customers: readonly string[];
+  /** Those of these Plans that are private to others. The reader is not told which records they touched. */
+  closedAmong(planIds: string[]): Promise<string[]>;
+}
+
+/** A search for a record must not find it in a Plan whose records the reader is not told. */
+async function outsideClosedPlans(db: Tables, reader: AuditReader, recordId: string): Promise<Prisma.AuditEventWhereInput> {
+  const groups = await db.auditEvent.groupBy({ by: ["planId"], where: { recordId } });
+  const closed = await reader.closedAmong(groups.flatMap(({ planId }) => planId ?? []));
+  return { OR: [{ planId: null }, { planId: { notIn: closed } }] };
+}
+
+/** Newest first. A page may be short, or empty, and still have a cursor: its cost is the same however long the log is. */
 export async function listEvents(
   db: Tables,
-  customers: readonly string[],
+  reader: AuditReader,
   query: z.output<typeof eventQuerySchema>,
 ): Promise<{ events: EventView[]; next_cursor: string | null }> {
+  const { customers } = reader;
   const { limit, cursor, since, until, without_calls, run_id, plan_id, record_id, ...same } = query;
   const equal = { ...same, runId: run_id, planId: plan_id, recordId: record_id };
   const chained = without_calls ? [{ sequence: { not: null } }] : [];
@@ -65,7 +77,7 @@ export async function listEvents(
   });
   const found = await db.auditEvent.findMany({
     where: {
-      AND: [indexed, equal, ...chained],
+      AND: [indexed, equal, ...chained, record_id === undefined ? {} : await outsideClosedPlans(db, reader, record_id)],
       id: { gte: edge?.id },
       at: { gte: since, lt: until },
       customer: customers.length > 0 ? { in: [...customers] } : undefined,
@@ -74,5 +86,9 @@ export async function listEvents(
     take: limit + 1,
   });
   const { rows, next_cursor } = pageOf(found, limit, (row) => row.id);
-  return { events: rows.map(eventViewOf), next_cursor: next_cursor ?? edge?.id ?? null };
+  const closed = new Set<string | null>(
+    await reader.closedAmong(rows.flatMap(({ planId, recordId }) => (planId && recordId ? planId : []))),
+  );
+  const events = rows.map((row) => eventViewOf(closed.has(row.planId) ? { ...row, recordId: null } : row));
+  return { events, next_cursor: next_cursor ?? edge?.id ?? null };
 }

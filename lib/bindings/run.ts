@@ -38,6 +38,9 @@ export interface Run {
   readonly ended: Stop | null;
 }
 
+/** A transaction will do in place of the tenant's handle, if `cached` keeps nothing. */
+type RunScope = Omit<TenantScope, "db"> & { readonly db: Tables };
+
 export function problemOf(stop: Stop): Problem {
   return new Problem(stop.code, stop.detail);
 }
@@ -73,7 +76,7 @@ async function pinnedSettings(db: Tables, row: ConnectionRow, pinned: number): P
 }
 
 export async function readBinding(
-  { db, tenant }: TenantScope,
+  { db, tenant }: RunScope,
   run: Pick<RunRow, "customerId">,
   name: string,
   pin: Pin,
@@ -103,7 +106,7 @@ export function noSuchRun(): Problem {
   return new Problem("not_found", "There is no such Run for this token. POST /api/v1/runs admits a new one.");
 }
 
-export function loadRun(scope: TenantScope, id: string): Promise<Run> {
+export function loadRun(scope: RunScope, id: string): Promise<Run> {
   return scope.cached(`run ${id}`, async () => {
     const row = await scope.db.run.findFirst({ where: { id }, include: { deployment: true } });
     if (!row) throw noSuchRun();

@@ -7,7 +7,7 @@ import type { Contract } from "@/lib/contract/schema/contract";
 import { canonicalText, valueAt } from "@/lib/contract/values";
 import { parseAttempt, stored } from "@/lib/plans/stored-step";
 import { stillVisible } from "@/lib/plans/views/view";
-import { readablePlans, visiblePlans } from "@/lib/plans/visibility";
+import { readablePlans } from "@/lib/plans/visibility";
 import type { AppRow, Prisma } from "@/lib/platform/database/rows";
 import { Problem, pointer } from "@/lib/platform/errors";
 import { hashOf } from "@/lib/platform/hash";
@@ -83,7 +83,7 @@ function troubleOf(app: App, step: Prisma.StepGetPayload<{ include: typeof WITH_
 async function findCorrections(context: MemberContext): Promise<Correction[]> {
   const { db } = context;
   const endedAt = { gt: secondsAfter(new Date(), -RECENT_SECONDS) };
-  const plan = { AND: [await visiblePlans(context), await readablePlans(context)] };
+  const plan = await readablePlans(context);
   const newest = (where: Prisma.StepWhereInput) =>
     db.step.findMany({
       where: { ...where, plan, connection: { app: { removedAt: null } } },

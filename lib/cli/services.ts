@@ -1,3 +1,5 @@
+import { followEvents } from "@/lib/audit/record-event";
+import { assessUpgradedPlans, reassessOpenPlans } from "@/lib/plans/rules/applied-rules";
 import { CallLog } from "@/lib/audit/call-log";
 import { Connectors } from "@/lib/connectors/protocols";
 import { Dispatcher } from "@/lib/executor/dispatcher";
@@ -34,6 +36,8 @@ export async function startServices(config: Config, reach: Reach = () => {}): Pr
       stopping: stopper.signal,
     };
     const dispatcher = new Dispatcher({ ...services, reach });
+    followEvents(reassessOpenPlans);
+    await assessUpgradedPlans(platform.database);
     const stopNotifier = await startNotifier(services);
     await dispatcher.start();
     await startExpiry(services);

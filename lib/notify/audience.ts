@@ -5,7 +5,7 @@ import { loadSteps, type Plan, WITH_CALLER } from "@/lib/plans/plan";
 import { planFactsOf } from "@/lib/plans/rules/match-rules";
 import { assess, barToVoting, loadApprovers } from "@/lib/plans/rules/requirements";
 import { loadRules } from "@/lib/plans/rules/rule";
-import { maySeeAll } from "@/lib/plans/views/view";
+import { mayDecide } from "@/lib/plans/visibility";
 import type { TenantScope } from "@/lib/platform/database/database";
 import type { Tables } from "@/lib/platform/database/tenant";
 import type { Item } from "./notice";
@@ -24,7 +24,7 @@ export async function topicsOf(db: Tables, items: readonly Item[]): Promise<Topi
 export function concerns(member: Member, { item, plan }: Topic): boolean {
   if (item.event === "plan.awaiting" && plan?.approval !== "awaiting") return false;
   if (!servesCustomer(member, item.customer ?? null)) return false;
-  if (item.audience === "approvers") return holds(member, "approvals.decide") && (!plan || maySeeAll(member, plan));
+  if (item.audience === "approvers") return plan ? mayDecide(member, plan) : holds(member, "approvals.decide");
   if (item.audience === "owner" && !item.principal) return holds(member, "config.apply");
   return member.email === item.principal;
 }

@@ -1,5 +1,5 @@
 import { loadMember, type Member } from "@/lib/access/member";
-import { maySeeAll } from "@/lib/plans/views/view";
+import { viewerOf } from "@/lib/plans/visibility";
 import { concerns, type Topic, topicsOf } from "./audience";
 import { itemsOf, type NoticeRow } from "./notice";
 import { headline, linkTo, oneLine, outline, type Telling } from "./words";
@@ -11,7 +11,7 @@ const MOST_LISTED = 20;
 
 /** Only for a reader who may read the records, and who has shown that the address is theirs by signing in. */
 async function recordsOf({ db }: Telling, reader: Member, { item, plan }: Topic): Promise<string> {
-  if (!plan || !reader.accountId || !maySeeAll(reader, plan)) return "";
+  if (!plan || !reader.accountId || !viewerOf(reader, plan).seesAll) return "";
   const steps = await db.step.findMany({
     where: { planId: plan.id, index: item.step, status: { not: "excluded" }, targetLabel: { not: null } },
     select: { targetLabel: true },

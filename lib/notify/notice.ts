@@ -5,7 +5,7 @@ import type { NoticeEvent } from "./subscription";
 
 export type NoticeRow = Prisma.NoticeGetPayload<object>;
 
-/** "owner" is whoever can authorize a Connection again. */
+/** "owner" is whoever can authorize a Connection again, or change a rule. */
 export type Audience = "approvers" | "principal" | "owner";
 
 /** One thing to tell of. It holds no value of any record. */
@@ -16,6 +16,7 @@ export type Item = {
   plan_id?: string;
   step?: number;
   connection?: string;
+  rule?: string;
   principal?: string;
   customer?: string | null;
 };

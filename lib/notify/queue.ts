@@ -9,6 +9,7 @@ import type { NoticeEvent, Subscription } from "./subscription";
 type EventItem = Item & { event: NoticeEvent };
 
 function noticeEventOf({ type, planId, outcome }: AuditEvent, all: readonly AuditEvent[]): NoticeEvent | null {
+  if (type === "budget.exceeded") return type;
   if (type === "plan.approved" || type === "plan.ended" || type === "connection.needs_authorization") return type;
   if (type === "step.ended" && outcome === "unknown") return "step.unknown";
   if (type !== "plan.proposed" && type !== "plan.revised") return null;
@@ -18,12 +19,15 @@ function noticeEventOf({ type, planId, outcome }: AuditEvent, all: readonly Audi
 }
 
 function itemsFrom(events: readonly AuditEvent[]): EventItem[] {
-  return events.flatMap((audited) => {
+  return events.flatMap((audited): EventItem[] => {
     const event = noticeEventOf(audited, events);
     if (!event) return [];
+    const at = new Date().toISOString();
+    // A budget is the rule's, whoever's Plan it was that found it spent.
+    if (event === "budget.exceeded") return [{ event, at, rule: audited.actor.name }];
     const { planId, connection, principal, customer, data } = audited;
     const step = event === "step.unknown" ? Number(data?.index) : undefined;
-    return [{ event, at: new Date().toISOString(), plan_id: planId, step, connection, principal, customer }];
+    return [{ event, at, plan_id: planId, step, connection, principal, customer }];
   });
 }
 
@@ -35,7 +39,7 @@ function webhookNotices(item: Item, subscriptions: readonly Subscription[]): New
 
 function mailItems(item: Item, subscriptions: readonly Subscription[]): Item[] {
   const audiences = new Set<Audience>(subscriptions.flatMap(({ email }) => email ?? []));
-  if (item.event === "connection.needs_authorization") audiences.add("owner");
+  if (item.event === "connection.needs_authorization" || item.event === "budget.exceeded") audiences.add("owner");
   return [...audiences].map((audience) => ({ ...item, audience }));
 }
 

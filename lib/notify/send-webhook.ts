@@ -22,7 +22,8 @@ async function standardBody(telling: Telling, topic: Topic): Promise<object> {
     expires_at: iso(plan.expiresAt),
     counts: await countSteps(telling.db, plan.id),
   };
-  const data = { tenant: telling.tenant.slug, url, plan: about, step: item.step, connection: item.connection };
+  const { step, connection, rule } = item;
+  const data = { tenant: telling.tenant.slug, url, plan: about, step, connection, rule };
   return { type: item.event, timestamp: item.at, data };
 }
 

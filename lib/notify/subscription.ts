@@ -5,6 +5,7 @@ export const NOTICE_EVENTS = [
   "plan.approved",
   "plan.ended",
   "step.unknown",
+  "budget.exceeded",
   "connection.needs_authorization",
 ] as const;
 export type NoticeEvent = (typeof NOTICE_EVENTS)[number];

@@ -17,12 +17,14 @@ export function oneLine(text: string, longest: number): string {
 export function linkTo({ config, tenant }: Telling, { item, plan }: Topic): string {
   const base = `${config.publicUrl}/t/${tenant.slug}`;
   if (plan) return `${base}/plans/${plan.id}`;
+  if (item.rule) return `${base}/rules`;
   return item.connection ? `${base}/connections/${item.connection}` : `${base}/notifications`;
 }
 
 export function headline({ item, plan }: Topic): string {
   if (item.event === "connection.needs_authorization")
     return `The Connection ${item.connection} must be authorized again`;
+  if (item.event === "budget.exceeded") return `The rule ${item.rule} has too little budget left for a Plan`;
   if (!plan) return "This is a test notice";
   const whose = `${plan.agent.name} for ${plan.principal.email}`;
   if (item.event === "plan.awaiting") return `A Plan by ${whose} awaits review`;
@@ -35,6 +37,7 @@ export function headline({ item, plan }: Topic): string {
 
 /** Such as "note.update × 47, note.delete". It holds no value of any record. */
 export async function outline({ db }: Telling, { item, plan }: Topic): Promise<string> {
+  if (item.rule) return "Each Plan that its budget does not cover needs a person. You are told once in the budget's time.";
   if (!plan) return item.connection ? "Its App refused the credential, so calls through it fail." : "It arrived.";
   const groups = await db.step.groupBy({
     by: ["operation"],

@@ -1,3 +1,4 @@
+import { auditReaderOf } from "@/lib/plans/visibility";
 import { z } from "zod";
 import { eventViewSchema } from "@/lib/audit/event-view";
 import { EXPORT_FORMATS, exportEvents } from "@/lib/audit/export-events";
@@ -14,9 +15,9 @@ export const auditRoutes = [
     permission: "audit.read",
     input: eventQuerySchema,
     output: z.object({ events: z.array(eventViewSchema), next_cursor: z.string().nullable() }),
-    async handle({ db, member, callLog }, query) {
-      await callLog.flush();
-      return listEvents(db, member.customers, query);
+    async handle(context, query) {
+      await context.callLog.flush();
+      return listEvents(context.db, auditReaderOf(context), query);
     },
   }),
   route({
@@ -26,7 +27,8 @@ export const auditRoutes = [
     permission: "audit.read",
     input: eventFiltersSchema.extend({ format: z.enum(["jsonl", "csv"]).default("jsonl") }),
     output: "reply",
-    async handle({ db, tenant, member, actor, callLog }, { format, ...filters }) {
+    async handle(context, { format, ...filters }) {
+      const { db, tenant, actor, callLog } = context;
       await callLog.flush();
       await db.transaction(async (tx) => recordEvent(tx, { type: "audit.exported", actor, data: { format, filters } }));
       const file = `${tenant.slug}-audit-${new Date().toISOString().slice(0, 10)}.${format}`;
@@ -34,7 +36,7 @@ export const auditRoutes = [
         "content-type": EXPORT_FORMATS[format].contentType,
         "content-disposition": `attachment; filename="${file}"`,
       };
-      return { status: 200, headers, body: exportEvents(db, member.customers, filters, format) };
+      return { status: 200, headers, body: exportEvents(db, auditReaderOf(context), filters, format) };
     },
   }),
   route({

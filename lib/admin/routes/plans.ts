@@ -96,7 +96,7 @@ export const planRoutes = [
     method: "POST",
     path: `${TENANT}/plans/{id}/decision`,
     summary: "Approve or reject a Plan, naming the hash that you saw",
-    permission: "approvals.decide",
+    permission: "member",
     input: decisionSchema,
     output: answerSchema,
     handle: async (context, vote, { params, request }) =>
@@ -106,7 +106,7 @@ export const planRoutes = [
     method: "POST",
     path: `${TENANT}/plans/{id}/revise`,
     summary: "Exclude or edit Steps. The Plan gets a new hash, and earlier votes are cleared",
-    permission: "approvals.decide",
+    permission: "member",
     input: revisionSchema,
     output: answerSchema,
     handle: async (context, revision, { params, request }) =>
@@ -126,7 +126,7 @@ export const planRoutes = [
     method: "POST",
     path: `${TENANT}/plans/{id}/repropose`,
     summary: "Make a new Plan of the Steps that wrote nothing",
-    permission: "approvals.decide",
+    permission: "member",
     input: noInput,
     output: answerSchema.extend({ left_out: leftOutSchema }),
     async handle(context, _, { params, request }) {
@@ -138,7 +138,7 @@ export const planRoutes = [
     method: "POST",
     path: `${TENANT}/plans/{id}/undo`,
     summary: "Make a new Plan that reverses the Steps that succeeded",
-    permission: "approvals.decide",
+    permission: "member",
     input: noInput,
     output: answerSchema.extend({
       not_undone: leftOutSchema,
@@ -155,7 +155,7 @@ export const planRoutes = [
     method: "POST",
     path: `${TENANT}/plans/{id}/steps/{index}/settle`,
     summary: "Record whether an unknown Step was applied",
-    permission: "approvals.decide",
+    permission: "member",
     input: settlementSchema,
     output: answerSchema,
     handle: async (context, found, { params, request }) =>

@@ -1,22 +1,19 @@
 import type { Member, MemberContext } from "@/lib/access/member";
 import type { Actor } from "@/lib/audit/event";
-import { loadRun } from "@/lib/bindings/run";
-import { loadSteps, lockPlan, OPEN, type Plan } from "@/lib/plans/plan";
-import { mayDecide, type PlanFacts, planFactsOf } from "@/lib/plans/rules/match-rules";
-import { findVisiblePlan } from "@/lib/plans/visibility";
+import { lockPlan, OPEN, type Plan } from "@/lib/plans/plan";
+import { findVisiblePlan, mayDecide } from "@/lib/plans/visibility";
 import type { Prisma } from "@/lib/platform/database/rows";
 import type { TenantDb, Tx } from "@/lib/platform/database/tenant";
 import { Problem } from "@/lib/platform/errors";
 import { closePlan } from "./transitions";
 
-export function mayCancel(member: Member, facts: PlanFacts): boolean {
-  return member.id === facts.plan.principalId || mayDecide(member, facts);
+export function mayCancel(member: Member, plan: Plan): boolean {
+  return member.id === plan.principalId || mayDecide(member, plan);
 }
 
 export async function cancelAsMember(context: MemberContext, id: string): Promise<Plan> {
   const plan = await findVisiblePlan(context, id);
-  const facts = planFactsOf(plan, await loadRun(context, plan.runId), await loadSteps(context.db, id));
-  if (mayCancel(context.member, facts)) return cancelPlan(context.db, id, context.actor);
+  if (mayCancel(context.member, plan)) return cancelPlan(context.db, id, context.actor);
   throw new Problem("forbidden", "Only a Plan's principal, and those who may decide it, can cancel it.");
 }
 

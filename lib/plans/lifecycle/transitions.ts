@@ -1,9 +1,9 @@
-import type { Member } from "@/lib/access/member";
 import { type Actor, GATEWAY } from "@/lib/audit/event";
 import { recordEvent } from "@/lib/audit/record-event";
 import { aboutPlan, type LockedPlan, updatePlan } from "@/lib/plans/plan";
-import type { PlanFacts } from "@/lib/plans/rules/match-rules";
-import { type Assessment, isMet } from "@/lib/plans/rules/requirements";
+import { type Standing, storeAppliedRules } from "@/lib/plans/rules/applied-rules";
+import { spendBudgets } from "@/lib/plans/rules/budget";
+import { areMet, requirementsOf, takesStandingApproval } from "@/lib/plans/rules/requirements";
 import type { Rule } from "@/lib/plans/rules/rule";
 import { encode, type StepError } from "@/lib/plans/stored-step";
 import type { PlanStatus, StepRow, StepStatus } from "@/lib/platform/database/rows";
@@ -101,32 +101,35 @@ function decideByRule(locked: LockedPlan, rule: Rule, verdict: Vote["verdict"]):
   );
 }
 
+type Review = Standing & { steps: readonly StepRow[]; actor: Actor };
+
+/** Budgets are spent by the approval itself. A Plan that they do not cover is assessed again, as one for people. */
+async function withBudgetsSpent(before: LockedPlan, review: Review): Promise<[LockedPlan, Review]> {
+  const { assessment, approvers, facts } = review;
+  const isRejected = assessment.matched.some((rule) => rule.outcome === "reject");
+  if (isRejected || !takesStandingApproval(before.plan) || !areMet(assessment, approvers, facts)) return [before, review];
+  const locked = await spendBudgets(before, assessment);
+  const requirements = requirementsOf(locked.plan, assessment.matches);
+  return [locked, { ...review, assessment: { ...assessment, requirements } }];
+}
+
 /** After a proposal, an edit or a vote: rejects or approves the Plan if the rules and the votes now say so. */
-export async function applyRules(
-  { config }: Platform,
-  locked: LockedPlan,
-  review: {
-    steps: readonly StepRow[];
-    facts: PlanFacts;
-    assessment: Assessment;
-    approvers: readonly Member[];
-    actor: Actor;
-  },
-): Promise<LockedPlan> {
+export async function applyRules({ config }: Platform, before: LockedPlan, given: Review): Promise<LockedPlan> {
+  const [charged, review] = await withBudgetsSpent(before, given);
+  const locked = await storeAppliedRules(charged, review);
   const { tx, plan, now } = locked;
-  const { matched, requirements } = review.assessment;
+  const { matched } = review.assessment;
   const rejecting = matched.find((rule) => rule.outcome === "reject");
   if (rejecting) {
     await decideByRule(locked, rejecting, "reject");
     return closePlan(locked, "rejected", review.actor);
   }
-  if (!requirements.every((requirement) => isMet(requirement, review.approvers, review.facts))) {
+  if (!areMet(review.assessment, review.approvers, review.facts)) {
     await tx.enqueue("expire", (plan.expiresAt.getTime() - now.getTime()) / 1000);
     return locked;
   }
 
-  const standing =
-    plan.origin === "agent" && plan.revision === 1 ? matched.filter((rule) => rule.outcome === "approve") : [];
+  const standing = takesStandingApproval(plan) ? matched.filter((rule) => rule.outcome === "approve") : [];
   for (const rule of standing) await decideByRule(locked, rule, "approve");
   const actor: Actor =
     review.approvers.length === 0 && standing[0] ? { kind: "rule", name: standing[0].name } : review.actor;

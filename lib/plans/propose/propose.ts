@@ -1,11 +1,13 @@
 import { v7 as uuidv7 } from "uuid";
 import { recordEvent } from "@/lib/audit/record-event";
-import { readPermissionsOf } from "@/lib/calls/authorize";
+import { permissionsToSee } from "@/lib/plans/read-permissions";
+import { holdRules } from "@/lib/plans/rules/applied-rules";
 import type { CallContext } from "@/lib/calls/context";
 import type { Item } from "@/lib/plans/item";
 import { applyRules, expireIfOverdue } from "@/lib/plans/lifecycle/transitions";
 import {
   aboutPlan,
+  findPlan,
   type LockedPlan,
   loadSteps,
   lockPlan,
@@ -56,6 +58,7 @@ async function insertPlan(
   const { caller, run, tokenId, tool, config } = context;
   const now = await tx.now();
   const identity = { id, revision: 1, onError: proposal.onError ?? "stop" };
+  const source = proposal.source && (await findPlan(tx, { id: proposal.source.sourcePlanId }));
   const plan = await tx.plan.create({
     data: {
       ...identity,
@@ -69,7 +72,8 @@ async function insertPlan(
       traceparent: context.tracing.current(),
       hash: planHash(identity, run, drafts),
       reason: proposal.reason,
-      readPermissions: [...new Set(drafts.flatMap((draft) => readPermissionsOf(resourceOfStep(run, draft).resource)))],
+      readPermissions: [...new Set(drafts.flatMap((draft) => permissionsToSee(resourceOfStep(run, draft))))],
+      privateTo: source?.privateTo,
       createdAt: now,
       expiresAt: secondsAfter(now, config.limits.review_seconds),
     },
@@ -121,6 +125,7 @@ export async function propose(context: CallContext, proposal: Proposal): Promise
     throw error;
   }
   return db.transaction(async (tx) => {
+    await holdRules(tx);
     await tx.lock(fingerprint.dedupeHash ?? fingerprint.contentHash);
     const rival = await findRepeated(tx, caller, fingerprint);
     if (rival) return { plan: requireSameContent(rival, fingerprint), repeated: true };

@@ -1,14 +1,12 @@
 import type { MemberContext } from "@/lib/access/member";
 import { enterRun } from "@/lib/bindings/admit";
 import { loadCaller } from "@/lib/bindings/caller";
-import { loadRun } from "@/lib/bindings/run";
 import type { CallContext } from "@/lib/calls/context";
 import type { Item } from "@/lib/plans/item";
 import { loadSteps, type Plan } from "@/lib/plans/plan";
-import { mayDecide, planFactsOf } from "@/lib/plans/rules/match-rules";
 import { resourceOfStep } from "@/lib/plans/step";
 import { stored } from "@/lib/plans/stored-step";
-import { findVisiblePlan } from "@/lib/plans/visibility";
+import { barToDeciding, findPlanToDecide } from "@/lib/plans/visibility";
 import type { StepRow } from "@/lib/platform/database/rows";
 import { Problem } from "@/lib/platform/errors";
 import type { Services } from "@/lib/services";
@@ -18,14 +16,10 @@ export interface ReviewerContext extends Services, MemberContext {}
 
 /** For what a member does to a Plan after review: they must be one who could have decided it. */
 export async function findDecidablePlan(context: MemberContext, id: string): Promise<{ plan: Plan; steps: StepRow[] }> {
-  const plan = await findVisiblePlan(context, id);
-  const steps = await loadSteps(context.db, id);
-  const facts = planFactsOf(plan, await loadRun(context, plan.runId), steps);
-  if (mayDecide(context.member, facts)) return { plan, steps };
-  throw new Problem(
-    "forbidden",
-    `This needs ${facts.readPermissions.join(", ")}. Ask an owner for a role that holds it.`,
-  );
+  const plan = await findPlanToDecide(context, id);
+  const bar = barToDeciding(context.member, plan);
+  if (bar) throw new Problem("forbidden", bar);
+  return { plan, steps: await loadSteps(context.db, id) };
 }
 
 /**

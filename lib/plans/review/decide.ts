@@ -6,7 +6,7 @@ import { type LockedPlan, loadSteps, lockPlan, type Plan } from "@/lib/plans/pla
 import { type PlanFacts, planFactsOf } from "@/lib/plans/rules/match-rules";
 import { type Assessment, areMet, assess, barToVoting, loadApprovers } from "@/lib/plans/rules/requirements";
 import { loadRules } from "@/lib/plans/rules/rule";
-import { findVisiblePlan } from "@/lib/plans/visibility";
+import { findPlanToDecide } from "@/lib/plans/visibility";
 import type { StepRow } from "@/lib/platform/database/rows";
 import { Verdict } from "@/lib/platform/database/rows";
 import { Problem } from "@/lib/platform/errors";
@@ -52,7 +52,7 @@ export async function openForReview(
 
 export async function decide(context: MemberContext, id: string, vote: z.output<typeof decisionSchema>): Promise<Plan> {
   const { member, actor } = context;
-  const run = await loadRun(context, (await findVisiblePlan(context, id)).runId);
+  const run = await loadRun(context, (await findPlanToDecide(context, id)).runId);
   const { plan } = await context.db.transaction(async (tx) => {
     const locked = await lockPlan(tx, id);
     const { voter, ...review } = await openForReview(locked, run, member, vote.hash);

@@ -32,7 +32,7 @@ const partsSchema = z.object({
   operations: z.array(z.string()).optional().catch(undefined),
   when: z.string().max(4_000).optional().catch(undefined),
   approvers: z
-    .object({ roles: z.array(z.string()) })
+    .object({ roles: z.array(z.string()).optional() })
     .optional()
     .catch(undefined),
 });

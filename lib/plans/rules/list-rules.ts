@@ -1,3 +1,4 @@
+import { spentOf } from "./budget";
 import { z } from "zod";
 import { loadRoles, type MemberContext } from "@/lib/access/member";
 import { holds } from "@/lib/access/permissions";
@@ -11,6 +12,7 @@ export const ruleListSchema = z.object({
       definition: ruleSchema,
       author: z.string().nullable().describe("Null once they are no longer a member."),
       lapsed: z.boolean().describe("A standing approval whose author may no longer decide. It is skipped."),
+      spent: z.int().nullable().describe("How many Steps count against its budget now. Null without one."),
     }),
   ),
   choices: z
@@ -20,17 +22,24 @@ export const ruleListSchema = z.object({
 export type RuleList = z.output<typeof ruleListSchema>;
 
 export async function listRules(context: MemberContext): Promise<RuleList> {
+  const { db } = context;
   const targets = await loadRuleTargets(context);
-  return {
-    rules: (await loadRules(context.db)).map(({ author, authorId: _, ...definition }) => ({
+  const now = await db.now();
+  const rules: RuleList["rules"] = [];
+  for (const { author, authorId: _, ...definition } of await loadRules(db)) {
+    rules.push({
       definition,
       author: author?.email ?? null,
       lapsed: definition.outcome === "approve" && !(author && holds(author, "approvals.decide")),
-    })),
+      spent: definition.budget ? await spentOf(db, definition.name, definition.budget, now) : null,
+    });
+  }
+  return {
+    rules,
     choices: {
       connections: unique(targets.map(({ crn }) => crn)),
       operations: unique(targets.map(({ operation }) => operation.name)),
-      roles: [...(await loadRoles(context.db)).keys()],
+      roles: [...(await loadRoles(db)).keys()],
     },
   };
 }

@@ -1,9 +1,8 @@
-import { type Member, servesCustomer } from "@/lib/access/member";
-import { holds, holdsAll } from "@/lib/access/permissions";
+import { servesCustomer } from "@/lib/access/member";
+import { holds } from "@/lib/access/permissions";
 import type { Run } from "@/lib/bindings/run";
-import { readPermissionsOf } from "@/lib/calls/authorize";
 import type { Plan } from "@/lib/plans/plan";
-import { resourceOfStep } from "@/lib/plans/step";
+import { lackingToSee } from "@/lib/plans/read-permissions";
 import { findRefs } from "@/lib/plans/step-refs";
 import { stored } from "@/lib/plans/stored-step";
 import type { StepRow } from "@/lib/platform/database/rows";
@@ -15,8 +14,6 @@ import { covers, type Rule } from "./rule";
 export interface PlanFacts {
   readonly plan: Plan;
   readonly run: Run;
-  /** What a member must hold to see all of its values. */
-  readonly readPermissions: readonly string[];
   /** CEL's `plan`. */
   readonly totals: JsonObject;
 }
@@ -28,6 +25,8 @@ export interface RuleMatch {
   readonly reads: Reads;
   /** The rules on the way whose condition gave neither true nor false. */
   readonly doubted: readonly Rule[];
+  /** The private rules that match it. An approving one counts even where doubt or a lapse keeps it from approving. */
+  readonly privateUnder: readonly Rule[];
 }
 
 type Outline = Pick<StepRow, "binding" | "operation" | "kind" | "status">;
@@ -38,7 +37,6 @@ export function planFactsOf(plan: Plan, run: Run, steps: readonly Outline[]): Pl
   return {
     plan,
     run,
-    readPermissions: [...new Set(steps.flatMap((step) => readPermissionsOf(resourceOfStep(run, step).resource)))],
     totals: {
       steps: included.length,
       creates: count("create"),
@@ -50,13 +48,11 @@ export function planFactsOf(plan: Plan, run: Run, steps: readonly Outline[]): Pl
   };
 }
 
-/** What every voter needs, whatever the rules. */
-export function mayDecide(member: Member, { plan, readPermissions }: PlanFacts): boolean {
-  return (
-    holds(member, "approvals.decide") &&
-    holdsAll(member, readPermissions) &&
-    servesCustomer(member, plan.customer?.key ?? null)
-  );
+/** A standing approval is its author's vote, and lapses with their right to cast it. */
+function hasLapsed({ outcome, author }: Rule, plan: Plan): boolean {
+  if (outcome !== "approve") return false;
+  if (!author || !holds(author, "approvals.decide")) return true;
+  return lackingToSee(author, plan.readPermissions).length > 0 || !servesCustomer(author, plan.customer?.key ?? null);
 }
 
 function overlaps(reads: Reads, unknown: Reads): boolean {
@@ -84,21 +80,25 @@ export function matchRules(
   const crn = facts.run.bindings.get(step.binding)?.crn ?? "";
   let reads: Reads = [];
   const doubted: Rule[] = [];
-  for (const rule of rules) {
-    if (!covers(rule, crn, step.operation)) continue;
-    // A standing approval is its author's vote, and lapses with their right to cast it.
-    if (rule.outcome === "approve" && !(rule.author && mayDecide(rule.author, facts))) continue;
-    if (rule.when === undefined) return { rule, reads, doubted };
-
-    const condition = conditionOf(rule.when);
+  const privateUnder: Rule[] = [];
+  function test(when: string): boolean | null {
+    const condition = conditionOf(when);
     const { input, unsettled } = stored.content(step);
     const awaited = Object.entries(input).flatMap(([field, value]) => (findRefs(value).length > 0 ? [field] : []));
     const isKnown = !overlaps(condition.reads.input, awaited) && !overlaps(condition.reads.record, unsettled);
-    const result = isKnown ? condition.test(variablesFor(facts, input, step.record)) : null;
     reads = reads === true || condition.reads.record === true ? true : [...reads, ...condition.reads.record];
-    if (result === null) doubted.push(rule);
-    // Doubt never approves: an approving rule is skipped, and any other counts as matched.
-    if (result ?? rule.outcome !== "approve") return { rule, reads, doubted };
+    return isKnown ? condition.test(variablesFor(facts, input, step.record)) : null;
   }
-  return { rule: null, reads, doubted };
+
+  for (const rule of rules) {
+    if (!covers(rule, crn, step.operation)) continue;
+    const lapsed = hasLapsed(rule, facts.plan);
+    if (lapsed && !rule.private) continue;
+    const result = rule.when === undefined || test(rule.when);
+    if (result === null) doubted.push(rule);
+    if (rule.private && result !== false) privateUnder.push(rule);
+    // Doubt never approves: an approving rule is skipped, and any other counts as matched.
+    if (!lapsed && (result ?? rule.outcome !== "approve")) return { rule, reads, doubted, privateUnder };
+  }
+  return { rule: null, reads, doubted, privateUnder };
 }

@@ -27,6 +27,7 @@ export const replaySchema = z.object({
       name: z.string(),
       plans: z.number().describe("In how many Plans it was the first match of a Step."),
       doubted_steps: z.number().describe("For how many Steps its condition failed, or read a value not yet known."),
+      over_budget: z.number().describe("How many of those Plans its budget would have left to people."),
     }),
   ),
   disagreements: z

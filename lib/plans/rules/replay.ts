@@ -4,12 +4,14 @@ import { dropHidden } from "@/lib/contract/hidden";
 import { collect } from "@/lib/contract/values";
 import { WITH_CALLER } from "@/lib/plans/plan";
 import { resourceOfStep } from "@/lib/plans/step";
+import { loadStepsAt } from "@/lib/plans/step-revisions";
 import { encode, stored } from "@/lib/plans/stored-step";
 import { titleOf } from "@/lib/plans/views/title";
-import { readablePlans, visiblePlans } from "@/lib/plans/visibility";
+import { readablePlans, viewerOf } from "@/lib/plans/visibility";
 import type { Prisma, StepRow } from "@/lib/platform/database/rows";
 import { type JsonObject, own } from "@/lib/platform/json";
-import { iso } from "@/lib/platform/time";
+import { iso, secondsAfter } from "@/lib/platform/time";
+import { type Charge, chargesOf } from "./budget";
 import { conditionOf } from "./condition";
 import { planFactsOf } from "./match-rules";
 import type { Fate, Replay } from "./replay-schemas";
@@ -23,6 +25,29 @@ const MOST_DISAGREEMENTS = 20;
 
 const WITH_HISTORY = { ...WITH_CALLER, decisions: true, steps: { orderBy: { index: "asc" } } } as const;
 type PastPlan = Prisma.PlanGetPayload<{ include: typeof WITH_HISTORY }>;
+type Outcome = RuleDefinition["outcome"];
+
+/** What the draft makes of one Plan, before budgets. */
+interface Trial {
+  readonly at: Date;
+  readonly fate: Fate;
+  readonly outcome: Outcome;
+  readonly matched: readonly Rule[];
+  /** A rule is here once for each Step. */
+  readonly doubted: readonly Rule[];
+  readonly charges: readonly Charge[];
+  readonly disagreement: Replay["disagreements"][number] | null;
+}
+
+const AGAINST: Record<Outcome, Fate[]> = {
+  approve: ["rejected", "changed"],
+  reject: ["approved", "changed"],
+  review: [],
+};
+
+function isChanged(step: StepRow): boolean {
+  return step.edited || step.status === "excluded";
+}
 
 function fateOf({ approval, deadline, decisions, steps }: PastPlan): Fate {
   const byPeople = (verdict: string): boolean => decisions.some((vote) => vote.verdict === verdict && !vote.rule);
@@ -30,10 +55,10 @@ function fateOf({ approval, deadline, decisions, steps }: PastPlan): Fate {
   // Only approval sets a deadline, and a Plan may have been cancelled after it.
   if (deadline === null) return "dropped";
   if (!byPeople("approve")) return "approved_by_rule";
-  return steps.some((step) => step.edited || step.status === "excluded") ? "changed" : "approved";
+  return steps.some(isChanged) ? "changed" : "approved";
 }
 
-/** With its exclusion undone, and without fields that have been hidden since, which a condition could spell out. */
+/** Not yet run, and without fields that have been hidden since, which a condition could spell out. */
 function asProposed(run: Run, step: StepRow): StepRow {
   const { hidden, dropped } = resourceOfStep(run, step).resource;
   const content = stored.content(step);
@@ -54,34 +79,78 @@ function valuesRead({ when }: Rule, step: StepRow): JsonObject {
   });
 }
 
-function replayPlan(context: MemberContext, rules: readonly Rule[], plan: PastPlan, run: Run, replay: Replay): void {
-  const steps = plan.steps.map((step) => asProposed(run, step));
-  const { matches, matched, requirements } = assess(planFactsOf({ ...plan, revision: 1 }, run, steps), rules, steps);
+/** Rules meet what the agent proposed, and not what a reviewer made of it. */
+async function tryPlan(context: MemberContext, rules: readonly Rule[], plan: PastPlan): Promise<Trial> {
+  const run = await loadRun(context, plan.runId);
+  const proposed = plan.revision === 1 ? plan.steps : await loadStepsAt(context.db, plan.id, 1);
+  const steps = proposed.map((step) => asProposed(run, step));
+  const assessment = assess(planFactsOf({ ...plan, revision: 1, overBudget: null }, run, steps), rules, steps);
+  const { matches, matched, requirements } = assessment;
   const rejecting = matched.find((rule) => rule.outcome === "reject");
   const outcome = rejecting ? "reject" : requirements.length === 0 ? "approve" : "review";
   const fate = fateOf(plan);
-  replay.plans++;
-  replay.outcomes[outcome][fate] = (replay.outcomes[outcome][fate] ?? 0) + 1;
-  const doubts = [...matches.values()].flatMap((match) => match.doubted);
-  for (const counts of replay.rules) {
-    if (matched.some((rule) => rule.name === counts.name)) counts.plans++;
-    counts.doubted_steps += doubts.filter((rule) => rule.name === counts.name).length;
+
+  function findDisagreement(): Trial["disagreement"] {
+    const telling = rejecting ? steps.find(({ index }) => matches.get(index)?.rule === rejecting) : (steps[plan.steps.findIndex(isChanged)] ?? steps[0]);
+    const rule = telling && matches.get(telling.index)?.rule;
+    if (!rule) return null;
+    const title = titleOf(viewerOf(context.member, plan), run, steps, steps[0]);
+    const about = { plan_id: plan.id, title, created_at: iso(plan.createdAt) };
+    return { ...about, outcome, fate, rule: rule.name, values: valuesRead(rule, telling) };
   }
 
-  const against: Record<typeof outcome, Fate[]> = {
-    approve: ["rejected", "changed"],
-    reject: ["approved", "changed"],
-    review: [],
+  return {
+    at: plan.createdAt,
+    fate,
+    outcome,
+    matched,
+    doubted: [...matches.values()].flatMap((match) => match.doubted),
+    charges: chargesOf(assessment),
+    disagreement: AGAINST[outcome].includes(fate) ? findDisagreement() : null,
   };
-  if (!against[outcome].includes(fate) || replay.disagreements.length === MOST_DISAGREEMENTS) return;
-  const telling = rejecting
-    ? steps.find(({ index }) => matches.get(index)?.rule === rejecting)
-    : (steps[plan.steps.findIndex((step) => step.edited || step.status === "excluded")] ?? steps[0]);
-  const rule = telling && matches.get(telling.index)?.rule;
-  if (!rule) return;
-  const title = titleOf(context.member, run, steps, steps[0]);
-  const about = { plan_id: plan.id, title, created_at: iso(plan.createdAt) };
-  replay.disagreements.push({ ...about, outcome, fate, rule: rule.name, values: valuesRead(rule, telling) });
+}
+
+/** The rules whose budget would not have covered each Plan. `trials` is newest first. */
+function findShortfalls(trials: readonly Trial[]): Map<Trial, string[]> {
+  const shortfalls = new Map<Trial, string[]>();
+  const paid: (Charge & { at: Date })[] = [];
+  for (const trial of trials.toReversed()) {
+    const { at, outcome, fate, charges } = trial;
+    const isApproved = outcome === "approve" || (outcome === "review" && fate === "approved");
+    if (!isApproved) continue;
+    const short = charges.filter(({ rule, budget, steps }) => {
+      const since = secondsAfter(at, -budget.per_seconds);
+      const recent = paid.filter((earlier) => earlier.rule === rule && earlier.at > since);
+      return recent.reduce((sum, earlier) => sum + earlier.steps, steps) > budget.steps;
+    });
+    if (short.length > 0) shortfalls.set(trial, short.map(({ rule }) => rule));
+    else paid.push(...charges.map((charge) => ({ ...charge, at })));
+  }
+  return shortfalls;
+}
+
+function sumUp(rules: readonly Rule[], trials: readonly Trial[], olderThan: Date | null): Replay {
+  const shortfalls = findShortfalls(trials);
+  const outcomes: Replay["outcomes"] = { approve: {}, review: {}, reject: {} };
+  for (const trial of trials) {
+    const fates = outcomes[shortfalls.has(trial) ? "review" : trial.outcome];
+    fates[trial.fate] = (fates[trial.fate] ?? 0) + 1;
+  }
+  const doubts = trials.flatMap(({ doubted }) => doubted);
+  return {
+    plans: trials.length,
+    older_than: iso(olderThan),
+    outcomes,
+    rules: rules.map((rule) => ({
+      name: rule.name,
+      plans: trials.filter(({ matched }) => matched.includes(rule)).length,
+      doubted_steps: doubts.filter((doubted) => doubted === rule).length,
+      over_budget: [...shortfalls.values()].filter((names) => names.includes(rule.name)).length,
+    })),
+    disagreements: trials
+      .flatMap((trial) => (shortfalls.has(trial) ? [] : (trial.disagreement ?? [])))
+      .slice(0, MOST_DISAGREEMENTS),
+  };
 }
 
 /**
@@ -94,17 +163,11 @@ export async function replayRules(context: MemberContext, draft: readonly RuleDe
   const author = { ...member, permissions: ["*"] };
   const rules = draft.map((rule) => ({ ...rule, author, authorId: author.id }));
   const where: Prisma.PlanWhereInput = {
-    AND: [await visiblePlans(context), await readablePlans(context)],
+    ...(await readablePlans(context)),
     origin: "agent",
     approval: { not: "awaiting" },
   };
-  const replay: Replay = {
-    plans: 0,
-    older_than: null,
-    outcomes: { approve: {}, review: {}, reject: {} },
-    rules: rules.map(({ name }) => ({ name, plans: 0, doubted_steps: 0 })),
-    disagreements: [],
-  };
+  const trials: Trial[] = [];
   let steps = 0;
   let last: PastPlan | undefined;
   for (;;) {
@@ -115,12 +178,11 @@ export async function replayRules(context: MemberContext, draft: readonly RuleDe
       take: PLANS_AT_ONCE,
     });
     for (const plan of plans) {
-      if (last && (replay.plans === MOST_PLANS || steps >= MOST_STEPS))
-        return { ...replay, older_than: iso(last.createdAt) };
-      replayPlan(context, rules, plan, await loadRun(context, plan.runId), replay);
+      if (last && (trials.length === MOST_PLANS || steps >= MOST_STEPS)) return sumUp(rules, trials, last.createdAt);
+      trials.push(await tryPlan(context, rules, plan));
       steps += plan.steps.length;
       last = plan;
     }
-    if (plans.length < PLANS_AT_ONCE) return replay;
+    if (plans.length < PLANS_AT_ONCE) return sumUp(rules, trials, null);
   }
 }

@@ -7,6 +7,21 @@ import { conditionFault } from "./condition";
 
 const patterns = z.array(text(500).min(1)).min(1, "Give at least one pattern, or leave the key out.");
 
+const secondsSchema = z
+  .int()
+  .min(1)
+  .max(365 * 24 * 60 * 60);
+
+const budgetSchema = z.strictObject({ steps: z.int().min(1).max(1_000_000), per_seconds: secondsSchema });
+export type Budget = z.output<typeof budgetSchema>;
+
+const approversSchema = z
+  .strictObject({
+    roles: z.array(nameSchema).min(1).optional(),
+    principal: z.boolean().optional().describe("The member for whom the agent acts may approve."),
+  })
+  .refine(({ roles, principal }) => roles || principal, 'Give "roles" or "principal: true", or leave the key out.');
+
 export const ruleSchema = z
   .strictObject({
     name: nameSchema,
@@ -21,21 +36,35 @@ export const ruleSchema = z
       .describe("A CEL condition over input, record, principal, customer, agent and plan."),
     outcome: z.enum(["approve", "review", "reject"]),
     approvals: z.int().min(1).max(20).optional(),
-    approvers: z.strictObject({ roles: z.array(nameSchema).min(1) }).optional(),
+    approvers: approversSchema.optional(),
     exclude_principal: z.boolean().optional(),
-    expires_after_seconds: z
-      .int()
-      .min(1)
-      .max(365 * 24 * 60 * 60)
-      .optional(),
+    expires_after_seconds: secondsSchema.optional(),
+    budget: budgetSchema.optional().describe("The most Steps that it approves in any such time. The rest go to people."),
+    private: z.boolean().optional().describe("Only the principal and the rule's approvers see the Plan's values."),
   })
   .refine((rule) => rule.outcome !== "approve" || rule.connections, {
     path: ["connections"],
     error: "A rule that approves by itself must name its Connections.",
   })
-  .refine((rule) => rule.outcome === "review" || !(rule.approvals || rule.approvers || rule.exclude_principal), {
+  .refine((rule) => rule.outcome === "review" || !(rule.approvals || rule.exclude_principal), {
     path: ["outcome"],
-    error: '"approvals", "approvers" and "exclude_principal" go only with the outcome "review".',
+    error: '"approvals" and "exclude_principal" go only with the outcome "review".',
+  })
+  .refine((rule) => rule.outcome === "review" || rule.private || !rule.approvers, {
+    path: ["outcome"],
+    error: '"approvers" goes only with the outcome "review", or with "private".',
+  })
+  .refine((rule) => rule.outcome === "approve" || !rule.budget, {
+    path: ["budget"],
+    error: 'A budget goes only with the outcome "approve".',
+  })
+  .refine((rule) => !(rule.approvers?.principal && rule.exclude_principal), {
+    path: ["exclude_principal"],
+    error: 'The principal cannot both approve and be excluded. Remove this or "approvers.principal".',
+  })
+  .refine(({ approvers, approvals = 1 }) => !approvers?.principal || approvers.roles || approvals === 1, {
+    path: ["approvals"],
+    error: 'The principal alone can give only one approval. Add "approvers.roles", or ask for one.',
   });
 export type RuleDefinition = z.output<typeof ruleSchema>;
 

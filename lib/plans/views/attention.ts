@@ -1,18 +1,17 @@
 import { z } from "zod";
 import type { MemberContext } from "@/lib/access/member";
-import { holds } from "@/lib/access/permissions";
 import { loadRun } from "@/lib/bindings/run";
 import { translator } from "@/lib/contract/records/describe";
 import { WITH_CALLER } from "@/lib/plans/plan";
 import { resourceOfStep } from "@/lib/plans/step";
 import { findRefs } from "@/lib/plans/step-refs";
-import { visiblePlans } from "@/lib/plans/visibility";
+import { mayDecide, viewerOf, visiblePlans } from "@/lib/plans/visibility";
 import { type Prisma, StepKind } from "@/lib/platform/database/rows";
 import { pageOf, pageQuery, timeSchema } from "@/lib/platform/schemas";
 import { iso } from "@/lib/platform/time";
 import { stepNamesSchema, stepViewSchema } from "./schemas";
 import { recordUrlOf, stepNamesOf } from "./step-names";
-import { maySeeAll, stepViewOf } from "./view";
+import { stepViewOf } from "./view";
 
 const concernSchema = z.enum(["unknown", "stale", "mismatched"]);
 export type Concern = z.output<typeof concernSchema>;
@@ -38,6 +37,7 @@ export const attentionStepSchema = stepViewSchema.extend({
   names: stepNamesSchema,
   record_url: z.string().nullable(),
   ended_at: timeSchema.nullable(),
+  private: z.boolean(),
   may_act: z.boolean().describe("Whether the reader may check, settle, dismiss and propose it again."),
 });
 export type AttentionStep = z.output<typeof attentionStepSchema>;
@@ -57,7 +57,8 @@ async function viewOf(
     name,
     translate(declared.label_key, label),
   ]);
-  const view = stepViewOf(member, run, step);
+  const viewer = viewerOf(member, plan);
+  const view = stepViewOf(viewer, run, step);
   const used = findRefs([view.parent, view.input]).map(({ ref }) => ref.$step);
   const sources =
     used.length > 0 ? await context.db.step.findMany({ where: { planId: plan.id, index: { in: used } } }) : [];
@@ -71,10 +72,11 @@ async function viewOf(
     app: binding.app.name,
     resource_title: translate(resource.titleKey, resource.title) ?? resource.key,
     labels: Object.fromEntries(labels.filter(([, label]) => label)),
-    names: stepNamesOf(member, run, step, view, (index) => sources.find((source) => source.index === index)),
+    names: stepNamesOf(viewer, run, step, view, (index) => sources.find((source) => source.index === index)),
     record_url: recordUrlOf(run, step, view),
     ended_at: iso(step.endedAt),
-    may_act: holds(member, "approvals.decide") && maySeeAll(member, plan),
+    may_act: mayDecide(member, plan),
+    private: plan.privateTo.length > 0,
   };
 }
 

@@ -15,7 +15,7 @@ import { reviewReader } from "@/lib/plans/review/review-reader";
 import { noSuchStep } from "@/lib/plans/review/settle";
 import { knownParentOf, resourceOfStep } from "@/lib/plans/step";
 import { attemptPayload, parseAttempt, stored } from "@/lib/plans/stored-step";
-import { findVisiblePlan } from "@/lib/plans/visibility";
+import { findVisiblePlan, PRIVATE_PLAN, viewerOf } from "@/lib/plans/visibility";
 import { AttemptOutcome, type StepRow } from "@/lib/platform/database/rows";
 import { Problem } from "@/lib/platform/errors";
 import { stringifyJson } from "@/lib/platform/json";
@@ -49,6 +49,7 @@ type Found = { plan: Plan; step: StepRow; resource: Resource; name: string; key:
 
 async function findReadableStep(context: MemberContext, planId: string, index: number): Promise<Found> {
   const plan = await findVisiblePlan(context, planId);
+  if (viewerOf(context.member, plan).isShutOut) throw new Problem("forbidden", PRIVATE_PLAN);
   const step = await context.db.step.findFirst({ where: { planId, index } });
   if (!step) throw noSuchStep();
   const { resource, name, key } = resourceOfStep(await loadRun(context, plan.runId), step);

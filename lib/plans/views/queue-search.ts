@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { MemberContext } from "@/lib/access/member";
 import { type Plan, WITH_CALLER } from "@/lib/plans/plan";
-import { readablePlans, visiblePlans } from "@/lib/plans/visibility";
+import { plansClosedTo, readablePlans, visiblePlans } from "@/lib/plans/visibility";
 import { Approval, PlanStatus, type Prisma } from "@/lib/platform/database/rows";
 import { idPageQuery, pageOf, text } from "@/lib/platform/schemas";
 
@@ -39,7 +39,8 @@ async function matching(
     OR: [
       { agent: { name: contains } },
       { principal: { email: contains } },
-      inSteps({ operation: contains }, { recordId: search }),
+      inSteps({ operation: contains }),
+      { NOT: await plansClosedTo(context), ...inSteps({ recordId: search }) },
       { ...(await readablePlans(context)), OR: [{ reason: contains }, inSteps({ targetLabel: contains })] },
     ],
   };

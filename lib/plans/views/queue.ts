@@ -2,7 +2,7 @@ import type { MemberContext } from "@/lib/access/member";
 import { loadRun, type Run } from "@/lib/bindings/run";
 import type { Plan } from "@/lib/plans/plan";
 import { resourceOfStep } from "@/lib/plans/step";
-import { visiblePlans } from "@/lib/plans/visibility";
+import { mayDecide, viewerOf, visiblePlans } from "@/lib/plans/visibility";
 import { findPage, type QueueQuery } from "./queue-search";
 import type { QueuedPlan } from "./schemas";
 import { type FirstStep, type StepGroup, titleOf } from "./title";
@@ -22,10 +22,12 @@ export function queuedPlanOf(
   for (const { kind, status, _count = 1 } of groups) if (status !== "excluded") totals[kind] += _count;
   return {
     ...summaryOf(config.publicUrl, tenant.slug, member, plan, countsOf(groups)),
-    title: titleOf(member, run, groups, first),
+    title: titleOf(viewerOf(member, plan), run, groups, first),
     apps: [...new Set(groups.map((group) => resourceOfStep(run, group).binding.app.name))],
     totals,
     origin: plan.origin,
+    private: plan.privateTo.length > 0,
+    may_decide: mayDecide(member, plan),
     approved_by: [...approvedBy],
   };
 }

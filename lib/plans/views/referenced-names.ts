@@ -1,3 +1,4 @@
+import { viewerOf } from "@/lib/plans/visibility";
 import { loadRun } from "@/lib/bindings/run";
 import { readersFor } from "@/lib/calls/app-reader";
 import { unique } from "@/lib/contract/values";
@@ -78,7 +79,8 @@ export async function completeNames(
 export async function referencedNamesOf(context: ReviewerContext, plan: Plan): Promise<ReferencedNames[]> {
   const run = await loadRun(context, plan.runId);
   const steps = await loadSteps(context.db, plan.id);
-  const unnamed = steps.map((step) => ({ step, values: valuesOf(stepViewOf(context.member, run, step)) }));
+  const viewer = viewerOf(context.member, plan);
+  const unnamed = steps.map((step) => ({ step, values: valuesOf(stepViewOf(viewer, run, step)) }));
   const found = await completeNames(context, plan, unnamed);
   return found.map((names, index) => ({ index, names })).filter(({ names }) => Object.keys(names).length > 0);
 }

@@ -1,3 +1,4 @@
+import { viewerOf } from "@/lib/plans/visibility";
 import { setTimeout as sleep } from "node:timers/promises";
 import { loadRun } from "@/lib/bindings/run";
 import type { AgentContext } from "@/lib/calls/context";
@@ -96,7 +97,7 @@ export async function reportPlan(
   };
   const steps = rows
     .slice(0, STEPS_IN_A_DIGEST)
-    .map((row) => within(bytes, stepViewOf(caller.principal, run, row)))
+    .map((row) => within(bytes, stepViewOf(viewerOf(caller.principal, plan), run, row)))
     .filter(roomFor(bytes - byteSize(head) - MORE_NEED_ATTENTION.length - OUTSIDE_DIFF.length))
     .sort((a, b) => a.index - b.index);
   const isCut = isDigest && steps.length < rows.length;

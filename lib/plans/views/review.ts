@@ -1,5 +1,4 @@
-import { loadMembers, type Member, type MemberContext } from "@/lib/access/member";
-import { holdsAll } from "@/lib/access/permissions";
+import type { MemberContext } from "@/lib/access/member";
 import { loadRun, type Run } from "@/lib/bindings/run";
 import { isStandard } from "@/lib/calls/resolve";
 import { describePayload } from "@/lib/connectors/protocols";
@@ -7,17 +6,10 @@ import { dropHidden } from "@/lib/contract/hidden";
 import { translator } from "@/lib/contract/records/describe";
 import { mayCancel } from "@/lib/plans/lifecycle/cancel";
 import { loadSteps, type Plan } from "@/lib/plans/plan";
-import { mayDecide, planFactsOf } from "@/lib/plans/rules/match-rules";
-import {
-  type Assessment,
-  areMet,
-  assess,
-  barToVoting,
-  countsToward,
-  loadApprovers,
-  votesFor,
-} from "@/lib/plans/rules/requirements";
-import { loadRules } from "@/lib/plans/rules/rule";
+import { planFactsOf } from "@/lib/plans/rules/match-rules";
+import { loadApprovers } from "@/lib/plans/rules/requirements";
+import { mayDecide, type Viewer, viewerOf } from "@/lib/plans/visibility";
+import { votingOf } from "./voting";
 import { resourceOfStep } from "@/lib/plans/step";
 import { stored } from "@/lib/plans/stored-step";
 import type { StepRow } from "@/lib/platform/database/rows";
@@ -30,17 +22,15 @@ import type { Review, ReviewStep } from "./schemas";
 import { recordUrlOf, stepNamesOf } from "./step-names";
 import { decisionsOf, stepViewOf } from "./view";
 
-const UNTOLD: Assessment = { matches: new Map(), matched: [], requirements: [] };
-
 function reviewStepOf(
-  member: Member,
+  viewer: Viewer,
   run: Run,
   step: StepRow,
   steps: readonly StepRow[],
-  { matches }: Assessment,
+  rule: string | null,
 ): ReviewStep {
   const content = stored.content(step);
-  const view = stepViewOf(member, run, step, content);
+  const view = stepViewOf(viewer, run, step, content);
   // The body is stored as it is sent, so a field that has been hidden since cannot be cut out of it.
   const { hidden } = resourceOfStep(run, step).resource;
   const isWhole =
@@ -48,10 +38,10 @@ function reviewStepOf(
   return {
     ...view,
     kind: step.kind,
-    names: stepNamesOf(member, run, step, view, (index) => steps[index]),
+    names: stepNamesOf(viewer, run, step, view, (index) => steps[index]),
     record_url: recordUrlOf(run, step, view),
     depends_on: step.dependsOn,
-    rule: matches.get(step.index)?.rule?.name ?? null,
+    rule,
     request: isWhole ? describePayload(content.protocol, content.request) : null,
     settled_by: step.settledBy,
     ended_at: iso(step.endedAt),
@@ -100,52 +90,25 @@ export async function reviewOf(context: MemberContext, plan: Plan, locale?: stri
   const stamp = await stampOf(context, plan);
   const run = await loadRun(context, plan.runId);
   const steps = await loadSteps(db, plan.id);
-  const facts = planFactsOf(plan, run, steps);
-  const assessment = assess(facts, await loadRules(db), steps);
+  const viewer = viewerOf(member, plan);
   const approvers = await loadApprovers(db, plan);
-  const isWaiting = approvers.some(({ id }) => id === member.id) && !areMet(assessment, approvers, facts);
-  const bar =
-    barToVoting(member, facts, assessment) ??
-    (isWaiting ? "You have approved this Plan. It waits for someone else." : null);
-  const isAwaiting = plan.approval === "awaiting";
-  // Someone who has never accepted an invitation cannot sign in to vote.
-  const undecided = { accountId: { not: null }, id: { notIn: approvers.map(({ id }) => id) } };
-  const candidates = isAwaiting ? await loadMembers(db, undecided) : [];
-  // Which rule matches tells of the values to whoever can write its condition.
-  const told = holdsAll(member, facts.readPermissions) ? assessment : UNTOLD;
+  const { ruleOfStep, ballot, ...rules } = await votingOf(db, viewer, planFactsOf(plan, run, steps), steps, approvers);
+  const approvedBy = approvers.map(({ email }) => email);
   return {
-    ...queuedPlanOf(
-      context,
-      plan,
-      run,
-      steps,
-      steps[0],
-      approvers.map(({ email }) => email),
-    ),
+    ...queuedPlanOf(context, plan, run, steps, steps[0], approvedBy),
     stamp,
     run_id: plan.runId,
     source_plan_id: plan.sourcePlanId,
     ...(await historyOf(db, plan)),
     decisions: await decisionsOf(db, member, plan),
-    steps: steps.map((step) => reviewStepOf(member, run, step, steps, told)),
+    steps: steps.map((step) => reviewStepOf(viewer, run, step, steps, ruleOfStep.get(step.index) ?? null)),
     operations: operationsOf(run, steps, locale),
-    rejecting_rule: (isAwaiting && told.matched.find((rule) => rule.outcome === "reject")?.name) || null,
-    requirements: told.requirements.map((requirement) => ({
-      rule: requirement.rule?.name ?? null,
-      doubted: [...assessment.matches.values()].some(
-        ({ rule, doubted }) => rule !== null && rule === requirement.rule && doubted.includes(rule),
-      ),
-      approvals: requirement.approvals,
-      received: votesFor(requirement, approvers, facts),
-      roles: requirement.rule?.approvers?.roles ?? null,
-      exclude_principal: requirement.rule?.exclude_principal ?? false,
-      deciders: candidates.filter((other) => countsToward(requirement, other, facts)).map(({ email }) => email),
-    })),
+    ...rules,
     viewer: {
-      may_vote: isAwaiting && bar === null,
-      why_not: isAwaiting ? bar : null,
-      may_cancel: plan.endedAt === null && plan.approval !== "cancelled" && mayCancel(member, facts),
-      may_follow_up: mayDecide(member, facts),
+      ...ballot,
+      shut_out: viewer.isShutOut,
+      may_cancel: plan.endedAt === null && plan.approval !== "cancelled" && mayCancel(member, plan),
+      may_follow_up: mayDecide(member, plan),
     },
   };
 }

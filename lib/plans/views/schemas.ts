@@ -1,3 +1,5 @@
+import { appliedRequirementSchema } from "@/lib/plans/rules/applied-rules";
+import { overBudgetSchema } from "@/lib/plans/rules/budget";
 import { z } from "zod";
 import { EFFECTS } from "@/lib/contract/schema/effects";
 import { changeSchema, mismatchSchema } from "@/lib/plans/stored-step";
@@ -30,7 +32,7 @@ export const stepViewSchema = z.object({
   edited: z.boolean(),
   comment: optionalText,
   left_out: z.string().optional().describe("Why its values are not in this result."),
-  values_hidden: z.literal(true).optional().describe("The reader lacks the Resource's read permission."),
+  values_hidden: z.literal(true).optional().describe("The reader lacks the Resource's read permission, or the Plan is private to others."),
 });
 export type StepView = z.output<typeof stepViewSchema>;
 
@@ -77,6 +79,8 @@ export const queuedPlanSchema = planSummarySchema.extend({
   apps: z.array(z.string()),
   totals: z.record(z.enum(StepKind), z.number()).describe("Of the Steps that are not excluded."),
   origin: z.enum(PlanOrigin),
+  private: z.boolean().describe("Only its principal and the approvers of its rule see its values."),
+  may_decide: z.boolean().describe("Whether you may act on it at all. Its rules may ask more of a voter."),
   approved_by: z.array(z.string()).describe("The members who approved it as it is now."),
 });
 export type QueuedPlan = z.output<typeof queuedPlanSchema>;
@@ -131,19 +135,18 @@ export const reviewSchema = queuedPlanSchema.extend({
     )
     .describe('What Steps have in common, by "<resource> <operation>".'),
   rejecting_rule: optionalText.describe("A rule, added since the proposal, that will reject it at the next vote."),
-  requirements: z.array(
-    z.object({
-      rule: optionalText,
-      doubted: z.boolean().describe("For some Step the rule counts as matched because its condition gave no answer."),
-      approvals: z.number(),
-      received: z.number(),
-      roles: z.array(z.string()).nullable(),
-      exclude_principal: z.boolean(),
-      deciders: z.array(z.string()).describe("The members whose approval would still count."),
-    }),
-  ),
+  requirements: z
+    .array(
+      appliedRequirementSchema.extend({
+        deciders: z.array(z.string()).describe("The members whose approval would still count."),
+      }),
+    )
+    .describe("Once review has ended, these and each Step's rule stay as they were then."),
+  over_budget: overBudgetSchema.nullable().describe("Why a rule that would have approved it did not."),
   viewer: z.object({
     may_vote: z.boolean(),
+    may_reject: z.boolean().describe("Also for a member who has approved, while the Plan still waits."),
+    shut_out: z.boolean().describe("The Plan is private, and you are not one of those who see its values."),
     why_not: optionalText,
     may_cancel: z.boolean(),
     may_follow_up: z.boolean(),

@@ -1,4 +1,4 @@
-import type { Member } from "@/lib/access/member";
+import type { Viewer } from "@/lib/plans/visibility";
 import type { Run } from "@/lib/bindings/run";
 import { readsHidden } from "@/lib/contract/records/label";
 import { idPointerOf } from "@/lib/contract/records/target";
@@ -29,7 +29,7 @@ export function recordUrlOf(run: Run, step: StepRow, view: StepView): string | n
 
 /** What an earlier Step calls the record that it creates, where `ref` is that record's id and not some other value. */
 function newRecordName(
-  reader: Member,
+  viewer: Viewer,
   run: Run,
   source: StepRow | undefined,
   ref: StepRef,
@@ -37,12 +37,12 @@ function newRecordName(
 ): string | null {
   if (source?.kind !== "create") return null;
   const { name, resource } = resourceOfStep(run, source);
-  return (expected ?? name) === name && ref.path === idPointerOf(resource) ? labelOf(reader, run, source) : null;
+  return (expected ?? name) === name && ref.path === idPointerOf(resource) ? labelOf(viewer, run, source) : null;
 }
 
 /** The names for all that `view` shows, from the database alone. `stepAt` gives the Steps whose results it uses. */
 export function stepNamesOf(
-  reader: Member,
+  viewer: Viewer,
   run: Run,
   step: StepRow,
   view: StepView,
@@ -59,20 +59,20 @@ export function stepNamesOf(
       const name = nameOf(reference);
       return name === undefined ? [] : [[reference.holder, reference.id, name]];
     });
-  const mayKnow = (reference: Reference): boolean => mayKnowNames(reader, reference.resource);
+  const mayKnow = (reference: Reference): boolean => mayKnowNames(viewer.member, reference.resource);
 
   const values = valuesOf(view);
   const references = referencesIn(bound, values).filter(mayKnow);
   const created = values.flatMap(([field, value]) => {
     const key = resource.fields.get(field)?.references;
     return findRefs(value ?? null).flatMap(({ ref }): Named[] => {
-      const name = newRecordName(reader, run, stepAt(ref.$step), ref, key ? `${binding.name}.${key}` : null);
+      const name = newRecordName(viewer, run, stepAt(ref.$step), ref, key ? `${binding.name}.${key}` : null);
       return name === null ? [] : [[field, `$step${ref.$step}${ref.path}`, name]];
     });
   });
   const parents = named(ancestorsIn(resource, view.parent).filter(mayKnow)).map(([param, , name]) => [param, name]);
   const newParents = Object.entries(view.parent).flatMap(([param, value]) => {
-    const name = isStepRef(value) ? newRecordName(reader, run, stepAt(value.$step), value, null) : null;
+    const name = isStepRef(value) ? newRecordName(viewer, run, stepAt(value.$step), value, null) : null;
     return name === null ? [] : [[param, name]];
   });
   return {

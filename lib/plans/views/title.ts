@@ -1,4 +1,4 @@
-import type { Member } from "@/lib/access/member";
+import type { Viewer } from "@/lib/plans/visibility";
 import type { Run } from "@/lib/bindings/run";
 import { TOOL_KEY } from "@/lib/contract/catalog";
 import { resourceOfStep } from "@/lib/plans/step";
@@ -20,14 +20,14 @@ function phraseOf(run: Run, step: FirstStep): string {
 }
 
 /** A Plan's name, made of facts alone: the agent's own words never head a page. */
-export function titleOf(reader: Member, run: Run, groups: readonly StepGroup[], first: FirstStep | undefined): string {
+export function titleOf(viewer: Viewer, run: Run, groups: readonly StepGroup[], first: FirstStep | undefined): string {
   if (!first) return "No Steps";
   const count = groups.reduce((sum, group) => sum + (group._count ?? 1), 0);
   const phrase = phraseOf(run, first);
   const isUniform = groups.every((group) => group.operation === first.operation);
   if (count > 1 && isUniform) return `${phrase}, ${count.toLocaleString("en")} records`;
 
-  const letters = [...(labelOf(reader, run, first) ?? "")];
+  const letters = [...(labelOf(viewer, run, first) ?? "")];
   const label = letters.slice(0, LONGEST_LABEL).join("") + (letters.length > LONGEST_LABEL ? "…" : "");
   const named = label ? `${phrase} “${label}”` : phrase;
   if (count === 1) return named;

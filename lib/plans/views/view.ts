@@ -1,7 +1,7 @@
 import type { Member } from "@/lib/access/member";
 import { holdsAll } from "@/lib/access/permissions";
 import type { Run } from "@/lib/bindings/run";
-import { readPermissionsOf } from "@/lib/calls/authorize";
+import { PRIVATE_PLAN, type Viewer, viewerOf } from "@/lib/plans/visibility";
 import { type Change, type Mismatch, type Resource, TOOL_KEY } from "@/lib/contract/catalog";
 import { dropHidden, isHidden } from "@/lib/contract/hidden";
 import { NAMING_MEMBERS } from "@/lib/contract/records/merged-list";
@@ -18,12 +18,7 @@ import { iso } from "@/lib/platform/time";
 import { adviceFor } from "./advice";
 import type { DecisionView, PlanSummary, StepView } from "./schemas";
 
-/** Free text about a Plan may quote its records, so it is shown only with them. */
-export function maySeeAll(reader: Member, plan: Plan): boolean {
-  return holdsAll(reader, plan.readPermissions);
-}
-
-export function summaryOf(publicUrl: string, slug: string, reader: Member, plan: Plan, counts: Counts): PlanSummary {
+export function summaryOf(publicUrl: string, slug: string, member: Member, plan: Plan, counts: Counts): PlanSummary {
   return {
     id: plan.id,
     hash: plan.hash,
@@ -32,7 +27,7 @@ export function summaryOf(publicUrl: string, slug: string, reader: Member, plan:
     agent: plan.agent.name,
     principal: plan.principal.email,
     customer: plan.customer?.key ?? null,
-    reason: maySeeAll(reader, plan) ? plan.reason : null,
+    reason: viewerOf(member, plan).seesAll ? plan.reason : null,
     on_error: plan.onError,
     review_url: `${publicUrl}/t/${slug}/plans/${plan.id}`,
     created_at: iso(plan.createdAt),
@@ -50,16 +45,17 @@ export function countsOf(steps: readonly { status: StepRow["status"]; _count?: n
 }
 
 /** The decisions that stand. An edit cleared any earlier ones, which remain in the audit log. */
-export async function decisionsOf(db: Tables, reader: Member, plan: Plan): Promise<DecisionView[]> {
+export async function decisionsOf(db: Tables, member: Member, plan: Plan): Promise<DecisionView[]> {
   const rows = await db.decision.findMany({
     where: { planId: plan.id, revision: plan.revision },
     include: { member: true },
     orderBy: { id: "asc" },
   });
-  return rows.map(({ verdict, comment, member, rule, createdAt }) => ({
+  const { seesAll } = viewerOf(member, plan);
+  return rows.map(({ verdict, comment, member: voter, rule, createdAt }) => ({
     verdict,
-    comment: maySeeAll(reader, plan) ? comment : null,
-    by: member.email,
+    comment: seesAll ? comment : null,
+    by: voter.email,
     rule: rule || null,
     at: iso(createdAt),
   }));
@@ -88,25 +84,27 @@ export function stillVisible<Line extends Change | Mismatch>(resource: Resource,
 }
 
 export function labelOf(
-  reader: Member,
+  viewer: Viewer,
   run: Run,
   step: Pick<StepRow, "binding" | "operation" | "targetLabel">,
 ): string | null {
-  const { resource } = resourceOfStep(run, step);
-  return mayKnowNames(reader, resource) ? step.targetLabel : null;
+  const bound = resourceOfStep(run, step);
+  return viewer.sees(bound) && mayKnowNames(viewer.member, bound.resource) ? step.targetLabel : null;
 }
 
 export function stepViewOf(
-  reader: Member,
+  viewer: Viewer,
   run: Run,
   step: StepRow,
   content: StepContent = stored.content(step),
 ): StepView {
-  const { name, resource, key } = resourceOfStep(run, step);
+  const bound = resourceOfStep(run, step);
+  const { name, resource, key } = bound;
   const error = stored.error(step);
   const { index, operation, status, edited } = step;
-  const outline = { index, resource: name, operation, id: step.recordId, parent: content.parent, status, edited };
-  if (!holdsAll(reader, readPermissionsOf(resource))) {
+  const target = viewer.isShutOut ? { id: null, parent: {} } : { id: step.recordId, parent: content.parent };
+  const outline = { index, resource: name, operation, ...target, status, edited };
+  if (!viewer.sees(bound)) {
     const withheld = {
       target_label: null,
       reason: null,
@@ -116,7 +114,7 @@ export function stepViewOf(
       mismatches: [],
       comment: null,
     };
-    const detail = "The details are shown only with the Resource's read permission.";
+    const detail = viewer.isShutOut ? PRIVATE_PLAN : "The details are shown only with the Resource's read permission.";
     return { ...outline, ...withheld, error: error && { code: error.code, detail }, values_hidden: true };
   }
   // A tool has no read permission, so its own guards what it gave back.
@@ -124,12 +122,12 @@ export function stepViewOf(
   const drift = stored.drift(step);
   return {
     ...outline,
-    target_label: labelOf(reader, run, step),
+    target_label: labelOf(viewer, run, step),
     reason: step.reason,
     input: dropHidden(resource.hidden, content.input),
     changes: stillVisible(resource, content.changes),
     omitted: content.omitted?.filter((name) => !isHidden(resource.dropped, name)),
-    result: holdsAll(reader, guards) ? dropHidden(resource.dropped, stored.result(step)) : null,
+    result: holdsAll(viewer.member, guards) ? dropHidden(resource.dropped, stored.result(step)) : null,
     error,
     mismatches: stillVisible(resource, stored.mismatches(step) ?? []),
     drift: drift ? stillVisible(resource, drift) : undefined,

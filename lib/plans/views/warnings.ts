@@ -1,7 +1,5 @@
 import type { MemberContext } from "@/lib/access/member";
-import { holdsAll } from "@/lib/access/permissions";
 import { loadRun, type Run } from "@/lib/bindings/run";
-import { readPermissionsOf } from "@/lib/calls/authorize";
 import { resolveOperation } from "@/lib/calls/resolve";
 import { targetOf } from "@/lib/calls/target";
 import { findDrift } from "@/lib/contract/records/diff";
@@ -11,7 +9,7 @@ import type { ReviewerContext } from "@/lib/plans/review/as-caller";
 import { type ReviewReader, reviewReader } from "@/lib/plans/review/review-reader";
 import { knownParentOf, requireSameContext, resourceOfStep } from "@/lib/plans/step";
 import { stored } from "@/lib/plans/stored-step";
-import { visiblePlans } from "@/lib/plans/visibility";
+import { plansClosedTo, viewerOf, visiblePlans } from "@/lib/plans/visibility";
 import type { StepRow } from "@/lib/platform/database/rows";
 import { Problem } from "@/lib/platform/errors";
 import type { JsonObject } from "@/lib/platform/json";
@@ -49,7 +47,7 @@ async function checkRecord(read: ReviewReader, run: Run, step: StepRow): Promise
   return { ...UNCHANGED, drift: stillVisible(resource, drift), raw: found?.raw };
 }
 
-/** By record key. A Plan that the member may not see does not exist for them, here as anywhere. */
+/** By record key. A Plan that the member may not see, or that is private to others, is left out. */
 async function otherOpenPlans(
   context: MemberContext,
   plan: Plan,
@@ -60,7 +58,7 @@ async function otherOpenPlans(
       recordKey: { in: steps.flatMap((step) => step.recordKey ?? []) },
       planId: { not: plan.id },
       status: { in: [...OPEN] },
-      plan: await visiblePlans(context),
+      plan: { ...(await visiblePlans(context)), NOT: await plansClosedTo(context) },
     },
     select: { recordKey: true, planId: true, plan: { select: { agent: { select: { name: true } } } } },
     distinct: ["recordKey", "planId"],
@@ -78,11 +76,12 @@ async function otherOpenPlans(
 export async function warningsOf(context: ReviewerContext, plan: Plan): Promise<StepWarning[]> {
   if (plan.approval !== "awaiting") return [];
   const run = await loadRun(context, plan.runId);
+  const viewer = viewerOf(context.member, plan);
   const steps = (await loadSteps(context.db, plan.id)).filter(
     (step) =>
       step.status === "pending" &&
       step.recordKey !== null &&
-      holdsAll(context.member, readPermissionsOf(resourceOfStep(run, step).resource)),
+      viewer.sees(resourceOfStep(run, step)),
   );
   const others = await otherOpenPlans(context, plan, steps);
   const read = reviewReader(context, plan);

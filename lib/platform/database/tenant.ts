@@ -23,8 +23,8 @@ export type Enqueue = (tx: Tx, queue: Queue, seconds: number) => Promise<void>;
 export interface Tx extends Tables {
   /** Accounts and the like, within this transaction. */
   readonly unsafeShared: SharedTables;
-  /** Waits for any other transaction that took the same name, and keeps it until the end of this one. */
-  lock(name: string): Promise<void>;
+  /** Waits for any other transaction that took the same name, unless both share it, and keeps it until this one ends. */
+  lock(name: string, mode?: "shared"): Promise<void>;
   /** Runs after the rest of the transaction, so that locks taken here are always taken last. */
   beforeCommit(work: () => Promise<void>): void;
   afterCommit(work: () => void): void;
@@ -85,8 +85,9 @@ export function tenantDb(prisma: PrismaClient, tenantId: string, enqueue: Enqueu
       async (client) => {
         const tx = bind(client, tenantId, {
           unsafeShared: client,
-          async lock(name: string) {
-            await client.$executeRaw`SELECT pg_advisory_xact_lock(hashtextextended(${`${tenantId} ${name}`}, 0))`;
+          async lock(name: string, mode?: "shared") {
+            const take = mode ? "pg_advisory_xact_lock_shared" : "pg_advisory_xact_lock";
+            await client.$executeRawUnsafe(`SELECT ${take}(hashtextextended($1, 0))`, `${tenantId} ${name}`);
           },
           beforeCommit: (step: () => Promise<void>) => void last.push(step),
           afterCommit: (step: () => void) => void later.push(step),
