@@ -1,3 +1,4 @@
+import { useTenant } from "@/components/api/tenant";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import type { Pages } from "@/components/api/use-pages";
@@ -16,7 +17,7 @@ import { Triage } from "./triage";
 const HINTS = { "j k": "move and preview", "↵": "open", a: "approve", r: "reject", x: "select", "/": "search" };
 
 export function QueueList({ plans, pages }: { plans: readonly QueuedPlan[]; pages: Pages<QueuedPlan> }): ReactNode {
-  const { base, can } = useTenant();
+  const { base } = useTenant();
   const router = useRouter();
   // By id, so that a Plan that arrives does not slide under the cursor.
   const [cursorId, setCursorId] = useState<string | null>(null);

@@ -1,6 +1,6 @@
-import { approversOf } from "@/components/plans/approvers";
 import { ArrowDown, ArrowUp, Pencil, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
+import { approversOf } from "@/components/plans/approvers";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { formatDuration, plural } from "@/components/ui/format";
@@ -26,7 +26,8 @@ function termsOf(rule: RuleDefinition, saved: Props["saved"]): string[] {
     `${rule.operations?.join(", ") ?? "Any write"} in ${connections ?? "any Connection"}`,
     rule.outcome === "approve" && (saved ? `in the name of ${saved.author ?? "a former member"}` : "in your name"),
     rule.budget && `at most ${plural(rule.budget.steps, "Step")} in ${formatDuration(rule.budget.per_seconds * 1000)}`,
-    rule.approvers && `${rule.outcome === "review" ? "decided by" : "its approvers are"} ${approversOf(rule.approvers)}`,
+    rule.approvers &&
+      `${rule.outcome === "review" ? "decided by" : "its approvers are"} ${approversOf(rule.approvers)}`,
     rule.exclude_principal && "not by the member for whom the agent acts",
     rule.expires_after_seconds && `expires after ${formatDuration(rule.expires_after_seconds * 1000)}`,
   ].filter((term) => typeof term === "string");

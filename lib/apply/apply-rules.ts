@@ -1,6 +1,6 @@
-import { followRenames } from "@/lib/plans/rules/budget";
 import { loadRoles, requirePermission } from "@/lib/access/member";
 import { holds } from "@/lib/access/permissions";
+import { followRenames } from "@/lib/plans/rules/budget";
 import { loadRules, type RuleDefinition } from "@/lib/plans/rules/rule";
 import { type Applying, isSame, lookUp, noteChange } from "./applying";
 
@@ -14,7 +14,8 @@ export async function applyRules(applying: Applying, rules: readonly RuleDefinit
     const stands = definition.outcome !== "approve" || (kept?.author && holds(kept.author, "approvals.decide"));
     if (kept && stands) return { position, definition, authorId: kept.authorId };
     // Either lets a Plan pass without anyone who holds the permission, and nobody grants what they do not have.
-    if (definition.outcome === "approve" || definition.approvers?.principal) requirePermission(member, "approvals.decide");
+    if (definition.outcome === "approve" || definition.approvers?.principal)
+      requirePermission(member, "approvals.decide");
     for (const [at, role] of definition.approvers?.roles?.entries() ?? []) {
       lookUp(applying, `/rules/${position}/approvers/roles/${at}`, "role", roles, role);
     }
@@ -23,7 +24,11 @@ export async function applyRules(applying: Applying, rules: readonly RuleDefinit
   const outline = (list: typeof old | typeof data): unknown =>
     list.map(({ definition, authorId }) => [definition, authorId]);
   if (isSame(outline(old), outline(data))) return;
-  await followRenames(tx, old.map(({ definition }) => definition), rules);
+  await followRenames(
+    tx,
+    old.map(({ definition }) => definition),
+    rules,
+  );
   await tx.rule.deleteMany();
   await tx.rule.createMany({ data });
   noteChange(applying, "rules", "rules", old.length > 0, { rules: [...rules] });

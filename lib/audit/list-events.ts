@@ -46,7 +46,11 @@ export interface AuditReader {
 }
 
 /** A search for a record must not find it in a Plan whose records the reader is not told. */
-async function outsideClosedPlans(db: Tables, reader: AuditReader, recordId: string): Promise<Prisma.AuditEventWhereInput> {
+async function outsideClosedPlans(
+  db: Tables,
+  reader: AuditReader,
+  recordId: string,
+): Promise<Prisma.AuditEventWhereInput> {
   const groups = await db.auditEvent.groupBy({ by: ["planId"], where: { recordId } });
   const closed = await reader.closedAmong(groups.flatMap(({ planId }) => planId ?? []));
   return { OR: [{ planId: null }, { planId: { notIn: closed } }] };

@@ -1,11 +1,11 @@
-import { followEvents } from "@/lib/audit/record-event";
-import { assessUpgradedPlans, reassessOpenPlans } from "@/lib/plans/rules/applied-rules";
 import { CallLog } from "@/lib/audit/call-log";
+import { followEvents } from "@/lib/audit/record-event";
 import { Connectors } from "@/lib/connectors/protocols";
 import { Dispatcher } from "@/lib/executor/dispatcher";
 import type { Reach } from "@/lib/executor/fault-points";
 import { startNotifier } from "@/lib/notify/notifier";
 import { startExpiry } from "@/lib/plans/lifecycle/expiry";
+import { assessUpgradedPlans, reassessOpenPlans } from "@/lib/plans/rules/applied-rules";
 import type { Config } from "@/lib/platform/config";
 import { createLog } from "@/lib/platform/log";
 import { openPlatform } from "@/lib/platform/platform";

@@ -37,7 +37,8 @@ export function headline({ item, plan }: Topic): string {
 
 /** Such as "note.update × 47, note.delete". It holds no value of any record. */
 export async function outline({ db }: Telling, { item, plan }: Topic): Promise<string> {
-  if (item.rule) return "Each Plan that its budget does not cover needs a person. You are told once in the budget's time.";
+  if (item.rule)
+    return "Each Plan that its budget does not cover needs a person. You are told once in the budget's time.";
   if (!plan) return item.connection ? "Its App refused the credential, so calls through it fail." : "It arrived.";
   const groups = await db.step.groupBy({
     by: ["operation"],

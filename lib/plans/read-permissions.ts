@@ -20,7 +20,8 @@ export function permissionsToSee({ binding, resource }: Pick<BoundResource, "bin
 /** A pattern that spans Apps, such as `*.read`, counts if it could name one of this App's tools. */
 function holdsAnyOf(member: Member, appKey: string): boolean {
   return member.permissions.some(
-    (pattern) => pattern.startsWith(`${appKey}.`) || matches(pattern, `${appKey}.${TOOL_KEY}.${pattern.split(".").at(-1)}`),
+    (pattern) =>
+      pattern.startsWith(`${appKey}.`) || matches(pattern, `${appKey}.${TOOL_KEY}.${pattern.split(".").at(-1)}`),
   );
 }
 

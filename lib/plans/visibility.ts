@@ -1,6 +1,6 @@
-import type { AuditReader } from "@/lib/audit/list-events";
 import { type Member, type MemberContext, requirePermission, servesCustomer } from "@/lib/access/member";
 import { holds } from "@/lib/access/permissions";
+import type { AuditReader } from "@/lib/audit/list-events";
 import type { BoundResource } from "@/lib/calls/resolve";
 import type { Prisma } from "@/lib/platform/database/rows";
 import { entriesOf, isInGroup, PRINCIPAL, parseGroup } from "./approver-group";
@@ -84,7 +84,9 @@ async function plansWithAllValues(context: MemberContext): Promise<Prisma.PlanWh
   const all = await context.cached("read permissions", async () => {
     const select = { readPermissions: true, app: { select: { key: true } } };
     const revisions = await context.db.appRevision.findMany({ select });
-    return [...new Set(revisions.flatMap(({ app, readPermissions }) => [anyPermissionOf(app.key), ...readPermissions]))];
+    return [
+      ...new Set(revisions.flatMap(({ app, readPermissions }) => [anyPermissionOf(app.key), ...readPermissions])),
+    ];
   });
   return { NOT: [{ readPermissions: { hasSome: lackingToSee(context.member, all) } }, await plansClosedTo(context)] };
 }
@@ -95,7 +97,8 @@ export async function visiblePlans(context: MemberContext): Promise<Prisma.PlanW
   const withinLimit = member.customers.length > 0 ? { customer: { key: { in: [...member.customers] } } } : {};
   if (holds(member, "plans.read")) return withinLimit;
   const entries = entriesOf(member);
-  const decidable = entries.length > 0 ? [{ deciders: { hasSome: entries }, ...(await plansWithAllValues(context)) }] : [];
+  const decidable =
+    entries.length > 0 ? [{ deciders: { hasSome: entries }, ...(await plansWithAllValues(context)) }] : [];
   return { ...withinLimit, OR: [{ principalId: member.id }, ...decidable] };
 }
 

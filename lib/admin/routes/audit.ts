@@ -1,4 +1,3 @@
-import { auditReaderOf } from "@/lib/plans/visibility";
 import { z } from "zod";
 import { eventViewSchema } from "@/lib/audit/event-view";
 import { EXPORT_FORMATS, exportEvents } from "@/lib/audit/export-events";
@@ -6,6 +5,7 @@ import { eventFiltersSchema, eventQuerySchema, listEvents } from "@/lib/audit/li
 import { appOverview, appOverviewSchema, periodSchema, planOverview, planOverviewSchema } from "@/lib/audit/overview";
 import { recordEvent } from "@/lib/audit/record-event";
 import { route, TENANT } from "@/lib/http/route";
+import { auditReaderOf } from "@/lib/plans/visibility";
 
 export const auditRoutes = [
   route({

@@ -107,7 +107,8 @@ type Review = Standing & { steps: readonly StepRow[]; actor: Actor };
 async function withBudgetsSpent(before: LockedPlan, review: Review): Promise<[LockedPlan, Review]> {
   const { assessment, approvers, facts } = review;
   const isRejected = assessment.matched.some((rule) => rule.outcome === "reject");
-  if (isRejected || !takesStandingApproval(before.plan) || !areMet(assessment, approvers, facts)) return [before, review];
+  if (isRejected || !takesStandingApproval(before.plan) || !areMet(assessment, approvers, facts))
+    return [before, review];
   const locked = await spendBudgets(before, assessment);
   const requirements = requirementsOf(locked.plan, assessment.matches);
   return [locked, { ...review, assessment: { ...assessment, requirements } }];

@@ -1,7 +1,5 @@
 import { v7 as uuidv7 } from "uuid";
 import { recordEvent } from "@/lib/audit/record-event";
-import { permissionsToSee } from "@/lib/plans/read-permissions";
-import { holdRules } from "@/lib/plans/rules/applied-rules";
 import type { CallContext } from "@/lib/calls/context";
 import type { Item } from "@/lib/plans/item";
 import { applyRules, expireIfOverdue } from "@/lib/plans/lifecycle/transitions";
@@ -17,6 +15,8 @@ import {
   updatePlan,
   WITH_CALLER,
 } from "@/lib/plans/plan";
+import { permissionsToSee } from "@/lib/plans/read-permissions";
+import { holdRules } from "@/lib/plans/rules/applied-rules";
 import { planFactsOf } from "@/lib/plans/rules/match-rules";
 import { assess } from "@/lib/plans/rules/requirements";
 import { loadRules } from "@/lib/plans/rules/rule";

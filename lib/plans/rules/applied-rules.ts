@@ -101,7 +101,9 @@ const READ_BY_RULES = ["member", "role", "customer", "app"];
 export async function reassessOpenPlans(tx: Tx, events: readonly AuditEvent[]): Promise<void> {
   const changes = events.filter(({ type }) => type === "config.changed");
   const isOfRules = changes.some(({ data }) => data?.kind === "rules");
-  const isOfInputs = changes.some(({ data, outcome }) => READ_BY_RULES.includes(`${data?.kind}`) && outcome !== "created");
+  const isOfInputs = changes.some(
+    ({ data, outcome }) => READ_BY_RULES.includes(`${data?.kind}`) && outcome !== "created",
+  );
   if (isOfRules || (isOfInputs && (await tx.rule.count()) > 0)) await reassess(tx, {});
 }
 

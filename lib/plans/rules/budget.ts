@@ -62,7 +62,9 @@ export async function spendBudgets(locked: LockedPlan, assessment: Assessment): 
     await tellOwner(locked, charge, now);
   }
   if (over) return updatePlan(locked, { overBudget: encode(over) });
-  await tx.budgetEntry.createMany({ data: charges.map(({ rule, steps }) => ({ rule, kind: "spent", steps, at: now })) });
+  await tx.budgetEntry.createMany({
+    data: charges.map(({ rule, steps }) => ({ rule, kind: "spent", steps, at: now })),
+  });
   return locked;
 }
 

@@ -1,8 +1,8 @@
-import { spentOf } from "./budget";
 import { z } from "zod";
 import { loadRoles, type MemberContext } from "@/lib/access/member";
 import { holds } from "@/lib/access/permissions";
 import { unique } from "@/lib/contract/values";
+import { spentOf } from "./budget";
 import { loadRules, ruleSchema } from "./rule";
 import { loadRuleTargets } from "./targets";
 
@@ -12,7 +12,7 @@ export const ruleListSchema = z.object({
       definition: ruleSchema,
       author: z.string().nullable().describe("Null once they are no longer a member."),
       lapsed: z.boolean().describe("A standing approval whose author may no longer decide. It is skipped."),
-      spent: z.int().nullable().describe("How many Steps count against its budget now. Null without one."),
+      spent: z.int().optional().describe("How many Steps count against its budget now, if it has one."),
     }),
   ),
   choices: z
@@ -31,7 +31,7 @@ export async function listRules(context: MemberContext): Promise<RuleList> {
       definition,
       author: author?.email ?? null,
       lapsed: definition.outcome === "approve" && !(author && holds(author, "approvals.decide")),
-      spent: definition.budget ? await spentOf(db, definition.name, definition.budget, now) : null,
+      spent: definition.budget && (await spentOf(db, definition.name, definition.budget, now)),
     });
   }
   return {

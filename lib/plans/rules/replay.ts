@@ -91,7 +91,9 @@ async function tryPlan(context: MemberContext, rules: readonly Rule[], plan: Pas
   const fate = fateOf(plan);
 
   function findDisagreement(): Trial["disagreement"] {
-    const telling = rejecting ? steps.find(({ index }) => matches.get(index)?.rule === rejecting) : (steps[plan.steps.findIndex(isChanged)] ?? steps[0]);
+    const telling = rejecting
+      ? steps.find(({ index }) => matches.get(index)?.rule === rejecting)
+      : (steps[plan.steps.findIndex(isChanged)] ?? steps[0]);
     const rule = telling && matches.get(telling.index)?.rule;
     if (!rule) return null;
     const title = titleOf(viewerOf(context.member, plan), run, steps, steps[0]);
@@ -123,7 +125,11 @@ function findShortfalls(trials: readonly Trial[]): Map<Trial, string[]> {
       const recent = paid.filter((earlier) => earlier.rule === rule && earlier.at > since);
       return recent.reduce((sum, earlier) => sum + earlier.steps, steps) > budget.steps;
     });
-    if (short.length > 0) shortfalls.set(trial, short.map(({ rule }) => rule));
+    if (short.length > 0)
+      shortfalls.set(
+        trial,
+        short.map(({ rule }) => rule),
+      );
     else paid.push(...charges.map((charge) => ({ ...charge, at })));
   }
   return shortfalls;

@@ -39,7 +39,9 @@ export const ruleSchema = z
     approvers: approversSchema.optional(),
     exclude_principal: z.boolean().optional(),
     expires_after_seconds: secondsSchema.optional(),
-    budget: budgetSchema.optional().describe("The most Steps that it approves in any such time. The rest go to people."),
+    budget: budgetSchema
+      .optional()
+      .describe("The most Steps that it approves in any such time. The rest go to people."),
     private: z.boolean().optional().describe("Only the principal and the rule's approvers see the Plan's values."),
   })
   .refine((rule) => rule.outcome !== "approve" || rule.connections, {

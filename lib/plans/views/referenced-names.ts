@@ -1,4 +1,3 @@
-import { viewerOf } from "@/lib/plans/visibility";
 import { loadRun } from "@/lib/bindings/run";
 import { readersFor } from "@/lib/calls/app-reader";
 import { unique } from "@/lib/contract/values";
@@ -9,6 +8,7 @@ import { loadSteps, type Plan } from "@/lib/plans/plan";
 import { asCallerOf, type ReviewerContext } from "@/lib/plans/review/as-caller";
 import { knownParentOf, resourceOfStep } from "@/lib/plans/step";
 import { stored } from "@/lib/plans/stored-step";
+import { viewerOf } from "@/lib/plans/visibility";
 import type { StepRow } from "@/lib/platform/database/rows";
 import { Problem } from "@/lib/platform/errors";
 import type { JsonObject } from "@/lib/platform/json";

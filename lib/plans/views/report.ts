@@ -1,4 +1,3 @@
-import { viewerOf } from "@/lib/plans/visibility";
 import { setTimeout as sleep } from "node:timers/promises";
 import { loadRun } from "@/lib/bindings/run";
 import type { AgentContext } from "@/lib/calls/context";
@@ -6,6 +5,7 @@ import { cursorsFor } from "@/lib/calls/cursor";
 import { byteSize, roomFor } from "@/lib/calls/page-size";
 import { countSteps } from "@/lib/plans/lifecycle/transitions";
 import { findPlan, type Plan, WITH_CALLER } from "@/lib/plans/plan";
+import { viewerOf } from "@/lib/plans/visibility";
 import type { Approval, PlanStatus, Prisma, StepRow } from "@/lib/platform/database/rows";
 import type { Tables } from "@/lib/platform/database/tenant";
 import { pageOf } from "@/lib/platform/schemas";

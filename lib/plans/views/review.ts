@@ -8,10 +8,9 @@ import { mayCancel } from "@/lib/plans/lifecycle/cancel";
 import { loadSteps, type Plan } from "@/lib/plans/plan";
 import { planFactsOf } from "@/lib/plans/rules/match-rules";
 import { loadApprovers } from "@/lib/plans/rules/requirements";
-import { mayDecide, type Viewer, viewerOf } from "@/lib/plans/visibility";
-import { votingOf } from "./voting";
 import { resourceOfStep } from "@/lib/plans/step";
 import { stored } from "@/lib/plans/stored-step";
+import { mayDecide, type Viewer, viewerOf } from "@/lib/plans/visibility";
 import type { StepRow } from "@/lib/platform/database/rows";
 import type { Tables } from "@/lib/platform/database/tenant";
 import { stringifyJson } from "@/lib/platform/json";
@@ -21,6 +20,7 @@ import { queuedPlanOf } from "./queue";
 import type { Review, ReviewStep } from "./schemas";
 import { recordUrlOf, stepNamesOf } from "./step-names";
 import { decisionsOf, stepViewOf } from "./view";
+import { votingOf } from "./voting";
 
 function reviewStepOf(
   viewer: Viewer,

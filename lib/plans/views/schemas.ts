@@ -1,7 +1,7 @@
-import { appliedRequirementSchema } from "@/lib/plans/rules/applied-rules";
-import { overBudgetSchema } from "@/lib/plans/rules/budget";
 import { z } from "zod";
 import { EFFECTS } from "@/lib/contract/schema/effects";
+import { appliedRequirementSchema } from "@/lib/plans/rules/applied-rules";
+import { overBudgetSchema } from "@/lib/plans/rules/budget";
 import { changeSchema, mismatchSchema } from "@/lib/plans/stored-step";
 import { Approval, OnError, PlanOrigin, PlanStatus, StepKind, StepStatus, Verdict } from "@/lib/platform/database/rows";
 import { jsonObjectSchema, jsonSchema, timeSchema } from "@/lib/platform/schemas";
@@ -32,7 +32,10 @@ export const stepViewSchema = z.object({
   edited: z.boolean(),
   comment: optionalText,
   left_out: z.string().optional().describe("Why its values are not in this result."),
-  values_hidden: z.literal(true).optional().describe("The reader lacks the Resource's read permission, or the Plan is private to others."),
+  values_hidden: z
+    .literal(true)
+    .optional()
+    .describe("The reader lacks the Resource's read permission, or the Plan is private to others."),
 });
 export type StepView = z.output<typeof stepViewSchema>;
 

@@ -1,4 +1,3 @@
-import type { Viewer } from "@/lib/plans/visibility";
 import type { Run } from "@/lib/bindings/run";
 import { readsHidden } from "@/lib/contract/records/label";
 import { idPointerOf } from "@/lib/contract/records/target";
@@ -8,6 +7,7 @@ import { canLookUp } from "@/lib/plans/names/name-finder";
 import { ancestorsIn, type Reference, referencesIn, valuesOf } from "@/lib/plans/names/references";
 import { resourceOfStep } from "@/lib/plans/step";
 import { findRefs, isStepRef } from "@/lib/plans/step-refs";
+import type { Viewer } from "@/lib/plans/visibility";
 import type { StepRow } from "@/lib/platform/database/rows";
 import type { NamesByField, StepNames, StepView } from "./schemas";
 import { labelOf } from "./view";

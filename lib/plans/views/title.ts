@@ -1,7 +1,7 @@
-import type { Viewer } from "@/lib/plans/visibility";
 import type { Run } from "@/lib/bindings/run";
 import { TOOL_KEY } from "@/lib/contract/catalog";
 import { resourceOfStep } from "@/lib/plans/step";
+import type { Viewer } from "@/lib/plans/visibility";
 import type { StepRow } from "@/lib/platform/database/rows";
 import { labelOf } from "./view";
 

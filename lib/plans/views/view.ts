@@ -1,7 +1,6 @@
 import type { Member } from "@/lib/access/member";
 import { holdsAll } from "@/lib/access/permissions";
 import type { Run } from "@/lib/bindings/run";
-import { PRIVATE_PLAN, type Viewer, viewerOf } from "@/lib/plans/visibility";
 import { type Change, type Mismatch, type Resource, TOOL_KEY } from "@/lib/contract/catalog";
 import { dropHidden, isHidden } from "@/lib/contract/hidden";
 import { NAMING_MEMBERS } from "@/lib/contract/records/merged-list";
@@ -11,6 +10,7 @@ import { mayKnowNames } from "@/lib/plans/names/kept-names";
 import type { Plan } from "@/lib/plans/plan";
 import { resourceOfStep } from "@/lib/plans/step";
 import { type StepContent, stored } from "@/lib/plans/stored-step";
+import { PRIVATE_PLAN, type Viewer, viewerOf } from "@/lib/plans/visibility";
 import type { StepRow } from "@/lib/platform/database/rows";
 import type { Tables } from "@/lib/platform/database/tenant";
 import { type Json, type JsonObject, own, stringifyJson } from "@/lib/platform/json";

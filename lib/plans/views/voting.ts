@@ -49,7 +49,8 @@ export async function votingOf(
     plan.approval === "awaiting" ? { facts, assessment: assess(facts, await loadRules(db), steps), approvers } : null;
   const ballot = open ? ballotOf(viewer.member, open) : CLOSED;
   // Which rule matches tells of the values to whoever can write its condition.
-  if (!viewer.seesAll) return { ballot, ruleOfStep: new Map(), requirements: [], rejecting_rule: null, over_budget: null };
+  if (!viewer.seesAll)
+    return { ballot, ruleOfStep: new Map(), requirements: [], rejecting_rule: null, over_budget: null };
   const { rules, requirements } = open ? appliedRulesOf(open) : (storedRulesOf(plan) ?? NO_RULES);
   const deciders = open ? await decidersOf(db, open) : [];
   return {

@@ -78,10 +78,7 @@ export async function warningsOf(context: ReviewerContext, plan: Plan): Promise<
   const run = await loadRun(context, plan.runId);
   const viewer = viewerOf(context.member, plan);
   const steps = (await loadSteps(context.db, plan.id)).filter(
-    (step) =>
-      step.status === "pending" &&
-      step.recordKey !== null &&
-      viewer.sees(resourceOfStep(run, step)),
+    (step) => step.status === "pending" && step.recordKey !== null && viewer.sees(resourceOfStep(run, step)),
   );
   const others = await otherOpenPlans(context, plan, steps);
   const read = reviewReader(context, plan);

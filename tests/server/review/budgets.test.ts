@@ -18,7 +18,7 @@ const budgeted = (tenant, steps, more = {}) => ({
 let written = 0;
 const comments = (count) => Array.from({ length: count }, () => comment("1", `Remark ${written++}`));
 const approvalOf = async (notes, items) => (await proposeBatch(notes, items)).approval;
-const spentBy = async (tenant) => (await tenant.owner.get("/rules")).rules.map(({ spent }) => spent);
+const spentBy = async (tenant) => (await tenant.owner.get("/rules")).rules.map(({ spent }) => spent ?? null);
 
 /** As if that much time had passed. */
 async function age(gateway, tenant, seconds) {
@@ -27,7 +27,11 @@ async function age(gateway, tenant, seconds) {
   await gateway.services.database.unsafeSql(sql, tenant.slug, seconds);
 }
 
-test("a Plan that the budget does not cover needs a person, whatever happens later", async ({ gateway, tenant, notes }) => {
+test("a Plan that the budget does not cover needs a person, whatever happens later", async ({
+  gateway,
+  tenant,
+  notes,
+}) => {
   const rest = { name: "rest", connections: ["*"], outcome: "approve" };
   await tenant.apply({ rules: [budgeted(tenant, 3), rest] });
   expect(await approvalOf(notes, comments(2))).toBe("approved");
@@ -52,7 +56,13 @@ test("the window slides, and the owner is told once in it", async ({ gateway, te
   const next = () => approvalOf(notes, comments(1));
   await next();
   await age(gateway, tenant, HOUR / 2);
-  expect([await next(), await told(), await next(), await next(), await told()]).toEqual(["approved", 0, "awaiting", "awaiting", 1]);
+  expect([await next(), await told(), await next(), await next(), await told()]).toEqual([
+    "approved",
+    0,
+    "awaiting",
+    "awaiting",
+    1,
+  ]);
   await age(gateway, tenant, HOUR / 2);
   expect([await next(), await next(), await told()]).toEqual(["approved", "awaiting", 1]);
   await age(gateway, tenant, HOUR / 2);
@@ -69,16 +79,26 @@ test("saving the rules resets nothing, and an export keeps the budget", async ({
     for (const rules of saves) await tenant.apply({ rules });
     expect(await approvalOf(notes, comments(1)), JSON.stringify(saves)).toBe("awaiting");
   }
-  expect((await tenant.owner.get("/export")).rules).toEqual([renamed]);
+  expect((await tenant.owner.get("/configuration")).rules).toEqual([renamed]);
 });
 
 test("a budget is spent once, by the approval, and by all of a Plan's rules or none", async ({ tenant, notes }) => {
-  const own = { name: "own", operations: ["note.update"], when: "has(input.title)", outcome: "review", approvers: { principal: true } };
-  await tenant.apply({ rules: [budgeted(tenant, 3), own, budgeted(tenant, 1, { name: "bodies", operations: ["note.update"] })] });
+  const own = {
+    name: "own",
+    operations: ["note.update"],
+    when: "has(input.title)",
+    outcome: "review",
+    approvers: { principal: true },
+  };
+  await tenant.apply({
+    rules: [budgeted(tenant, 3), own, budgeted(tenant, 1, { name: "bodies", operations: ["note.update"] })],
+  });
   const writer = await tenant.join(WRITER);
   const first = await proposeBatch(notes, [...comments(2), update(2, { title: "A" })]);
   const second = await proposeBatch(notes, [...comments(2), update(3, { title: "B" })]);
-  expect(await approvalOf(notes, [...comments(1), update(1, { body: "C" }), update(4, { body: "D" })])).toBe("awaiting");
+  expect(await approvalOf(notes, [...comments(1), update(1, { body: "C" }), update(4, { body: "D" })])).toBe(
+    "awaiting",
+  );
   expect(await spentBy(tenant)).toEqual([0, null, 0]);
 
   expect((await notes.agent.ended(await tenant.approve(first, writer))).status).toBe("completed");
@@ -90,7 +110,8 @@ test("a budget is spent once, by the approval, and by all of a Plan's rules or n
 
 test("a replay spends a budget in the order of the proposals", async ({ tenant, notes }) => {
   const plans = [];
-  for (const count of [2, 2, 1, 1]) plans.push(await tenant.decide("reject", await proposeBatch(notes, comments(count))));
+  for (const count of [2, 2, 1, 1])
+    plans.push(await tenant.decide("reject", await proposeBatch(notes, comments(count))));
   expect(await tenant.owner.post("/rules/replay", { rules: [budgeted(tenant, 3)] })).toMatchObject({
     outcomes: { approve: { rejected: 2 }, review: { rejected: 2 } },
     rules: [{ plans: 4, over_budget: 2 }],

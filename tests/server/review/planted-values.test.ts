@@ -19,7 +19,6 @@ async function plant(tenant, notes, insider) {
   const app = structuredClone(notes.configuration.apps[0]);
   app.resources[0].descriptor.fields.tags.references = "note";
   await tenant.apply({ apps: [app], agents: notes.configuration.agents });
-  await tenant.owner.post("/agents/assistant/deployments");
   for (const id of [1, 2, 3]) await notes.direct.send("PATCH", `/notes/${id}`, { title: "planted label" });
   await notes.direct.send("PATCH", "/notes/4", { title: "planted name" });
 
@@ -30,13 +29,21 @@ async function plant(tenant, notes, insider) {
     comment("4", "planted lost"),
   ];
   const proposed = await proposeBatch(notes, items, { reason: "planted reason", on_error: "continue" });
-  const revised = await revise(insider, proposed, [{ index: 0, input: { body: "planted edit" }, comment: "planted note" }]);
+  const revised = await revise(insider, proposed, [
+    { index: 0, input: { body: "planted edit" }, comment: "planted note" },
+  ]);
   const open = await proposeBatch(notes, [update(3, { title: "planted open", tags: ["4"] })]);
   await notes.direct.send("PATCH", "/notes/3", { title: "planted drift" });
   notes.app.intercept({ method: "PATCH", path: /\/2$/ }, async ({ respond }) =>
-    respond(await notes.direct.send("PATCH", "/notes/2", { title: "PLANTED RESPELT" }).then(({ body }) => ({ status: 200, body }))),
+    respond(
+      await notes.direct
+        .send("PATCH", "/notes/2", { title: "PLANTED RESPELT" })
+        .then(({ body }) => ({ status: 200, body })),
+    ),
   );
-  notes.app.intercept({ method: "POST" }, ({ respond }) => respond({ status: 500, body: { message: "planted error" } }));
+  notes.app.intercept({ method: "POST" }, ({ respond }) =>
+    respond({ status: 500, body: { message: "planted error" } }),
+  );
   await tenant.decide("approve", revised, insider, "planted vote");
   const ended = await notes.agent.ended(proposed);
   expect(ended.steps.map(({ status }) => status)).toEqual(["succeeded", "succeeded", "stale", "unknown"]);
@@ -53,7 +60,14 @@ async function sweep(tenant, member, plans) {
     const indexes = route.path.includes("/steps/{") ? [0, 1, 2, 3] : [0];
     for (const { id } of route.path.includes("/plans/{") ? plans : [plans[0]]) {
       for (const index of indexes) {
-        const params = { plans: id, steps: index, runs: run_id, agents: "assistant", apps: "notes", connections: "notes" };
+        const params = {
+          plans: id,
+          steps: index,
+          runs: run_id,
+          agents: "assistant",
+          apps: "notes",
+          connections: "notes",
+        };
         const path = route.path
           .replace("{slug}", tenant.slug)
           .replace(/([\w-]+)\/\{\w+}/g, (_, kind) => `${kind}/${params[kind] ?? "none"}`);
@@ -64,7 +78,11 @@ async function sweep(tenant, member, plans) {
           "POST /plans/{id}/steps/{index}/settle": { outcome: "applied" },
           "POST /rules/replay": { rules: [guess] },
         }[name];
-        const { status, body } = await member.send(route.method, path, route.method === "POST" ? (input ?? {}) : undefined);
+        const { status, body } = await member.send(
+          route.method,
+          path,
+          route.method === "POST" ? (input ?? {}) : undefined,
+        );
         expect(status, name).toBeLessThan(500);
         const values = JSON.stringify(body).match(PLANTED);
         if (values) shown[name] = [...(shown[name] ?? []), ...values];

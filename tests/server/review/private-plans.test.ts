@@ -3,7 +3,7 @@ import { test } from "@/tests/support/fixtures";
 import { APPROVER, EDITOR, WRITER } from "@/tests/support/notes";
 import { comment, memberWith, proposeBatch, reviewOf, revise, update } from "./helpers";
 
-const DECIDER = ["approvals.decide", "*.read"];
+const DECIDER = ["approvals.decide", "notes.*.read"];
 const PERSONNEL = { name: "personnel", outcome: "review", approvers: { roles: ["hr"] }, private: true };
 
 /** What a member gets of a Plan. The list, which is a query, must agree with the Plan's own page. */
@@ -19,9 +19,15 @@ const sightsOf = (members, plan) => Promise.all(members.map((member) => sightOf(
 test("an App's own tool takes a permission of that App", async ({ tenant, notes }) => {
   const app = structuredClone(notes.configuration.apps[0]);
   const input_schema = { type: "object", properties: { text: { type: "string" } } };
-  app.tools.push({ key: "announce", description: "Tells everyone.", permission: "notes.tool.announce", method: "POST", path: "/announce", input_schema });
-  await tenant.apply({ apps: [app] });
-  await tenant.owner.post("/agents/assistant/deployments");
+  app.tools.push({
+    key: "announce",
+    description: "Tells everyone.",
+    permission: "notes.tool.announce",
+    method: "POST",
+    path: "/announce",
+    input_schema,
+  });
+  await tenant.apply({ apps: [app], agents: notes.configuration.agents });
   const items = [{ resource: "notes.tool", action: "announce", input: { text: "Layoffs" } }];
   const plan = await proposeBatch(notes, items, { reason: "Layoffs" });
 
@@ -45,9 +51,13 @@ test("an App's own tool takes a permission of that App", async ({ tenant, notes 
   expect((await tenant.approve(plan, await tenant.join(APPROVER))).approval).toBe("approved");
 });
 
-test("a Plan in review is visible to those whom the rules now give it, and afterwards to those who had it", async ({ tenant, notes }) => {
+test("a Plan in review is visible to those whom the rules now give it, and afterwards to those who had it", async ({
+  tenant,
+  notes,
+}) => {
   const members = [await memberWith(tenant, "hr", DECIDER), await memberWith(tenant, "legal", DECIDER), tenant.owner];
-  const giveTo = (role, when?) => tenant.apply({ rules: [{ name: role, when, outcome: "review", approvers: { roles: [role] } }] });
+  const giveTo = (role, when?) =>
+    tenant.apply({ rules: [{ name: role, when, outcome: "review", approvers: { roles: [role] } }] });
   const plan = await notes.proposeUpdate(1, { title: "A" });
   expect(await sightsOf(members, plan)).toEqual(["values", "values", "values"]);
   await giveTo("legal", "principal.attributes.login == 'editor'");
@@ -64,7 +74,7 @@ test("a Plan in review is visible to those whom the rules now give it, and after
 
 test("a private Plan outlives its rule, and passes to its follow-ups", async ({ tenant, notes }) => {
   const hr = await memberWith(tenant, "hr", DECIDER);
-  const members = [await tenant.join(WRITER), hr, tenant.owner, await tenant.join(APPROVER)];
+  const members = [await tenant.join(WRITER), hr, tenant.owner, await memberWith(tenant, "legal", DECIDER)];
   const PRIVATE = ["values", "values", "outline", "nothing"];
   const plan = await notes.proposeUpdate(1, { body: "A" });
   await tenant.apply({ rules: [PERSONNEL] });
@@ -100,7 +110,10 @@ test("nobody else learns which record a private Plan touches", async ({ tenant, 
   expect(await cluesFor(hr)).toEqual(Array(5).fill(true));
 });
 
-test("a Plan under two private rules shows only to approvers of both, even with a Step left out", async ({ tenant, notes }) => {
+test("a Plan under two private rules shows only to approvers of both, even with a Step left out", async ({
+  tenant,
+  notes,
+}) => {
   const members = [
     await memberWith(tenant, "hr", DECIDER),
     await memberWith(tenant, "legal", DECIDER),
@@ -113,7 +126,10 @@ test("a Plan under two private rules shows only to approvers of both, even with 
   expect(await sightsOf(members, plan)).toEqual(["nothing", "nothing", "values"]);
 });
 
-test("a private rule that approves or rejects keeps the Plan private, also where its condition fails", async ({ tenant, notes }) => {
+test("a private rule that approves or rejects keeps the Plan private, also where its condition fails", async ({
+  tenant,
+  notes,
+}) => {
   const hr = await memberWith(tenant, "hr", DECIDER);
   const approving = { ...PERSONNEL, connections: [tenant.crn("notes")], outcome: "approve" };
   const cases = [
@@ -123,7 +139,8 @@ test("a private rule that approves or rejects keeps the Plan private, also where
   ];
   for (const [rule, approval] of cases) {
     await tenant.apply({ rules: [rule] });
-    const plan = await notes.proposeUpdate(1, { body: approval }, { wait_ms: approval === "approved" ? 20_000 : 0 });
+    const plan = await notes.proposeUpdate(1, { body: approval });
+    if (approval === "approved") await notes.agent.ended(plan);
     expect([plan.approval, await sightsOf([hr, tenant.owner], plan)]).toEqual([approval, ["values", "outline"]]);
   }
   expect(notes.app.writes()).toHaveLength(1);
@@ -149,7 +166,9 @@ test("a rule can let the principal approve, but only the Steps that it matches",
 
   const unread = await notes.proposeUpdate(3, { title: "D" });
   await tenant.apply({ roles: [{ name: "note-taker", permissions: ["notes.note.update"] }] });
-  await expect(tenant.approve(unread, writer)).rejects.toMatchObject({ detail: expect.stringContaining("notes.note.read") });
+  await expect(tenant.approve(unread, writer)).rejects.toMatchObject({
+    detail: expect.stringContaining("notes.note.read"),
+  });
 });
 
 test.for([
