@@ -1,4 +1,4 @@
-import { carryOut } from "@/tests/server/review/helpers";
+import { carryOut, proposeBatch, update } from "@/tests/server/review/helpers";
 import { expectAccessible, openAs } from "./support/browser";
 import { expect, test } from "./support/fixtures";
 
@@ -18,6 +18,9 @@ test("a rule is checked as it is typed, replayed, and in force only once it is s
   await form.getByLabel("Name").fill("short-titles");
   await form.getByLabel("Outcome").selectOption("approve");
   await expect(form.getByText("must name its Connections")).toBeVisible();
+  await expect(form.getByLabel("Budget")).toHaveValue("100");
+  await form.getByLabel("Budget").fill("2");
+  const budget = { steps: 2, per_seconds: 86_400 };
   await form.getByLabel("Connections").fill(`${tenant.crn("notes")},`);
 
   await condition.fill("size(input.title) <");
@@ -38,9 +41,11 @@ test("a rule is checked as it is typed, replayed, and in force only once it is s
   await page.getByRole("button", { name: "Save the rules" }).click();
   await expect(page.getByText("Not in effect yet")).toBeHidden();
   expect(await savedRules(tenant)).toEqual([
-    { name: "short-titles", connections: [tenant.crn("notes")], when, outcome: "approve" },
+    { name: "short-titles", connections: [tenant.crn("notes")], when, outcome: "approve", budget },
   ]);
   expect((await notes.proposeUpdate(3, { title: "Short" })).approval).toBe("approved");
+  await page.goto((await proposeBatch(notes, [update(1, { title: "A" }), update(2, { title: "B" })])).review_url);
+  await expect(page.getByText("its budget was 2 Steps in any day. This Plan needed 2, and 1 had been")).toBeVisible();
 });
 
 test("editing and ordering rules loses nothing, not even what someone else saves meanwhile", async ({
@@ -56,6 +61,7 @@ test("editing and ordering rules loses nothing, not even what someone else saves
     approvals: 2,
     approvers: { roles: ["approver", "owner"] },
     exclude_principal: true,
+    private: true,
     expires_after_seconds: 5400,
   };
   const never = { name: "never", outcome: "reject" };

@@ -13,6 +13,7 @@ const TYPE_NAMES: Readonly<Record<string, string>> = {
   "step.marked": "Step sent",
   "step.ended": "Step ended",
   "step.settled": "Step settled",
+  "budget.exceeded": "Budget exceeded",
   "config.changed": "Configuration changed",
   "token.issued": "Token issued",
   "token.revoked": "Token revoked",

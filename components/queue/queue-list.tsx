@@ -1,6 +1,6 @@
-import { useTenant } from "@/components/api/tenant";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
+import { useTenant } from "@/components/api/tenant";
 import type { Pages } from "@/components/api/use-pages";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";

@@ -71,6 +71,7 @@ export function QueueRow({ plan, current, selected, onSelect, children }: Props)
                   </Badge>
                 ),
             )}
+            {plan.private && <Badge>Private</Badge>}
             {plan.origin !== "agent" && <Badge>{plan.origin === "undo" ? "Undo" : "Proposed again"}</Badge>}
             <Totals totals={plan.totals} brief />
             <span className="ml-auto text-right text-muted sm:w-20">

@@ -1,6 +1,7 @@
-import { CircleCheck, CircleDashed, CircleX, Pencil } from "lucide-react";
+import { CircleCheck, CircleDashed, CircleX, Gauge, Lock, Pencil } from "lucide-react";
 import type { ReactNode } from "react";
-import { plural } from "@/components/ui/format";
+import { approversOf } from "@/components/plans/approvers";
+import { formatNumber, formatPeriod, plural } from "@/components/ui/format";
 import { RelativeTime } from "@/components/ui/relative-time";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { DecisionView, Review } from "@/lib/plans/views/schemas";
@@ -17,13 +18,14 @@ function Line({ icon, children }: { icon: ReactNode; children: ReactNode }): Rea
 }
 
 function Requirement({ requirement }: { requirement: Review["requirements"][number] }): ReactNode {
-  const { rule, doubted, approvals, received, roles, exclude_principal, deciders } = requirement;
+  const { rule, doubted, approvals, received, exclude_principal, deciders } = requirement;
+  const from = approversOf(requirement);
   const met = received >= approvals;
   const more = deciders.length > NAMED_DECIDERS ? ` and ${plural(deciders.length - NAMED_DECIDERS, "other")}` : "";
   return (
     <Line icon={met ? <CircleCheck className="text-success" /> : <CircleDashed className="text-muted" />}>
       {rule ? `The rule “${rule}” needs` : "Needs"} {plural(approvals, "approval")}
-      {roles && ` from the role ${roles.join(" or ")}`}
+      {from && ` from ${from}`}
       {exclude_principal && ", not counting the member for whom the agent acts"}
       {received > 0 && `, and has ${received}`}.{" "}
       {doubted && "It applies because its condition failed with an error, or needs a value that is not known yet. "}
@@ -58,19 +60,35 @@ function Decision({ decision: { verdict, by, rule, at, comment } }: { decision: 
   );
 }
 
+function OverBudget({ rule, steps, per_seconds, spent, needed }: NonNullable<Review["over_budget"]>): ReactNode {
+  return (
+    <Line icon={<Gauge className="text-warning" />}>
+      The rule “{rule}” did not approve this, because its budget was {plural(steps, "Step")} in any{" "}
+      {formatPeriod(per_seconds)}. This Plan needed {formatNumber(needed)}
+      {spent > 0 && `, and ${formatNumber(spent)} had been spent`}.
+    </Line>
+  );
+}
+
 /** The edits and votes so far, and the votes that the rules still ask for. */
 export function Approvals({ plan }: { plan: Review }): ReactNode {
   const requirements = plan.approval === "awaiting" ? plan.requirements : [];
-  if (requirements.length + plan.decisions.length + plan.revisions.length === 0) return null;
   return (
-    <ul aria-label="Decisions" className="flex flex-col gap-2 px-4 py-2.5">
+    <ul aria-label="Decisions" className="flex flex-col gap-2 px-4 py-2.5 empty:hidden">
+      {plan.private && (
+        <Line icon={<Lock className="p-px text-muted" />}>
+          This Plan is private. Only {plan.principal} and the approvers of its rule see its values
+          {plan.viewer.shut_out && ", and you are not one of them"}.
+        </Line>
+      )}
+      {plan.over_budget && <OverBudget {...plan.over_budget} />}
       {plan.revisions.map(({ by, at }) => (
         <Line key={at} icon={<Pencil className="p-px text-muted" />}>
           <span className="font-medium">{by}</span> revised this <RelativeTime time={at} className="text-muted" />
         </Line>
       ))}
       {plan.decisions.map((decision) => (
-        <Decision key={`${decision.by} ${decision.rule}`} decision={decision} />
+        <Decision key={`${decision.by} ${decision.rule} ${decision.verdict}`} decision={decision} />
       ))}
       {plan.rejecting_rule && (
         <Line icon={<CircleX className="text-danger" />}>

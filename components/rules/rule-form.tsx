@@ -4,13 +4,14 @@ import { useTenant } from "@/components/api/tenant";
 import { FormDialog } from "@/components/forms/form-dialog";
 import { TagsInput } from "@/components/forms/tags-input";
 import { useDraft } from "@/components/forms/use-draft";
-import { Checkbox, Field, Input, Select, Textarea } from "@/components/ui/field";
+import { Field, Input, Select, Textarea } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { isWithin } from "@/lib/contract/values";
 import type { RuleList } from "@/lib/plans/rules/list-rules";
 import type { RuleDefinition } from "@/lib/plans/rules/rule";
 import { ReplaySummary } from "./replay-summary";
-import { draftOf, ruleOf, UNITS } from "./rule-draft";
+import { draftOf, ruleOf } from "./rule-draft";
+import { RuleTerms } from "./rule-terms";
 import { useCheck, useReplay } from "./use-advice";
 
 type Props = {
@@ -24,7 +25,8 @@ type Props = {
 
 export function RuleForm({ rules, position, choices, onDone, onClose }: Props): ReactNode {
   const tenant = useTenant();
-  const { draft, change, bind } = useDraft(draftOf(rules[position] ?? {}));
+  const drafting = useDraft(draftOf(rules[position] ?? {}));
+  const { draft, change, bind } = drafting;
   const rule = ruleOf(draft);
   const withRule = rules.toSpliced(position, 1, rule);
   const isTaken = withRule.filter(({ name }) => name === rule.name).length > 1;
@@ -103,39 +105,7 @@ export function RuleForm({ rules, position, choices, onDone, onClose }: Props): 
           </p>
         ))}
       </details>
-      {draft.outcome === "review" && (
-        <div className="grid gap-4 sm:grid-cols-2">
-          <Field label="Approvals" error={faultAt("/approvals")}>
-            <Input type="number" min={1} max={20} placeholder="1" {...bind("approvals")} />
-          </Field>
-          <Field label="From the roles" error={faultAt("/approvers")}>
-            <TagsInput
-              placeholder="Any that can approve"
-              values={draft.roles}
-              suggestions={suggest(choices.roles)}
-              onChange={(roles) => change({ roles })}
-            />
-          </Field>
-          <div className="flex items-start gap-2">
-            <Field label="Expires after" className="flex-1" error={faultAt("/expires_after_seconds")}>
-              <Input type="number" min={1} placeholder="The usual time" {...bind("expiresAfter")} />
-            </Field>
-            <Select aria-label="Unit" className="mt-6.5" {...bind("unit")}>
-              {Object.entries(UNITS).map(([name, seconds]) => (
-                <option key={name} value={seconds}>
-                  {name}
-                </option>
-              ))}
-            </Select>
-          </div>
-          <Checkbox
-            label="Do not count the vote of the member for whom the agent acts"
-            className="sm:mt-6.5 sm:min-h-8"
-            checked={draft.excludePrincipal}
-            onChange={(event) => change({ excludePrincipal: event.target.checked })}
-          />
-        </div>
-      )}
+      <RuleTerms {...drafting} roles={choices.roles} faultAt={faultAt} />
       {isValid && replay.data && (
         <div role="status" className="rounded-md bg-subtle px-3 py-2">
           <ReplaySummary replay={replay.data} />

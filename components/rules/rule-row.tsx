@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { approversOf } from "@/components/plans/approvers";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { formatDuration, plural } from "@/components/ui/format";
+import { formatDuration, formatNumber, formatPeriod, plural } from "@/components/ui/format";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { RuleList } from "@/lib/plans/rules/list-rules";
 import type { Replay } from "@/lib/plans/rules/replay-schemas";
@@ -25,7 +25,7 @@ function termsOf(rule: RuleDefinition, saved: Props["saved"]): string[] {
   return [
     `${rule.operations?.join(", ") ?? "Any write"} in ${connections ?? "any Connection"}`,
     rule.outcome === "approve" && (saved ? `in the name of ${saved.author ?? "a former member"}` : "in your name"),
-    rule.budget && `at most ${plural(rule.budget.steps, "Step")} in ${formatDuration(rule.budget.per_seconds * 1000)}`,
+    rule.budget && `at most ${plural(rule.budget.steps, "Step")} in any ${formatPeriod(rule.budget.per_seconds)}`,
     rule.approvers &&
       `${rule.outcome === "review" ? "decided by" : "its approvers are"} ${approversOf(rule.approvers)}`,
     rule.exclude_principal && "not by the member for whom the agent acts",
@@ -65,9 +65,17 @@ export function RuleRow({ rule, position, saved, replayed, onMove, onEdit, onRem
             approve in your name.
           </p>
         )}
+        {rule.budget && saved?.spent !== undefined && (
+          <p className={saved.spent >= rule.budget.steps ? "text-warning" : "text-muted"}>
+            {formatNumber(saved.spent)} of {plural(rule.budget.steps, "Step")} spent in the last{" "}
+            {formatPeriod(rule.budget.per_seconds)}.
+          </p>
+        )}
         {replayed && (
           <p className="text-muted text-xs">
             Matches {plural(replayed.plans, "past Plan")}.{" "}
+            {replayed.over_budget > 0 &&
+              `Its budget would have left ${formatNumber(replayed.over_budget)} of them to people. `}
             {replayed.doubted_steps > 0 && (
               <span className="text-warning">
                 For {plural(replayed.doubted_steps, "Step")}, its condition failed with an error or needed a value that

@@ -23,6 +23,14 @@ export function formatDuration(milliseconds: number): string {
   return hours < 48 ? `${hours} h` : `${Math.round(hours / 24)} d`;
 }
 
+const PERIODS = { day: 86_400, hour: 3600, minute: 60, second: 1 };
+
+/** An exact length of time, as it follows "any" or "the last": "hour", "90 minutes". */
+export function formatPeriod(seconds: number): string {
+  const [unit, size] = Object.entries(PERIODS).find(([, each]) => seconds % each === 0) ?? ["second", 1];
+  return seconds === size ? unit : plural(seconds / size, unit);
+}
+
 const dateTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
 
 export function formatTime(time: string): string {

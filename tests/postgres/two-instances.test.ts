@@ -1,5 +1,6 @@
 import { afterAll, test as base, beforeAll, describe, expect } from "vitest";
 import type { RunningServer } from "@/lib/cli/server";
+import { comment, proposeBatch } from "@/tests/server/review/helpers";
 import { addSupport, changeConnection, eventsOf, GLOBEX_NOTE, readNote } from "@/tests/support/bindings";
 import { Agent } from "@/tests/support/client";
 import { startGateway } from "@/tests/support/gateway";
@@ -149,4 +150,16 @@ test("two instances refresh a grant once between them, and tell of its death onc
   expect(new Set(await readOnBoth())).toEqual(new Set(["unavailable"]));
   expect(oauth.tokenEndpoint.requests).toHaveLength(2);
   expect(await eventsOf(tenant, "connection.needs_authorization")).toHaveLength(1);
+});
+
+test("a budget holds under proposals that reach both instances at once", async ({ tenant, notes }) => {
+  const budget = { steps: 5, per_seconds: 3600 };
+  await tenant.apply({ rules: [{ name: "few", connections: ["*"], outcome: "approve", budget }] });
+  const agents = [notes.agent, onSecond(notes.agent)];
+  const plans = await Promise.all(
+    Array.from({ length: 16 }, (_, at) => proposeBatch({ agent: agents[at % 2] }, [comment("1", `Remark ${at}`)])),
+  );
+  expect(plans.filter(({ approval }) => approval === "approved")).toHaveLength(5);
+  expect(plans.filter(({ approval }) => approval === "awaiting")).toHaveLength(11);
+  expect(await eventsOf(tenant, "budget.exceeded")).toHaveLength(1);
 });

@@ -58,6 +58,29 @@ test("a record's name is shown as one line of text, and only to a reader", async
   for (const mail of [toWriter, toUnproved]) expect(mail?.text).toContain("\nnote.update\n");
 });
 
+test("a private Plan is mailed to its approvers alone, and a spent budget once to the owner", async ({
+  gateway,
+  tenant,
+  notes,
+  smtp,
+}) => {
+  await tenant.join(APPROVER);
+  const budget = { steps: 1, per_seconds: 3600 };
+  const approvers = { roles: ["approver"] };
+  await tenant.apply({
+    rules: [{ name: "few", connections: ["*"], outcome: "approve", budget, private: true, approvers }],
+    notifications: [{ events: ["plan.awaiting", "plan.approved"], email: "approvers" }],
+  });
+  await asOneBurst(gateway, async () => {
+    for (const id of [2, 1, 1]) await notes.proposeUpdate(id, { body: crypto.randomUUID() });
+  });
+  expect(recipientsOf(await noticesOf(tenant, 2))).toEqual([APPROVER, OWNER]);
+  const [toOwner, toApprover] = [OWNER, APPROVER].map((email) => smtp.to(email, `/t/${tenant.slug}/`)[0]);
+  expect(toOwner?.subject).toContain("The rule few has too little budget left");
+  expect(toOwner?.text?.match(/http\S+/g)).toEqual([`${gateway.url}/t/${tenant.slug}/rules`]);
+  expect(toApprover?.text).toContain("Checkout outage review");
+});
+
 test("a passing refusal is retried, and a lasting one is not", async ({ tenant, notes, smtp }) => {
   smtp.refusals.set(OWNER, [451]).set(APPROVER, [550]);
   await tenant.apply({ notifications: TO_APPROVERS });
