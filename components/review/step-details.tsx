@@ -34,7 +34,13 @@ export function StepDetails({ plan, step, notes, onEdit }: Props): ReactNode {
   return (
     <div className="flex flex-col gap-3 pt-1">
       {step.kind === "action" && operation?.description && <p>{operation.description}</p>}
-      {step.values_hidden && <Aside>{plan.viewer.shut_out ? "Its values are private." : "Its values are shown only with the Resource's read permission."}</Aside>}
+      {step.values_hidden && (
+        <Aside>
+          {plan.viewer.shut_out
+            ? "Its values are private."
+            : "Its values are shown only with the Resource's read permission."}
+        </Aside>
+      )}
       <ChangeList changes={changed} {...words} />
       {unchanged.length > 0 && (
         <details>

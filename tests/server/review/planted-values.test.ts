@@ -19,7 +19,7 @@ async function plant(tenant, notes, insider) {
   const app = structuredClone(notes.configuration.apps[0]);
   app.resources[0].descriptor.fields.tags.references = "note";
   // Without its probe, a comment whose answer is lost is unknown at once.
-  Object.assign(app.resources[1].descriptor.mutation.create, { effect: "non-idempotent", probe: undefined, marker: undefined });
+  app.resources[1].operations.create = { effect: "non-idempotent" };
   await tenant.apply({ apps: [app], agents: notes.configuration.agents });
   for (const id of [1, 2, 3]) await notes.direct.send("PATCH", `/notes/${id}`, { title: "planted label" });
   await notes.direct.send("PATCH", "/notes/4", { title: "planted name" });
