@@ -13,6 +13,8 @@ const TYPE_NAMES: Readonly<Record<string, string>> = {
   "step.marked": "Step sent",
   "step.ended": "Step ended",
   "step.settled": "Step settled",
+  "step.taken_up": "Step taken up by a later Plan",
+  "step.returned": "Step needs attention again",
   "budget.exceeded": "Budget exceeded",
   "config.changed": "Configuration changed",
   "token.issued": "Token issued",

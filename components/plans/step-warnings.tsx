@@ -12,6 +12,11 @@ export function StepWarnings({ warning, ...words }: Props): ReactNode {
   const { base } = useTenant();
   return (
     <>
+      {warning.changed_since.length > 0 && (
+        <Notice tone="warning" title="The record has changed since the first Plan, which did not make these changes:">
+          <ChangeList changes={warning.changed_since} {...words} />
+        </Notice>
+      )}
       {warning.drift.length > 0 && (
         <Notice
           tone="warning"

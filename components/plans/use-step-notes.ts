@@ -17,11 +17,12 @@ export function useStepNotes(plan: Review): StepNotes {
   const warnings = api("GET /plans/{id}/warnings", { id: plan.id });
   const referenced = api("GET /plans/{id}/names", { id: plan.id });
   const awaiting = plan.approval === "awaiting";
+  const isChecked = awaiting || plan.origin !== "agent";
   // Each of these reads the App, so they are not polled.
   const check = useQuery({
-    queryKey: [warnings.path, plan.hash],
+    queryKey: [warnings.path, plan.hash, awaiting],
     queryFn: () => warnings.send(),
-    enabled: awaiting,
+    enabled: isChecked,
     gcTime: 0,
     staleTime: 30_000,
   });
@@ -31,7 +32,7 @@ export function useStepNotes(plan: Review): StepNotes {
     enabled: plan.steps.some((step) => step.names.incomplete),
     staleTime: 300_000,
   });
-  const found = awaiting ? check.data : undefined;
+  const found = isChecked ? check.data : undefined;
   const warned = useMemo(() => new Map(found?.warnings.map((warning) => [warning.index, warning])), [found]);
   const names = useMemo(() => {
     const lookedUp = new Map(lookup.data?.steps.map((step) => [step.index, step.names]));
@@ -44,6 +45,6 @@ export function useStepNotes(plan: Review): StepNotes {
     warnings: warned,
     names,
     checking: check.isLoading,
-    checkError: awaiting ? check.error : null,
+    checkError: isChecked ? check.error : null,
   };
 }

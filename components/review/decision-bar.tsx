@@ -12,6 +12,7 @@ import type { DecisionView, Review } from "@/lib/plans/views/schemas";
 import type { Reviewing } from "./use-reviewing";
 
 function approveLabel(total: number, leftOut: number): string {
+  if (leftOut === total) return "Every Step is left out";
   if (leftOut > 0) return `Approve ${formatNumber(total - leftOut)}, leave out ${formatNumber(leftOut)}`;
   return total > 1 ? `Approve all ${formatNumber(total)}` : "Approve";
 }

@@ -10,6 +10,7 @@ import { QueryState } from "@/components/ui/query-state";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { Review } from "@/lib/plans/views/schemas";
 import { DecisionBar } from "./decision-bar";
+import { FollowUpNotices } from "./follow-up-notices";
 import { NextPlan } from "./next-plan";
 import { Outcome } from "./outcome";
 import { PlanActions } from "./plan-actions";
@@ -45,6 +46,7 @@ function Loaded({ plan }: { plan: Review }): ReactNode {
         />
         <Summary plan={plan} />
         <Outcome plan={plan} />
+        <FollowUpNotices plan={plan} notes={notes} />
         <Steps plan={plan} reviewing={reviewing} notes={notes} />
       </Page>
       <DecisionBar plan={plan} reviewing={reviewing} />

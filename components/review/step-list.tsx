@@ -87,9 +87,9 @@ export function StepList({ plan, groups, reviewing, notes, folded }: Props): Rea
     elementOf(at)?.querySelector<HTMLElement>("input[type=text]")?.focus();
   }
 
-  const mayExclude = reviewing.mayEdit && plan.steps.length > 1;
+  const mayExclude = reviewing.mayEdit && (plan.steps.length > 1 || plan.steps[0]?.status === "excluded");
   const mayEdit = (step: ReviewStep): boolean =>
-    reviewing.mayEdit && isEditable(step, operationOf(plan.operations, step));
+    reviewing.mayEdit && plan.viewer.why_not_edit === null && isEditable(step, operationOf(plan.operations, step));
   const step = current?.step;
   useKeys({
     j: () => move(1),

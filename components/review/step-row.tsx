@@ -19,6 +19,7 @@ function warningLabel(step: ReviewStep, warning: StepWarning | undefined): strin
   if (step.status === "pending" && step.error) return "Held";
   if (!warning) return null;
   if (warning.gone || warning.drift.length > 0) return warning.gone ? "Gone" : "Changed";
+  if (warning.changed_since.length > 0) return "Changed since";
   return warning.unchecked ? "Not checked" : "In another Plan";
 }
 

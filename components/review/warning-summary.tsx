@@ -7,6 +7,8 @@ import { Notice } from "@/components/ui/notice";
 export function WarningSummary({ notes, onShow }: { notes: StepNotes; onShow: () => void }): ReactNode {
   const warnings = [...notes.warnings.values()];
   const counts = {
+    "whose record has changed since the first Plan": warnings.filter(({ changed_since }) => changed_since.length > 0)
+      .length,
     "whose record has changed since the proposal": warnings.filter(({ drift, gone }) => drift.length > 0 || gone)
       .length,
     "whose record another open Plan also writes to": warnings.filter(({ other_plans }) => other_plans.length > 0)

@@ -40,7 +40,9 @@ export type EventType =
   | "step.dismissed"
   | "step.ended"
   | "step.marked"
+  | "step.returned"
   | "step.settled"
+  | "step.taken_up"
   | "tenant.created"
   | "token.issued"
   | "token.revoked";

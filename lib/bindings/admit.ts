@@ -16,7 +16,7 @@ export interface CallerContext extends Platform, TenantScope {
   readonly actor: Actor;
 }
 
-export function agentStop({ agent }: Caller): Stop | null {
+export function agentStop({ agent }: Pick<Caller, "agent">): Stop | null {
   if (!agent.disabled) return null;
   return { paused: true, code: "unavailable", detail: `Agent "${agent.name}" is disabled. An owner must enable it.` };
 }

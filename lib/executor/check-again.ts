@@ -102,7 +102,12 @@ async function checkMismatched(context: ReviewerContext, step: StepRow, prepared
     const detail = `The record holds what was approved, but what changed outside the diff is not as it was: ${outside.join(", ")}.`;
     return { resolved: false, detail };
   }
-  await amendStep(context, step, { mismatches: "[]", attention: false }, { type: "step.checked", outcome: "matches" });
+  await amendStep(
+    context,
+    step,
+    { mismatches: "[]", attention: false, takenUpBy: null },
+    { type: "step.checked", outcome: "matches" },
+  );
   return { resolved: true, detail: "The record now holds what was approved." };
 }
 

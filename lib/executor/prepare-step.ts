@@ -62,7 +62,9 @@ export async function reauthorize(context: StepContext, content: StepContent): P
   const { revoked } = await context.cached(`token ${plan.tokenId}`, async () => ({
     revoked: (await db.agentToken.count({ where: { id: plan.tokenId, revokedAt: { not: null } } })) > 0,
   }));
-  if (revoked) throw forbidden("The token that proposed this Plan has been revoked.");
+  // Stopping an agent and undoing its work go together.
+  const isUndo = plan.origin === "undo";
+  if (revoked && !isUndo) throw forbidden("The token that proposed this Plan has been revoked.");
   const caller = await loadCaller(context, plan);
   const run = await loadRun(context, plan.runId);
   const { key, ...bound } = resourceOfStep(run, step);
@@ -85,7 +87,7 @@ export async function reauthorize(context: StepContext, content: StepContent): P
     );
   }
   throwIfStopped(binding.stop);
-  throwIfStopped(agentStop(caller));
+  if (!isUndo) throwIfStopped(agentStop(caller));
   return { ...bound, operation, reader: new AppReader(context, binding, caller), ruleReads: match.reads };
 }
 

@@ -1,6 +1,6 @@
 import type { Evidence, RawRecord } from "@/lib/connectors/connector";
-import type { Mismatch } from "@/lib/contract/catalog";
-import { changesSince, findMismatches, readableFields } from "@/lib/contract/records/diff";
+import type { Change, Mismatch } from "@/lib/contract/catalog";
+import { driftSince, findMismatches, readableFields } from "@/lib/contract/records/diff";
 import { declarationOf, isReadBack, readField, showsWritten } from "@/lib/contract/records/fields";
 import { recordLabel, recordUrl } from "@/lib/contract/records/label";
 import { finderIn, isMerged } from "@/lib/contract/records/merged-list";
@@ -187,8 +187,12 @@ function ownChanges(
   before: JsonObject,
   raw: JsonObject | null,
 ): Observation[] {
-  return Object.entries(raw ? changesSince(resource, before, raw) : written).flatMap(([field, value]) => {
+  const changes: Change[] = raw
+    ? driftSince(resource, before, raw)
+    : Object.entries(written).map(([field, after]) => ({ field, after }));
+  return changes.flatMap(({ field, before: was, after: value = null }): Observation | Observation[] => {
     const isOwn = operation.kind !== "update" || Object.hasOwn(written, field);
+    if (operation.kind !== "create" && !Object.hasOwn(written, field)) return { record, field, value, isOwn, was };
     const declared = declarationOf(resource, field);
     if (operation.kind !== "update" || !isMerged(declared) || !Array.isArray(value)) {
       return { record, field, value, isOwn };

@@ -83,6 +83,7 @@ export async function runPlan(services: ExecutorServices, lease: Lease, moveTo: 
       kind: true,
       status: true,
       recordKey: true,
+      dependsOn: true,
     },
     orderBy: { index: "asc" },
   });

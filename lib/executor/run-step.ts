@@ -1,4 +1,5 @@
-import { stored } from "@/lib/plans/stored-step";
+import { isBehindOthers } from "@/lib/plans/follow-up/undo-order";
+import { type StepError, stored } from "@/lib/plans/stored-step";
 import { asProblem, isUniqueViolation, isUnreachable } from "@/lib/platform/database/failures";
 import { Problem } from "@/lib/platform/errors";
 import { decideOutcome } from "./decide-outcome";
@@ -6,7 +7,8 @@ import { LeaseLost } from "./lease";
 import { Paused, type PreparedStep, prepareStep, reauthorize } from "./prepare-step";
 import { readRecord } from "./read-back";
 import { markAndSend } from "./send";
-import { driftSinceApproval, watchRelated } from "./stale-check";
+import { watchRelated } from "./side-effects";
+import { driftSinceApproval } from "./stale-check";
 import {
   findAccepted,
   isAmbiguous,
@@ -29,6 +31,10 @@ import {
 } from "./step-outcome";
 
 const NOTHING_SENT = "after the proposal, so nothing was sent. Read it again, and propose anew what is still wanted.";
+const BEHIND_OTHERS = {
+  code: "pending",
+  detail: "It waits for the Undo of a later Plan, which must be decided and carried out first.",
+} as const;
 
 /** Takes a Step as far as it can go now. docs/execution.md draws its states. */
 export async function runStep(context: StepContext): Promise<StepOutcome> {
@@ -36,6 +42,7 @@ export async function runStep(context: StepContext): Promise<StepOutcome> {
   const isMarked = step.status === "running";
   if (!isMarked && plan.approval === "cancelled") return skipped("The Plan was cancelled.");
   if (!isMarked && isPastDeadline(context)) return skipped("It was still unsent when the time for execution ran out.");
+  if (!isMarked && (await isBehindOthers(context.db, plan))) return pause(context, BEHIND_OTHERS);
 
   let isPrepared = false;
   try {
@@ -47,7 +54,7 @@ export async function runStep(context: StepContext): Promise<StepOutcome> {
     if (error instanceof LeaseLost || isUnreachable(error)) throw error;
     if (!(error instanceof Problem)) return afterBug(context, error);
     if (isPastDeadline(context)) return giveUp(context, error);
-    if (error instanceof Paused) return waitUntilEnabled(context, error);
+    if (error instanceof Paused) return pause(context, error.summary);
     const mayRetry = isPrepared && isTransient(error);
     return mayRetry ? backOff(step.waits, error.summary, error.retryAfterSeconds) : giveUp(context, error);
   }
@@ -95,9 +102,9 @@ function waitForRecord(context: StepContext): Wait {
 }
 
 /** Likewise, so that thousands of Plans behind one disabled Connection stay cheap. */
-function waitUntilEnabled(context: StepContext, why: Paused): Wait {
+function pause(context: StepContext, why: StepError): Wait {
   const seconds = Math.min(1 + secondsSinceApproval(context) / 10, 30);
-  return { kind: "wait", seconds, why: why.summary, counts: false };
+  return { kind: "wait", seconds, why, counts: false };
 }
 
 /** A Step that can go no further ends by what is already known. */

@@ -13,7 +13,7 @@ export interface ExecutorServices extends Services {
 
 export type Outline = Pick<
   StepRow,
-  "index" | "binding" | "connectionId" | "operation" | "kind" | "status" | "recordKey"
+  "index" | "binding" | "connectionId" | "operation" | "kind" | "status" | "recordKey" | "dependsOn"
 >;
 
 /** What a worker knows of one Step. It is read afresh each time that the Step is run. */

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { cancelPlan } from "@/lib/plans/lifecycle/cancel";
+import { cancelAsAgent } from "@/lib/plans/lifecycle/cancel";
 import type { Plan } from "@/lib/plans/plan";
 import { awaitEnd, findOwnPlan, LONGEST_WAIT_MS, listOwnPlans, reportPlan } from "@/lib/plans/views/report";
 import { planSummarySchema } from "@/lib/plans/views/schemas";
@@ -55,7 +55,7 @@ export const planCancel = defineTool({
   input: z.strictObject({ plan_id }),
   output: planAnswerSchema,
   async run(context, args) {
-    const plan = await cancelPlan(context.db, (await ownPlan(context, args.plan_id)).id, context.actor);
+    const plan = await cancelAsAgent(context.db, await ownPlan(context, args.plan_id), context.actor);
     return { plan: await reportPlan(context, plan, { bytes: context.resultBytes }) };
   },
 });

@@ -3,9 +3,10 @@ import type { Caller } from "@/lib/bindings/caller";
 import { actingAs, contextFor } from "@/lib/bindings/connection";
 import type { Binding, Run } from "@/lib/bindings/run";
 import type { BoundResource } from "@/lib/calls/resolve";
-import { canonicalText } from "@/lib/contract/values";
+import { canonicalText, unique } from "@/lib/contract/values";
 import type { StepRow } from "@/lib/platform/database/rows";
 import { Problem } from "@/lib/platform/errors";
+import type { JsonObject } from "@/lib/platform/json";
 import type { StepContent } from "./stored-step";
 
 /** A Step's idempotency key and marker. It is derived, so every attempt on every instance uses the same. */
@@ -44,4 +45,14 @@ export function requireSameContext(binding: Binding, caller: Caller, content: St
   const now = actingAs(binding.connection, caller);
   const [header] = Object.entries(content.acting_as ?? {}).find(([name, value]) => now[name] !== value) ?? [];
   if (header) throw changed(`The header ${header}, which tells the App whom this Step is for,`);
+}
+
+/** The values that a Step's diff gives to fields of its record. */
+export function changedValuesOf({ changes }: Pick<StepContent, "changes">): JsonObject {
+  const set = changes.filter(({ after, option, appended }) => after !== undefined && !option && !appended);
+  return Object.fromEntries(set.map(({ field, after = null }) => [field, after]));
+}
+
+export function recordKeysOf(steps: readonly Pick<StepRow, "recordKey">[]): string[] {
+  return unique(steps.flatMap(({ recordKey }) => recordKey ?? []));
 }

@@ -75,7 +75,14 @@ const stepErrorSchema = z.object({
 export type StepError = z.output<typeof stepErrorSchema>;
 
 /** A field that changed while a Step ran. It is the Step's own if the Step wrote it, and otherwise a side effect. */
-const observationSchema = z.object({ record: z.string(), field: z.string(), value: jsonSchema, isOwn: z.boolean() });
+const observationSchema = z.object({
+  record: z.string(),
+  field: z.string(),
+  value: jsonSchema,
+  isOwn: z.boolean(),
+  /** The old value, where the Step's diff does not give it. Of a merged list, both hold only the items concerned. */
+  was: jsonSchema.optional(),
+});
 export type Observation = z.output<typeof observationSchema>;
 
 export function encode(value: Json): string;
@@ -106,6 +113,7 @@ export const stored = {
   content: column("content", contentSchema),
   record: column("record", jsonObjectSchema),
   baseline: column("baseline", jsonObjectSchema),
+  expected: column("expected", jsonObjectSchema),
   result: column("result", jsonSchema),
   error: column("error", stepErrorSchema),
   mismatches: column("mismatches", z.array(mismatchSchema)),

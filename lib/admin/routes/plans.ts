@@ -2,10 +2,11 @@ import { z } from "zod";
 import type { MemberContext } from "@/lib/access/member";
 import type { HttpRequest } from "@/lib/http/message";
 import { noInput, route, TENANT } from "@/lib/http/route";
+import { repropose } from "@/lib/plans/follow-up/repropose";
+import { undo } from "@/lib/plans/follow-up/undo";
 import { cancelAsMember } from "@/lib/plans/lifecycle/cancel";
 import type { Plan } from "@/lib/plans/plan";
 import { decide, decisionSchema } from "@/lib/plans/review/decide";
-import { repropose, undo } from "@/lib/plans/review/follow-up";
 import { revise, revisionSchema } from "@/lib/plans/review/revise";
 import { settle, settlementSchema } from "@/lib/plans/review/settle";
 import { progressOf } from "@/lib/plans/views/progress";
@@ -73,7 +74,8 @@ export const planRoutes = [
   route({
     method: "GET",
     path: `${TENANT}/plans/{id}/warnings`,
-    summary: "Find the Steps whose record has changed, or is in another open Plan",
+    summary:
+      "Find the Steps whose record has changed, since the proposal or the Plan that this follows, or is in another open Plan",
     permission: "member",
     input: noInput,
     output: z.object({ warnings: z.array(stepWarningSchema) }),
@@ -147,8 +149,12 @@ export const planRoutes = [
         .describe("What stays as it was written, of the Steps that are otherwise undone."),
     }),
     async handle(context, _, { params, request }) {
-      const { plan, leftOut, notRestored } = await undo(context, params.id);
-      return { ...(await answer(context, request, plan)), not_undone: leftOut, not_restored: notRestored };
+      const { plan, leftOut } = await undo(context, params.id);
+      return {
+        ...(await answer(context, request, plan)),
+        not_undone: leftOut.filter(({ field }) => field === undefined),
+        not_restored: leftOut.flatMap(({ field, ...rest }) => (field === undefined ? [] : { ...rest, field })),
+      };
     },
   }),
   route({

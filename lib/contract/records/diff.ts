@@ -117,7 +117,15 @@ export function findDrift(
   current: JsonObject,
   written: JsonObject = {},
 ): Change[] {
-  const read = baselineReader(resource, current);
+  return compare(resource, baseline, baselineReader(resource, current), written);
+}
+
+/** Like `findDrift`, between two baselines. */
+export function driftBetween(resource: Resource, earlier: Baseline, later: Baseline, written: JsonObject): Change[] {
+  return compare(resource, earlier, (field) => own(later, field) ?? null, written);
+}
+
+function compare(resource: Resource, baseline: Baseline, read: (field: string) => Json, written: JsonObject): Change[] {
   // What has been hidden since is neither compared nor shown.
   return Object.entries(dropHidden(resource.dropped, baseline))
     .filter(([field]) => isReadBack(resource, field))

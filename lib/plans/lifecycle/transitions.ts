@@ -1,5 +1,7 @@
 import { type Actor, GATEWAY } from "@/lib/audit/event";
 import { recordEvent } from "@/lib/audit/record-event";
+import { releaseIntents } from "@/lib/plans/follow-up/intents";
+import { wakeUndosBehind } from "@/lib/plans/follow-up/undo-order";
 import { aboutPlan, type LockedPlan, updatePlan } from "@/lib/plans/plan";
 import { type Standing, storeAppliedRules } from "@/lib/plans/rules/applied-rules";
 import { spendBudgets } from "@/lib/plans/rules/budget";
@@ -43,6 +45,8 @@ export async function concludePlan(locked: LockedPlan): Promise<LockedPlan> {
   const sent = { planId: plan.id, OR: [{ outcome: null }, { outcome: { not: "never_left" as const } }] };
   const freesKey = wasDropped && status === "failed" && (await tx.attempt.count({ where: sent })) === 0;
   recordEvent(tx, { ...aboutPlan(plan, GATEWAY), type: "plan.ended", outcome: status, data: counts });
+  if (plan.origin !== "agent") await releaseIntents(locked);
+  if (plan.origin === "undo") await wakeUndosBehind(locked);
   return updatePlan(locked, {
     status,
     endedAt: now,
@@ -125,7 +129,9 @@ export async function applyRules({ config }: Platform, before: LockedPlan, given
     await decideByRule(locked, rejecting, "reject");
     return closePlan(locked, "rejected", review.actor);
   }
-  if (!areMet(review.assessment, review.approvers, review.facts)) {
+  // An Undo may begin with every Step excluded. No rule applies to it then, and that is no approval.
+  const isEmpty = review.steps.every(({ status }) => status === "excluded");
+  if (isEmpty || !areMet(review.assessment, review.approvers, review.facts)) {
     await tx.enqueue("expire", (plan.expiresAt.getTime() - now.getTime()) / 1000);
     return locked;
   }

@@ -10,6 +10,7 @@ import { parentTarget, recordId } from "@/lib/contract/records/target";
 import { omittedProperties, writtenValues } from "@/lib/contract/records/written-values";
 import { propertiesOf } from "@/lib/contract/schema/json-schema";
 import { filterKeys, unique } from "@/lib/contract/values";
+import type { WritesAhead } from "@/lib/plans/follow-up/undo-order";
 import { markerOf } from "@/lib/plans/step";
 import { isStepRef, placeholderFor, replaceRefs } from "@/lib/plans/step-refs";
 import { encode, STEP_FORMAT, type StepContent } from "@/lib/plans/stored-step";
@@ -40,19 +41,27 @@ export type Draft = Pick<
 const READS_AT_ONCE = 8;
 
 /** What the Steps so far will have done to one record. */
-type Projection = { lastStep: number; values: JsonObject; changing: string[]; opaque: boolean; deleted: boolean };
+type Projection = {
+  lastStep: number | null;
+  values: JsonObject;
+  changing: string[];
+  opaque: boolean;
+  deleted: boolean;
+};
 
 /** Turns checked items into Steps, in order, each seeing what the earlier ones will do. */
 export class Drafter {
   readonly #planId: string;
   readonly #located = new Map<CheckedItem, Target>();
   readonly #readers: ReaderFor;
+  readonly #ahead: WritesAhead;
   readonly #turns = pLimit(READS_AT_ONCE);
   readonly #projections = new Map<string, Projection>();
 
-  constructor(readers: ReaderFor, planId: string) {
+  constructor(readers: ReaderFor, planId: string, ahead: WritesAhead = new Map()) {
     this.#readers = readers;
     this.#planId = planId;
+    this.#ahead = ahead;
   }
 
   /** Reads the item's record, or for a create its parent. Null where there is nothing to read yet. */
@@ -89,7 +98,10 @@ export class Drafter {
     const canonical = { ...target, id: (current && recordId(resource, current)) ?? target.id };
     const identity =
       this.#identityOf(item, resource, operation.onRecord ? canonical : null, item.id) ?? `step ${index}`;
-    const earlier = this.#projections.get(identity);
+    const { connector, actingAs } = this.#readerFor(item);
+    const recordKey = operation.onRecord && !isStepRef(item.id) ? connector.recordKey(resource, canonical) : null;
+    const ahead = projectionOf(resource, this.#ahead.get(recordKey ?? ""), current);
+    const earlier = this.#projections.get(identity) ?? ahead;
     if (earlier?.deleted)
       throw new Problem(
         "invalid_input",
@@ -101,7 +113,6 @@ export class Drafter {
     const input = { ...carried, ...item.input };
     const isPending = current === null && operation.replaces;
     const shown = isPending ? { ...operation, replaces: false } : operation;
-    const { connector, actingAs } = this.#readerFor(item);
     const write = { resource, operation: shown, target, marker: markerOf(this.#planId, index) };
     const request = connector.prepare(write, replaceRefs(input, placeholderFor), current);
     const written = writtenValues(resource, shown, input, current);
@@ -126,7 +137,7 @@ export class Drafter {
       ...(omitted.length > 0 && { omitted }),
       unsettled,
     };
-    const dependsOn = [...item.uses, ...after, ...this.#earlierOnParents(item), ...(earlier ? [earlier.lastStep] : [])];
+    const dependsOn = [...item.uses, ...after, ...this.#earlierOnParents(item), ...lastStepOf(earlier)];
     this.#projections.set(identity, {
       lastStep: index,
       values: valuesAfter(resource, earlier?.values ?? {}, written),
@@ -134,15 +145,14 @@ export class Drafter {
       opaque: (earlier?.opaque ?? false) || (operation.kind === "action" && operation.sets === null),
       deleted: operation.kind === "delete",
     });
-    const hasRecord = operation.onRecord && !isStepRef(id);
     return {
       index,
       binding: binding.name,
       connectionId: binding.connection.id,
       operation: operation.name,
       kind: operation.kind as StepKind,
-      recordId: hasRecord ? target.id : null,
-      recordKey: hasRecord ? connector.recordKey(resource, canonical) : null,
+      recordId: recordKey === null ? null : target.id,
+      recordKey,
       targetLabel:
         recordLabel(resource, current ?? { ...earlier?.values, ...item.input })?.replaceAll("\0", "\uFFFD") ?? null,
       recordUrl: (current && recordUrl(resource, current)?.replaceAll("\0", "")) ?? null,
@@ -150,7 +160,7 @@ export class Drafter {
       dependsOn: [...new Set(dependsOn)].sort((a, b) => a - b),
       content: encode(content),
       record: current && encode(snapshotOf(resource, current)),
-      baseline: encode(takeBaseline(resource, shown, input, current)),
+      baseline: encode(overwritten(resource, takeBaseline(resource, shown, input, current), ahead?.values ?? {})),
     };
   }
 
@@ -169,7 +179,7 @@ export class Drafter {
     if (!resource.parent || !above) return [];
     const id = own(item.parent, resource.parent.idParams[0] ?? "");
     const earlier = this.#projections.get(this.#identityOf(item, resource.parent, above, id) ?? "");
-    return [...(earlier ? [earlier.lastStep] : []), ...this.#earlierOnParents(item, resource.parent, above)];
+    return [...lastStepOf(earlier), ...this.#earlierOnParents(item, resource.parent, above)];
   }
 }
 
@@ -185,6 +195,29 @@ function valuesAfter(resource: Resource, earlier: JsonObject, written: JsonObjec
     .filter(([field]) => !declarationOf(resource, field).appends)
     .map(([field, value]) => [field, valueAfter(resource, field, own(earlier, field), value)]);
   return { ...earlier, ...Object.fromEntries(entries) };
+}
+
+function lastStepOf(projection: Projection | undefined): number[] {
+  return typeof projection?.lastStep === "number" ? [projection.lastStep] : [];
+}
+
+/** What the Steps of other Plans will have done to a record before this Plan starts. */
+function projectionOf(
+  resource: Resource,
+  writes: JsonObject[] | undefined,
+  current: JsonObject | null,
+): Projection | undefined {
+  const values = writes?.reduce((earlier, written) => valuesAfter(resource, earlier, written), {});
+  const changing = fieldsChangingWith(resource, values ?? {}, current ?? {});
+  return values && { lastStep: null, values, changing, opaque: false, deleted: false };
+}
+
+function overwritten(resource: Resource, baseline: JsonObject, written: JsonObject): JsonObject {
+  return valuesAfter(
+    resource,
+    baseline,
+    filterKeys(written, (name) => Object.hasOwn(baseline, name)),
+  );
 }
 
 function underNewParent(): Problem {

@@ -1,6 +1,7 @@
 import { readersFor } from "@/lib/calls/app-reader";
 import type { CallContext } from "@/lib/calls/context";
 import type { Change } from "@/lib/contract/catalog";
+import type { WritesAhead } from "@/lib/plans/follow-up/undo-order";
 import type { Item } from "@/lib/plans/item";
 import { nameDrafts } from "@/lib/plans/names/name-drafts";
 import { stored } from "@/lib/plans/stored-step";
@@ -69,10 +70,10 @@ export async function draftSteps(
   planId: string,
   items: readonly CheckedItem[],
   locate: Locate,
-  wanted: (index: number) => boolean = () => true,
+  { wanted = () => true, ahead }: { wanted?: (index: number) => boolean; ahead?: WritesAhead } = {},
 ): Promise<NamedDraft[]> {
   const readers = readersFor(context, context.caller);
-  const drafter = new Drafter(readers, planId);
+  const drafter = new Drafter(readers, planId, ahead);
   const fail = (index: number, error: unknown): never => {
     drafter.abandon();
     throw located(asFault(error), locate(index));

@@ -21,7 +21,7 @@ import { planFactsOf } from "@/lib/plans/rules/match-rules";
 import { assess } from "@/lib/plans/rules/requirements";
 import { loadRules } from "@/lib/plans/rules/rule";
 import { resourceOfStep } from "@/lib/plans/step";
-import type { OnError, PlanOrigin } from "@/lib/platform/database/rows";
+import type { OnError, PlanOrigin, StepRow } from "@/lib/platform/database/rows";
 import type { Tx } from "@/lib/platform/database/tenant";
 import { Problem } from "@/lib/platform/errors";
 import { secondsAfter } from "@/lib/platform/time";
@@ -36,24 +36,25 @@ export interface Proposal {
   readonly dedupeKey?: string | undefined;
   /** Set where a member proposes an earlier Plan again, or undoes it. */
   readonly source?: { origin: PlanOrigin; sourcePlanId: string };
-  /** With `source`: each item's intent. */
-  readonly intents?: readonly string[];
 }
 
 export type Proposed = { plan: Plan; repeated: boolean };
 
-async function requireRoom(tx: Tx, { caller, config }: CallContext): Promise<void> {
+export type NewStep = NamedDraft & Partial<Pick<StepRow, "status" | "intent" | "claim" | "expected">>;
+type NewPlan = Fingerprint & Partial<Pick<Plan, "afterPlanIds" | "leftOut">> & { id: string; drafts: NewStep[] };
+
+export async function requireRoom(tx: Tx, { caller, config }: CallContext): Promise<void> {
   const most = config.limits.open_plans;
   if ((await tx.plan.count({ where: { agentId: caller.ids.agentId, status: { in: [...OPEN] } } })) < most) return;
   const detail = `This agent has ${most} open Plans, which is the limit. Wait for some to end, or cancel some.`;
   throw new Problem("rate_limited", detail, { retryAfterSeconds: 60 });
 }
 
-async function insertPlan(
+export async function insertPlan(
   tx: Tx,
   context: CallContext,
   proposal: Proposal,
-  { id, drafts, ...fingerprint }: Fingerprint & { id: string; drafts: NamedDraft[] },
+  { id, drafts, ...columns }: NewPlan,
 ): Promise<LockedPlan> {
   const { caller, run, tokenId, tool, config } = context;
   const now = await tx.now();
@@ -63,7 +64,7 @@ async function insertPlan(
     data: {
       ...identity,
       ...caller.ids,
-      ...fingerprint,
+      ...columns,
       ...proposal.source,
       runId: run.id,
       tokenId,
@@ -80,7 +81,7 @@ async function insertPlan(
     include: WITH_CALLER,
   });
   await tx.step.createMany({
-    data: drafts.map((draft) => ({ ...draft, planId: id, intent: proposal.intents?.[draft.index] })),
+    data: drafts.map((draft) => ({ ...draft, planId: id })),
   });
   const data = {
     hash: plan.hash,
@@ -92,7 +93,7 @@ async function insertPlan(
   return { tx, plan, now };
 }
 
-async function submitToRules(context: CallContext, locked: LockedPlan): Promise<LockedPlan> {
+export async function submitToRules(context: CallContext, locked: LockedPlan): Promise<LockedPlan> {
   const { tx, plan, now } = locked;
   const steps = await loadSteps(tx, plan.id);
   const facts = planFactsOf(plan, context.run, steps);

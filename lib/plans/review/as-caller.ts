@@ -1,6 +1,8 @@
 import type { MemberContext } from "@/lib/access/member";
-import { enterRun } from "@/lib/bindings/admit";
+import { isLive } from "@/lib/access/token";
+import { agentStop } from "@/lib/bindings/admit";
 import { loadCaller } from "@/lib/bindings/caller";
+import { loadRun, problemOf } from "@/lib/bindings/run";
 import type { CallContext } from "@/lib/calls/context";
 import type { Item } from "@/lib/plans/item";
 import { loadSteps, type Plan } from "@/lib/plans/plan";
@@ -8,6 +10,7 @@ import { resourceOfStep } from "@/lib/plans/step";
 import { stored } from "@/lib/plans/stored-step";
 import { barToDeciding, findPlanToDecide } from "@/lib/plans/visibility";
 import type { StepRow } from "@/lib/platform/database/rows";
+import type { Tables } from "@/lib/platform/database/tenant";
 import { Problem } from "@/lib/platform/errors";
 import type { Services } from "@/lib/services";
 
@@ -23,27 +26,45 @@ export async function findDecidablePlan(context: MemberContext, id: string): Pro
 }
 
 /**
- * Lets a member work on a Plan with its caller's authority, as that stands now, and never with their own. The audit
- * log still names the member.
+ * What a member's work on a Plan needs of its token and its agent. To go on with what the agent began, the agent is
+ * enabled and the token `unrevoked`. To begin something in its name, the token is also `live`. To undo needs `nothing`.
  */
-export async function asCallerOf(context: ReviewerContext, plan: Plan): Promise<CallContext> {
-  const gone = new Problem(
-    "unavailable",
-    "The token that proposed this Plan is no longer valid. Its agent must propose it again.",
-  );
-  if (await context.db.agentToken.count({ where: { id: plan.tokenId, revokedAt: { not: null } } })) throw gone;
+export type Need = "nothing" | "unrevoked" | "live";
+
+/** Null if the need is met. */
+export async function whyUnmet(db: Tables, plan: Plan, need: Need): Promise<string | null> {
+  if (need === "nothing") return null;
+  const token = await db.agentToken.findFirstOrThrow({ where: { id: plan.tokenId } });
+  const dead = token.revokedAt ? "been revoked" : need === "live" && !isLive(token) && "expired";
+  if (dead) return `The token that proposed this Plan has ${dead}, so only its agent can propose anything new.`;
+  return agentStop(plan)?.detail ?? null;
+}
+
+/** New input would make of an Undo a new write in the agent's name. */
+export function needToEdit({ origin }: Plan): Need {
+  return origin === "undo" ? "live" : "unrevoked";
+}
+
+/**
+ * Lets a member work on a Plan with its caller's authority, as that stands now, and never with their own. The audit
+ * log still names the member. The Run's age plays no part, since it limits only the agent's calls.
+ */
+export async function asCallerOf(
+  context: ReviewerContext,
+  plan: Plan,
+  need: Need = plan.origin === "undo" ? "nothing" : "unrevoked",
+): Promise<CallContext> {
   const caller = await loadCaller(context, plan).catch((error) => {
     // Left as it is, this would tell the member that they are not signed in.
-    throw error instanceof Problem && error.code === "unauthenticated" ? gone : error;
+    if (!(error instanceof Problem && error.code === "unauthenticated")) throw error;
+    throw new Problem("unavailable", "This Plan's agent, principal or customer has been removed, and its rights too.");
   });
-  const agent = { ...context, caller, tokenId: plan.tokenId };
-  return {
-    ...agent,
-    run: await enterRun(agent, plan.runId),
-    tool: plan.tool,
-    resultBytes: Number.POSITIVE_INFINITY,
-    subject: {},
-  };
+  const unmet = await whyUnmet(context.db, plan, need);
+  if (unmet) throw new Problem("unavailable", unmet);
+  const run = await loadRun(context, plan.runId);
+  if (run.ended) throw problemOf(run.ended);
+  const { tokenId, tool } = plan;
+  return { ...context, caller, tokenId, run, tool, resultBytes: Number.POSITIVE_INFINITY, subject: {} };
 }
 
 /** The item that would propose this Step. */

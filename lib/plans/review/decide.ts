@@ -56,6 +56,8 @@ export async function decide(context: MemberContext, id: string, vote: z.output<
   const { plan } = await context.db.transaction(async (tx) => {
     const locked = await lockPlan(tx, id);
     const { voter, ...review } = await openForReview(locked, run, member, vote.hash);
+    if (vote.verdict === "approve" && review.steps.every(({ status }) => status === "excluded"))
+      throw new Problem("invalid_input", "Every Step of this Plan is excluded. Take one in, or reject the Plan.");
     const earlier = await loadApprovers(tx, locked.plan);
     if (earlier.some((approver) => approver.id === member.id)) {
       // The rules may have been eased since, and the Plan would else wait for a vote that nobody can add.

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { loadWritesAhead } from "@/lib/plans/follow-up/undo-order";
 import type { Plan } from "@/lib/plans/plan";
 import { checkItems, draftSteps } from "@/lib/plans/propose/prepare";
 import { isStepRef } from "@/lib/plans/step-refs";
@@ -6,7 +7,7 @@ import { stored } from "@/lib/plans/stored-step";
 import type { StepRow } from "@/lib/platform/database/rows";
 import { invalidInput, pointer } from "@/lib/platform/errors";
 import { jsonObjectSchema } from "@/lib/platform/schemas";
-import { asCallerOf, itemOf, type ReviewerContext } from "./as-caller";
+import { asCallerOf, itemOf, needToEdit, type ReviewerContext } from "./as-caller";
 import { commentSchema } from "./decide";
 
 export const editSchema = z.strictObject({
@@ -32,7 +33,7 @@ export async function withNewInputs(
 ): Promise<StepRow[]> {
   const inputs = new Map(edits.flatMap(({ index, input }) => (input ? [[index, input]] : [])));
   if (inputs.size === 0) return steps;
-  const call = await asCallerOf(context, plan);
+  const call = await asCallerOf(context, plan, needToEdit(plan));
   const locate = (index: number): string =>
     pointer(
       "steps",
@@ -47,13 +48,10 @@ export async function withNewInputs(
   }));
   const records = new Set(steps.filter((step) => inputs.has(step.index)).map(recordOf));
   const touched = steps.map((step) => records.has(recordOf(step)));
-  const drafts = await draftSteps(
-    call,
-    plan.id,
-    checkItems(call, items, locate),
-    locate,
-    (index) => touched[index] === true,
-  );
+  const drafts = await draftSteps(call, plan.id, checkItems(call, items, locate), locate, {
+    wanted: (index) => touched[index] === true,
+    ahead: await loadWritesAhead(context.db, plan, steps),
+  });
   const byIndex = new Map(drafts.map((draft) => [draft.index, draft]));
   return steps.map((step) => {
     const draft = byIndex.get(step.index);
@@ -75,6 +73,7 @@ export function withExclusions(steps: readonly StepRow[], edits: readonly Edit[]
     const comment = edit?.comment ?? (step.status === "excluded" && !isOut ? null : step.comment);
     return status === step.status && comment === step.comment ? step : { ...step, status, comment };
   });
-  if (excluded.size < steps.length) return result;
+  // An Undo may have begun like that.
+  if (excluded.size < steps.length || steps.every(({ status }) => status === "excluded")) return result;
   throw invalidInput([{ path: "/steps", message: "That would exclude every Step. Reject the Plan instead." }]);
 }

@@ -61,7 +61,7 @@ export async function settle(
   const found =
     outcome === "applied"
       ? { status: "succeeded" as const, error: null }
-      : { status: "failed" as const, error: encode(NOT_APPLIED), mismatches: null };
+      : { status: "failed" as const, error: encode(NOT_APPLIED), mismatches: null, claim: null };
   const data = { ...found, attention: false, comment, settledBy: context.member.email };
   return amendStep(context, step, data, { type: "step.settled", outcome });
 }
@@ -75,5 +75,5 @@ export async function dismiss(context: MemberContext, id: string, index: number)
       "An unknown Step cannot be dismissed. Settle it as applied or not applied.",
     );
   }
-  if (step.attention) await amendStep(context, step, { attention: false }, { type: "step.dismissed" });
+  if (step.attention) await amendStep(context, step, { attention: false, takenUpBy: null }, { type: "step.dismissed" });
 }

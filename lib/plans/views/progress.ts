@@ -20,7 +20,9 @@ export async function stampOf({ db, tenant }: MemberContext, plan: Plan): Promis
       select: { approval: true, status: true },
       orderBy: { id: "asc" },
     }));
-  return hashOf([plan.hash, plan.approval, plan.status, votes, noted, followUps, tenant.version]);
+  const ahead =
+    plan.afterPlanIds.length && (await db.plan.count({ where: { id: { in: plan.afterPlanIds }, endedAt: null } }));
+  return hashOf([plan.hash, plan.approval, plan.status, votes, noted, followUps, ahead, tenant.version]);
 }
 
 export async function progressOf(context: MemberContext, plan: Plan): Promise<Progress> {

@@ -6,6 +6,7 @@ import { dropHidden } from "@/lib/contract/hidden";
 import { translator } from "@/lib/contract/records/describe";
 import { mayCancel } from "@/lib/plans/lifecycle/cancel";
 import { loadSteps, type Plan } from "@/lib/plans/plan";
+import { needToEdit, whyUnmet } from "@/lib/plans/review/as-caller";
 import { planFactsOf } from "@/lib/plans/rules/match-rules";
 import { loadApprovers } from "@/lib/plans/rules/requirements";
 import { resourceOfStep } from "@/lib/plans/step";
@@ -15,6 +16,7 @@ import type { StepRow } from "@/lib/platform/database/rows";
 import type { Tables } from "@/lib/platform/database/tenant";
 import { stringifyJson } from "@/lib/platform/json";
 import { iso } from "@/lib/platform/time";
+import { followUpViewOf } from "./follow-up";
 import { stampOf } from "./progress";
 import { queuedPlanOf } from "./queue";
 import type { Review, ReviewStep } from "./schemas";
@@ -100,6 +102,7 @@ export async function reviewOf(context: MemberContext, plan: Plan, locale?: stri
     run_id: plan.runId,
     source_plan_id: plan.sourcePlanId,
     ...(await historyOf(db, plan)),
+    ...(await followUpViewOf(context, plan, run)),
     decisions: await decisionsOf(db, member, plan),
     steps: steps.map((step) => reviewStepOf(viewer, run, step, steps, ruleOfStep.get(step.index) ?? null)),
     operations: operationsOf(run, steps, locale),
@@ -109,6 +112,7 @@ export async function reviewOf(context: MemberContext, plan: Plan, locale?: stri
       shut_out: viewer.isShutOut,
       may_cancel: plan.endedAt === null && plan.approval !== "cancelled" && mayCancel(member, plan),
       may_follow_up: mayDecide(member, plan),
+      why_not_edit: plan.approval === "awaiting" ? await whyUnmet(db, plan, needToEdit(plan)) : null,
     },
   };
 }

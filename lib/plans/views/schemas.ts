@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { EFFECTS } from "@/lib/contract/schema/effects";
+import { leftOutSchema } from "@/lib/plans/follow-up/left-out";
 import { appliedRequirementSchema } from "@/lib/plans/rules/applied-rules";
 import { overBudgetSchema } from "@/lib/plans/rules/budget";
 import { changeSchema, mismatchSchema } from "@/lib/plans/stored-step";
@@ -120,6 +121,10 @@ export const reviewSchema = queuedPlanSchema.extend({
   follow_ups: z
     .array(planSummarySchema.pick({ id: true, approval: true, status: true }).extend({ origin: z.enum(PlanOrigin) }))
     .describe("The Plans that undo this one, or propose it again."),
+  left_out: z
+    .array(leftOutSchema.extend({ target_label: optionalText }))
+    .describe("In a follow-up: what it does not cover of the Plan that it follows."),
+  after_plan_ids: z.array(z.string()).describe("Of an Undo: the open Undos of later Plans, which it waits for."),
   revisions: z.array(z.object({ by: z.string(), at: timeSchema })).describe("Who has edited it, oldest first."),
   decisions: z.array(decisionViewSchema),
   steps: z.array(reviewStepSchema),
@@ -153,6 +158,7 @@ export const reviewSchema = queuedPlanSchema.extend({
     why_not: optionalText,
     may_cancel: z.boolean(),
     may_follow_up: z.boolean(),
+    why_not_edit: optionalText.describe("Why no input can be edited, though Steps can be left out."),
   }),
 });
 export type Review = z.output<typeof reviewSchema>;
@@ -169,7 +175,10 @@ export type Progress = z.output<typeof progressSchema>;
 export const stepWarningSchema = z.object({
   index: z.number(),
   drift: z.array(changeSchema).describe("The compared fields that have changed since the proposal."),
-  names: namesByFieldSchema.optional().describe("For the values in drift, by field and then by id."),
+  changed_since: z
+    .array(changeSchema)
+    .describe("In a follow-up: `before` is what the first Plan left or saw, and `after` what this Step found."),
+  names: namesByFieldSchema.optional().describe("For the values in both, by field and then by id."),
   gone: z.boolean(),
   unchecked: optionalText.describe("Why the record could not be read."),
   other_plans: z.array(z.object({ id: z.string(), agent: z.string() })).describe("Open Plans on the same record."),

@@ -2,13 +2,17 @@ import type { MemberContext } from "@/lib/access/member";
 import { loadRun, type Run } from "@/lib/bindings/run";
 import { resolveOperation } from "@/lib/calls/resolve";
 import { targetOf } from "@/lib/calls/target";
+import type { Change, Resource } from "@/lib/contract/catalog";
 import { findDrift } from "@/lib/contract/records/diff";
+import { changedSince } from "@/lib/plans/follow-up/changed-since";
+import { loadWritesAhead, observedAhead, type WritesAhead } from "@/lib/plans/follow-up/undo-order";
 import { valuesOf } from "@/lib/plans/names/references";
+import { baselineAfter } from "@/lib/plans/observations";
 import { loadSteps, OPEN, type Plan } from "@/lib/plans/plan";
 import type { ReviewerContext } from "@/lib/plans/review/as-caller";
 import { type ReviewReader, reviewReader } from "@/lib/plans/review/review-reader";
-import { knownParentOf, requireSameContext, resourceOfStep } from "@/lib/plans/step";
-import { stored } from "@/lib/plans/stored-step";
+import { knownParentOf, recordKeysOf, requireSameContext, resourceOfStep } from "@/lib/plans/step";
+import { type Observation, stored } from "@/lib/plans/stored-step";
 import { plansClosedTo, viewerOf, visiblePlans } from "@/lib/plans/visibility";
 import type { StepRow } from "@/lib/platform/database/rows";
 import { Problem } from "@/lib/platform/errors";
@@ -23,8 +27,22 @@ type RecordCheck = Pick<StepWarning, "drift" | "gone" | "unchecked"> & { raw?: J
 
 const UNCHANGED: RecordCheck = { drift: [], gone: false, unchecked: null };
 
+/** What the Undos that a Plan waits for have done to its records, and have yet to do. */
+type Ahead = { observed: Observation[]; writes: WritesAhead };
+
+function driftOf(resource: Resource, step: StepRow, raw: JsonObject, ahead: Ahead): Change[] {
+  const { written } = stored.content(step);
+  const done = ahead.observed.filter(
+    ({ record, field }) => record === step.recordKey && !Object.hasOwn(written, field),
+  );
+  const toCome = ahead.writes.get(step.recordKey ?? "") ?? [];
+  return findDrift(resource, baselineAfter(resource, stored.baseline(step), done), raw, written).filter(
+    ({ field }) => !toCome.some((values) => Object.hasOwn(values, field)),
+  );
+}
+
 /** The executor's stale check, ahead of time. */
-async function checkRecord(read: ReviewReader, run: Run, step: StepRow): Promise<RecordCheck> {
+async function checkRecord(read: ReviewReader, run: Run, step: StepRow, ahead: Ahead): Promise<RecordCheck> {
   const { name, key, resource } = resourceOfStep(run, step);
   let wasAllowed = false;
   const found = await read((call) => {
@@ -43,7 +61,7 @@ async function checkRecord(read: ReviewReader, run: Run, step: StepRow): Promise
       ? { ...UNCHANGED, gone: true }
       : { ...UNCHANGED, unchecked: found.message };
   }
-  const drift = found ? findDrift(resource, stored.baseline(step), found.raw, stored.content(step).written) : [];
+  const drift = found ? driftOf(resource, step, found.raw, ahead) : [];
   return { ...UNCHANGED, drift: stillVisible(resource, drift), raw: found?.raw };
 }
 
@@ -55,8 +73,10 @@ async function otherOpenPlans(
 ): Promise<Map<string | null, StepWarning["other_plans"]>> {
   const rows = await context.db.step.findMany({
     where: {
-      recordKey: { in: steps.flatMap((step) => step.recordKey ?? []) },
-      planId: { not: plan.id },
+      recordKey: { in: recordKeysOf(steps) },
+      // Undos that run in turn are no rivals.
+      planId: { notIn: [plan.id, ...plan.afterPlanIds] },
+      NOT: { plan: { afterPlanIds: { has: plan.id } } },
       status: { in: [...OPEN] },
       plan: { ...(await visiblePlans(context)), NOT: await plansClosedTo(context) },
     },
@@ -72,28 +92,50 @@ async function otherOpenPlans(
   return others;
 }
 
-/** The Steps of a Plan in review whose record has changed, or is the target of another open Plan. */
+/**
+ * In review: the Steps whose record has changed, or is the target of another open Plan. A follow-up's Step whose record
+ * had changed since the first Plan keeps its entry for good, excluded or not.
+ */
 export async function warningsOf(context: ReviewerContext, plan: Plan): Promise<StepWarning[]> {
-  if (plan.approval !== "awaiting") return [];
+  const { db } = context;
+  if (plan.approval !== "awaiting" && plan.origin === "agent") return [];
   const run = await loadRun(context, plan.runId);
   const viewer = viewerOf(context.member, plan);
-  const steps = (await loadSteps(context.db, plan.id)).filter(
-    (step) => step.status === "pending" && step.recordKey !== null && viewer.sees(resourceOfStep(run, step)),
+  const steps = (await loadSteps(db, plan.id)).filter(
+    (step) => step.recordKey !== null && viewer.sees(resourceOfStep(run, step)),
   );
-  const others = await otherOpenPlans(context, plan, steps);
+  const isInReview = (step: StepRow): boolean => plan.approval === "awaiting" && step.status === "pending";
+  const inReview = steps.filter(isInReview);
+  const others = await otherOpenPlans(context, plan, inReview);
+  const ahead = {
+    writes: await loadWritesAhead(db, plan, inReview),
+    observed: await observedAhead(db, plan, recordKeysOf(inReview)),
+  };
   const read = reviewReader(context, plan);
-  const checks = await Promise.all(steps.map(async (step) => ({ step, ...(await checkRecord(read, run, step)) })));
-  const drifted = checks.map(({ step, drift, raw }) => ({ step, values: valuesOf({ drift }), raw }));
+  const checks = await Promise.all(
+    steps.map(async (step) => {
+      const { resource } = resourceOfStep(run, step);
+      const check = isInReview(step) ? await checkRecord(read, run, step, ahead) : UNCHANGED;
+      return { step, ...check, since: stillVisible(resource, changedSince(resource, step)) };
+    }),
+  );
+  const drifted = checks.map(({ step, drift, since, raw }) => ({
+    step,
+    values: valuesOf({ drift: [...drift, ...since] }),
+    raw,
+  }));
   const names = await completeNames(context, plan, drifted);
-  const warnings = checks.map(({ step, drift, gone, unchecked }, at) => ({
+  const warnings = checks.map(({ step, drift, since, gone, unchecked }, at) => ({
     index: step.index,
     drift,
+    changed_since: since,
     names: Object.keys(names[at] ?? {}).length > 0 ? names[at] : undefined,
     gone,
     unchecked,
-    other_plans: others.get(step.recordKey) ?? [],
+    other_plans: (isInReview(step) && others.get(step.recordKey)) || [],
   }));
   return warnings.filter(
-    ({ drift, gone, unchecked, other_plans }) => drift.length > 0 || gone || unchecked || other_plans.length > 0,
+    ({ drift, changed_since, gone, unchecked, other_plans }) =>
+      gone || unchecked || [drift, changed_since, other_plans].some((list) => list.length > 0),
   );
 }

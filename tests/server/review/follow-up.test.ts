@@ -1,9 +1,18 @@
 import { expect } from "vitest";
 import { test } from "@/tests/support/fixtures";
 import { NOTES_TOKEN } from "@/tests/support/notes";
-import { carryOut, comment, create, proposeBatch, reviewOf, revise, statusesOf, update } from "./helpers";
-
-const follow = (tenant, plan, command) => tenant.owner.post(`/plans/${plan.id}/${command}`);
+import {
+  carryOut,
+  comment,
+  create,
+  follow,
+  proposeBatch,
+  reviewOf,
+  revise,
+  statusesOf,
+  update,
+  warningsOf,
+} from "./helpers";
 
 test("the rest is proposed again as it stands now, with the results of what has run", async ({ tenant, notes }) => {
   const plan = await proposeBatch(notes, [
@@ -87,8 +96,11 @@ test("a follow-up needs a person even under a standing approval, and adds no aut
   expect((await follow(tenant, undoing, "repropose")).plan.approval).toBe("awaiting");
   await expect(follow(tenant, plan, "repropose")).rejects.toMatchObject({ code: "unsupported_operation" });
 
-  await tenant.owner.delete(`/tokens/${notes.agent.tokenId}`);
-  await expect(follow(tenant, plan, "undo")).rejects.toMatchObject({ code: "unavailable" });
+  const later = await notes.agent.ended(await notes.proposeUpdate(2, { title: "B" }));
+  await tenant.apply({ roles: [{ name: "note-taker", permissions: ["agent.data.read", "notes.*"] }] });
+  await expect(follow(tenant, later, "undo")).rejects.toMatchObject({
+    detail: expect.stringContaining("agent.data.write"),
+  });
 });
 
 test("what a later Plan has taken up is not offered again, by any way round", async ({ tenant, notes }) => {
@@ -123,4 +135,56 @@ test("a follow-up puts nothing in the place of a value that it does not have", a
   expect((await follow(tenant, plan, "undo")).not_undone).toEqual([
     { index: 0, reason: expect.stringContaining("the Connection's secret") },
   ]);
+});
+
+test("a stale Step that is proposed again is marked, through an edit and a second try", async ({ tenant, notes }) => {
+  const { title } = (await notes.direct.get("/notes/1")).data;
+  const first = await notes.proposeUpdate(1, { title: "A" });
+  await notes.direct.send("PATCH", "/notes/1", { title: "A person's" });
+  const { plan } = await follow(tenant, await carryOut(tenant, notes, first), "repropose");
+  const marked = [{ index: 0, drift: [], changed_since: [{ field: "title", before: title, after: "A person's" }] }];
+  expect(statusesOf(plan)).toEqual(["pending"]);
+  expect(await warningsOf(tenant, plan)).toMatchObject(marked);
+
+  const edited = await revise(tenant.owner, plan, [{ index: 0, input: { title: "A", tags: ["b"] } }]);
+  expect(await warningsOf(tenant, edited)).toMatchObject(marked);
+  const second = await follow(tenant, await tenant.decide("reject", edited), "repropose");
+  expect(await warningsOf(tenant, second.plan)).toMatchObject(marked);
+});
+
+test("what a Plan's own Steps changed is no mark on the rest of it", async ({ tenant, notes }) => {
+  const plan = await proposeBatch(notes, [
+    update(1, { title: "A" }),
+    update(2, { title: "X" }),
+    update(1, { title: "B" }),
+  ]);
+  notes.app.intercept({ method: "PATCH", path: /\/2$/, times: 1 }, ({ respond }) => respond({ status: 422 }));
+  expect(statusesOf(await carryOut(tenant, notes, plan))).toEqual(["succeeded", "failed", "skipped"]);
+  expect(await warningsOf(tenant, (await follow(tenant, plan, "repropose")).plan)).toEqual([]);
+});
+
+test("a stale Step needs attention again whenever nothing comes of proposing it again", async ({ tenant, notes }) => {
+  const plan = await proposeBatch(notes, [update(1, { title: "A" }), update(2, { title: "B" })]);
+  await notes.direct.send("PATCH", "/notes/1", { title: "A person's" });
+  await carryOut(tenant, notes, plan);
+  const listed = async () => (await tenant.owner.get("/attention")).steps.map((step) => step.plan_id);
+  const endings = [
+    (again) => tenant.decide("reject", again),
+    (again) => notes.agent.call("plan_cancel", { plan_id: again.id }),
+    async (again) => carryOut(tenant, notes, await revise(tenant.owner, again, [{ index: 0, excluded: true }])),
+  ];
+  let source = plan;
+  for (const end of endings) {
+    source = (await follow(tenant, source, "repropose")).plan;
+    expect(await listed()).toEqual([]);
+    await end(source);
+    expect(await listed()).toEqual([plan.id]);
+  }
+  const { events } = await tenant.owner.get(`/audit?plan_id=${plan.id}`);
+  const moves = events.map(({ type }) => type).filter((type) => /taken_up|returned/.test(type));
+  expect(moves).toEqual(endings.flatMap(() => ["step.returned", "step.taken_up"]));
+
+  await tenant.owner.post(`/plans/${plan.id}/steps/0/dismiss`);
+  await tenant.decide("reject", (await follow(tenant, plan, "repropose")).plan);
+  expect(await listed()).toEqual([]);
 });

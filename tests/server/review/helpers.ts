@@ -48,3 +48,11 @@ export function demoteApprover(tenant: Tenant) {
 }
 
 export const statusesOf = (plan: { steps: { status: string }[] }) => plan.steps.map((step) => step.status);
+
+export const follow = (tenant: Tenant, plan: { id: string }, command: "undo" | "repropose") =>
+  tenant.owner.post(`/plans/${plan.id}/${command}`);
+
+export const undoOf = async (tenant: Tenant, plan: { id: string }) => (await follow(tenant, plan, "undo")).plan;
+
+export const warningsOf = async (tenant: Tenant, { id }: { id: string }) =>
+  (await tenant.owner.get(`/plans/${id}/warnings`)).warnings;

@@ -8,13 +8,14 @@ import { requiredOf } from "@/lib/contract/schema/json-schema";
 import { inputNameOf } from "@/lib/contract/template";
 import { canonicalText, collect, filterKeys } from "@/lib/contract/values";
 import type { Item } from "@/lib/plans/item";
+import { itemOf } from "@/lib/plans/review/as-caller";
 import { resourceOfStep } from "@/lib/plans/step";
-import { stored } from "@/lib/plans/stored-step";
+import { findRefs, isStepRef } from "@/lib/plans/step-refs";
+import { type StepContent, stored } from "@/lib/plans/stored-step";
 import { stillVisible } from "@/lib/plans/views/view";
 import type { StepRow } from "@/lib/platform/database/rows";
 import { isObject, type Json, type JsonObject, own, stringifyJson } from "@/lib/platform/json";
 import { isMasked } from "@/lib/upstream/redact";
-import { itemOf } from "./as-caller";
 
 /** The input with which an action sets exactly these values, if it can: `reopen` for a state, `set_labels` for labels. */
 function inputSetting({ sets }: Operation, values: JsonObject): JsonObject | null {
@@ -56,7 +57,7 @@ function reverse(resource: Resource, { field, before, after, appended }: Change)
   const declared = declarationOf(resource, field);
   const name = resource.fields.get(field)?.label ?? field;
   if (appended || declared.appends) return { reason: `What was added to ${name} cannot be taken back.` };
-  if (before === undefined) return { reason: `The old value of ${name} could not be read.` };
+  if (before === undefined || declared.write_only) return { reason: `The old value of ${name} could not be read.` };
   if (!isMerged(declared) || !Array.isArray(after)) return { value: nullIfCleared(declared, before) };
 
   // Merging cannot remove an item that the Step added. It can at best clear it.
@@ -78,12 +79,26 @@ export function changedOutside(step: StepRow): Mismatch[] {
   return (stored.mismatches(step) ?? []).filter((line) => line.outside_diff);
 }
 
+/** The diff of a record that its Plan creates has no old values. A link needs one, as it may stand in a delete's way. */
+function withOldLinks({ id, changes }: StepContent, steps: readonly StepRow[]): Change[] {
+  const creation = isStepRef(id) ? steps[id.$step] : undefined;
+  const created = creation && stored.observed(creation)?.filter(({ record }) => record === creation.recordKey);
+  return changes.map((change) => {
+    if (!created || change.before !== undefined || findRefs(change.after ?? null).length === 0) return change;
+    return { ...change, before: created.find(({ field }) => field === change.field)?.value ?? null };
+  });
+}
+
 /** The item that reverses a Step that succeeded, or why there is none. */
-export function inverseOf(run: Run, step: StepRow): { item: Item; unrestored: Unrestored[] } | string {
+export function inverseOf(
+  run: Run,
+  step: StepRow,
+  steps: readonly StepRow[],
+): { item: Item; unrestored: Unrestored[] } | string {
   const { resource, parent } = itemOf({ run }, step);
   const { resource: described } = resourceOfStep(run, step);
   const content = stored.content(step);
-  const changes = content.changes.filter(({ option }) => !option);
+  const changes = withOldLinks(content, steps).filter(({ option }) => !option);
   if (step.kind === "delete") return "A deleted record cannot be brought back.";
   if (step.kind === "action" && changes.length === 0) return "The Contract does not say what this action changes.";
   if (step.recordId === null) return "The record that it wrote is not known.";

@@ -1,0 +1,19 @@
+import type { ReactNode } from "react";
+import { VisibleText } from "@/components/ui/visible-text";
+import type { Review } from "@/lib/plans/views/schemas";
+
+/** Steps of an earlier Plan, each with why a follow-up does not cover it. */
+export function LeftOutList({ entries }: { entries: Review["left_out"] }): ReactNode {
+  return (
+    <ul className="flex max-h-64 flex-col gap-1 overflow-y-auto">
+      {entries.map(({ index, target_label, reason }) => (
+        <li key={`${index} ${reason}`} className="wrap-anywhere">
+          <span className="font-medium">
+            <VisibleText text={`Step ${index + 1}${target_label ? `, ${target_label}` : ""}: `} />
+          </span>
+          <VisibleText text={reason} />
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,139 @@
+import type { Resource, Target } from "@/lib/contract/catalog";
+import { comparedValues, driftSince } from "@/lib/contract/records/diff";
+import { parentTarget, pathValueFault } from "@/lib/contract/records/target";
+import { filterKeys } from "@/lib/contract/values";
+import { referencesIn } from "@/lib/plans/names/references";
+import { observing } from "@/lib/plans/observations";
+import { knownParentOf } from "@/lib/plans/step";
+import { type Observation, stored } from "@/lib/plans/stored-step";
+import type { Prisma, StepRow } from "@/lib/platform/database/rows";
+import type { PreparedStep } from "./prepare-step";
+import { readRecord } from "./read-back";
+import type { StepContext } from "./step-context";
+
+type Located = { resource: Resource; target: Target };
+
+function ancestorsOf(resource: Resource, target: Target): Located[] {
+  const above = parentTarget(resource, target);
+  return resource.parent && above
+    ? [{ resource: resource.parent, target: above }, ...ancestorsOf(resource.parent, above)]
+    : [];
+}
+
+/** The records that a write ties its own to, or unties it from. */
+function linkedBy(step: StepRow, prepared: PreparedStep): Located[] {
+  const { operation, target, written } = prepared;
+  const untied = filterKeys(
+    stored.record(step) ?? {},
+    (name) => operation.kind === "delete" || Object.hasOwn(written, name),
+  );
+  return referencesIn(prepared, [...Object.entries(untied), ...Object.entries(written)])
+    .filter(({ resource, id }) => resource.idParams.length === 1 && pathValueFault(id) === null)
+    .filter(({ resource }) => resource.parentParams.every((name) => Object.hasOwn(target.parent, name)))
+    .map(({ resource, id }) => {
+      const parent = filterKeys(target.parent, (name) => resource.parentParams.includes(name));
+      return { resource, target: { context: target.context, parent, id } };
+    });
+}
+
+/** The records of some other Steps of the Plan. */
+async function recordsOf(
+  { db, step }: StepContext,
+  { binding, target }: PreparedStep,
+  where: Prisma.StepWhereInput,
+): Promise<Located[]> {
+  const others = await db.step.findMany({ where: { ...where, planId: step.planId, binding: binding.name } });
+  return others.flatMap((other) => {
+    const resource = binding.app.resources.get(other.operation.split(".")[0] ?? "");
+    const parent = knownParentOf(stored.content(other));
+    const isLocated = other.recordId !== null && resource?.parentParams.every((name) => Object.hasOwn(parent, name));
+    return resource && isLocated ? [{ resource, target: { context: target.context, parent, id: other.recordId } }] : [];
+  });
+}
+
+/** A Contract need not declare a link, but the Plan shows it: a Step follows a create, or a delete follows the Step. */
+function tiedByPlan(context: StepContext, prepared: PreparedStep): Promise<Located[]> | Located[] {
+  const { step, outline } = context;
+  const indexes = outline
+    .filter(({ index, kind, dependsOn }) =>
+      kind === "create" ? step.dependsOn.includes(index) : kind === "delete" && dependsOn.includes(step.index),
+    )
+    .map(({ index }) => index);
+  return indexes.length > 0 ? recordsOf(context, prepared, { index: { in: indexes } }) : [];
+}
+
+/** For a delete: the records that an earlier Step changed along with this one. Their history may still mention it. */
+async function formerlyLinked(context: StepContext, prepared: PreparedStep): Promise<Located[]> {
+  const { db, plan, step } = context;
+  const { operation, recordKey } = prepared;
+  if (operation.kind !== "delete" || recordKey === null) return [];
+  const isEarlier = [{ planId: plan.id, index: { lt: step.index } }, { planId: { in: plan.afterPlanIds } }];
+  const earlier = await db.step.findMany({
+    where: { AND: [{ OR: isEarlier }, observing([recordKey])] },
+    select: { observed: true },
+  });
+  const keys = earlier.flatMap((row) => stored.observed(row) ?? []).map(({ record }) => record);
+  return keys.length > 0 ? recordsOf(context, prepared, { index: { gt: step.index }, recordKey: { in: keys } }) : [];
+}
+
+/** Those that later Steps aim at, and those that the agent created, which an Undo would compare whole. By key. */
+async function worthWatching(context: StepContext, prepared: PreparedStep): Promise<[string, Located][]> {
+  const { db, plan, outline, step } = context;
+  const around = [
+    ...ancestorsOf(prepared.resource, prepared.target),
+    ...linkedBy(step, prepared),
+    ...(await tiedByPlan(context, prepared)),
+    ...(await formerlyLinked(context, prepared)),
+  ];
+  const related = new Map(
+    around.map((each) => [prepared.reader.connector.recordKey(each.resource, each.target), each]),
+  );
+  if (prepared.recordKey !== null) related.delete(prepared.recordKey);
+  if (related.size === 0) return [];
+  const created = await db.step.findMany({
+    where: { recordKey: { in: [...related.keys()] }, kind: "create", plan: { agentId: plan.agentId } },
+    select: { recordKey: true },
+  });
+  const known = [...created, ...outline.slice(step.index + 1)].map(({ recordKey }) => recordKey);
+  return [...related].filter(
+    ([key, { resource }]) =>
+      known.includes(key) ||
+      // A record that the Plan creates had no key when the outline was read.
+      outline
+        .slice(step.index + 1)
+        .some(
+          ({ recordKey, kind, operation }) =>
+            !recordKey && kind !== "create" && operation.startsWith(`${resource.key}.`),
+        ),
+  );
+}
+
+/**
+ * A write can change the records around its own: a comment raises its issue's count, and a link shows at both its ends.
+ * This reads those that matter, and its result reads them again and gives the difference. What a crash in between loses
+ * counts as someone else's change.
+ */
+export async function watchRelated(
+  context: StepContext,
+  prepared: PreparedStep,
+): Promise<() => Promise<Observation[]>> {
+  const { reader } = prepared;
+  const watches: (() => Promise<Observation[]>)[] = [];
+  for (const [record, { resource, target }] of await worthWatching(context, prepared)) {
+    const before = await readRecord({ reader, resource, target });
+    if (before.kind !== "record") continue;
+    watches.push(async () => {
+      const after = await readRecord({ reader, resource, target });
+      if (after.kind !== "record") return [];
+      const changes = driftSince(resource, comparedValues(resource, before.record.raw), after.record.raw);
+      return changes.map(({ field, before: was, after: value = null }) => ({
+        record,
+        field,
+        value,
+        was,
+        isOwn: false,
+      }));
+    });
+  }
+  return async () => (await Promise.all(watches.map((watch) => watch()))).flat();
+}

@@ -1,0 +1,17 @@
+import { itemOf, type ReviewerContext } from "@/lib/plans/review/as-caller";
+import { type FollowUp, followUp, openSource, UNSETTLED } from "./follow-up";
+
+/** A new Plan of the Steps that are known to have written nothing, read afresh. */
+export async function repropose(context: ReviewerContext, id: string): Promise<FollowUp> {
+  const source = await openSource(context, id, "reproposal");
+  const { plan, steps, call } = source;
+  const candidates = steps
+    .filter(({ status }) => status === "failed" || status === "stale" || status === "skipped")
+    .map((step) => {
+      const needs = step.dependsOn.filter((other) => steps[other]?.status !== "succeeded");
+      return { step, item: itemOf(call, step), needs, unrestored: [] };
+    });
+  const leftOut = steps.filter(({ status }) => status === "unknown").map(({ index }) => ({ index, reason: UNSETTLED }));
+  const { onError } = plan;
+  return followUp(source, { origin: "reproposal", candidates, leftOut, onError, afterPlanIds: [], excused: [] });
+}
