@@ -2,6 +2,7 @@ import { z } from "zod";
 import { loadWritesAhead } from "@/lib/plans/follow-up/undo-order";
 import type { Plan } from "@/lib/plans/plan";
 import { checkItems, draftSteps } from "@/lib/plans/propose/prepare";
+import { requireSameContext, resourceOfStep } from "@/lib/plans/step";
 import { isStepRef } from "@/lib/plans/step-refs";
 import { stored } from "@/lib/plans/stored-step";
 import type { StepRow } from "@/lib/platform/database/rows";
@@ -48,6 +49,9 @@ export async function withNewInputs(
   }));
   const records = new Set(steps.filter((step) => inputs.has(step.index)).map(recordOf));
   const touched = steps.map((step) => records.has(recordOf(step)));
+  // Drafted again, a Step would take on the caller's present attributes, which no diff shows.
+  for (const step of steps.filter(({ index }) => touched[index]))
+    requireSameContext(resourceOfStep(call.run, step).binding, call.caller, stored.content(step));
   const drafts = await draftSteps(call, plan.id, checkItems(call, items, locate), locate, {
     wanted: (index) => touched[index] === true,
     ahead: await loadWritesAhead(context.db, plan, steps),

@@ -2,9 +2,9 @@ import type { MemberContext } from "@/lib/access/member";
 import type { Run } from "@/lib/bindings/run";
 import { type LeftOut, leftOutOf } from "@/lib/plans/follow-up/left-out";
 import { findPlan, type Plan } from "@/lib/plans/plan";
-import { visiblePlans } from "@/lib/plans/visibility";
+import { viewerOf, visiblePlans } from "@/lib/plans/visibility";
 import type { Review } from "./schemas";
-import { labelOf, maySeeAll } from "./view";
+import { labelOf } from "./view";
 
 /** Names the records of some Steps of a Plan. A reason may quote the App, so it is for those who see all of that Plan. */
 export async function describeLeftOut(
@@ -13,12 +13,13 @@ export async function describeLeftOut(
   run: Run,
   leftOut: readonly LeftOut[],
 ): Promise<Review["left_out"]> {
-  if (leftOut.length === 0 || !maySeeAll(member, source)) return [];
+  const viewer = viewerOf(member, source);
+  if (leftOut.length === 0 || !viewer.seesAll) return [];
   const steps = await db.step.findMany({
     where: { planId: source.id, index: { in: leftOut.map(({ index }) => index) } },
     select: { index: true, binding: true, operation: true, targetLabel: true },
   });
-  const labels = new Map(steps.map((step) => [step.index, labelOf(member, run, step)]));
+  const labels = new Map(steps.map((step) => [step.index, labelOf(viewer, run, step)]));
   return leftOut.map((each) => ({ ...each, target_label: labels.get(each.index) ?? null }));
 }
 
@@ -37,7 +38,7 @@ export async function followUpViewOf(
     orderBy: { sourcePlanId: "desc" },
   });
   return {
-    left_out: await describeLeftOut(context, source, run, maySeeAll(member, plan) ? leftOutOf(plan) : []),
+    left_out: await describeLeftOut(context, source, run, viewerOf(member, plan).seesAll ? leftOutOf(plan) : []),
     after_plan_ids: ahead.map(({ id }) => id),
   };
 }

@@ -14,6 +14,8 @@ test("a Step is sent as the person for whom it was approved, or not at all", asy
   await tenant.apply(writer({ login: "editor" }));
   const changed = expect.stringContaining("x-acting-user");
   expect(await warningsOf(tenant, plan)).toMatchObject([{ unchecked: changed }]);
+  const edited = revise(tenant.owner, plan, [{ index: 0, input: { title: "C" } }]);
+  await expect(edited).rejects.toMatchObject({ detail: changed });
   expect((await carryOut(tenant, notes, plan)).steps).toMatchObject([{ status: "failed", error: { detail: changed } }]);
   expect(notes.app.writes().map(({ headers }) => headers["x-acting-user"])).toEqual(["writer"]);
 });
