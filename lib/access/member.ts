@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Actor } from "@/lib/audit/event";
 import type { TenantScope } from "@/lib/platform/database/database";
-import type { MemberRow, Prisma } from "@/lib/platform/database/rows";
+import type { CustomerRow, MemberRow, Prisma } from "@/lib/platform/database/rows";
 import type { Tables } from "@/lib/platform/database/tenant";
 import { Problem } from "@/lib/platform/errors";
 import type { Platform } from "@/lib/platform/platform";
@@ -67,6 +67,16 @@ export function requirePermission(member: Member, permission: Permission): void 
 /** Whether work for this customer, or for none, is within the member's limit. */
 export function servesCustomer(member: Pick<Member, "customers">, customer: string | null): boolean {
   return member.customers.length === 0 || (customer !== null && member.customers.includes(customer));
+}
+
+/** The same for stored work. That of a removed customer is within no limit, since its key may be another's by now. */
+export function servesWorkOf(member: Member, { customer }: { customer: CustomerRow | null }): boolean {
+  return servesCustomer(member, customer && !customer.removedAt ? customer.key : null);
+}
+
+/** `servesWorkOf`, as a query. */
+export function workServedBy({ customers }: Member): { customer?: Prisma.CustomerWhereInput } {
+  return customers.length > 0 ? { customer: { key: { in: [...customers] }, removedAt: null } } : {};
 }
 
 /** Nobody grants what they do not hold. Gives the part of `rights` that `granter` lacks, in words, or null. */

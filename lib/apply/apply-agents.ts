@@ -63,11 +63,11 @@ async function checkTools(
 export async function applyAgents(applying: Applying, entries: readonly Located<"agents">[]): Promise<void> {
   const { tx, now, member } = applying;
   const include = { deployments: { orderBy: { number: "desc" }, take: 1 } } as const;
-  const rows = indexBy(await tx.agent.findMany({ include }), (row) => row.name);
+  const rows = indexBy(await tx.agent.findMany({ where: { removedAt: null }, include }), (row) => row.name);
   const policies = indexBy(await tx.policy.findMany(), (row) => row.name);
   for (const { removed, entry, path } of entries) {
     const row = rows.get(entry.name);
-    const isLive = row !== undefined && row.removedAt === null;
+    const isLive = row !== undefined;
     if (removed) {
       if (!isLive) continue;
       await tx.agentToken.updateMany({ where: { agentId: row.id, revokedAt: null }, data: { revokedAt: now } });
@@ -96,7 +96,7 @@ export async function applyAgents(applying: Applying, entries: readonly Located<
     const isDeployed = isUnchanged && isSame(deployed?.contracts, contracts);
     if (isDeployed && row.disabled === disabled) continue;
     const deployment = (row?.deployment ?? 0) + (isDeployed ? 0 : 1);
-    const data = { name, deployment, disabled, removedAt: null };
+    const data = { name, deployment, disabled };
     const { id: agentId } = await (row ? tx.agent.update({ where: { id: row.id }, data }) : tx.agent.create({ data }));
     if (!isDeployed)
       await tx.deployment.create({

@@ -17,10 +17,23 @@ async function removeCustomer(applying: Applying, { id, key }: CustomerRow): Pro
   noteRemoval(applying, "customer", key);
 }
 
+/** A limit that names a removed customer must not admit its member to a new one with that key. */
+async function releaseKey(applying: Applying, { id, key }: CustomerRow): Promise<void> {
+  const { tx } = applying;
+  for (const member of await tx.member.findMany({ where: { customers: { has: key }, removedAt: null } })) {
+    const others = member.customers.filter((each) => each !== key);
+    const customers = others.length > 0 ? others : [`${key.slice(0, 40)}-removed-${id.slice(-8)}`];
+    await tx.member.update({ where: { id: member.id }, data: { customers } });
+    noteChange(applying, "member", member.email, true, { customers });
+  }
+}
+
 export async function applyCustomers(applying: Applying, entries: readonly Located<"customers">[]): Promise<void> {
   const { tx } = applying;
   const where = { key: { in: entries.map(({ entry }) => entry.key) } };
-  const rows = indexBy(await tx.customer.findMany({ where }), (row) => row.key);
+  // Of the rows that have had one key, the live one comes last.
+  const orderBy = { removedAt: { sort: "asc", nulls: "last" } } as const;
+  const rows = indexBy(await tx.customer.findMany({ where, orderBy }), (row) => row.key);
   const created: Prisma.CustomerCreateManyInput[] = [];
   for (const { removed, entry } of entries) {
     const row = rows.get(entry.key);
@@ -31,7 +44,8 @@ export async function applyCustomers(applying: Applying, entries: readonly Locat
     }
     const { key, name = key, attributes } = entry;
     if (isLive && isSame([row.name, row.attributes], [name, attributes])) continue;
-    if (row) await tx.customer.update({ where: { id: row.id }, data: { name, attributes, removedAt: null } });
+    if (row && !isLive) await releaseKey(applying, row);
+    if (isLive) await tx.customer.update({ where: { id: row.id }, data: { name, attributes } });
     else created.push({ key, name, attributes });
     noteChange(applying, "customer", key, isLive, { name, attributes });
   }

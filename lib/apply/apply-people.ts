@@ -74,13 +74,12 @@ export async function applyMembers(applying: Applying, entries: readonly Located
   const roles = await loadRoles(tx);
   const customers = indexBy(await tx.customer.findMany({ where: { removedAt: null } }), (row) => row.key);
   const rows = indexBy(
-    await tx.member.findMany({ where: { email: { in: entries.map(({ entry }) => entry.email) } } }),
+    await tx.member.findMany({ where: { email: { in: entries.map(({ entry }) => entry.email) }, removedAt: null } }),
     (row) => row.email,
   );
   const created: Prisma.MemberCreateManyInput[] = [];
   for (const { removed, entry, path } of entries) {
-    const row = rows.get(entry.email);
-    const live = row?.removedAt === null ? row : undefined;
+    const live = rows.get(entry.email);
     if (removed ? !live : live && isSame(standingOf(live), standingOf(entry))) continue;
     if (live) requireWithinRights(applying, path, permissionsOf(roles, live.roles), live.customers);
     if (removed) {
@@ -92,7 +91,7 @@ export async function applyMembers(applying: Applying, entries: readonly Located
       if (!live?.customers.includes(key)) lookUp(applying, `${path}/customers/${at}`, "customer", customers, key);
     }
     requireWithinRights(applying, path, permissionsOf(roles, entry.roles), entry.customers);
-    if (row) await tx.member.update({ where: { id: row.id }, data: { ...entry, removedAt: null } });
+    if (live) await tx.member.update({ where: { id: live.id }, data: entry });
     else created.push(entry);
     const { email, ...detail } = entry;
     noteChange(applying, "member", email, live !== undefined, detail);

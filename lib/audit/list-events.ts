@@ -45,6 +45,17 @@ export interface AuditReader {
   closedAmong(planIds: string[]): Promise<string[]>;
 }
 
+/** An event names its customer by key, which an earlier customer may have had. */
+async function withinLimit(db: Tables, { customers }: AuditReader): Promise<Prisma.AuditEventWhereInput> {
+  if (customers.length === 0) return {};
+  const keys = { in: [...customers] };
+  const removed = await db.customer.findMany({ where: { key: keys, removedAt: { not: null } } });
+  return {
+    customer: keys,
+    NOT: removed.map(({ key, removedAt }) => ({ customer: key, at: { lte: removedAt ?? undefined } })),
+  };
+}
+
 /** A search for a record must not find it in a Plan whose records the reader is not told. */
 async function outsideClosedPlans(
   db: Tables,
@@ -62,7 +73,6 @@ export async function listEvents(
   reader: AuditReader,
   query: z.output<typeof eventQuerySchema>,
 ): Promise<{ events: EventView[]; next_cursor: string | null }> {
-  const { customers } = reader;
   const { limit, cursor, since, until, without_calls, run_id, plan_id, record_id, ...same } = query;
   const equal = { ...same, runId: run_id, planId: plan_id, recordId: record_id };
   const chained = without_calls ? [{ sequence: { not: null } }] : [];
@@ -84,7 +94,7 @@ export async function listEvents(
       AND: [indexed, equal, ...chained, record_id === undefined ? {} : await outsideClosedPlans(db, reader, record_id)],
       id: { gte: edge?.id },
       at: { gte: since, lt: until },
-      customer: customers.length > 0 ? { in: [...customers] } : undefined,
+      ...(await withinLimit(db, reader)),
     },
     orderBy,
     take: limit + 1,

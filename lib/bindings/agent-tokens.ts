@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type MemberContext, requirePermission, servesCustomer } from "@/lib/access/member";
+import { type MemberContext, requirePermission, servesCustomer, workServedBy } from "@/lib/access/member";
 import { holds } from "@/lib/access/permissions";
 import { mintToken } from "@/lib/access/token";
 import { recordEvent } from "@/lib/audit/record-event";
@@ -66,6 +66,6 @@ export function tokensWithinReach(member: MemberContext["member"]): Prisma.Agent
   const reachesOthers = holds(member, "tokens.issue_for_others") || holds(member, "config.apply");
   return {
     principalId: reachesOthers ? undefined : member.id,
-    customer: member.customers.length > 0 ? { key: { in: [...member.customers] } } : undefined,
+    ...workServedBy(member),
   };
 }

@@ -1,4 +1,4 @@
-import { type Member, servesCustomer } from "@/lib/access/member";
+import { type Member, servesCustomer, servesWorkOf } from "@/lib/access/member";
 import { holds } from "@/lib/access/permissions";
 import { loadRun } from "@/lib/bindings/run";
 import { loadSteps, type Plan, WITH_CALLER } from "@/lib/plans/plan";
@@ -23,10 +23,10 @@ export async function topicsOf(db: Tables, items: readonly Item[]): Promise<Topi
 /** Asked when a mail is made, and again each time that it is tried: rights change, and Plans get decided. */
 export function concerns(member: Member, { item, plan }: Topic): boolean {
   if (item.event === "plan.awaiting" && plan?.approval !== "awaiting") return false;
-  if (!servesCustomer(member, item.customer ?? null)) return false;
+  if (!(plan ? servesWorkOf(member, plan) : servesCustomer(member, item.customer ?? null))) return false;
   if (item.audience === "approvers") return plan ? mayDecide(member, plan) : holds(member, "approvals.decide");
   if (item.audience === "owner" && !item.principal) return holds(member, "config.apply");
-  return member.email === item.principal;
+  return plan ? member.id === plan.principalId : member.email === item.principal;
 }
 
 /** For a waiting Plan, "approvers" are only those whose vote its rules would still count. */

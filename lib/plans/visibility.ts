@@ -1,4 +1,4 @@
-import { type Member, type MemberContext, requirePermission, servesCustomer } from "@/lib/access/member";
+import { type Member, type MemberContext, requirePermission, servesWorkOf, workServedBy } from "@/lib/access/member";
 import { holds } from "@/lib/access/permissions";
 import type { AuditReader } from "@/lib/audit/list-events";
 import type { BoundResource } from "@/lib/calls/resolve";
@@ -37,7 +37,7 @@ export const PRIVATE_PLAN = "This Plan is private to its principal and to the ap
 
 /** A Plan is visible to its principal, to holders of `plans.read`, and to those whom its rules let decide it. */
 export function isVisible(member: Member, plan: Plan): boolean {
-  if (!servesCustomer(member, plan.customer?.key ?? null)) return false;
+  if (!servesWorkOf(member, plan)) return false;
   if (member.id === plan.principalId || holds(member, "plans.read")) return true;
   return isInGroup(member, plan, plan.deciders) && viewerOf(member, plan).seesAll;
 }
@@ -94,7 +94,7 @@ async function plansWithAllValues(context: MemberContext): Promise<Prisma.PlanWh
 /** The Plans for which `isVisible` holds. */
 export async function visiblePlans(context: MemberContext): Promise<Prisma.PlanWhereInput> {
   const { member } = context;
-  const withinLimit = member.customers.length > 0 ? { customer: { key: { in: [...member.customers] } } } : {};
+  const withinLimit = workServedBy(member);
   if (holds(member, "plans.read")) return withinLimit;
   const entries = entriesOf(member);
   const decidable =

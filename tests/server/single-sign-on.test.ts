@@ -56,6 +56,8 @@ test("a removed member stays out until added again", async ({ tenant, email, arr
   await expect(arrive()).rejects.toThrow(/was removed/);
   await tenant.apply({ members: [{ email }] });
   expect(await arrive({ sub: "2" })).toMatchObject({ email });
+  for (const entry of [{ email, removed: true }, { email }]) await tenant.apply({ members: [entry] });
+  expect(await arrive({ sub: "2" })).toMatchObject({ email });
 });
 
 test("a tenant's provider opens no other tenant, even for the operator's address", async ({

@@ -32,13 +32,18 @@ async function rolesFromGroups(tx: Tx, provider: Provider, claims: Claims): Prom
 async function memberFor(tx: Tx, provider: Provider, claims: Claims, hasRoles: boolean): Promise<MemberRow> {
   const { issuer } = provider;
   const identity = { issuer, subject: claims.sub };
-  // Nothing of a membership that was removed counts any more.
+  // Version 0.1.0 kept the row of a member who was added again, and with it the identity.
   await tx.identity.deleteMany({ where: { issuer, member: { accountId: null, removedAt: null } } });
   let member = (await tx.identity.findFirst({ where: identity, include: { member: true } }))?.member;
+  if (member?.removedAt && (await tx.member.count({ where: { email: member.email, removedAt: null } })) > 0) {
+    // The address has been added again, and nothing of the old membership counts.
+    await tx.identity.deleteMany({ where: identity });
+    member = undefined;
+  }
   if (!member) {
     const email = verifiedEmail(provider, claims);
     member =
-      (await tx.member.findFirst({ where: { email } })) ??
+      (await tx.member.findFirst({ where: { email }, orderBy: { removedAt: { sort: "desc", nulls: "first" } } })) ??
       (hasRoles
         ? await tx.member.create({ data: { email, roles: [], customers: [], attributes: {} } })
         : refuse(`${email} is no member here, and in no group that has a role. Ask an owner to add you.`));

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type MemberContext, servesCustomer } from "@/lib/access/member";
+import { type MemberContext, servesWorkOf, workServedBy } from "@/lib/access/member";
 import { loadRun } from "@/lib/bindings/run";
 import { type Prisma, Scope } from "@/lib/platform/database/rows";
 import { Problem } from "@/lib/platform/errors";
@@ -58,7 +58,7 @@ export async function listRuns(
     where: {
       id: { lt: cursor },
       deployment: agent ? { agent: { name: agent } } : undefined,
-      customer: member.customers.length > 0 ? { key: { in: [...member.customers] } } : undefined,
+      ...workServedBy(member),
       OR: callersLike(search),
     },
     include: INCLUDE,
@@ -72,8 +72,7 @@ export async function listRuns(
 export async function showRun(context: MemberContext, id: string): Promise<RunDetail> {
   const { db, member } = context;
   const row = await db.run.findFirst({ where: { id }, include: INCLUDE });
-  if (!row || !servesCustomer(member, row.customer?.key ?? null))
-    throw new Problem("not_found", "There is no such Run. Check its id.");
+  if (!row || !servesWorkOf(member, row)) throw new Problem("not_found", "There is no such Run. Check its id.");
   const run = await loadRun(context, id);
   const assignments = await db.assignment.findMany({
     where: { id: { in: Object.values(run.pins).flatMap((pin) => pin.assignmentId ?? []) } },

@@ -1,4 +1,4 @@
-import { servesCustomer } from "@/lib/access/member";
+import { servesWorkOf } from "@/lib/access/member";
 import { holds } from "@/lib/access/permissions";
 import type { Run } from "@/lib/bindings/run";
 import type { Plan } from "@/lib/plans/plan";
@@ -52,7 +52,7 @@ export function planFactsOf(plan: Plan, run: Run, steps: readonly Outline[]): Pl
 function hasLapsed({ outcome, author }: Rule, plan: Plan): boolean {
   if (outcome !== "approve") return false;
   if (!author || !holds(author, "approvals.decide")) return true;
-  return lackingToSee(author, plan.readPermissions).length > 0 || !servesCustomer(author, plan.customer?.key ?? null);
+  return lackingToSee(author, plan.readPermissions).length > 0 || !servesWorkOf(author, plan);
 }
 
 function overlaps(reads: Reads, unknown: Reads): boolean {

@@ -1,4 +1,4 @@
-import { loadMembers, type Member, servesCustomer } from "@/lib/access/member";
+import { loadMembers, type Member, servesWorkOf } from "@/lib/access/member";
 import { groupOf, isInGroup } from "@/lib/plans/approver-group";
 import type { Plan } from "@/lib/plans/plan";
 import { barToDeciding, viewerOf } from "@/lib/plans/visibility";
@@ -27,9 +27,7 @@ export function requirementOf(plan: Plan, { rule }: RuleMatch): Requirement | nu
 export function countsToward({ rule }: Requirement, member: Member, { plan }: PlanFacts): boolean {
   if (rule?.exclude_principal && member.id === plan.principalId) return false;
   return (
-    isInGroup(member, plan, groupOf(rule?.approvers)) &&
-    servesCustomer(member, plan.customer?.key ?? null) &&
-    viewerOf(member, plan).seesAll
+    isInGroup(member, plan, groupOf(rule?.approvers)) && servesWorkOf(member, plan) && viewerOf(member, plan).seesAll
   );
 }
 

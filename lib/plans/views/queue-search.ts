@@ -51,15 +51,16 @@ export type QueueQuery = z.output<typeof queueQuerySchema>;
 /** By id and not by a join, so that the Plans come from an index in their order. */
 async function filterOf({ db }: MemberContext, query: QueueQuery): Promise<Prisma.PlanWhereInput> {
   const { agent, principal, customer } = query;
-  const idOf = (row: { id: string } | null): string => row?.id ?? "";
+  // A name may have been removed and added again.
+  const idsOf = (rows: { id: string }[]): { in: string[] } => ({ in: rows.map(({ id }) => id) });
   return {
     id: { lt: query.cursor },
     approval: query.approval && { in: query.approval },
     status: query.status && { in: query.status },
     runId: query.run_id,
-    agentId: agent ? idOf(await db.agent.findFirst({ where: { name: agent } })) : undefined,
-    principalId: principal ? idOf(await db.member.findFirst({ where: { email: principal.toLowerCase() } })) : undefined,
-    customerId: customer ? idOf(await db.customer.findFirst({ where: { key: customer } })) : undefined,
+    agentId: agent ? idsOf(await db.agent.findMany({ where: { name: agent } })) : undefined,
+    principalId: principal ? idsOf(await db.member.findMany({ where: { email: principal.toLowerCase() } })) : undefined,
+    customerId: customer ? idsOf(await db.customer.findMany({ where: { key: customer } })) : undefined,
   };
 }
 

@@ -1,7 +1,19 @@
 import { expect } from "vitest";
 import { test } from "@/tests/support/fixtures";
 import { WRITER } from "@/tests/support/notes";
-import { carryOut, follow, reviewOf, revise, statusesOf, undoOf, warningsOf } from "./helpers";
+import {
+  carryOut,
+  comment,
+  follow,
+  memberWith,
+  proposeBatch,
+  reviewOf,
+  revise,
+  statusesOf,
+  undoOf,
+  update,
+  warningsOf,
+} from "./helpers";
 
 const writer = (attributes) => ({ members: [{ email: WRITER, roles: ["note-taker"], attributes }] });
 
@@ -101,4 +113,67 @@ test("no agent can cancel an Undo, or pass a Plan of its own off as one", async 
 
   const { plan: again } = await follow(tenant, await tenant.decide("reject", undo), "repropose");
   await expect(cancel(again)).rejects.toMatchObject({ code: "forbidden" });
+});
+
+test.for([
+  ["a customer", "customers", { key: "globex" }],
+  ["a member", "members", { email: WRITER }],
+  ["an agent", "agents", { name: "assistant" }],
+])("%s that is removed and added again inherits nothing", async ([, section, name], { tenant, notes }) => {
+  const configuration = { ...notes.configuration, customers: [{ key: "globex" }] };
+  const call = { ...update(1, { title: "A" }), dedupe_key: "once" };
+  async function proposeAnew() {
+    await tenant.apply(configuration);
+    const agent = await tenant.agent("assistant", { principal: WRITER, customer: "globex" });
+    return { agent, plan: (await agent.call("data_mutate", call)).plan };
+  }
+  const { plan: old } = await proposeAnew();
+  await tenant.apply({ [section]: [{ ...name, removed: true }] });
+  const { agent, plan } = await proposeAnew();
+
+  expect(plan.id).not.toBe(old.id);
+  await expect(agent.call("plan_status", { plan_id: old.id })).rejects.toMatchObject({ code: "not_found" });
+  const listedFor = async (member, query = "") => (await member.get(`/plans?${query}`)).plans.map(({ id }) => id);
+  expect(await listedFor(await tenant.join(WRITER))).toEqual(section === "members" ? [plan.id] : [plan.id, old.id]);
+  const byNames = `agent=assistant&principal=${WRITER}&customer=globex`;
+  expect(await listedFor(tenant.owner, byNames)).toEqual([plan.id, old.id]);
+  await tenant.approve(old);
+  await expect.poll(async () => statusesOf(await reviewOf(tenant.owner, old))).toEqual(["failed"]);
+  expect(notes.app.writes()).toEqual([]);
+});
+
+test("a limit to a customer's key reaches only the customer for whom it was given", async ({ tenant, notes: _ }) => {
+  async function addGlobex(reader: string) {
+    await tenant.apply({ customers: [{ key: "globex" }] });
+    const agent = await tenant.agent("assistant", { principal: WRITER, customer: "globex" });
+    const { plan } = await agent.call("data_mutate", update(1, { title: "A" }));
+    return [plan.id, await memberWith(tenant, reader, ["*.read"], { customers: ["globex"] })];
+  }
+  const [, earlier] = await addGlobex("earlier");
+  await tenant.apply({ customers: [{ key: "globex", removed: true }] });
+  const [id, later] = await addGlobex("later");
+
+  const seenBy = async (member) => [
+    (await member.get("/plans")).plans.map((plan) => plan.id),
+    (await member.get("/audit?type=plan.proposed")).events.map((event) => event.plan_id),
+    (await member.get("/runs")).runs.length,
+  ];
+  expect(await seenBy(earlier)).toEqual([[], [], 0]);
+  expect(await seenBy(later)).toEqual([[id], [id], 1]);
+  const { members } = await tenant.owner.get("/configuration");
+  expect(await tenant.apply({ members })).toEqual({ changes: [] });
+});
+
+test("a member who is added again has neither their vote nor their standing approval", async ({ tenant, notes }) => {
+  const deputy = await memberWith(tenant, "deputy", ["*"]);
+  const rules = [
+    { name: "two", operations: ["note.update"], outcome: "review", approvals: 2 },
+    { name: "rest", connections: ["*"], outcome: "approve" },
+  ];
+  await deputy.post("/apply", { rules });
+  const plan = await tenant.approve(await notes.proposeUpdate(1, { title: "A" }), deputy);
+  await tenant.apply({ members: [{ email: "deputy@example.com", removed: true }] });
+  await tenant.apply({ members: [{ email: "deputy@example.com", roles: ["deputy"] }] });
+  expect((await tenant.approve(plan)).approval).toBe("awaiting");
+  expect((await proposeBatch(notes, [comment("1", "Seen.")])).approval).toBe("awaiting");
 });
