@@ -18,6 +18,7 @@ const TYPE_NAMES: Readonly<Record<string, string>> = {
   "budget.exceeded": "Budget exceeded",
   "config.changed": "Configuration changed",
   "token.issued": "Token issued",
+  "token.reused": "Sign-in ended: an old token was used again",
   "token.revoked": "Token revoked",
   "member.signed_in": "Member signed in",
 };

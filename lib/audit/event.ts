@@ -45,6 +45,7 @@ export type EventType =
   | "step.taken_up"
   | "tenant.created"
   | "token.issued"
+  | "token.reused"
   | "token.revoked";
 
 /** An event names records and never holds their values, so that reading the log needs no App's permission. */

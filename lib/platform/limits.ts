@@ -44,7 +44,7 @@ export const DEFAULT_LIMITS = {
   password_attempts: 10,
   oauth_access_seconds: 3_600,
   oauth_idle_seconds: 30 * DAY,
-  oauth_reuse_seconds: 30,
+  oauth_reuse_seconds: DAY,
   mail_quiet_seconds: 10,
   notice_retry_seconds: 5,
 };

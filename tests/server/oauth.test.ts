@@ -133,17 +133,45 @@ test("only a registered redirect is used, on any loopback port", async ({ tenant
   }
 });
 
-test("a refresh may be repeated at once, but a later repeat ends the grant", async ({ gateway, app, db }) => {
+/** As if the refresh tokens that have been used were used that long ago. */
+const ageUses = (db, hours: number) =>
+  db.grantSecret.updateMany({
+    where: { usedAt: { not: null } },
+    data: { usedAt: new Date(Date.now() - hours * 3_600_000) },
+  });
+
+test("two copies of a client share a sign-in, and refresh hours apart", async ({ gateway, app, db }) => {
+  const copies = Array(2).fill(await app.signIn());
+  for (const at of [0, 1, 0, 0, 1, 1, 0]) {
+    copies[at] = (await app.refresh(copies[at])).body;
+    for (const tokens of copies) expect(await statusWith(gateway.url, tokens)).toBe(200);
+    await ageUses(db, 12);
+  }
+});
+
+test("a refresh that is repeated a day later ends the grant, and its Plans stay", async ({
+  gateway,
+  tenant,
+  app,
+  db,
+}) => {
   const first = await app.signIn();
+  const plan = await propose(gateway.url, first);
   const [a, b] = (await Promise.all([app.refresh(first), app.refresh(first)])).map(({ body }) => body);
   expect(await statusWith(gateway.url, b)).toBe(200);
   const { body: newest } = await app.refresh(a, { scope: "anything" });
   expect(await statusWith(gateway.url, newest)).toBe(200);
 
-  await db.grantSecret.updateMany({ where: { usedAt: { not: null } }, data: { usedAt: LONG_AGO } });
+  await ageUses(db, 24.1);
   expect(await app.refresh(b)).toMatchObject(INVALID_GRANT);
   expect(await statusWith(gateway.url, newest)).toBe(401);
   expect(await app.refresh(newest)).toMatchObject(INVALID_GRANT);
+  expect((await tenant.owner.get("/audit?type=token.reused")).events).toMatchObject([{ agent: "assistant" }]);
+
+  await tenant.approve(plan);
+  const client = await connectMcp({ url: gateway.url, token: (await app.signIn()).access_token });
+  const status = await client.callTool({ name: "plan_status", arguments: { plan_id: plan.id, wait_ms: 25_000 } });
+  expect(status.structuredContent).toMatchObject({ plan: { status: "completed" } });
 });
 
 test.for(["access_token", "refresh_token", "console"])(

@@ -11,10 +11,14 @@ import { findSecret, type Grant, saveRefreshToken, spendSecret } from "./grants"
 type Models = OAuth2Server.AuthorizationCodeModel & OAuth2Server.RefreshTokenModel;
 type Model = Omit<Models, "getAccessToken" | "saveAuthorizationCode">;
 
+/** A code that comes again this soon is only refused. */
+const CODE_GRACE_SECONDS = 30;
+
 /** Storage for the library, which checks the protocol. What it calls the user is a grant here. */
 function modelFor(platform: Platform): Model {
   const clientOf = (id: string): OAuth2Server.Client => ({ id, grants: GRANT_TYPES });
-  const accessMs = platform.config.limits.oauth_access_seconds * 1000;
+  const { limits } = platform.config;
+  const accessMs = limits.oauth_access_seconds * 1000;
   return {
     // A client has no secret to check. Its id must be the one that the grant was made to.
     getClient: async (id) => clientOf(id),
@@ -31,8 +35,9 @@ function modelFor(platform: Platform): Model {
       const { grant: user, expiresAt } = secret;
       return { refreshToken, refreshTokenExpiresAt: expiresAt, client: clientOf(user.clientId), user, secret };
     },
-    revokeAuthorizationCode: async ({ secret }) => (await spendSecret(platform, secret)) === "first",
-    revokeToken: async ({ secret }) => (await spendSecret(platform, secret)) !== "stolen",
+    revokeAuthorizationCode: async ({ secret }) =>
+      (await spendSecret(platform, secret, CODE_GRACE_SECONDS)) === "first",
+    revokeToken: async ({ secret }) => (await spendSecret(platform, secret, limits.oauth_reuse_seconds)) !== "stolen",
     generateAccessToken: async (_, grant) =>
       sealAccessToken(platform, { grantId: grant.id, expiresAt: Date.now() + accessMs }),
     generateRefreshToken: async () => mintToken("refresh").token,

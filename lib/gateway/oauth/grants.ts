@@ -1,8 +1,11 @@
 import { openAccessToken } from "@/lib/access/access-token";
 import { hashToken, isKind, isLive } from "@/lib/access/token";
 import { GATEWAY } from "@/lib/audit/event";
+import { recordEvent } from "@/lib/audit/record-event";
 import { revokeToken } from "@/lib/gateway/revoke-token";
+import { WITH_CALLER } from "@/lib/plans/plan";
 import type { Prisma } from "@/lib/platform/database/rows";
+import type { Tx } from "@/lib/platform/database/tenant";
 import type { Platform } from "@/lib/platform/platform";
 import { secondsAfter } from "@/lib/platform/time";
 
@@ -22,30 +25,46 @@ export async function findSecret(
   return token && isLive(token) ? secret : null;
 }
 
+/** The agent token expires and is not revoked: people reviewed its Plans, and those stay as they are. */
+async function endGrant(tx: Tx, { tokenId: id }: Grant, now: Date): Promise<void> {
+  const token = await tx.agentToken.findFirstOrThrow({ where: { id }, include: WITH_CALLER });
+  if (token.expiresAt && token.expiresAt <= now) return;
+  await tx.agentToken.update({ where: { id }, data: { expiresAt: now } });
+  const names = { agent: token.agent.name, principal: token.principal.email, customer: token.customer?.key };
+  recordEvent(tx, { type: "token.reused", actor: GATEWAY, ...names, data: { id, kind: "agent" } });
+}
+
 /**
- * A client that lost an answer, or refreshes from two calls at once, uses a secret again within moments. A later use
- * means that two parties hold it, and ends the grant for both.
+ * A client may have lost an answer, or run as several processes that each still hold the old secret. So a secret may be
+ * used again for `graceSeconds`. A later use suggests that someone else has it, and ends the grant for all who hold it.
  */
-export async function spendSecret(platform: Platform, { hash, grant }: Secret): Promise<"first" | "again" | "stolen"> {
-  const db = platform.database.forTenant(grant.tenantId);
-  const use = await db.transaction(async (tx) => {
+export function spendSecret(
+  { database }: Platform,
+  { hash, grant }: Secret,
+  graceSeconds: number,
+): Promise<"first" | "again" | "stolen"> {
+  return database.forTenant(grant.tenantId).transaction(async (tx) => {
     await tx.lock(`grant ${grant.id}`);
     const now = await tx.now();
     const { usedAt } = await tx.grantSecret.findFirstOrThrow({ where: { hash } });
-    if (usedAt) return now < secondsAfter(usedAt, platform.config.limits.oauth_reuse_seconds) ? "again" : "stolen";
-    // Its twins from a repeated refresh are spent with it, so that a grant never has two lines of tokens.
-    await tx.grantSecret.updateMany({ where: { grantId: grant.id, usedAt: null }, data: { usedAt: now } });
-    return "first";
+    if (!usedAt) {
+      // Its twins from a repeated refresh are spent with it, so that none outlives the grace unused.
+      await tx.grantSecret.updateMany({ where: { grantId: grant.id, usedAt: null }, data: { usedAt: now } });
+      return "first";
+    }
+    if (now < secondsAfter(usedAt, graceSeconds)) return "again";
+    await endGrant(tx, grant, now);
+    return "stolen";
   });
-  if (use === "stolen") await revokeToken(db, { id: grant.tokenId }, GATEWAY);
-  return use;
 }
 
-/** The grant's agent token lasts as long as its newest refresh token. */
+/** The grant's agent token lasts as long as its newest refresh token, unless the grant has ended meanwhile. */
 export function saveRefreshToken({ database }: Platform, grant: Grant, token: string, expiresAt: Date): Promise<void> {
   return database.forTenant(grant.tenantId).transaction(async (tx) => {
+    await tx.lock(`grant ${grant.id}`);
     await tx.grantSecret.create({ data: { hash: hashToken(token), grantId: grant.id, expiresAt } });
-    await tx.agentToken.update({ where: { id: grant.tokenId }, data: { expiresAt } });
+    const where = { id: grant.tokenId, expiresAt: { gt: await tx.now() } };
+    await tx.agentToken.updateMany({ where, data: { expiresAt } });
   });
 }
 
