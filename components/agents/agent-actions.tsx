@@ -11,6 +11,7 @@ import { Button } from "@/components/ui/button";
 import { MenuItem, MenuSeparator } from "@/components/ui/dropdown-menu";
 import type { AgentView } from "@/lib/admin/views/agents";
 import { EditAgentDialog } from "./agent-dialogs";
+import { StopDialog } from "./stop-dialog";
 import { useAmendAgent } from "./use-amend-agent";
 
 export function AgentActions({ agent, open }: { agent: AgentView; open: OpenDialog }): ReactNode {
@@ -25,6 +26,11 @@ export function AgentActions({ agent, open }: { agent: AgentView; open: OpenDial
   );
   return (
     <>
+      {manifest && (
+        <Button variant="danger" onClick={() => open((onClose) => <StopDialog name={name} onClose={onClose} />)}>
+          Stop and undo
+        </Button>
+      )}
       {manifest && (
         <Button onClick={() => open((onClose) => <EditAgentDialog name={name} stored={manifest} onClose={onClose} />)}>
           Edit

@@ -14,6 +14,7 @@ import { VisibleText } from "@/components/ui/visible-text";
 import type { AgentView } from "@/lib/admin/views/agents";
 import { AgentActions } from "./agent-actions";
 import { AgentStatus, RedeployNotice } from "./agent-status";
+import { AgentWrites } from "./agent-writes";
 import { DeploymentList } from "./deployment-list";
 import { ManifestCard } from "./manifest-card";
 import { WhyPanel } from "./why-panel";
@@ -28,7 +29,7 @@ function AgentTabs({ agent, open }: { agent: AgentView; open: OpenDialog }): Rea
   if (!manifest) return tokens;
   return (
     <Tabs
-      value={["deployments", "tokens", "why"].includes(tab) ? tab : "manifest"}
+      value={["deployments", "tokens", "writes", "why"].includes(tab) ? tab : "manifest"}
       onValueChange={(value) => change({ tab: value })}
     >
       <TabList aria-label="About this agent">
@@ -37,6 +38,7 @@ function AgentTabs({ agent, open }: { agent: AgentView; open: OpenDialog }): Rea
           Deployments
         </Tab>
         <Tab value="tokens">Tokens</Tab>
+        <Tab value="writes">Writes</Tab>
         <Tab value="why">Why?</Tab>
       </TabList>
       <TabPanel value="manifest">
@@ -50,6 +52,9 @@ function AgentTabs({ agent, open }: { agent: AgentView; open: OpenDialog }): Rea
           {searchBox}
           {tokens}
         </div>
+      </TabPanel>
+      <TabPanel value="writes">
+        <AgentWrites agent={agent} open={open} />
       </TabPanel>
       <TabPanel value="why">
         <WhyPanel agent={name} manifest={manifest} />

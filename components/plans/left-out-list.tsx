@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { Notice } from "@/components/ui/notice";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { Review } from "@/lib/plans/views/schemas";
 
@@ -15,5 +16,14 @@ export function LeftOutList({ entries }: { entries: Review["left_out"] }): React
         </li>
       ))}
     </ul>
+  );
+}
+
+export function LeftOutNotice({ plan: { origin, left_out } }: { plan: Review }): ReactNode {
+  if (left_out.length === 0) return null;
+  return (
+    <Notice tone="warning" title={`Not ${origin === "undo" ? "restored" : "proposed again"} from the earlier Plan`}>
+      <LeftOutList entries={left_out} />
+    </Notice>
   );
 }

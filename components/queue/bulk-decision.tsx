@@ -19,8 +19,10 @@ import { fitsPreview, PlanPreview } from "./plan-preview";
 
 type Outcomes = ReadonlyMap<string, Review | Error>;
 
+type Props = { plans: readonly QueuedPlan[]; mostSteps?: number; onClose: () => void };
+
 /** One verdict on several Plans. Each is shown, and each is decided by itself under the hash that was shown. */
-export function BulkDecision({ plans, onClose }: { plans: readonly QueuedPlan[]; onClose: () => void }): ReactNode {
+export function BulkDecision({ plans, mostSteps, onClose }: Props): ReactNode {
   const tenant = useTenant();
   const commands = usePlanCommands();
   const [comment, setComment] = useState("");
@@ -36,7 +38,7 @@ export function BulkDecision({ plans, onClose }: { plans: readonly QueuedPlan[];
 
   const loading = reviews.some((review) => review.isPending);
   const rejectable = reviews.flatMap(({ data }) => (data?.viewer.may_vote && !outcomes.has(data.id) ? [data] : []));
-  const approvable = rejectable.filter(fitsPreview);
+  const approvable = rejectable.filter((plan) => fitsPreview(plan, mostSteps));
 
   const vote = useMutation({
     mutationFn: async (verdict: DecisionView["verdict"]) => {
@@ -73,7 +75,7 @@ export function BulkDecision({ plans, onClose }: { plans: readonly QueuedPlan[];
               </div>
               {review && (
                 <QueryState query={review}>
-                  {(shown) => <Standing plan={shown} outcome={outcomes.get(plan.id)} />}
+                  {(shown) => <Standing plan={shown} outcome={outcomes.get(plan.id)} mostSteps={mostSteps} />}
                 </QueryState>
               )}
             </li>
@@ -104,7 +106,9 @@ export function BulkDecision({ plans, onClose }: { plans: readonly QueuedPlan[];
   );
 }
 
-function Standing({ plan, outcome }: { plan: Review; outcome: Review | Error | undefined }): ReactNode {
+type StandingProps = { plan: Review; outcome: Review | Error | undefined; mostSteps: number | undefined };
+
+function Standing({ plan, outcome, mostSteps }: StandingProps): ReactNode {
   if (outcome instanceof Error) return <FormError error={outcome} />;
   if (outcome)
     return (
@@ -116,5 +120,9 @@ function Standing({ plan, outcome }: { plan: Review; outcome: Review | Error | u
         )}
       </p>
     );
-  return plan.viewer.may_vote ? <PlanPreview plan={plan} /> : <p className="text-muted">{plan.viewer.why_not}</p>;
+  return plan.viewer.may_vote ? (
+    <PlanPreview plan={plan} mostSteps={mostSteps} />
+  ) : (
+    <p className="text-muted">{plan.viewer.why_not}</p>
+  );
 }

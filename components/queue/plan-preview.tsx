@@ -3,10 +3,12 @@ import { ChangeList } from "@/components/diff/change-list";
 import { Aside } from "@/components/diff/value";
 import { Claim } from "@/components/plans/claim";
 import { KIND_ORDER, KindSymbol } from "@/components/plans/kinds";
+import { LeftOutNotice } from "@/components/plans/left-out-list";
 import { StepWarnings } from "@/components/plans/step-warnings";
 import { linesOf, operationName, operationOf, placeOf, recordName } from "@/components/plans/step-words";
 import { useStepNotes } from "@/components/plans/use-step-notes";
 import { plural } from "@/components/ui/format";
+import { Notice } from "@/components/ui/notice";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { Review, ReviewStep } from "@/lib/plans/views/schemas";
 
@@ -17,29 +19,41 @@ function includedSteps(plan: Review): ReviewStep[] {
   return steps.sort((a, b) => KIND_ORDER.indexOf(a.kind) - KIND_ORDER.indexOf(b.kind));
 }
 
-/** Only a Plan that the preview shows whole can be approved from the queue. */
-export function fitsPreview(plan: Review): boolean {
-  return includedSteps(plan).length <= PREVIEWED_STEPS;
+/** Only a Plan that the preview shows whole can be approved from a list. One with every Step left out cannot be at all. */
+export function fitsPreview(plan: Review, mostSteps: number = PREVIEWED_STEPS): boolean {
+  const { length } = includedSteps(plan);
+  return length > 0 && length <= mostSteps;
 }
 
-export function PlanPreview({ plan }: { plan: Review }): ReactNode {
+export function PlanPreview({ plan, mostSteps }: { plan: Review; mostSteps?: number }): ReactNode {
+  const steps = includedSteps(plan);
+  const excluded = plan.steps.length - steps.length;
   return (
     <div className="flex flex-col gap-3">
       {plan.reason && <Claim reason={plan.reason} />}
-      {fitsPreview(plan) ? (
-        <PreviewedSteps plan={plan} />
+      <LeftOutNotice plan={plan} />
+      {excluded > 0 && (
+        <Notice>
+          {plural(excluded, "Step")} {excluded === 1 ? "is" : "are"} left out, and will not be sent. The Plan's page
+          shows {excluded === 1 ? "it" : "them"}.
+        </Notice>
+      )}
+      {fitsPreview(plan, mostSteps) ? (
+        <StepCards plan={plan} steps={steps} />
       ) : (
-        <p className="text-muted">
-          {plural(includedSteps(plan).length, "Step")} are too many to show here. Open the Plan to review them.
-        </p>
+        steps.length > 0 && (
+          <p className="text-muted">
+            {plural(steps.length, "Step")} are too many to show here. Open the Plan to review them.
+          </p>
+        )
       )}
     </div>
   );
 }
 
-function PreviewedSteps({ plan }: { plan: Review }): ReactNode {
+export function StepCards({ plan, steps }: { plan: Review; steps: readonly ReviewStep[] }): ReactNode {
   const notes = useStepNotes(plan);
-  return includedSteps(plan).map((step) => {
+  return steps.map((step) => {
     const operation = operationOf(plan.operations, step);
     const words = { labels: operation?.labels, names: notes.names.get(step.index) };
     const warning = notes.warnings.get(step.index);

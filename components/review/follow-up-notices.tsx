@@ -1,7 +1,7 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { useTenant } from "@/components/api/tenant";
-import { LeftOutList } from "@/components/plans/left-out-list";
+import { LeftOutNotice } from "@/components/plans/left-out-list";
 import { isOpen } from "@/components/plans/status";
 import type { StepNotes } from "@/components/plans/use-step-notes";
 import { plural } from "@/components/ui/format";
@@ -11,22 +11,13 @@ import type { Review } from "@/lib/plans/views/schemas";
 /** What a follow-up does not do, and what it waits for. */
 export function FollowUpNotices({ plan, notes }: { plan: Review; notes: StepNotes }): ReactNode {
   const { base } = useTenant();
-  const { left_out, after_plan_ids, viewer } = plan;
+  const { after_plan_ids, viewer } = plan;
   const spared = plan.steps.filter(
     ({ index, status }) => status === "excluded" && notes.warnings.get(index)?.changed_since.length,
   ).length;
   return (
     <>
-      {left_out.length > 0 && (
-        <Notice
-          tone="warning"
-          title={
-            plan.origin === "undo" ? "Not restored from the earlier Plan" : "Not proposed again from the earlier Plan"
-          }
-        >
-          <LeftOutList entries={left_out} />
-        </Notice>
-      )}
+      <LeftOutNotice plan={plan} />
       {spared > 0 && viewer.may_vote && (
         <Notice title={`${plural(spared, "Step")} ${spared === 1 ? "is" : "are"} left out, to spare a later change`}>
           Tick a Step to take it in. It then overwrites that change.

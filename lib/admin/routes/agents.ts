@@ -1,7 +1,9 @@
 import { z } from "zod";
+import { stopAgent } from "@/lib/admin/stop-agent";
 import {
   agentViewSchema,
   deploymentViewSchema,
+  findAgent,
   listAgents,
   listDeployments,
   showAgent,
@@ -11,6 +13,7 @@ import { listPolicies, policyViewSchema } from "@/lib/admin/views/policies";
 import { explainFor, whyQuerySchema } from "@/lib/admin/views/why";
 import { explanationSchema } from "@/lib/calls/explain";
 import { noInput, route, TENANT } from "@/lib/http/route";
+import { agentWritesQuerySchema, agentWritesSchema, listAgentWrites } from "@/lib/plans/views/agent-writes";
 
 export const deploymentRoutes = [
   route({
@@ -48,6 +51,25 @@ export const deploymentRoutes = [
     input: whyQuerySchema,
     output: explanationSchema,
     handle: (context, query, { params }) => explainFor(context, params.agent, query),
+  }),
+  route({
+    method: "POST",
+    path: `${TENANT}/agents/{agent}/stop`,
+    summary: "Disable an agent and cancel its open Plans, other than Undos",
+    permission: "config.apply",
+    input: noInput,
+    output: z.object({ cancelled: z.int() }),
+    handle: async (context, _, { params }) => ({ cancelled: await stopAgent(context, params.agent) }),
+  }),
+  route({
+    method: "GET",
+    path: `${TENANT}/agents/{agent}/writes`,
+    summary: "List the Plans of an agent that wrote since some time, newest first, with what can be undone",
+    permission: "member",
+    input: agentWritesQuerySchema,
+    output: agentWritesSchema,
+    handle: async (context, query, { params }) =>
+      listAgentWrites(context, (await findAgent(context.db, params.agent)).id, query),
   }),
   route({
     method: "GET",

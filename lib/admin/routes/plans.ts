@@ -141,15 +141,20 @@ export const planRoutes = [
     path: `${TENANT}/plans/{id}/undo`,
     summary: "Make a new Plan that reverses the Steps that succeeded",
     permission: "member",
-    input: noInput,
+    input: z.strictObject({
+      with_later_plans: z
+        .boolean()
+        .default(false)
+        .describe("All that its agent wrote later is being undone too. A Step that fails then stops no other."),
+    }),
     output: answerSchema.extend({
       not_undone: leftOutSchema,
       not_restored: z
         .array(z.object({ index: z.number(), field: z.string(), reason: z.string() }))
         .describe("What stays as it was written, of the Steps that are otherwise undone."),
     }),
-    async handle(context, _, { params, request }) {
-      const { plan, leftOut } = await undo(context, params.id);
+    async handle(context, { with_later_plans }, { params, request }) {
+      const { plan, leftOut } = await undo(context, params.id, { isOneOfAll: with_later_plans });
       return {
         ...(await answer(context, request, plan)),
         not_undone: leftOut.filter(({ field }) => field === undefined),

@@ -1,5 +1,7 @@
 import { v7 as uuidv7 } from "uuid";
 import { recordEvent } from "@/lib/audit/record-event";
+import { agentStop } from "@/lib/bindings/admit";
+import { problemOf } from "@/lib/bindings/run";
 import type { CallContext } from "@/lib/calls/context";
 import type { Item } from "@/lib/plans/item";
 import { applyRules, expireIfOverdue } from "@/lib/plans/lifecycle/transitions";
@@ -50,6 +52,12 @@ export async function requireRoom(tx: Tx, { caller, config }: CallContext): Prom
   throw new Problem("rate_limited", detail, { retryAfterSeconds: 60 });
 }
 
+/** The agent may have been stopped while the records were read, and this Plan would then escape being cancelled. */
+async function requireStillEnabled(tx: Tx, { caller }: CallContext): Promise<void> {
+  const stop = agentStop({ agent: await tx.agent.findFirstOrThrow({ where: { id: caller.ids.agentId } }) });
+  if (stop) throw problemOf(stop);
+}
+
 export async function insertPlan(
   tx: Tx,
   context: CallContext,
@@ -57,6 +65,7 @@ export async function insertPlan(
   { id, drafts, ...columns }: NewPlan,
 ): Promise<LockedPlan> {
   const { caller, run, tokenId, tool, config } = context;
+  if (proposal.source?.origin !== "undo") await requireStillEnabled(tx, context);
   const now = await tx.now();
   const identity = { id, revision: 1, onError: proposal.onError ?? "stop" };
   const source = proposal.source && (await findPlan(tx, { id: proposal.source.sourcePlanId }));

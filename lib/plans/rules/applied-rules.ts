@@ -75,9 +75,14 @@ export function holdRules(tx: Tx): Promise<void> {
   return tx.lock("rules", "shared");
 }
 
+/** Waits for the proposals that are being stored, and holds back others until the commit. */
+export function awaitProposals(tx: Tx): Promise<void> {
+  return tx.lock("rules");
+}
+
 /** It decides nothing: a Plan that has waited for a person goes on only when one votes. */
 async function reassess(tx: Tx, where: Prisma.PlanWhereInput): Promise<void> {
-  await tx.lock("rules");
+  await awaitProposals(tx);
   const tenant = await tx.unsafeShared.tenant.findUniqueOrThrow({ where: { id: tx.tenantId } });
   const rules = await loadRules(tx);
   const runs = new Map<string, Run>();

@@ -32,12 +32,8 @@ export function queuedPlanOf(
   };
 }
 
-export async function listQueue(
-  context: MemberContext,
-  query: QueueQuery,
-): Promise<{ plans: QueuedPlan[]; next_cursor: string | null }> {
+export async function queuedPlansOf(context: MemberContext, rows: readonly Plan[]): Promise<QueuedPlan[]> {
   const { db } = context;
-  const { rows, next_cursor } = await findPage(context, query);
   const planId = { in: rows.map((plan) => plan.id) };
   const groups = await db.step.groupBy({
     by: ["planId", "binding", "operation", "kind", "status"],
@@ -59,7 +55,15 @@ export async function listQueue(
     const run = await loadRun(context, plan.runId);
     plans.push(queuedPlanOf(context, plan, run, groups.filter(own), firsts.find(own), approvedBy));
   }
-  return { plans, next_cursor };
+  return plans;
+}
+
+export async function listQueue(
+  context: MemberContext,
+  query: QueueQuery,
+): Promise<{ plans: QueuedPlan[]; next_cursor: string | null }> {
+  const { rows, next_cursor } = await findPage(context, query);
+  return { plans: await queuedPlansOf(context, rows), next_cursor };
 }
 
 export async function countQueue(

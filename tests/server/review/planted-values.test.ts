@@ -9,7 +9,7 @@ const PLANTED = /planted [a-z]+/gi;
 
 const nameOf = ({ method, path }: Route) => `${method} ${path.replace(TENANT, "")}`;
 /** Reads come first, and then what ends a Plan, so that each finds something to show. */
-const rank = (route: Route) => (route.method === "GET" ? 0 : /cancel|settle|dismiss/.test(route.path) ? 2 : 1);
+const rank = (route: Route) => (route.method === "GET" ? 0 : /cancel|settle|dismiss|stop/.test(route.path) ? 2 : 1);
 const OF_TENANT = ROUTES.filter(({ path, method }) => path.startsWith(TENANT) && method !== "DELETE").toSorted(
   (a, b) => rank(a) - rank(b),
 );
@@ -53,11 +53,11 @@ async function plant(tenant, notes, insider) {
 }
 
 /** Sends every route of the tenant, for each Plan and Step. Gives the planted values by the route that showed them. */
-async function sweep(tenant, member, plans) {
+async function sweep(tenant, member, plans, routes = OF_TENANT) {
   const { run_id } = (await tenant.owner.get(`/plans/${plans[0].id}`)).plan;
   const guess = { name: "guess", when: "has(input.title) && input.title != ''", outcome: "reject" };
   const shown: Record<string, string[]> = {};
-  for (const route of OF_TENANT) {
+  for (const route of routes) {
     const name = nameOf(route);
     const indexes = route.path.includes("/steps/{") ? [0, 1, 2, 3] : [0];
     for (const { id } of route.path.includes("/plans/{") ? plans : [plans[0]]) {
@@ -113,17 +113,23 @@ test.for([
   const plans = await plant(tenant, notes, insider);
 
   expect([await tracesFor(outsider), await tracesFor(insider)]).toEqual([0, 3]);
-  expect(await sweep(tenant, outsider, plans)).toEqual({});
+  // Stopping the agent would leave the insider nothing to see.
+  const harmless = OF_TENANT.filter(({ path }) => !path.endsWith("/stop"));
+  expect(await sweep(tenant, outsider, plans, harmless)).toEqual({});
 
   const shown = await sweep(tenant, insider, plans);
   const ofPlan = ["", "/warnings", "/names", "/steps/{index}/attempts", "/steps/{index}/record"];
   expect(Object.keys(shown)).toEqual(
     expect.arrayContaining([
-      ...["GET /plans", "GET /attention", "POST /rules/replay"],
+      ...["GET /plans", "GET /attention", "GET /agents/{agent}/writes", "POST /rules/replay"],
       ...ofPlan.map((part) => `GET /plans/{id}${part}`),
       ...["revise", "repropose", "undo", "steps/{index}/settle"].map((part) => `POST /plans/{id}/${part}`),
     ]),
   );
   const places = "label name input step respelt stale lost reason edit note open drift error vote".split(" ");
   expect(Object.values(shown).flat()).toEqual(expect.arrayContaining(places.map((place) => `planted ${place}`)));
+
+  const followUps = (await insider.get("/plans")).plans.filter(({ origin }) => origin !== "agent");
+  expect(followUps.map(({ origin }) => origin)).toEqual(expect.arrayContaining(["undo", "reproposal"]));
+  expect(await sweep(tenant, outsider, followUps)).toEqual({});
 });
