@@ -61,7 +61,7 @@ export function hasApprovers({ outcome, isPrivate }: RuleDraft): boolean {
 /** Whether it is valid is for the server to say. Keys that are undefined are not sent. */
 export function ruleOf(draft: RuleDraft): RuleDefinition {
   const listed = (names: string[]): string[] | undefined => (names.length > 0 ? names : undefined);
-  const approvers = { roles: listed(draft.roles), principal: draft.principal || undefined };
+  const approvers = { roles: draft.roles, principal: draft.principal || undefined };
   const review = {
     approvals: draft.approvals ? Number(draft.approvals) : undefined,
     exclude_principal: draft.excludePrincipal || undefined,
@@ -74,7 +74,7 @@ export function ruleOf(draft: RuleDraft): RuleDefinition {
     when: draft.when.trim() ? draft.when : undefined,
     outcome: draft.outcome,
     ...(draft.outcome === "review" && review),
-    approvers: hasApprovers(draft) && (approvers.roles || approvers.principal) ? approvers : undefined,
+    approvers: hasApprovers(draft) && (approvers.roles.length > 0 || approvers.principal) ? approvers : undefined,
     budget: draft.outcome === "approve" && draft.budgetSteps ? budget : undefined,
     private: draft.isPrivate || undefined,
     expires_after_seconds: draft.expiresAfter.amount ? secondsOf(draft.expiresAfter) : undefined,

@@ -16,7 +16,7 @@ export async function applyRules(applying: Applying, rules: readonly RuleDefinit
     // Either lets a Plan pass without anyone who holds the permission, and nobody grants what they do not have.
     if (definition.outcome === "approve" || definition.approvers?.principal)
       requirePermission(member, "approvals.decide");
-    for (const [at, role] of definition.approvers?.roles?.entries() ?? []) {
+    for (const [at, role] of definition.approvers?.roles.entries() ?? []) {
       lookUp(applying, `/rules/${position}/approvers/roles/${at}`, "role", roles, role);
     }
     return { position, definition, authorId: member.id };

@@ -14,6 +14,7 @@ const WEBHOOKS_AT_ONCE = 64;
 export async function startNotifier(services: Services): Promise<() => Promise<void>> {
   const { config, database, jobs, log, stopping } = services;
   const onError = (err: unknown): void => log.warn({ err }, "Notices could not be sent. They are tried again");
+  const bursts = burstEnds(config.limits);
   const gathering = new Map<string, Promise<void>>();
   const mailing = new Map<string, Promise<void>>();
   const calling = new Map<string, Promise<void>>();
@@ -30,7 +31,7 @@ export async function startNotifier(services: Services): Promise<() => Promise<v
 
   async function dispatch(tenantId: string): Promise<void> {
     const db = database.forTenant(tenantId);
-    const isOver = `SELECT 1 FROM (${burstEnds(config.limits)}) AS bursts WHERE "tenantId" = $1 AND "dueAt" <= $2`;
+    const isOver = `SELECT 1 FROM (${bursts}) AS bursts WHERE "tenantId" = $1 AND "dueAt" <= $2`;
     if ((await db.unsafeSql(isOver, tenantId, new Date())).length > 0)
       startOnce(gathering, MAILS_AT_ONCE, tenantId, () => gather(services, tenantId));
     const recipients = await db.notice.groupBy({
@@ -47,7 +48,7 @@ export async function startNotifier(services: Services): Promise<() => Promise<v
   }
 
   followEvents(queueNotices);
-  const pending = `SELECT "tenantId", "dueAt" FROM "Notice" WHERE "dueAt" IS NOT NULL UNION ALL ${burstEnds(config.limits)}`;
+  const pending = `SELECT "tenantId", "dueAt" FROM "Notice" WHERE "dueAt" IS NOT NULL UNION ALL ${bursts}`;
   await jobs.work("notify", config.limits.sweep_seconds, { pending, dispatch });
   return async () => {
     await Promise.all([gathering, mailing, calling].flatMap((running) => [...running.values()]));

@@ -8,9 +8,9 @@ export const PRINCIPAL = "@principal";
 /** Who approves under a rule, in the form that a Plan stores: names of roles, `ANY_ROLE` and `PRINCIPAL`. */
 export type ApproverGroup = readonly string[];
 
-export function groupOf(approvers: { roles?: string[]; principal?: boolean } | undefined): ApproverGroup {
+export function groupOf(approvers: { roles: string[]; principal?: boolean } | undefined): ApproverGroup {
   if (!approvers) return [ANY_ROLE];
-  return [...(approvers.roles ?? []), ...(approvers.principal ? [PRINCIPAL] : [])].sort();
+  return [...approvers.roles, ...(approvers.principal ? [PRINCIPAL] : [])].sort();
 }
 
 /** The entries that admit a member to a group on any Plan. A role counts only with the right to decide. */

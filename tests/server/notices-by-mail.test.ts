@@ -74,7 +74,8 @@ test("a private Plan is mailed to its approvers alone, and a spent budget once t
   await asOneBurst(gateway, async () => {
     for (const id of [2, 1, 1]) await notes.proposeUpdate(id, { body: crypto.randomUUID() });
   });
-  expect(recipientsOf(await noticesOf(tenant, 2))).toEqual([APPROVER, OWNER]);
+  // One is the approver's invitation.
+  expect(recipientsOf(await noticesOf(tenant, 3))).toEqual([APPROVER, APPROVER, OWNER]);
   const [toOwner, toApprover] = [OWNER, APPROVER].map((email) => smtp.to(email, `/t/${tenant.slug}/`)[0]);
   expect(toOwner?.subject).toContain("The rule few has too little budget left");
   expect(toOwner?.text?.match(/http\S+/g)).toEqual([`${gateway.url}/t/${tenant.slug}/rules`]);

@@ -79,7 +79,7 @@ export function areMet({ requirements }: Assessment, approvers: readonly Member[
 
 function describeVoters({ approvers, exclude_principal }: Rule, isPrincipal: boolean): string {
   if (exclude_principal && isPrincipal) return "someone other than its principal";
-  const roles = approvers?.roles ? [`a member with the role ${approvers.roles.join(" or ")}`] : [];
+  const roles = approvers?.roles.length ? [`a member with the role ${approvers.roles.join(" or ")}`] : [];
   return [...(approvers?.principal ? ["its principal"] : []), ...roles].join(", or by ");
 }
 

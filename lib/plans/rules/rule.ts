@@ -17,10 +17,13 @@ export type Budget = z.output<typeof budgetSchema>;
 
 const approversSchema = z
   .strictObject({
-    roles: z.array(nameSchema).min(1).optional(),
+    roles: z.array(nameSchema).default([]),
     principal: z.boolean().optional().describe("The member for whom the agent acts may approve."),
   })
-  .refine(({ roles, principal }) => roles || principal, 'Give "roles" or "principal: true", or leave the key out.');
+  .refine(
+    ({ roles, principal }) => roles.length > 0 || principal,
+    'Give "roles" or "principal: true", or leave the key out.',
+  );
 
 export const ruleSchema = z
   .strictObject({
@@ -64,7 +67,7 @@ export const ruleSchema = z
     path: ["exclude_principal"],
     error: 'The principal cannot both approve and be excluded. Remove this or "approvers.principal".',
   })
-  .refine(({ approvers, approvals = 1 }) => !approvers?.principal || approvers.roles || approvals === 1, {
+  .refine(({ approvers, approvals = 1 }) => !approvers?.principal || approvers.roles.length > 0 || approvals === 1, {
     path: ["approvals"],
     error: 'The principal alone can give only one approval. Add "approvers.roles", or ask for one.',
   });

@@ -20,9 +20,9 @@ export async function stampOf({ db, tenant }: MemberContext, plan: Plan): Promis
       select: { approval: true, status: true },
       orderBy: { id: "asc" },
     }));
-  const ahead =
-    plan.afterPlanIds.length && (await db.plan.count({ where: { id: { in: plan.afterPlanIds }, endedAt: null } }));
-  return hashOf([plan.hash, plan.approval, plan.status, votes, noted, followUps, ahead, tenant.version]);
+  const isAhead = { id: { in: plan.afterPlanIds }, endedAt: null };
+  const ahead = plan.afterPlanIds.length > 0 ? [await db.plan.count({ where: isAhead })] : [];
+  return hashOf([plan.hash, plan.approval, plan.status, votes, noted, followUps, ...ahead, tenant.version]);
 }
 
 export async function progressOf(context: MemberContext, plan: Plan): Promise<Progress> {

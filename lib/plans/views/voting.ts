@@ -1,5 +1,5 @@
 import { loadMembers, type Member } from "@/lib/access/member";
-import { type AppliedRules, appliedRulesOf, type Standing, storedRulesOf } from "@/lib/plans/rules/applied-rules";
+import { appliedRulesOf, type Standing, storedRulesOf } from "@/lib/plans/rules/applied-rules";
 import { overBudgetOf } from "@/lib/plans/rules/budget";
 import type { PlanFacts } from "@/lib/plans/rules/match-rules";
 import { areMet, assess, barToVoting, countsToward } from "@/lib/plans/rules/requirements";
@@ -18,7 +18,6 @@ export type Voting = Pick<Review, "requirements" | "rejecting_rule" | "over_budg
 };
 
 const CLOSED: Ballot = { may_vote: false, may_reject: false, why_not: null };
-const NO_RULES: AppliedRules = { rules: [], requirements: [] };
 
 function ballotOf(member: Member, { facts, assessment, approvers }: Standing): Ballot {
   const bar = barToVoting(member, facts, assessment);
@@ -36,7 +35,7 @@ async function decidersOf(db: Tables, { facts, assessment, approvers }: Standing
   );
 }
 
-/** By the rules as they are while the Plan is in review, and as they were once that has ended. */
+/** By the rules as they are while the Plan is in review, and as they were once that has ended, if its release kept them. */
 export async function votingOf(
   db: Tables,
   viewer: Viewer,
@@ -45,13 +44,19 @@ export async function votingOf(
   approvers: readonly Member[],
 ): Promise<Voting> {
   const { plan } = facts;
-  const open =
-    plan.approval === "awaiting" ? { facts, assessment: assess(facts, await loadRules(db), steps), approvers } : null;
+  const standingNow = async (): Promise<Standing> => ({
+    facts,
+    assessment: assess(facts, await loadRules(db), steps),
+    approvers,
+  });
+  const open = plan.approval === "awaiting" ? await standingNow() : null;
   const ballot = open ? ballotOf(viewer.member, open) : CLOSED;
   // Which rule matches tells of the values to whoever can write its condition.
   if (!viewer.seesAll)
     return { ballot, ruleOfStep: new Map(), requirements: [], rejecting_rule: null, over_budget: null };
-  const { rules, requirements } = open ? appliedRulesOf(open) : (storedRulesOf(plan) ?? NO_RULES);
+  const { rules, requirements } = open
+    ? appliedRulesOf(open)
+    : (storedRulesOf(plan) ?? appliedRulesOf(await standingNow()));
   const deciders = open ? await decidersOf(db, open) : [];
   return {
     ballot,

@@ -9,7 +9,8 @@ const PLANTED = /planted [a-z]+/gi;
 
 const nameOf = ({ method, path }: Route) => `${method} ${path.replace(TENANT, "")}`;
 /** Reads come first, and then what ends a Plan, so that each finds something to show. */
-const rank = (route: Route) => (route.method === "GET" ? 0 : /decision|cancel|settle|dismiss|stop/.test(route.path) ? 2 : 1);
+const rank = (route: Route) =>
+  route.method === "GET" ? 0 : /decision|cancel|settle|dismiss|stop/.test(route.path) ? 2 : 1;
 const OF_TENANT = ROUTES.filter(({ path, method }) => path.startsWith(TENANT) && method !== "DELETE").toSorted(
   (a, b) => rank(a) - rank(b),
 );

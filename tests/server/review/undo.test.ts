@@ -174,7 +174,7 @@ const link = (from, to) => ({ resource: "shop.link", operation: "create", input:
 const change = (id, input) => ({ resource: "shop.task", operation: "update", id, input });
 
 test.for([true, false])(
-  "records and the links between them are all undone (declared: %s)",
+  "new records and their links are all undone (declared: %s)",
   async (declared, { tenant, shop }) => {
     const app = await taskApp(shop, { declared });
     const items = [
