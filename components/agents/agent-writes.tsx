@@ -55,7 +55,7 @@ function needsVote({ approval, counts, approved_by, may_decide }: QueuedPlan, em
 
 /** What an agent wrote since some time, and the way to take all of it back. */
 export function AgentWrites({ agent, open }: { agent: AgentView; open: OpenDialog }): ReactNode {
-  const { api, me, can } = useTenant();
+  const { api, me } = useTenant();
   const refresh = useRefresh();
   const [since, sinceControl] = useSince();
   const list = api("GET /agents/{agent}/writes", { agent: agent.name, since });
@@ -104,7 +104,6 @@ export function AgentWrites({ agent, open }: { agent: AgentView; open: OpenDialo
       {!agent.disabled && plans.length > 0 && (
         <Notice>The agent is enabled, so it can write more while you undo this.</Notice>
       )}
-      {!can("plans.read") && <Notice>Without plans.read, you see only your own Plans and those you may decide.</Notice>}
       <FormError error={making.error} />
       <Card>
         <QueryState query={pages}>

@@ -65,7 +65,7 @@ export const deploymentRoutes = [
     method: "GET",
     path: `${TENANT}/agents/{agent}/writes`,
     summary: "List the Plans of an agent that wrote since some time, newest first, with what can be undone",
-    permission: "member",
+    permission: "plans.read",
     input: agentWritesQuerySchema,
     output: agentWritesSchema,
     handle: async (context, query, { params }) =>

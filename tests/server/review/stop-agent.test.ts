@@ -79,5 +79,5 @@ test("an agent's writes are listed since a time, by rule or by vote, with what s
     undoable: 0,
     why_not: expect.stringContaining("approvals.decide"),
   });
-  expect(await writesFor(stranger)).toMatchObject({ plans: [], total: { plans: 0, steps: 0 } });
+  await expect(writesFor(stranger)).rejects.toMatchObject({ status: 403 });
 });

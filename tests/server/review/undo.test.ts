@@ -173,24 +173,21 @@ const task = (name: string) => ({ resource: "shop.task", operation: "create", in
 const link = (from, to) => ({ resource: "shop.link", operation: "create", input: { from, to } });
 const change = (id, input) => ({ resource: "shop.task", operation: "update", id, input });
 
-test.for([true, false])(
-  "new records and their links are all undone (declared: %s)",
-  async (declared, { tenant, shop }) => {
-    const app = await taskApp(shop, { declared });
-    const items = [
-      task("A"),
-      task("B"),
-      task("C"),
-      link(ref(0), ref(1)),
-      link(ref(1), ref(2)),
-      change(ref(0), { parent: ref(2) }),
-    ];
-    const { plan: undo, not_undone } = await follow(tenant, await run(tenant, app, items), "undo");
-    expect(not_undone).toEqual([]);
-    expect(statusesOf(await carryOut(tenant, app, undo))).toEqual(items.map(() => "succeeded"));
-    expect(app.records.size).toBe(0);
-  },
-);
+test.for([true, false])("linked records are all undone (declared: %s)", async (declared, { tenant, shop }) => {
+  const app = await taskApp(shop, { declared });
+  const items = [
+    task("A"),
+    task("B"),
+    task("C"),
+    link(ref(0), ref(1)),
+    link(ref(1), ref(2)),
+    change(ref(0), { parent: ref(2) }),
+  ];
+  const { plan: undo, not_undone } = await follow(tenant, await run(tenant, app, items), "undo");
+  expect(not_undone).toEqual([]);
+  expect(statusesOf(await carryOut(tenant, app, undo))).toEqual(items.map(() => "succeeded"));
+  expect(app.records.size).toBe(0);
+});
 
 test("records are undone with the later Plans that linked and changed them, but for one that a person edited", async ({
   tenant,
