@@ -39,7 +39,7 @@ test("an agent is stopped after 200 bad writes, and all are undone but for a rec
   const rows = page.getByRole("list", { name: "Plans that wrote" }).locator("> li");
   await press("Stop and undo");
   await press("Stop");
-  await expect(page.getByText("Stopped assistant, and cancelled 1 open Plan.")).toBeVisible();
+  await expect(page.getByText("Stopped assistant, and cancelled 1 open Plan.", { exact: true })).toBeVisible();
   await expect(page.getByRole("heading", { name: "200 writes in 20 Plans" })).toBeVisible();
   await expect(rows.filter({ hasText: "approved by the rule “tidy”" })).toHaveCount(10);
   await expect(rows.filter({ hasText: "approved by owner@" })).toHaveCount(10);

@@ -114,7 +114,7 @@ export function AgentWrites({ agent, open }: { agent: AgentView; open: OpenDialo
               <>
                 <CardHeader
                   title={total ? `${plural(total.steps, "write")} in ${plural(total.plans, "Plan")}` : "Writes"}
-                  description="Each Plan is undone whole, newest first, once its Undo is approved."
+                  description="Each Plan gets an Undo of its own, which runs once it is approved."
                   actions={actions}
                 />
                 <ul aria-label="Plans that wrote" className="divide-y">

@@ -28,8 +28,8 @@ export function StopDialog({ name, onClose }: { name: string; onClose: () => voi
       onClose={onClose}
     >
       <p>
-        Its calls are refused until you enable it again. Its open Plans are cancelled for good, approved ones too. A
-        Step that is being sent still finishes.
+        Its calls are refused until you enable it again. Its open Plans are cancelled, approved ones too. A Step that is
+        being sent still finishes.
       </p>
       <p>Next you see what it wrote. Nothing is undone until an Undo Plan is made and approved.</p>
     </FormDialog>

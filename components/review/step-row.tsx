@@ -70,7 +70,7 @@ export function StepRow({
       )}
       <div className="flex min-w-0 flex-1 flex-col gap-2 py-0.5">
         <div className="flex flex-wrap items-start gap-x-4 gap-y-1">
-          <p className={cn("flex min-w-0 items-start gap-2", open ? "flex-1" : "max-lg:flex-1 lg:w-[32%]")}>
+          <p className={cn("flex min-w-36 items-start gap-2", open ? "flex-1" : "max-lg:flex-1 lg:w-[32%]")}>
             {plan.steps.length > 1 && (
               <span className="min-w-6 shrink-0 text-muted text-xs tabular-nums leading-5">{number}</span>
             )}

@@ -18,7 +18,7 @@ import type { Reviewing } from "./use-reviewing";
 import { WarningSummary } from "./warning-summary";
 
 const READING_KEYS = { "j k": "move", o: "details" };
-const EDITING_KEYS = { x: "leave out", c: "say why", e: "edit" };
+const EDITING_KEYS = { x: "leave out", c: "say why" };
 
 function textOf(step: ReviewStep, notes: StepNotes): string {
   const values = linesOf(step).map(({ before, after }) => [before, after]);
@@ -113,7 +113,13 @@ export function Steps({ plan, reviewing, notes }: Props): ReactNode {
         </>
       )}
       {plan.steps.length > 1 && (
-        <KeyHints hints={reviewing.mayEdit ? { ...READING_KEYS, ...EDITING_KEYS, m: "comment" } : READING_KEYS} />
+        <KeyHints
+          hints={
+            reviewing.mayEdit
+              ? { ...READING_KEYS, ...EDITING_KEYS, ...(!plan.viewer.why_not_edit && { e: "edit" }), m: "comment" }
+              : READING_KEYS
+          }
+        />
       )}
       <Card>
         {shown === 0 && <EmptyState title="No Step matches">Try other words, or show all Steps.</EmptyState>}
