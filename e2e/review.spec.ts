@@ -149,7 +149,9 @@ test("a Plan shows its progress, and then is proposed again or undone", async ({
   await expect(page.getByText("2 succeeded, 1 stale")).toBeVisible();
 
   await button(page, "Propose the rest again").click();
-  await expect(stepsOf(page).locator("del")).toHaveText(["Changed meanwhile"]);
+  // The Step's own diff, and then what someone changed since the first Plan.
+  await expect(stepsOf(page).locator("del")).toHaveText(["Changed meanwhile", "Support backlog triage"]);
+  await expect(stepsOf(page)).toContainText("Changed since");
   await page.getByRole("link", { name: "An earlier Plan" }).click();
   await expect(page.getByText("Proposed again in")).toBeVisible();
   await button(page, "Undo").click();

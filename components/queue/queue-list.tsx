@@ -35,6 +35,11 @@ export function QueueList({ plans, pages }: { plans: readonly QueuedPlan[]; page
     else if (by > 0 && pages.hasMore) pages.loadMore();
   }
 
+  function moveOnFrom(decided: QueuedPlan): void {
+    const next = plans[at + 1] ?? plans[at - 1];
+    setCursorId((id) => (id === decided.id ? (next?.id ?? null) : id));
+  }
+
   function toggle(id: string): void {
     setSelectedIds((ids) => (ids.includes(id) ? ids.filter((other) => other !== id) : [...ids, id]));
   }
@@ -62,11 +67,7 @@ export function QueueList({ plans, pages }: { plans: readonly QueuedPlan[]; page
               onSelect={isSelectable(plan) ? () => toggle(plan.id) : undefined}
             >
               {plan === current && (
-                <Triage
-                  id={plan.id}
-                  active={selected.length === 0}
-                  onDecided={() => setCursorId((plans[at + 1] ?? plans[at - 1])?.id ?? null)}
-                />
+                <Triage id={plan.id} active={selected.length === 0} onDecided={() => moveOnFrom(plan)} />
               )}
             </QueueRow>
           ))}

@@ -34,6 +34,8 @@ function Loaded({ plan, active, onDecided }: Props & { plan: Review }): ReactNod
       const outcome =
         { approved: "Approved", rejected: "Rejected" }[approval as string] ?? "Your vote is in, and more are needed";
       toast.success(`${outcome}: ${visible(title)}`);
+      // Here and not in `mutate`, whose callback is dropped if a poll has already taken the Plan off the list.
+      onDecided();
     },
   });
 
@@ -41,7 +43,7 @@ function Loaded({ plan, active, onDecided }: Props & { plan: Review }): ReactNod
   const mayReject = active && plan.viewer.may_vote && !changed;
   const mayApprove = mayReject && fitsPreview(plan);
   const cast = (verdict: DecisionView["verdict"]) => (): void => {
-    if (!vote.isPending) vote.mutate(verdict, { onSuccess: onDecided });
+    if (!vote.isPending) vote.mutate(verdict);
   };
   useKeys({ a: mayApprove ? cast("approve") : undefined, r: mayReject ? cast("reject") : undefined });
 
