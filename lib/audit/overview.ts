@@ -54,7 +54,7 @@ function sumsOf(db: Tables, customers: readonly string[], measure: string, { sta
     `SELECT floor((extract(epoch FROM "hour")::float8 * 1000 - $4::float8) / $5::float8)::int AS "interval",
        "subject", "outcome", sum("count")::float8 AS "count"
      FROM "Tally"
-     WHERE "tenantId" = $1 AND "customer" = ANY($2) AND "measure" = $3 AND "hour" >= to_timestamp($4::float8 / 1000)
+     WHERE "count" > 0 AND "tenantId" = $1 AND "customer" = ANY($2) AND "measure" = $3 AND "hour" >= to_timestamp($4::float8 / 1000)
      GROUP BY 1, 2, 3`,
     db.tenantId,
     customers.length > 0 ? customers : [""],
@@ -96,4 +96,25 @@ export async function appOverview(db: Tables, customers: readonly string[], peri
     return { app, calls: seriesOf(period, calls.filter(own)), steps: seriesOf(period, steps.filter(own)) };
   });
   return { apps };
+}
+
+type Correction = { measure: "plan" | "step"; subject: string; at: Date | null; from: string; to: string };
+
+/** Moves what was counted at the time `at` to the outcome that it has turned out to have. */
+export async function recount(tx: Tables, customer: string | undefined, corrections: readonly Correction[]): Promise<void> {
+  for (const { measure, subject, at, from, to } of corrections) {
+    if (!at || from === to) continue;
+    await tx.unsafeSql(
+      `WITH taken AS (
+         UPDATE "Tally" SET "count" = "count" - 1
+         WHERE "tenantId" = $1 AND "customer" IN ('', $2) AND "measure" = $3 AND "subject" = $4 AND "outcome" = $5
+           AND "hour" = date_trunc('hour', $7::timestamptz, 'UTC') AND "count" > 0
+         RETURNING "customer", "hour")
+       INSERT INTO "Tally" ("tenantId", "customer", "measure", "hour", "subject", "outcome", "count")
+       SELECT $1, "customer", $3, "hour", $4, $6, 1 FROM taken
+       ON CONFLICT ("tenantId", "customer", "measure", "hour", "subject", "outcome")
+       DO UPDATE SET "count" = "Tally"."count" + 1`,
+      ...[tx.tenantId, customer ?? "", measure, subject, from, to, at.toISOString()],
+    );
+  }
 }

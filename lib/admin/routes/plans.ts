@@ -75,7 +75,7 @@ export const planRoutes = [
     method: "GET",
     path: `${TENANT}/plans/{id}/warnings`,
     summary:
-      "Find the Steps whose record has changed, since the proposal or the Plan that this follows, or is in another open Plan",
+      "Find the Steps that are odd, or whose record has changed, since the proposal or the Plan that this follows, or is in another open Plan",
     permission: "member",
     input: noInput,
     output: z.object({ warnings: z.array(stepWarningSchema) }),

@@ -9,7 +9,8 @@ import { loadRules } from "@/lib/plans/rules/rule";
 import { findPlanToDecide } from "@/lib/plans/visibility";
 import type { StepRow } from "@/lib/platform/database/rows";
 import { Verdict } from "@/lib/platform/database/rows";
-import { Problem } from "@/lib/platform/errors";
+import { replaceSteps } from "@/lib/plans/step-revisions";
+import { invalidInput, Problem, pointer } from "@/lib/platform/errors";
 import { text } from "@/lib/platform/schemas";
 
 export const commentSchema = text(5_000)
@@ -20,7 +21,15 @@ export const decisionSchema = z.strictObject({
   verdict: z.enum(Verdict),
   hash: z.string().describe("The Plan's hash, as it was shown."),
   comment: commentSchema,
+  notes: z
+    .array(z.strictObject({ index: z.int().min(0), comment: commentSchema }))
+    .optional()
+    .describe("With a rejection: comments on single Steps, for the agent."),
+}).refine(({ verdict, notes = [] }) => verdict === "reject" || notes.length === 0, {
+  path: ["notes"],
+  error: "Notes go only with a rejection. To comment on the Steps of a Plan that you approve, revise it first.",
 });
+type Vote = z.output<typeof decisionSchema>;
 
 /** Refuses unless the Plan is still in review, is as the member saw it, and is one that they may vote on now. */
 export async function openForReview(
@@ -50,26 +59,41 @@ export async function openForReview(
   return { steps, facts, assessment, voter };
 }
 
-export async function decide(context: MemberContext, id: string, vote: z.output<typeof decisionSchema>): Promise<Plan> {
+/** A member who has approved may still reject. The audit log keeps both votes. */
+async function reject(locked: LockedPlan, { member, actor }: MemberContext, steps: readonly StepRow[], vote: Vote): Promise<LockedPlan> {
+  const { tx, plan } = locked;
+  const { notes = [], comment } = vote;
+  const message = `Must be the index of a Step, from 0 to ${steps.length - 1}.`;
+  const strays = notes.flatMap(({ index }, at) => (index < steps.length ? [] : [{ path: pointer("notes", at, "index"), message }]));
+  if (strays.length > 0) throw invalidInput(strays);
+  const comments = new Map(notes.map((note) => [note.index, note.comment]));
+  const noted = steps.map((step) => (comments.get(step.index) ? { ...step, comment: comments.get(step.index) ?? null } : step));
+  await replaceSteps(locked, member.email, steps, noted);
+  await tx.decision.deleteMany({ where: { planId: plan.id, revision: plan.revision, memberId: member.id, rule: "" } });
+  await recordDecision(locked, actor, { memberId: member.id, verdict: "reject", comment });
+  return closePlan(locked, "rejected", actor);
+}
+
+export async function decide(context: MemberContext, id: string, vote: Vote): Promise<Plan> {
   const { member, actor } = context;
   const run = await loadRun(context, (await findPlanToDecide(context, id)).runId);
   const { plan } = await context.db.transaction(async (tx) => {
     const locked = await lockPlan(tx, id);
     const { voter, ...review } = await openForReview(locked, run, member, vote.hash);
-    if (vote.verdict === "approve" && review.steps.every(({ status }) => status === "excluded"))
+    if (vote.verdict === "reject") return reject(locked, context, review.steps, vote);
+    if (review.steps.every(({ status }) => status === "excluded"))
       throw new Problem("invalid_input", "Every Step of this Plan is excluded. Take one in, or reject the Plan.");
     const earlier = await loadApprovers(tx, locked.plan);
     if (earlier.some((approver) => approver.id === member.id)) {
       // The rules may have been eased since, and the Plan would else wait for a vote that nobody can add.
-      if (vote.verdict === "approve" && areMet(review.assessment, earlier, review.facts))
+      if (areMet(review.assessment, earlier, review.facts))
         return applyRules(context, locked, { ...review, approvers: earlier, actor });
       throw new Problem(
         "already_decided",
-        "You have approved this Plan. It waits for someone else, unless you cancel it.",
+        "You have approved this Plan. It waits for someone else, unless you reject it.",
       );
     }
     await recordDecision(locked, actor, { memberId: member.id, verdict: vote.verdict, comment: vote.comment });
-    if (vote.verdict === "reject") return closePlan(locked, "rejected", actor);
     return applyRules(context, locked, { ...review, approvers: [...earlier, voter], actor });
   });
   return plan;

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { MemberContext } from "@/lib/access/member";
 import type { AuditEvent } from "@/lib/audit/event";
+import { recount } from "@/lib/audit/overview";
 import { recordEvent } from "@/lib/audit/record-event";
 import { countSteps, endStatusOf } from "@/lib/plans/lifecycle/transitions";
 import { aboutPlan, lockPlan, type Plan, updatePlan } from "@/lib/plans/plan";
@@ -27,11 +28,16 @@ export function stepAt(steps: readonly StepRow[], index: number): StepRow {
   return step;
 }
 
+/** As the overview counts a Plan that has ended. */
+function talliedOutcome({ status, approval }: Plan): string {
+  return status === "failed" && approval !== "approved" ? approval : status;
+}
+
 /** Changes a Step that has ended, unless someone else has just done so, and lets its Plan's status follow. */
 export function amendStep(
   { db, actor }: MemberContext,
-  { planId, index, status, operation, recordId }: StepRow,
-  data: Prisma.StepUpdateManyMutationInput,
+  { planId, index, status, operation, recordId, connectionId, endedAt }: StepRow,
+  data: Prisma.StepUpdateManyMutationInput & { status?: StepRow["status"] },
   event: Pick<AuditEvent, "type" | "outcome">,
 ): Promise<Plan> {
   return db.transaction(async (tx) => {
@@ -39,8 +45,14 @@ export function amendStep(
     const { count } = await tx.step.updateMany({ where: { planId, index, status }, data });
     if (count === 0) throw new Problem("already_decided", "This Step has just been settled. Load it again to see how.");
     recordEvent(tx, { ...aboutPlan(locked.plan, actor), ...event, operation, recordId, data: { index } });
-    if (!locked.plan.endedAt) return locked.plan;
-    return (await updatePlan(locked, { status: endStatusOf(await countSteps(tx, planId)) })).plan;
+    const old = locked.plan;
+    const { plan } = old.endedAt ? await updatePlan(locked, { status: endStatusOf(await countSteps(tx, planId)) }) : locked;
+    const { app } = await tx.connection.findFirstOrThrow({ where: { id: connectionId }, select: { app: { select: { key: true } } } });
+    await recount(tx, plan.customer?.key, [
+      { measure: "plan", subject: "", at: plan.endedAt, from: talliedOutcome(old), to: talliedOutcome(plan) },
+      { measure: "step", subject: app.key, at: endedAt, from: status, to: data.status ?? status },
+    ]);
+    return plan;
   });
 }
 
@@ -60,9 +72,9 @@ export async function settle(
   }
   const found =
     outcome === "applied"
-      ? { status: "succeeded" as const, error: null }
-      : { status: "failed" as const, error: encode(NOT_APPLIED), mismatches: null, claim: null };
-  const data = { ...found, attention: false, comment, settledBy: context.member.email };
+      ? { status: "succeeded" as const, error: null, drift: null }
+      : { status: "failed" as const, error: encode(NOT_APPLIED), claim: null };
+  const data = { ...found, mismatches: null, attention: false, comment, settledBy: context.member.email };
   return amendStep(context, step, data, { type: "step.settled", outcome });
 }
 

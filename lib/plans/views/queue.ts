@@ -5,7 +5,7 @@ import { resourceOfStep } from "@/lib/plans/step";
 import { mayDecide, viewerOf, visiblePlans } from "@/lib/plans/visibility";
 import { findPage, type QueueQuery } from "./queue-search";
 import type { QueuedPlan } from "./schemas";
-import { type FirstStep, type StepGroup, titleOf } from "./title";
+import { type FirstStep, headOf, type StepGroup, titleOf } from "./title";
 import { countsOf, summaryOf } from "./view";
 
 const MOST_COUNTED = 1000;
@@ -39,9 +39,14 @@ export async function queuedPlansOf(context: MemberContext, rows: readonly Plan[
     by: ["planId", "binding", "operation", "kind", "status"],
     where: { planId },
     _count: true,
+    _min: { index: true },
+  });
+  const heads = rows.map(({ id }) => {
+    const starts = groups.filter((group) => group.planId === id).map(({ status, _min }) => ({ status, index: _min.index ?? 0 }));
+    return { planId: id, index: headOf(starts.sort((a, b) => a.index - b.index))?.index ?? 0 };
   });
   const select = { planId: true, binding: true, operation: true, targetLabel: true };
-  const firsts = await db.step.findMany({ where: { planId, index: 0 }, select });
+  const firsts = await db.step.findMany({ where: { planId, OR: heads }, select });
   const votes = await db.decision.findMany({
     where: { planId, verdict: "approve", rule: "" },
     select: { planId: true, revision: true, member: { select: { email: true } } },

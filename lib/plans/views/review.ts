@@ -19,7 +19,10 @@ import { iso } from "@/lib/platform/time";
 import { followUpViewOf } from "./follow-up";
 import { stampOf } from "./progress";
 import { queuedPlanOf } from "./queue";
-import type { Review, ReviewStep } from "./schemas";
+import type { Review, ReviewStep, StepView } from "./schemas";
+import { batchOf } from "./batch";
+import { headOf } from "./title";
+import { loadStepsAt } from "@/lib/plans/step-revisions";
 import { recordUrlOf, stepNamesOf } from "./step-names";
 import { decisionsOf, stepViewOf } from "./view";
 import { votingOf } from "./voting";
@@ -30,7 +33,7 @@ function reviewStepOf(
   step: StepRow,
   steps: readonly StepRow[],
   rule: string | null,
-): ReviewStep {
+): Omit<ReviewStep, "odd" | "proposed"> {
   const content = stored.content(step);
   const view = stepViewOf(viewer, run, step, content);
   // The body is stored as it is sent, so a field that has been hidden since cannot be cut out of it.
@@ -95,16 +98,27 @@ export async function reviewOf(context: MemberContext, plan: Plan, locale?: stri
   const viewer = viewerOf(member, plan);
   const approvers = await loadApprovers(db, plan);
   const { ruleOfStep, ballot, ...rules } = await votingOf(db, viewer, planFactsOf(plan, run, steps), steps, approvers);
+  const views = steps.map((step) => reviewStepOf(viewer, run, step, steps, ruleOfStep.get(step.index) ?? null));
+  const { lines, odd } = await batchOf(context, plan, run, steps, { views, locale });
+  const originals = steps.some(({ edited }) => edited) ? await loadStepsAt(db, plan.id, 1) : [];
+  const proposedOf = ({ index, edited }: StepView): ReviewStep["proposed"] => {
+    const original = edited && originals[index];
+    // Version 0.1.0 did not keep what an edit replaced.
+    if (!original || original.edited) return undefined;
+    const { input, changes } = stepViewOf(viewer, run, original);
+    return { input, changes };
+  };
   const approvedBy = approvers.map(({ email }) => email);
   return {
-    ...queuedPlanOf(context, plan, run, steps, steps[0], approvedBy),
+    ...queuedPlanOf(context, plan, run, steps, headOf(steps), approvedBy),
     stamp,
     run_id: plan.runId,
     source_plan_id: plan.sourcePlanId,
     ...(await historyOf(db, plan)),
     ...(await followUpViewOf(context, plan, run)),
     decisions: await decisionsOf(db, member, plan),
-    steps: steps.map((step) => reviewStepOf(viewer, run, step, steps, ruleOfStep.get(step.index) ?? null)),
+    steps: views.map((view) => ({ ...view, odd: odd.get(view.index) ?? null, proposed: proposedOf(view) })),
+    batch: lines,
     operations: operationsOf(run, steps, locale),
     ...rules,
     viewer: {

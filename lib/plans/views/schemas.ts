@@ -101,7 +101,23 @@ export const stepNamesSchema = z.object({
 });
 export type StepNames = z.output<typeof stepNamesSchema>;
 
+const oddSchema = optionalText.describe("In review: how the Step departs from its batch, or that it was turned down before.");
+
+const batchLineSchema = z.object({
+  field: z.string(),
+  steps: z.array(z.number()).describe("Their indexes. All are of one operation, and none is odd or excluded."),
+  words: optionalText.describe('What they do alike, such as "+5%".'),
+  change: changeSchema.nullable().describe("Or the value that they set, or the items that they lose and gain. With neither, each differs."),
+  total: z.object({ before: z.number().nullable(), after: z.number() }).nullable(),
+});
+export type BatchLineView = z.output<typeof batchLineSchema>;
+
 export const reviewStepSchema = stepViewSchema.extend({
+  odd: oddSchema,
+  proposed: z
+    .object({ input: jsonObjectSchema.nullable(), changes: z.array(changeSchema) })
+    .optional()
+    .describe("Of an edited Step: what it was before any reviewer changed it."),
   names: stepNamesSchema,
   kind: z.enum(StepKind),
   record_url: optionalText,
@@ -128,6 +144,7 @@ export const reviewSchema = queuedPlanSchema.extend({
   revisions: z.array(z.object({ by: z.string(), at: timeSchema })).describe("Who has edited it, oldest first."),
   decisions: z.array(decisionViewSchema),
   steps: z.array(reviewStepSchema),
+  batch: z.array(batchLineSchema).describe("What the Steps do to each field."),
   operations: z
     .record(
       z.string(),
@@ -150,6 +167,7 @@ export const reviewSchema = queuedPlanSchema.extend({
       }),
     )
     .describe("Once review has ended, these and each Step's rule stay as they were then."),
+  needs_confirming: z.boolean().describe("The rules have changed, and ask for no more votes. One approval lets it go on."),
   over_budget: overBudgetSchema.nullable().describe("Why a rule that would have approved it did not."),
   viewer: z.object({
     may_vote: z.boolean(),
@@ -174,6 +192,7 @@ export type Progress = z.output<typeof progressSchema>;
 /** What a reviewer should know about a Step's record as it is now. */
 export const stepWarningSchema = z.object({
   index: z.number(),
+  odd: oddSchema,
   drift: z.array(changeSchema).describe("The compared fields that have changed since the proposal."),
   changed_since: z
     .array(changeSchema)

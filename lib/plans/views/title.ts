@@ -19,9 +19,16 @@ function phraseOf(run: Run, step: FirstStep): string {
   return `${verb}${verb.includes(" ") ? " on" : ""} ${resource.title.toLowerCase()}`;
 }
 
+/** The Step that a title names: the first that is not left out, if there is one. */
+export function headOf<Step extends Pick<StepRow, "status">>(steps: readonly Step[]): Step | undefined {
+  return steps.find(({ status }) => status !== "excluded") ?? steps[0];
+}
+
 /** A Plan's name, made of facts alone: the agent's own words never head a page. */
-export function titleOf(viewer: Viewer, run: Run, groups: readonly StepGroup[], first: FirstStep | undefined): string {
+export function titleOf(viewer: Viewer, run: Run, all: readonly StepGroup[], first: FirstStep | undefined): string {
   if (!first) return "No Steps";
+  const included = all.filter(({ status }) => status !== "excluded");
+  const groups = included.length > 0 ? included : all;
   const count = groups.reduce((sum, group) => sum + (group._count ?? 1), 0);
   const phrase = phraseOf(run, first);
   const isUniform = groups.every((group) => group.operation === first.operation);

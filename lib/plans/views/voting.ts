@@ -12,7 +12,7 @@ import type { Review } from "./schemas";
 type Ballot = Pick<Review["viewer"], "may_vote" | "may_reject" | "why_not">;
 
 /** What a Plan's page says of its rules and votes. */
-export type Voting = Pick<Review, "requirements" | "rejecting_rule" | "over_budget"> & {
+export type Voting = Pick<Review, "requirements" | "rejecting_rule" | "needs_confirming" | "over_budget"> & {
   ruleOfStep: ReadonlyMap<number, string>;
   ballot: Ballot;
 };
@@ -53,16 +53,18 @@ export async function votingOf(
   const ballot = open ? ballotOf(viewer.member, open) : CLOSED;
   // Which rule matches tells of the values to whoever can write its condition.
   if (!viewer.seesAll)
-    return { ballot, ruleOfStep: new Map(), requirements: [], rejecting_rule: null, over_budget: null };
+    return { ballot, ruleOfStep: new Map(), requirements: [], rejecting_rule: null, needs_confirming: false, over_budget: null };
   const { rules, requirements } = open
     ? appliedRulesOf(open)
     : (storedRulesOf(plan) ?? appliedRulesOf(await standingNow()));
   const deciders = open ? await decidersOf(db, open) : [];
+  const rejecting = open?.assessment.matched.find((rule) => rule.outcome === "reject");
   return {
     ballot,
+    needs_confirming: !!open && !rejecting && open.assessment.matches.size > 0 && areMet(open.assessment, approvers, facts),
     ruleOfStep: new Map(rules.flatMap(({ name, steps: indexes }) => indexes.map((index) => [index, name]))),
     requirements: requirements.map((requirement, at) => ({ ...requirement, deciders: deciders[at] ?? [] })),
-    rejecting_rule: open?.assessment.matched.find((rule) => rule.outcome === "reject")?.name ?? null,
+    rejecting_rule: rejecting?.name ?? null,
     over_budget: overBudgetOf(plan),
   };
 }

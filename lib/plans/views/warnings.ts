@@ -17,6 +17,7 @@ import { plansClosedTo, viewerOf, visiblePlans } from "@/lib/plans/visibility";
 import type { StepRow } from "@/lib/platform/database/rows";
 import { Problem } from "@/lib/platform/errors";
 import type { JsonObject } from "@/lib/platform/json";
+import { batchOf } from "./batch";
 import { completeNames } from "./referenced-names";
 import type { StepWarning } from "./schemas";
 import { stillVisible } from "./view";
@@ -93,7 +94,7 @@ async function otherOpenPlans(
 }
 
 /**
- * In review: the Steps whose record has changed, or is the target of another open Plan. A follow-up's Step whose record
+ * In review: the Steps that are odd, or whose record has changed or is the target of another open Plan. A follow-up's Step whose record
  * had changed since the first Plan keeps its entry for good, excluded or not.
  */
 export async function warningsOf(context: ReviewerContext, plan: Plan): Promise<StepWarning[]> {
@@ -101,10 +102,11 @@ export async function warningsOf(context: ReviewerContext, plan: Plan): Promise<
   if (plan.approval !== "awaiting" && plan.origin === "agent") return [];
   const run = await loadRun(context, plan.runId);
   const viewer = viewerOf(context.member, plan);
-  const steps = (await loadSteps(db, plan.id)).filter(
-    (step) => step.recordKey !== null && viewer.sees(resourceOfStep(run, step)),
-  );
-  const isInReview = (step: StepRow): boolean => plan.approval === "awaiting" && step.status === "pending";
+  const all = await loadSteps(db, plan.id);
+  const { odd } = await batchOf(context, plan, run, all);
+  const steps = all.filter((step) => viewer.sees(resourceOfStep(run, step)));
+  const isInReview = (step: StepRow): boolean =>
+    plan.approval === "awaiting" && step.status === "pending" && step.recordKey !== null;
   const inReview = steps.filter(isInReview);
   const others = await otherOpenPlans(context, plan, inReview);
   const ahead = {
@@ -127,6 +129,7 @@ export async function warningsOf(context: ReviewerContext, plan: Plan): Promise<
   const names = await completeNames(context, plan, drifted);
   const warnings = checks.map(({ step, drift, since, gone, unchecked }, at) => ({
     index: step.index,
+    odd: odd.get(step.index) ?? null,
     drift,
     changed_since: since,
     names: Object.keys(names[at] ?? {}).length > 0 ? names[at] : undefined,
@@ -135,7 +138,7 @@ export async function warningsOf(context: ReviewerContext, plan: Plan): Promise<
     other_plans: (isInReview(step) && others.get(step.recordKey)) || [],
   }));
   return warnings.filter(
-    ({ drift, changed_since, gone, unchecked, other_plans }) =>
-      gone || unchecked || [drift, changed_since, other_plans].some((list) => list.length > 0),
+    ({ odd: reason, drift, changed_since, gone, unchecked, other_plans }) =>
+      reason || gone || unchecked || [drift, changed_since, other_plans].some((list) => list.length > 0),
   );
 }
