@@ -38,7 +38,7 @@ function Held({ line, names, value }: HeldProps & { value: Json }): ReactNode {
 function Cell({ value, pending, ...held }: HeldProps & { value: Json | undefined; pending?: boolean }): ReactNode {
   const shown = value === undefined ? <Aside>–</Aside> : <Held {...held} value={value} />;
   return (
-    <Td className="wrap-anywhere min-w-24 whitespace-pre-wrap">{pending ? <Skeleton className="w-20" /> : shown}</Td>
+    <Td className="wrap-anywhere whitespace-pre-wrap sm:min-w-24">{pending ? <Skeleton className="w-20" /> : shown}</Td>
   );
 }
 
@@ -53,7 +53,7 @@ export function Comparison({ step }: { step: AttentionStep }): ReactNode {
   return (
     <section className="flex flex-col gap-2">
       {lines.length > 0 && (
-        <Card>
+        <Card className="max-sm:[&_:is(td,th)]:whitespace-normal max-sm:[&_:is(td,th)]:px-2 max-sm:[&_table]:table-fixed">
           <Table label="What was approved, and the record now">
             <thead>
               <Tr>
@@ -66,7 +66,7 @@ export function Comparison({ step }: { step: AttentionStep }): ReactNode {
             <tbody>
               {lines.map((line) => (
                 <Tr key={line.field}>
-                  <Td className="text-muted">{nameOf(line.field)}</Td>
+                  <Td className="wrap-anywhere text-muted">{nameOf(line.field)}</Td>
                   <Cell line={line} names={names} value={step.kind === "create" ? undefined : line.before} />
                   <Cell line={line} names={names} value={line.after} />
                   <Cell

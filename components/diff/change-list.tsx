@@ -21,6 +21,20 @@ type Props = {
   brief?: boolean;
 };
 
+/** What one line does to its field. */
+export function LineDiff({ line, names, brief }: { line: Line; names?: Names; brief?: boolean }): ReactNode {
+  return (
+    <>
+      {isAboutItems(line) ? (
+        <ItemsDiff line={line} brief={brief} />
+      ) : (
+        <ValueDiff before={line.before} after={line.after} names={names} brief={brief} />
+      )}
+      {(line.appended || line.note) && <Aside> {line.appended ? "added" : line.note}</Aside>}
+    </>
+  );
+}
+
 export function ChangeList({ changes, labels = {}, names = {}, brief }: Props): ReactNode {
   const shown = brief ? changes.slice(0, BRIEF_FIELDS) : changes;
   if (shown.length === 0) return null;
@@ -40,12 +54,7 @@ export function ChangeList({ changes, labels = {}, names = {}, brief }: Props): 
               <VisibleText text={own(labels, line.field) ?? humanize(line.field)} />
             </dt>
             <dd className={cn("wrap-anywhere whitespace-pre-wrap", !brief && "max-sm:mb-2")}>
-              {isAboutItems(line) ? (
-                <ItemsDiff line={line} brief={brief} />
-              ) : (
-                <ValueDiff before={line.before} after={line.after} names={own(names, line.field)} brief={brief} />
-              )}
-              {(line.appended || line.note) && <Aside> {line.appended ? "added" : line.note}</Aside>}
+              <LineDiff line={line} names={own(names, line.field)} brief={brief} />
             </dd>
           </div>
         ))}

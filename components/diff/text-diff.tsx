@@ -4,7 +4,7 @@ import { formatNumber } from "@/components/ui/format";
 import { VisibleText } from "@/components/ui/visible-text";
 import { compareWords, type Piece } from "./compare";
 import { ADDED_WORDS, Added, Arrow, REMOVED_WORDS, Removed } from "./marks";
-import { Text } from "./value";
+import { Edged, Text } from "./value";
 
 const SHORT = 200;
 
@@ -17,9 +17,13 @@ export function TextDiff({ before, after, brief }: Props): ReactNode {
     const words = (side: Piece<string>["side"], look: string): ReactNode =>
       pieces
         .filter((piece) => piece.side === side || piece.side === "same")
-        .map((piece) => (
+        .map((piece, at, shown) => (
           <span key={piece.key} className={piece.side === side && pieces.length > 2 ? look : undefined}>
-            <VisibleText text={piece.value} />
+            <Edged
+              text={piece.value}
+              start={at === 0 || (piece.side === side && piece.value.trim() === "")}
+              end={at === shown.length - 1}
+            />
           </span>
         ));
     return (
@@ -35,7 +39,7 @@ export function TextDiff({ before, after, brief }: Props): ReactNode {
     const Mark = side === "added" ? Added : Removed;
     return (
       <Mark key={key} className={cn(side === "added" ? ADDED_WORDS : REMOVED_WORDS, "px-0.5")}>
-        <Text text={value.trim() === "" ? value.replaceAll("\n", "↵\n") : value} brief={brief} />
+        <Text text={value} brief={brief} start={value.trim() === "" || key <= 1} end={key >= pieces.length - 2} />
       </Mark>
     );
   });

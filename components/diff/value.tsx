@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import type { ComponentProps, ReactNode } from "react";
 import { formatNumber, formatTime, humanize } from "@/components/ui/format";
 import { VisibleText } from "@/components/ui/visible-text";
 import { isObject, type Json, own } from "@/lib/platform/json";
@@ -27,9 +27,32 @@ export function Key({ name }: { name: string }): ReactNode {
   );
 }
 
+const SIGNS: Readonly<Record<string, string>> = { " ": "␣", "\t": "⇥", "\n": "↵", "\r": "" };
+
+/** White space at the start or the end of a value cannot be seen, so it is shown by signs. */
+export function Edged({ text, start = true, end = true }: { text: string; start?: boolean; end?: boolean }): ReactNode {
+  const isBlank = (at: number): boolean => Object.hasOwn(SIGNS, text[at] ?? "");
+  let [from, to] = [0, text.length];
+  while (start && isBlank(from)) from++;
+  while (end && to > from && isBlank(to - 1)) to--;
+  const signs = (blank: string): ReactNode =>
+    blank && (
+      <span title="White space" className="font-mono text-warning">
+        {[...blank].map((each) => SIGNS[each]).join("")}
+      </span>
+    );
+  return (
+    <>
+      {signs(text.slice(0, from))}
+      <VisibleText text={text.slice(from, to)} />
+      {signs(text.slice(to))}
+    </>
+  );
+}
+
 /** A `brief` text is cut, and says by how much. */
-export function Text({ text, brief }: { text: string; brief?: boolean }): ReactNode {
-  if (!brief || text.length <= BRIEF_LENGTH) return <VisibleText text={text} />;
+export function Text({ text, brief, ...edges }: ComponentProps<typeof Edged> & { brief?: boolean }): ReactNode {
+  if (!brief || text.length <= BRIEF_LENGTH) return <Edged text={text} {...edges} />;
   return (
     <>
       <VisibleText text={text.slice(0, BRIEF_LENGTH)} />

@@ -73,6 +73,7 @@ export function StepCards({ plan, steps }: { plan: Review; steps: readonly Revie
         ) : (
           <ChangeList changes={linesOf(step)} {...words} />
         )}
+        {step.odd && <Notice tone="warning" title={<VisibleText text={step.odd} />} />}
         {warning && <StepWarnings warning={warning} {...words} />}
       </div>
     );

@@ -96,6 +96,13 @@ export function Approvals({ plan }: { plan: Review }): ReactNode {
           the rule matches are edited or left out.
         </Line>
       )}
+      {plan.needs_confirming && (
+        <Line icon={<CircleDashed className="text-muted" />}>
+          The rules or the members' rights have changed while this Plan waited, and it needs no further vote. No such
+          change sends a Plan by itself, so it waits for one person to press Approve. Someone who has approved it before
+          can do that.
+        </Line>
+      )}
       {requirements.map((requirement) => (
         <Requirement key={requirement.rule} requirement={requirement} />
       ))}

@@ -27,11 +27,12 @@ export function DecisionBar({ plan, reviewing }: { plan: Review; reviewing: Revi
     onError: (error) => hasCode(error, "already_decided") && toast.error(`Your vote was not counted. ${error.message}`),
   });
 
-  const mayReject = reviewing.mayEdit && !vote.isPending;
+  const { may_vote, may_reject, why_not } = plan.viewer;
+  const isReady = !reviewing.changed && !vote.isPending;
   const hasSteps = reviewing.leftOut.size < plan.steps.length;
   useKeys({
-    a: mayReject && hasSteps ? () => vote.mutate("approve") : undefined,
-    r: mayReject ? () => vote.mutate("reject") : undefined,
+    a: may_vote && isReady && hasSteps ? () => vote.mutate("approve") : undefined,
+    r: may_reject && isReady ? () => vote.mutate("reject") : undefined,
     m: () => commentInput.current?.focus(),
   });
 
@@ -60,7 +61,8 @@ export function DecisionBar({ plan, reviewing }: { plan: Review; reviewing: Revi
         {reviewing.edits.length > 0 && plan.decisions.length > 0 && (
           <Notice>Changing which Steps are left out clears the approvals so far.</Notice>
         )}
-        {plan.viewer.may_vote ? (
+        {why_not && <p className="text-muted">{why_not}</p>}
+        {may_reject && (
           <div className="flex flex-wrap gap-2">
             <Input
               ref={commentInput}
@@ -83,21 +85,21 @@ export function DecisionBar({ plan, reviewing }: { plan: Review; reviewing: Revi
                 r
               </Kbd>
             </Button>
-            <Button
-              variant="primary"
-              className="max-sm:flex-1"
-              disabled={reviewing.changed || !hasSteps || (vote.isPending && vote.variables === "reject")}
-              busy={vote.isPending && vote.variables === "approve"}
-              onClick={() => vote.mutate("approve")}
-            >
-              {approveLabel(plan.steps.length, reviewing.leftOut.size)}
-              <Kbd aria-hidden className="max-md:hidden">
-                a
-              </Kbd>
-            </Button>
+            {may_vote && (
+              <Button
+                variant="primary"
+                className="max-sm:flex-1"
+                disabled={reviewing.changed || !hasSteps || (vote.isPending && vote.variables === "reject")}
+                busy={vote.isPending && vote.variables === "approve"}
+                onClick={() => vote.mutate("approve")}
+              >
+                {approveLabel(plan.steps.length, reviewing.leftOut.size)}
+                <Kbd aria-hidden className="max-md:hidden">
+                  a
+                </Kbd>
+              </Button>
+            )}
           </div>
-        ) : (
-          <p className="text-muted">{plan.viewer.why_not}</p>
         )}
       </div>
     </section>

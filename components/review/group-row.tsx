@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
-import { ChangeList } from "@/components/diff/change-list";
 import { KindSymbol } from "@/components/plans/kinds";
 import { operationName, operationOf } from "@/components/plans/step-words";
 import type { StepNotes } from "@/components/plans/use-step-notes";
 import { Checkbox } from "@/components/ui/field";
 import { formatNumber, plural } from "@/components/ui/format";
 import type { Review } from "@/lib/plans/views/schemas";
+import { SharedEffect } from "./batch-lines";
 import { Disclosure } from "./disclosure";
 import type { Group } from "./groups";
 import type { Reviewing } from "./use-reviewing";
@@ -22,7 +22,7 @@ type Props = {
 
 /** Heads the Steps of one operation, and says once what they all do. */
 export function GroupRow({ plan, group, notes, reviewing, open, onToggle, onExclude }: Props): ReactNode {
-  const { first, steps, shared } = group;
+  const { first, steps, shared, varies } = group;
   const operation = operationOf(plan.operations, first);
   const name = operationName(first, operation);
   const records = plural(steps.length, "record");
@@ -44,12 +44,16 @@ export function GroupRow({ plan, group, notes, reviewing, open, onToggle, onExcl
           <KindSymbol kind={first.kind} />
           {name}
         </h2>
-        {shared && (
-          <ChangeList brief changes={shared} labels={operation?.labels} names={notes.names.get(first.index)} />
-        )}
+        {shared.map((line) => (
+          <p key={line.field} className="wrap-anywhere min-w-0">
+            <SharedEffect plan={plan} line={line} notes={notes} />
+          </p>
+        ))}
         <span className="text-muted">
           {records}
-          {!shared && steps.length > 1 && ", each different"}
+          {varies &&
+            steps.length > 1 &&
+            (shared.length > 0 ? ", with other values of their own" : ", with various values")}
           {leftOut > 0 && `, ${formatNumber(leftOut)} left out`}
         </span>
       </div>

@@ -44,7 +44,7 @@ function Loaded({ plan }: { plan: Review }): ReactNode {
             </>
           }
         />
-        <Summary plan={plan} />
+        <Summary plan={plan} notes={notes} />
         <Outcome plan={plan} />
         <FollowUpNotices plan={plan} notes={notes} />
         <Steps plan={plan} reviewing={reviewing} notes={notes} />

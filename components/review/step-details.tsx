@@ -48,6 +48,12 @@ export function StepDetails({ plan, step, notes, onEdit }: Props): ReactNode {
           <ChangeList changes={unchanged} {...words} />
         </details>
       )}
+      {step.proposed && (
+        <div className="flex flex-col gap-1 border-l-2 pl-3">
+          <p className="text-muted">Before a reviewer edited it, the proposal was:</p>
+          <ChangeList changes={linesOf({ ...step, ...step.proposed })} {...words} />
+        </div>
+      )}
       {omitted.length > 0 && (
         <p className="wrap-anywhere text-muted">
           This update replaces the whole record. It is sent without what the record did not hold, or held in a form that

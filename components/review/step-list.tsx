@@ -9,6 +9,7 @@ import type { Review, ReviewStep } from "@/lib/plans/views/schemas";
 import { EditStep, isEditable } from "./edit-step";
 import { GroupRow } from "./group-row";
 import type { Group } from "./groups";
+import { OddRow } from "./odd-row";
 import { StepRow } from "./step-row";
 import type { Reviewing } from "./use-reviewing";
 
@@ -78,12 +79,12 @@ export function StepList({ plan, groups, reviewing, notes, folded }: Props): Rea
   }
 
   function toggleExclusion({ group, step }: Row): void {
-    const indexes = (step ? [step] : group.steps).map(({ index }) => index);
-    reviewing.exclude(indexes, !indexes.every((index) => reviewing.leftOut.has(index)));
+    if (step) reviewing.exclude(step.index, !reviewing.leftOut.has(step.index));
+    else reviewing.toggleGroup(group.steps.map(({ index }) => index));
   }
 
   function sayWhy(step: ReviewStep): void {
-    flushSync(() => reviewing.exclude([step.index], true));
+    flushSync(() => reviewing.exclude(step.index, true));
     elementOf(at)?.querySelector<HTMLElement>("input[type=text]")?.focus();
   }
 
@@ -141,11 +142,13 @@ export function StepList({ plan, groups, reviewing, notes, folded }: Props): Rea
                 <StepRow
                   {...shared}
                   step={row.step}
-                  grouped={batch}
+                  grouped={batch && !row.group.isOdd}
                   commonPlace={commonPlace}
                   open={batch === toggled.has(row.key)}
                   onEdit={mayEdit(row.step) ? setEditing : undefined}
                 />
+              ) : row.group.isOdd ? (
+                <OddRow {...shared} group={row.group} open={isOpen(row.group)} />
               ) : (
                 <GroupRow {...shared} group={row.group} open={isOpen(row.group)} />
               )}

@@ -1,9 +1,11 @@
 import { useMutation } from "@tanstack/react-query";
-import type { ComponentProps, ReactNode } from "react";
+import { type ComponentProps, type ReactNode, useState } from "react";
 import { ChangeList } from "@/components/diff/change-list";
 import { Mismatches } from "@/components/diff/mismatches";
 import { usePlanCommands } from "@/components/plans/use-review";
 import { Button } from "@/components/ui/button";
+import { Dialog, DialogFooter } from "@/components/ui/dialog";
+import { keysOf } from "@/components/ui/keys-of";
 import { FormError, Notice } from "@/components/ui/notice";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { Review, ReviewStep } from "@/lib/plans/views/schemas";
@@ -40,23 +42,41 @@ export function StepResult({
   );
 }
 
+const FINDINGS = {
+  applied: ["It was applied", "The Step then counts as succeeded, and the agent is told so."],
+  not_applied: ["It was not applied", "The Step then counts as failed, and can be proposed again."],
+} as const;
+
 function Settle({ plan, step }: Props): ReactNode {
   const commands = usePlanCommands();
+  const [found, setFound] = useState<keyof typeof FINDINGS | null>(null);
   const settle = useMutation({
-    mutationFn: (outcome: "applied" | "not_applied") => commands.settle(plan.id, step.index, { outcome }),
+    mutationFn: (outcome: keyof typeof FINDINGS) => commands.settle(plan.id, step.index, { outcome }),
   });
   return (
-    <>
-      <div className="flex flex-wrap items-center gap-2">
-        Look in the App, then say what you found:
-        <Button size="sm" disabled={settle.isPending} onClick={() => settle.mutate("applied")}>
-          It was applied
+    <div className="flex flex-wrap items-center gap-2">
+      Look in the App, then say what you found:
+      {keysOf(FINDINGS).map((outcome) => (
+        <Button key={outcome} size="sm" onClick={() => setFound(outcome)}>
+          {FINDINGS[outcome][0]}
         </Button>
-        <Button size="sm" disabled={settle.isPending} onClick={() => settle.mutate("not_applied")}>
-          It was not applied
-        </Button>
-      </div>
-      <FormError error={settle.error} />
-    </>
+      ))}
+      {found && (
+        <Dialog
+          open
+          onOpenChange={() => setFound(null)}
+          title={`Settle Step ${step.index + 1} as ${found.replace("_", " ")}?`}
+          description={`${FINDINGS[found][1]} This cannot be taken back.`}
+        >
+          <FormError error={settle.error} />
+          <DialogFooter>
+            <Button onClick={() => setFound(null)}>Cancel</Button>
+            <Button variant="primary" busy={settle.isPending} onClick={() => settle.mutate(found)}>
+              Settle
+            </Button>
+          </DialogFooter>
+        </Dialog>
+      )}
+    </div>
   );
 }

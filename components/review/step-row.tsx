@@ -20,7 +20,8 @@ function warningLabel(step: ReviewStep, warning: StepWarning | undefined): strin
   if (!warning) return null;
   if (warning.gone || warning.drift.length > 0) return warning.gone ? "Gone" : "Changed";
   if (warning.changed_since.length > 0) return "Changed since";
-  return warning.unchecked ? "Not checked" : "In another Plan";
+  if (warning.unchecked) return "Not checked";
+  return warning.other_plans.length > 0 ? "In another Plan" : null;
 }
 
 type Props = {
@@ -111,6 +112,11 @@ export function StepRow({
             )}
           </div>
         </div>
+        {step.odd && (
+          <p className="wrap-anywhere font-medium text-warning">
+            <VisibleText text={step.odd} />
+          </p>
+        )}
         {cause !== null && <p className="text-muted">It depends on Step {cause + 1}, which is left out.</p>}
         {asksWhy && (
           <Input

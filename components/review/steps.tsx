@@ -1,17 +1,18 @@
 import { type ReactNode, useMemo, useState } from "react";
-import { linesOf, recordName } from "@/components/plans/step-words";
+import { linesOf, operationName, operationOf, recordName } from "@/components/plans/step-words";
 import type { StepNotes } from "@/components/plans/use-step-notes";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Select } from "@/components/ui/field";
-import { formatNumber, plural } from "@/components/ui/format";
+import { formatNumber, humanize, plural } from "@/components/ui/format";
 import { Kbd } from "@/components/ui/kbd";
 import { KeyHints } from "@/components/ui/key-hints";
 import { Notice } from "@/components/ui/notice";
 import { SearchInput } from "@/components/ui/search-input";
 import { useKeys } from "@/components/ui/use-keys";
 import type { Review, ReviewStep } from "@/lib/plans/views/schemas";
+import { own } from "@/lib/platform/json";
 import { groupSteps } from "./groups";
 import { isBatch, StepList } from "./step-list";
 import type { Reviewing } from "./use-reviewing";
@@ -20,16 +21,16 @@ import { WarningSummary } from "./warning-summary";
 const READING_KEYS = { "j k": "move", o: "details" };
 const EDITING_KEYS = { x: "leave out", c: "say why" };
 
-function textOf(step: ReviewStep, notes: StepNotes): string {
-  const values = linesOf(step).map(({ before, after }) => [before, after]);
-  return JSON.stringify([
-    recordName(step),
-    step.id,
-    step.operation,
-    step.reason,
-    values,
-    notes.names.get(step.index),
-  ]).toLowerCase();
+function textOf(plan: Review, step: ReviewStep, notes: StepNotes): string {
+  const operation = operationOf(plan.operations, step);
+  const lines = linesOf(step).map(({ field, before, after }) => [
+    field,
+    own(operation?.labels ?? {}, field) ?? humanize(field),
+    before,
+    after,
+  ]);
+  const about = [recordName(step), step.id, step.operation, operationName(step, operation), step.reason, step.odd];
+  return JSON.stringify([about, lines, notes.names.get(step.index)]).toLowerCase();
 }
 
 function isTroubled({ status, error, mismatches }: ReviewStep): boolean {
@@ -46,13 +47,13 @@ export function Steps({ plan, reviewing, notes }: Props): ReactNode {
   const [only, setOnly] = useState("");
   const [folded, setFolded] = useState(false);
   useKeys({ f: () => setFolded(!folded) });
-  const allGroups = useMemo(() => groupSteps(plan.steps), [plan.steps]);
+  const allGroups = useMemo(() => groupSteps(plan), [plan]);
 
   const subsets = [
     {
       key: "attention",
       label: "With a warning",
-      has: (step: ReviewStep) => notes.warnings.has(step.index) || isTroubled(step),
+      has: (step: ReviewStep) => step.odd !== null || notes.warnings.has(step.index) || isTroubled(step),
     },
     { key: "left-out", label: "Left out", has: (step: ReviewStep) => reviewing.leftOut.has(step.index) },
     { key: "edited", label: "Edited", has: (step: ReviewStep) => step.edited },
@@ -60,7 +61,7 @@ export function Steps({ plan, reviewing, notes }: Props): ReactNode {
   const subset = subsets.find(({ key }) => key === only);
   const wanted = search.trim().toLowerCase();
   const isShown = (step: ReviewStep): boolean =>
-    (subset?.has(step) ?? true) && (!wanted || textOf(step, notes).includes(wanted));
+    (subset?.has(step) ?? true) && (!wanted || textOf(plan, step, notes).includes(wanted));
   const groups = allGroups
     .map((group) => ({ ...group, steps: group.steps.filter(isShown) }))
     .filter((group) => group.steps.length > 0);
@@ -95,7 +96,7 @@ export function Steps({ plan, reviewing, notes }: Props): ReactNode {
               ))}
             </Select>
             {allGroups.length > 1 && (
-              <Button onClick={() => setFolded(!folded)}>
+              <Button className="max-sm:hidden" onClick={() => setFolded(!folded)}>
                 {folded ? "Unfold" : "Fold"} {formatNumber(allGroups.length)} groups
                 <Kbd aria-hidden className="text-muted max-md:hidden">
                   f

@@ -1,15 +1,19 @@
 import Link from "next/link";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { useTenant } from "@/components/api/tenant";
 import { Claim } from "@/components/plans/claim";
 import { Totals } from "@/components/plans/kinds";
 import { PlanBadge, TimeLeft } from "@/components/plans/status";
 import { commonPlaceOf } from "@/components/plans/step-words";
+import type { StepNotes } from "@/components/plans/use-step-notes";
 import { Card } from "@/components/ui/card";
+import { cn } from "@/components/ui/cn";
 import { formatNumber } from "@/components/ui/format";
 import { RelativeTime } from "@/components/ui/relative-time";
 import type { Review } from "@/lib/plans/views/schemas";
 import { Approvals } from "./approvals";
+import { BatchLines } from "./batch-lines";
+import { isBatch } from "./step-list";
 
 function Item({ name, children }: { name: string; children: ReactNode }): ReactNode {
   return (
@@ -20,8 +24,10 @@ function Item({ name, children }: { name: string; children: ReactNode }): ReactN
   );
 }
 
-/** Totals first, then who asks, for whom and where. */
-export function Summary({ plan }: { plan: Review }): ReactNode {
+/** Totals first, then what a batch does, then who asks, for whom and where. */
+export function Summary({ plan, notes }: { plan: Review; notes: StepNotes }): ReactNode {
+  // On a phone, the first odd Step must be in sight before the button that approves it.
+  const [isFolded, setFolded] = useState(plan.steps.some((step) => step.odd));
   const { base, can } = useTenant();
   const places = new Set(Object.values(plan.operations).map(({ app, connection }) => `${app} (${connection})`));
   return (
@@ -35,7 +41,17 @@ export function Summary({ plan }: { plan: Review }): ReactNode {
           {plan.approval === "awaiting" && <TimeLeft until={plan.expires_at} />}
         </span>
       </div>
-      <div className="flex flex-col gap-3 px-4 py-3">
+      {isBatch(plan) && <BatchLines plan={plan} notes={notes} />}
+      {isFolded && (
+        <p className="wrap-anywhere px-4 py-2.5 sm:hidden">
+          {plan.agent}, for {plan.principal}
+          {plan.customer && ` and ${plan.customer}`}.{" "}
+          <button type="button" className="link" onClick={() => setFolded(false)}>
+            Details
+          </button>
+        </p>
+      )}
+      <div className={cn("flex flex-col gap-3 px-4 py-3", isFolded && "max-sm:hidden")}>
         <dl className="flex flex-wrap gap-x-8 gap-y-2 lg:gap-x-12">
           <Item name="Agent">
             <Link href={`${base}/agents/${plan.agent}`} prefetch={false} className="link">

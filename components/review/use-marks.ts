@@ -1,12 +1,14 @@
-import { type Dispatch, type SetStateAction, useEffect, useState } from "react";
-import type { Draft } from "./draft";
+import { useMemo } from "react";
+import { useKept } from "@/components/ui/use-kept";
+import type { Draft, Mark } from "./draft";
 
-/** A reviewer's marks on one Plan. They outlast a reload, or a look at another page, for as long as the tab is open. */
-export function useMarks(key: string): [Draft, Dispatch<SetStateAction<Draft>>] {
-  const [marks, setMarks] = useState<Draft>(() => new Map(JSON.parse(sessionStorage.getItem(key) ?? "[]")));
-  useEffect(() => {
-    if (marks.size > 0) sessionStorage.setItem(key, JSON.stringify([...marks]));
-    else sessionStorage.removeItem(key);
-  }, [key, marks]);
-  return [marks, setMarks];
+/** A reviewer's marks on one Plan, and a way to change them. */
+export function useMarks(key: string): [Draft, (change: (old: Draft) => Draft) => void] {
+  const [entries, setEntries] = useKept<[number, Mark][]>(key);
+  const change = (next: (old: Draft) => Draft): void =>
+    setEntries((old) => {
+      const marks = next(new Map(old));
+      return marks.size > 0 ? [...marks] : null;
+    });
+  return [useMemo(() => new Map(entries), [entries]), change];
 }

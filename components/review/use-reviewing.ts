@@ -4,7 +4,7 @@ import { useTenant } from "@/components/api/tenant";
 import { usePlanCommands } from "@/components/plans/use-review";
 import type { Review } from "@/lib/plans/views/schemas";
 import type { JsonObject } from "@/lib/platform/json";
-import { type Draft, editsOf, leftOutBy, type StepEdit } from "./draft";
+import { type Draft, editsOf, leftOutBy, notesOf, type StepEdit, withGroupToggled } from "./draft";
 import { useMarks } from "./use-marks";
 
 /** One reviewer's work on a Plan: the version that they have read, and what they have marked. */
@@ -16,7 +16,8 @@ export type Reviewing = {
   draft: Draft;
   edits: StepEdit[];
   leftOut: ReadonlyMap<number, number | null>;
-  exclude: (indexes: readonly number[], excluded: boolean) => void;
+  exclude: (index: number, excluded: boolean) => void;
+  toggleGroup: (indexes: readonly number[]) => void;
   comment: (index: number, comment: string) => void;
   replaceInput: (index: number, input: JsonObject, comment: string) => Promise<void>;
   approve: (comment: string) => Promise<void>;
@@ -34,6 +35,7 @@ export function useReviewing(plan: Review): Reviewing {
   const awaiting = plan.approval === "awaiting";
   const draft = awaiting ? marks : NO_MARKS;
   const edits = useMemo(() => editsOf(draft, plan.steps), [draft, plan.steps]);
+  const leftOut = useMemo(() => leftOutBy(draft, plan.steps), [draft, plan.steps]);
   const changed = awaiting && plan.hash !== seenHash && !revising;
 
   /** The reader's own edit gives a hash that they need not be warned of. */
@@ -54,18 +56,18 @@ export function useReviewing(plan: Review): Reviewing {
     mayEdit: plan.viewer.may_vote && !changed,
     draft,
     edits,
-    leftOut: useMemo(() => leftOutBy(draft, plan.steps), [draft, plan.steps]),
-    exclude: (indexes, excluded) =>
-      setMarks(
-        (old) => new Map([...old, ...indexes.map((index) => [index, { ...old.get(index), excluded }] as const)]),
-      ),
+    leftOut,
+    exclude: (index, excluded) =>
+      setMarks((old) => new Map(old).set(index, { comment: old.get(index)?.comment, excluded })),
+    toggleGroup: (indexes) => setMarks((old) => withGroupToggled(old, indexes, leftOut)),
     comment: (index, comment) => setMarks((old) => new Map(old).set(index, { excluded: true, comment })),
     replaceInput: async (index, input, comment) => void (await revise([{ index, input, comment }])),
     approve: async (comment) => {
       const hash = edits.length > 0 ? await revise(edits) : seenHash;
       await commands.decide(plan.id, { verdict: "approve", hash, comment });
-      setMarks(NO_MARKS);
+      setMarks(() => NO_MARKS);
     },
-    reject: async (comment) => void (await commands.decide(plan.id, { verdict: "reject", hash: seenHash, comment })),
+    reject: async (comment) =>
+      void (await commands.decide(plan.id, { verdict: "reject", hash: seenHash, comment, notes: notesOf(draft) })),
   };
 }

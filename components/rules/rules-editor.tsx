@@ -5,12 +5,14 @@ import { FaultSummary } from "@/components/forms/faults";
 import { applyDocument, useChange } from "@/components/forms/use-apply";
 import { Button } from "@/components/ui/button";
 import { Card, CardHeader } from "@/components/ui/card";
+import { useKept } from "@/components/ui/use-kept";
 import { canonicalText } from "@/lib/contract/values";
 import type { RuleList } from "@/lib/plans/rules/list-rules";
 import type { RuleDefinition } from "@/lib/plans/rules/rule";
 import { ReplayCard } from "./replay-card";
 import { RuleForm } from "./rule-form";
 import { RuleRow } from "./rule-row";
+import { Suggestions } from "./suggestions";
 import { useReplay } from "./use-advice";
 
 /** The rules as they are being edited, and as they were when that began. */
@@ -27,7 +29,7 @@ function definitionsOf({ rules }: RuleList): RuleDefinition[] {
 
 export function RulesEditor({ saved, reload }: { saved: RuleList; reload: () => Promise<unknown> }): ReactNode {
   const tenant = useTenant();
-  const [draft, setDraft] = useState<Draft | null>(null);
+  const [draft, setDraft] = useKept<Draft>(`rules ${tenant.me.email} ${tenant.slug}`);
   const [editing, setEditing] = useState<number | null>(null);
   const { base, rules } = draft ?? { base: definitionsOf(saved), rules: definitionsOf(saved) };
   const replay = useReplay(rules);
@@ -85,6 +87,7 @@ export function RulesEditor({ saved, reload }: { saved: RuleList; reload: () => 
           allowed to approve Plans and to read its records.
         </p>
       </Card>
+      <Suggestions rules={rules} onAdd={(rule) => change([...rules, rule])} />
       <ReplayCard replay={replay} />
       {(!isSame(base, rules) || save.isError || saved.rules.some(({ lapsed }) => lapsed)) && (
         <div className="sticky bottom-4 mx-auto flex max-w-xl flex-col gap-2 rounded-lg border bg-raised p-2 shadow-pop">

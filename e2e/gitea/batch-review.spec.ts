@@ -82,7 +82,7 @@ test("150 Steps are reviewed by keyboard alone, and three are left out", async (
   await keyboard.press("j");
   await keyboard.press("Enter");
   const rows = page.getByRole("region", { name: "Steps" }).getByRole("listitem");
-  await expect(rows.first()).toHaveText(/Issue: set labels\s*Labels\s*\+ bug\s*150 records/);
+  await expect(rows.first()).toHaveText(/Issue: set labels\s*Labels:\s*\+ bug\s*150 records/);
   await expect(page.getByText("Gitea (gitea), owner writer, repo storefront")).toBeVisible();
 
   // The first is met on the way down, and a search finds the others like it.

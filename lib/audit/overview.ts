@@ -101,7 +101,11 @@ export async function appOverview(db: Tables, customers: readonly string[], peri
 type Correction = { measure: "plan" | "step"; subject: string; at: Date | null; from: string; to: string };
 
 /** Moves what was counted at the time `at` to the outcome that it has turned out to have. */
-export async function recount(tx: Tables, customer: string | undefined, corrections: readonly Correction[]): Promise<void> {
+export async function recount(
+  tx: Tables,
+  customer: string | undefined,
+  corrections: readonly Correction[],
+): Promise<void> {
   for (const { measure, subject, at, from, to } of corrections) {
     if (!at || from === to) continue;
     await tx.unsafeSql(

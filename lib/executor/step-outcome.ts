@@ -40,8 +40,12 @@ export function stale(detail: string, drift: Change[]): Ending {
   return { kind: "end", status: "stale", drift, error: { code: "stale", detail } };
 }
 
+/** What a failed call's message says for a caller who may repeat it, and its code for a network's fault. */
+const FOR_CALLERS =
+  / (Try again later|Wait, then try again|Correct the request before you try again|Ask for less)\.| \((E[A-Z_]{3,}|UND_ERR_\w+)\)/g;
+
 export function unknown(cause: string, more: Partial<Ending> = {}): Ending {
-  const detail = `It is not known whether the App applied this Step. ${cause} A person must check the App and settle it.`;
+  const detail = `It is not known whether the App applied this Step. ${cause.replace(FOR_CALLERS, "")} A person must check the App and settle it.`;
   return { ...more, kind: "end", status: "unknown", error: { code: "unknown", detail } };
 }
 

@@ -5,6 +5,7 @@ import { listRules, ruleListSchema } from "@/lib/plans/rules/list-rules";
 import { replayRules } from "@/lib/plans/rules/replay";
 import { replaySchema } from "@/lib/plans/rules/replay-schemas";
 import { ruleSchema } from "@/lib/plans/rules/rule";
+import { suggestionSchema, suggestRules } from "@/lib/plans/rules/suggest";
 import { jsonObjectSchema } from "@/lib/platform/schemas";
 
 export const ruleRoutes = [
@@ -34,5 +35,14 @@ export const ruleRoutes = [
     input: z.strictObject({ rules: z.array(ruleSchema) }),
     output: replaySchema,
     handle: (context, { rules }) => replayRules(context, rules),
+  }),
+  route({
+    method: "GET",
+    path: `${TENANT}/rules/suggestions`,
+    summary: "Suggest rules for changes that people have often approved, and never turned down. Nothing is stored",
+    permission: "config.apply",
+    input: noInput,
+    output: z.object({ suggestions: z.array(suggestionSchema) }),
+    handle: async (context) => ({ suggestions: await suggestRules(context) }),
   }),
 ] as const;

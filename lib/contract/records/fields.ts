@@ -69,3 +69,8 @@ export function valueAfter(resource: Resource, field: string, held: Json | undef
   const declared = declarationOf(resource, field);
   return isMerged(declared) && Array.isArray(written) ? mergeItems(declared, held, written) : written;
 }
+
+/** Whether a field's values name records, so that their size and order mean nothing. */
+export function holdsIds(resource: Resource, name: string): boolean {
+  return !!resource.fields.get(name)?.references || /(^|_)ids?$|Ids?$/.test(name);
+}

@@ -15,9 +15,13 @@ function isOn(value: number, { unit, less }: (typeof GRIDS)[number]): boolean {
 
 /** The unit to which most of these were rounded. Values that are round by chance must not pass for a coarse one. */
 export function roundingOf(moves: readonly Move[]): number {
-  const change = quantile(moves.map(([before, after]) => Math.abs(after - before)), 0.5);
+  const change = quantile(
+    moves.map(([before, after]) => Math.abs(after - before)),
+    0.5,
+  );
   const isUsed = (grid: (typeof GRIDS)[number]): boolean =>
-    (grid.unit <= 1 || grid.unit * 2 <= change) && moves.filter(([, after]) => isOn(after, grid)).length >= 0.7 * moves.length;
+    (grid.unit <= 1 || grid.unit * 2 <= change) &&
+    moves.filter(([, after]) => isOn(after, grid)).length >= 0.7 * moves.length;
   return GRIDS.find(isUsed)?.unit ?? FINEST;
 }
 
@@ -41,5 +45,7 @@ export function commonFactor(moves: readonly Move[], unit: number): number | nul
   if (most === 0) return null;
   const fitting = moves.filter((move) => fitsFactor(move, middle, unit));
   const short = [1, 2, 3, 4, 5, 6].map((digits) => Number(middle.toPrecision(digits)));
-  return short.find((factor) => factor !== 1 && fitting.every((move) => fitsFactor(move, factor, unit))) ?? tidy(middle);
+  return (
+    short.find((factor) => factor !== 1 && fitting.every((move) => fitsFactor(move, factor, unit))) ?? tidy(middle)
+  );
 }

@@ -13,14 +13,25 @@ export function areFew(count: number, all: number): boolean {
 }
 
 function measure(edits: readonly Edit[], sizeOf: (edit: Edit) => number | null): Measured[] {
-  const all = edits.map((edit) => ({ edit, size: sizeOf(edit) ?? Number.NaN })).filter(({ size }) => !Number.isNaN(size));
+  const all = edits
+    .map((edit) => ({ edit, size: sizeOf(edit) ?? Number.NaN }))
+    .filter(({ size }) => !Number.isNaN(size));
   return all.length >= Math.max(FEWEST, edits.length / 2) ? all : [];
 }
 
 /** The typical distance from the median, which a few wild values do not move. */
 function spreadOf(all: readonly Measured[]): { middle: number; spread: number } {
-  const middle = quantile(all.map(({ size }) => size), 0.5);
-  return { middle, spread: quantile(all.map(({ size }) => Math.abs(size - middle)), 0.6) };
+  const middle = quantile(
+    all.map(({ size }) => size),
+    0.5,
+  );
+  return {
+    middle,
+    spread: quantile(
+      all.map(({ size }) => Math.abs(size - middle)),
+      0.6,
+    ),
+  };
 }
 
 /** Those beyond a gap of at least `gap`, and more than `spreads` from the middle, on the high side. */
@@ -28,7 +39,8 @@ function beyondGap(all: readonly Measured[], gap: number, spreads: number): Edit
   const { middle, spread } = spreadOf(all);
   const sorted = all.toSorted((a, b) => b.size - a.size);
   const last = sorted.findLastIndex(
-    ({ size }, at) => areFew(at + 1, all.length) && size - (sorted[at + 1]?.size ?? size) >= gap && size - middle > spreads * spread,
+    ({ size }, at) =>
+      areFew(at + 1, all.length) && size - (sorted[at + 1]?.size ?? size) >= gap && size - middle > spreads * spread,
   );
   return sorted.slice(0, last + 1).map(({ edit }) => edit);
 }

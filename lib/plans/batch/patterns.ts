@@ -47,26 +47,40 @@ function textsOf({ before, after }: Edit): [string, string] | null {
 }
 
 function guessTexts(before: string, after: string): Pattern[] {
-  const text = (at: "start" | "end" | "within", removed: string, added: string): Pattern[] => [{ kind: "text", at, removed, added }];
+  const text = (at: "start" | "end" | "within", removed: string, added: string): Pattern[] => [
+    { kind: "text", at, removed, added },
+  ];
   if (before === "" || after === "") return [];
   if (after.startsWith(before)) return text("end", "", after.slice(before.length));
   if (after.endsWith(before)) return text("start", "", after.slice(0, -before.length));
   const parts = diffWordsWithSpace(before, after, { maxEditLength: 40 }) ?? [];
   const first = parts.findIndex((part) => part.added || part.removed);
   // The first change alone, where it may be repeated, and all from the first change to the last.
-  const ends = [parts.findIndex((part, at) => at > first && !part.added && !part.removed && part.value !== " "), parts.findLastIndex((part) => part.added || part.removed) + 1];
+  const ends = [
+    parts.findIndex((part, at) => at > first && !part.added && !part.removed && part.value !== " "),
+    parts.findLastIndex((part) => part.added || part.removed) + 1,
+  ];
   return [...new Set(ends)].flatMap((end) => {
     const span = parts.slice(first, end < 0 ? undefined : end);
-    const side = (skipped: "added" | "removed"): string => span.map((part) => (part[skipped] ? "" : part.value)).join("");
+    const side = (skipped: "added" | "removed"): string =>
+      span.map((part) => (part[skipped] ? "" : part.value)).join("");
     return first >= 0 && side("added") !== "" ? text("within", side("added"), side("removed")) : [];
   });
 }
 
-function fitsText([before, after]: [string, string], { at, removed, added }: Extract<Pattern, { kind: "text" }>): boolean {
-  if (at !== "within") return after === (at === "end" ? before + added : added + before) || (before === "" && after === added.trim());
+function fitsText(
+  [before, after]: [string, string],
+  { at, removed, added }: Extract<Pattern, { kind: "text" }>,
+): boolean {
+  if (at !== "within")
+    return after === (at === "end" ? before + added : added + before) || (before === "" && after === added.trim());
   const parts = before.split(removed);
-  const replacedOnce = (place: number): string => parts.slice(0, place).join(removed) + added + parts.slice(place).join(removed);
-  return parts.length > 1 && (parts.join(added) === after || parts.slice(1, MOST_PLACES).some((_, place) => replacedOnce(place + 1) === after));
+  const replacedOnce = (place: number): string =>
+    parts.slice(0, place).join(removed) + added + parts.slice(place).join(removed);
+  return (
+    parts.length > 1 &&
+    (parts.join(added) === after || parts.slice(1, MOST_PLACES).some((_, place) => replacedOnce(place + 1) === after))
+  );
 }
 
 /** The 31st moves to the end of a shorter month. */
@@ -121,16 +135,22 @@ function commonest(patterns: readonly Pattern[]): Pattern[] {
     const key = canonicalText(pattern);
     counts.set(key, { pattern, count: (counts.get(key)?.count ?? 0) + 1 });
   }
-  return [...counts.values()].sort((a, b) => b.count - a.count).slice(0, 1).map(({ pattern }) => pattern);
+  return [...counts.values()]
+    .sort((a, b) => b.count - a.count)
+    .slice(0, 1)
+    .map(({ pattern }) => pattern);
 }
 
 /** The likeliest pattern of each kind, the plainest first. An id is only ever the same or not. */
 function guesses(edits: readonly Edit[], holdsIds: boolean): Pattern[] {
-  const each = (guess: (edit: Edit) => Pattern | null): Pattern[] => commonest(edits.flatMap((edit) => guess(edit) ?? []));
+  const each = (guess: (edit: Edit) => Pattern | null): Pattern[] =>
+    commonest(edits.flatMap((edit) => guess(edit) ?? []));
   const same = [
     ...each((edit) => {
       const items = itemsOf(edit);
-      return items && items.gained.size + items.lost.size > 0 ? { kind: "items", gained: [...items.gained.values()], lost: [...items.lost.values()] } : null;
+      return items && items.gained.size + items.lost.size > 0
+        ? { kind: "items", gained: [...items.gained.values()], lost: [...items.lost.values()] }
+        : null;
     }),
     ...each(({ after }) => ({ kind: "value", after })),
   ];

@@ -81,12 +81,18 @@ function offPattern(label: string, { pattern, edits }: Found, { before, after }:
   const [from, to] = [numberOf(before), numberOf(after)];
   if (from === null || to === null || (pattern.kind === "factor" && from === 0))
     return `${label} does not follow ${others}: ${words}.`;
-  const own = patternWords(pattern.kind === "factor" ? { ...pattern, factor: to / from } : { kind: "difference", by: to - from });
+  const own = patternWords(
+    pattern.kind === "factor" ? { ...pattern, factor: to / from } : { kind: "difference", by: to - from },
+  );
   return `${label} changes by ${own}, where ${others} have ${words}.`;
 }
 
 /** The odd ones among one field's edits, each with its reason. */
-function oddEdits(edits: readonly Edit[], found: readonly Found[], { label, holdsIds }: ReturnType<FieldOf>): [Edit, string][] {
+function oddEdits(
+  edits: readonly Edit[],
+  found: readonly Found[],
+  { label, holdsIds }: ReturnType<FieldOf>,
+): [Edit, string][] {
   const main = mainPatterns(found, edits.length);
   const following = new Set(main.flatMap((each) => each.edits));
   const others = edits.filter((edit) => !following.has(edit));
@@ -96,7 +102,10 @@ function oddEdits(edits: readonly Edit[], found: readonly Found[], { label, hold
   const [largest] = main;
   const far = largest || holdsIds ? [] : findOutliers(edits);
   return [
-    ...emptied.map((edit): [Edit, string] => [edit, `${label} is ${edit.before === undefined ? "empty" : "emptied"}, unlike in ${counted(kept, "other Step")}.`]),
+    ...emptied.map((edit): [Edit, string] => [
+      edit,
+      `${label} is ${edit.before === undefined ? "empty" : "emptied"}, unlike in ${counted(kept, "other Step")}.`,
+    ]),
     ...(largest ? others.map((edit): [Edit, string] => [edit, offPattern(label, largest, edit)]) : []),
     ...far.map((edit): [Edit, string] => [edit, `${label} is far from its value in the other Steps.`]),
   ];
@@ -107,13 +116,17 @@ function oddOperations(steps: readonly BatchStep[], groups: readonly BatchStep[]
   const [usual = []] = groups.toSorted((a, b) => b.length - a.length);
   if (usual.length < FEWEST_ALIKE || !areFew(steps.length - usual.length, steps.length)) return [];
   const needed = new Set(steps.flatMap((step) => step.depends_on));
-  const nameOf = (step: BatchStep | undefined): string => step?.operation.replace(/.*\./, "").replaceAll(/[_-]/g, " ") ?? "";
+  const nameOf = (step: BatchStep | undefined): string =>
+    step?.operation.replace(/.*\./, "").replaceAll(/[_-]/g, " ") ?? "";
   return groups
     .filter((group) => group !== usual)
     .flat()
     .filter(({ index, depends_on }) => !needed.has(index) && depends_on.length === 0)
     .filter(({ kind, resource }) => kind === "delete" || resource === usual[0]?.resource)
-    .map((step) => [step.index, `It is “${nameOf(step)}”, where ${counted(usual.length, "other Step")} are “${nameOf(usual[0])}”.`]);
+    .map((step) => [
+      step.index,
+      `It is “${nameOf(step)}”, where ${counted(usual.length, "other Step")} are “${nameOf(usual[0])}”.`,
+    ]);
 }
 
 /** Finds what a Plan's Steps have in common, and those that depart from it. It reads nothing but the Steps. */
@@ -127,12 +140,16 @@ export function readBatch(steps: readonly BatchStep[], fieldOf: FieldOf): Batch 
     const isRare = (edits: readonly Edit[]): boolean => areFew(edits.length, group.length);
     const strays = new Set(fields.flatMap(([, edits]) => (isRare(edits) ? edits.map(({ index }) => index) : [])));
     // In a clean-up where each Step mends something else, no field is another.
-    const hasUsualFields = group.length - strays.size >= FEWEST_ALIKE && areFew(strays.size, group.length) && fields.some(([, edits]) => edits.length > group.length / 2);
+    const hasUsualFields =
+      group.length - strays.size >= FEWEST_ALIKE &&
+      areFew(strays.size, group.length) &&
+      fields.some(([, edits]) => edits.length > group.length / 2);
     for (const [field, edits] of fields) {
       const about = fieldOf(first, field);
       const { found, rest } = findPatterns(edits, about.holdsIds);
       const another = `It changes ${about.label}, unlike ${counted(group.length - edits.length, "other Step")}.`;
-      const reasons = hasUsualFields && isRare(edits) ? edits.map((edit) => [edit, another] as const) : oddEdits(edits, found, about);
+      const reasons =
+        hasUsualFields && isRare(edits) ? edits.map((edit) => [edit, another] as const) : oddEdits(edits, found, about);
       for (const [{ index }, reason] of reasons) if (!odd.has(index)) odd.set(index, reason);
       lines.push(...[...found, { pattern: null, edits: rest }].map((line) => ({ first, field, ...line })));
     }

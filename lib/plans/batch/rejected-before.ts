@@ -18,7 +18,11 @@ function changeOf(step: Proposed): string {
 }
 
 /** By Step index: the changes that people have lately turned down, in Plans whose values this member may read. */
-export async function rejectedBefore(context: MemberContext, plan: Plan, steps: readonly StepRow[]): Promise<Map<number, string>> {
+export async function rejectedBefore(
+  context: MemberContext,
+  plan: Plan,
+  steps: readonly StepRow[],
+): Promise<Map<number, string>> {
   const earlier = {
     ...(await readablePlans(context)),
     id: { lt: plan.id },
@@ -30,11 +34,24 @@ export async function rejectedBefore(context: MemberContext, plan: Plan, steps: 
     where: {
       operation: { in: unique(steps.map(({ operation }) => operation)) },
       AND: [
-        { OR: [{ recordKey: { in: recordKeysOf(steps) } }, ...(steps.some(({ recordKey }) => !recordKey) ? [{ recordKey: null }] : [])] },
+        {
+          OR: [
+            { recordKey: { in: recordKeysOf(steps) } },
+            ...(steps.some(({ recordKey }) => !recordKey) ? [{ recordKey: null }] : []),
+          ],
+        },
         { OR: [{ status: "excluded", plan: earlier }, { plan: { AND: [earlier, rejected] } }] },
       ],
     },
-    select: { planId: true, status: true, comment: true, connectionId: true, operation: true, recordKey: true, content: true },
+    select: {
+      planId: true,
+      status: true,
+      comment: true,
+      connectionId: true,
+      operation: true,
+      recordKey: true,
+      content: true,
+    },
     orderBy: { planId: "desc" },
     take: MOST_COMPARED,
   });

@@ -40,7 +40,8 @@ export function patternWords(pattern: Pattern): string | null {
     case "months":
       return moved(pattern.months, "month");
     case "shift": {
-      const [unit = "second", seconds = 1] = Object.entries(UNITS).find(([, each]) => pattern.seconds % each === 0) ?? [];
+      const [unit = "second", seconds = 1] =
+        Object.entries(UNITS).find(([, each]) => pattern.seconds % each === 0) ?? [];
       return moved(pattern.seconds / seconds, unit);
     }
     case "text": {

@@ -6,10 +6,10 @@ import { type LockedPlan, loadSteps, lockPlan, type Plan } from "@/lib/plans/pla
 import { type PlanFacts, planFactsOf } from "@/lib/plans/rules/match-rules";
 import { type Assessment, areMet, assess, barToVoting, loadApprovers } from "@/lib/plans/rules/requirements";
 import { loadRules } from "@/lib/plans/rules/rule";
+import { replaceSteps } from "@/lib/plans/step-revisions";
 import { findPlanToDecide } from "@/lib/plans/visibility";
 import type { StepRow } from "@/lib/platform/database/rows";
 import { Verdict } from "@/lib/platform/database/rows";
-import { replaceSteps } from "@/lib/plans/step-revisions";
 import { invalidInput, Problem, pointer } from "@/lib/platform/errors";
 import { text } from "@/lib/platform/schemas";
 
@@ -17,18 +17,20 @@ export const commentSchema = text(5_000)
   .nullish()
   .transform((comment) => comment?.trim() || undefined);
 
-export const decisionSchema = z.strictObject({
-  verdict: z.enum(Verdict),
-  hash: z.string().describe("The Plan's hash, as it was shown."),
-  comment: commentSchema,
-  notes: z
-    .array(z.strictObject({ index: z.int().min(0), comment: commentSchema }))
-    .optional()
-    .describe("With a rejection: comments on single Steps, for the agent."),
-}).refine(({ verdict, notes = [] }) => verdict === "reject" || notes.length === 0, {
-  path: ["notes"],
-  error: "Notes go only with a rejection. To comment on the Steps of a Plan that you approve, revise it first.",
-});
+export const decisionSchema = z
+  .strictObject({
+    verdict: z.enum(Verdict),
+    hash: z.string().describe("The Plan's hash, as it was shown."),
+    comment: commentSchema,
+    notes: z
+      .array(z.strictObject({ index: z.int().min(0), comment: commentSchema }))
+      .optional()
+      .describe("With a rejection: comments on single Steps, for the agent."),
+  })
+  .refine(({ verdict, notes = [] }) => verdict === "reject" || notes.length === 0, {
+    path: ["notes"],
+    error: "Notes go only with a rejection. To comment on the Steps of a Plan that you approve, revise it first.",
+  });
 type Vote = z.output<typeof decisionSchema>;
 
 /** Refuses unless the Plan is still in review, is as the member saw it, and is one that they may vote on now. */
@@ -60,14 +62,23 @@ export async function openForReview(
 }
 
 /** A member who has approved may still reject. The audit log keeps both votes. */
-async function reject(locked: LockedPlan, { member, actor }: MemberContext, steps: readonly StepRow[], vote: Vote): Promise<LockedPlan> {
+async function reject(
+  locked: LockedPlan,
+  { member, actor }: MemberContext,
+  steps: readonly StepRow[],
+  vote: Vote,
+): Promise<LockedPlan> {
   const { tx, plan } = locked;
   const { notes = [], comment } = vote;
   const message = `Must be the index of a Step, from 0 to ${steps.length - 1}.`;
-  const strays = notes.flatMap(({ index }, at) => (index < steps.length ? [] : [{ path: pointer("notes", at, "index"), message }]));
+  const strays = notes.flatMap(({ index }, at) =>
+    index < steps.length ? [] : [{ path: pointer("notes", at, "index"), message }],
+  );
   if (strays.length > 0) throw invalidInput(strays);
   const comments = new Map(notes.map((note) => [note.index, note.comment]));
-  const noted = steps.map((step) => (comments.get(step.index) ? { ...step, comment: comments.get(step.index) ?? null } : step));
+  const noted = steps.map((step) =>
+    comments.get(step.index) ? { ...step, comment: comments.get(step.index) ?? null } : step,
+  );
   await replaceSteps(locked, member.email, steps, noted);
   await tx.decision.deleteMany({ where: { planId: plan.id, revision: plan.revision, memberId: member.id, rule: "" } });
   await recordDecision(locked, actor, { memberId: member.id, verdict: "reject", comment });

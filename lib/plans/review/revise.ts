@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { recordEvent } from "@/lib/audit/record-event";
 import { loadRun } from "@/lib/bindings/run";
-import { storeAppliedRules } from "@/lib/plans/rules/applied-rules";
 import { aboutPlan, lockPlan, type Plan, planHash, updatePlan } from "@/lib/plans/plan";
+import { storeAppliedRules } from "@/lib/plans/rules/applied-rules";
 import { planFactsOf } from "@/lib/plans/rules/match-rules";
 import { type Assessment, assess } from "@/lib/plans/rules/requirements";
 import { loadRules } from "@/lib/plans/rules/rule";

@@ -46,8 +46,13 @@ export function amendStep(
     if (count === 0) throw new Problem("already_decided", "This Step has just been settled. Load it again to see how.");
     recordEvent(tx, { ...aboutPlan(locked.plan, actor), ...event, operation, recordId, data: { index } });
     const old = locked.plan;
-    const { plan } = old.endedAt ? await updatePlan(locked, { status: endStatusOf(await countSteps(tx, planId)) }) : locked;
-    const { app } = await tx.connection.findFirstOrThrow({ where: { id: connectionId }, select: { app: { select: { key: true } } } });
+    const { plan } = old.endedAt
+      ? await updatePlan(locked, { status: endStatusOf(await countSteps(tx, planId)) })
+      : locked;
+    const { app } = await tx.connection.findFirstOrThrow({
+      where: { id: connectionId },
+      select: { app: { select: { key: true } } },
+    });
     await recount(tx, plan.customer?.key, [
       { measure: "plan", subject: "", at: plan.endedAt, from: talliedOutcome(old), to: talliedOutcome(plan) },
       { measure: "step", subject: app.key, at: endedAt, from: status, to: data.status ?? status },

@@ -1,9 +1,12 @@
 import { z } from "zod";
 import type { MemberContext } from "@/lib/access/member";
+import { unique } from "@/lib/contract/values";
 import { type Plan, WITH_CALLER } from "@/lib/plans/plan";
+import { loadRuleTargets } from "@/lib/plans/rules/targets";
 import { plansClosedTo, readablePlans, visiblePlans } from "@/lib/plans/visibility";
 import { Approval, PlanStatus, type Prisma } from "@/lib/platform/database/rows";
 import { idPageQuery, pageOf, text } from "@/lib/platform/schemas";
+import { phraseOf } from "./title";
 
 /** The most Plans that one page of a search looks through. It may then be empty, and still have a cursor. */
 const MOST_SEARCHED = 2000;
@@ -26,23 +29,47 @@ export const queueQuerySchema = z.strictObject({
   ...idPageQuery,
 });
 
+const MOST_WORDS = 8;
+/** A title joins its parts with these. */
+const FILLERS = /[“”…]|, [\d,]+ records\b|\band [\d,]+ more steps?\b/gi;
+
 /** Values are searched only in Plans where they would be shown: a match would give them away. */
 async function matching(
   context: MemberContext,
   search: string,
   ids: Prisma.StringFilter,
 ): Promise<Prisma.PlanWhereInput> {
-  const contains = { contains: search.replace(/[\\%_]/g, "\\$&"), mode: "insensitive" } as const;
+  const [closed, readable] = [await plansClosedTo(context), await readablePlans(context)];
+  const operations = await loadRuleTargets(context);
   const inSteps = (...OR: Prisma.StepWhereInput[]): Prisma.PlanWhereInput => ({ steps: { some: { planId: ids, OR } } });
+  const like = (text: string) => ({ contains: text.replace(/[\\%_]/g, "\\$&"), mode: "insensitive" }) as const;
+
+  function holding(word: string): Prisma.PlanWhereInput {
+    const has = (text: string): boolean => text.toLowerCase().includes(word.toLowerCase());
+    const titled = operations.filter(({ resource, operation }) => has(phraseOf({ key: operation.key, resource })));
+    const fields = unique(operations.map(({ resource }) => resource)).flatMap((resource) => [
+      ...resource.fields.values(),
+    ]);
+    const named = unique(fields.filter(({ name, label }) => has(name) || has(label ?? "")).map(({ name }) => name));
+    const inDiff = named.slice(0, MOST_WORDS).map((name) => ({ content: like(`"field":${JSON.stringify(name)}`) }));
+    return {
+      OR: [
+        { agent: { name: like(word) } },
+        { principal: { email: like(word) } },
+        inSteps(
+          { operation: like(word) },
+          { operation: { in: unique(titled.map(({ operation }) => operation.name)) } },
+        ),
+        { NOT: closed, ...inSteps({ recordId: word }) },
+        { ...readable, OR: [{ reason: like(word) }, inSteps({ targetLabel: like(word) }, ...inDiff)] },
+      ],
+    };
+  }
+
+  const words = search.replace(FILLERS, " ").split(/\s+/).filter(Boolean).slice(0, MOST_WORDS);
   return {
     id: ids,
-    OR: [
-      { agent: { name: contains } },
-      { principal: { email: contains } },
-      inSteps({ operation: contains }),
-      { NOT: await plansClosedTo(context), ...inSteps({ recordId: search }) },
-      { ...(await readablePlans(context)), OR: [{ reason: contains }, inSteps({ targetLabel: contains })] },
-    ],
+    OR: [holding(search), ...(words.join() === search || words.length === 0 ? [] : [{ AND: words.map(holding) }])],
   };
 }
 

@@ -42,7 +42,9 @@ export async function queuedPlansOf(context: MemberContext, rows: readonly Plan[
     _min: { index: true },
   });
   const heads = rows.map(({ id }) => {
-    const starts = groups.filter((group) => group.planId === id).map(({ status, _min }) => ({ status, index: _min.index ?? 0 }));
+    const starts = groups
+      .filter((group) => group.planId === id)
+      .map(({ status, _min }) => ({ status, index: _min.index ?? 0 }));
     return { planId: id, index: headOf(starts.sort((a, b) => a.index - b.index))?.index ?? 0 };
   });
   const select = { planId: true, binding: true, operation: true, targetLabel: true };

@@ -101,13 +101,17 @@ export const stepNamesSchema = z.object({
 });
 export type StepNames = z.output<typeof stepNamesSchema>;
 
-const oddSchema = optionalText.describe("In review: how the Step departs from its batch, or that it was turned down before.");
+const oddSchema = optionalText.describe(
+  "In review: how the Step departs from its batch, or that it was turned down before.",
+);
 
 const batchLineSchema = z.object({
   field: z.string(),
   steps: z.array(z.number()).describe("Their indexes. All are of one operation, and none is odd or excluded."),
   words: optionalText.describe('What they do alike, such as "+5%".'),
-  change: changeSchema.nullable().describe("Or the value that they set, or the items that they lose and gain. With neither, each differs."),
+  change: changeSchema
+    .nullable()
+    .describe("Or the value that they set, or the items that they lose and gain. With neither, each differs."),
   total: z.object({ before: z.number().nullable(), after: z.number() }).nullable(),
 });
 export type BatchLineView = z.output<typeof batchLineSchema>;
@@ -167,7 +171,9 @@ export const reviewSchema = queuedPlanSchema.extend({
       }),
     )
     .describe("Once review has ended, these and each Step's rule stay as they were then."),
-  needs_confirming: z.boolean().describe("The rules have changed, and ask for no more votes. One approval lets it go on."),
+  needs_confirming: z
+    .boolean()
+    .describe("The rules have changed, and ask for no more votes. One approval lets it go on."),
   over_budget: overBudgetSchema.nullable().describe("Why a rule that would have approved it did not."),
   viewer: z.object({
     may_vote: z.boolean(),

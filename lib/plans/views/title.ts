@@ -1,5 +1,5 @@
 import type { Run } from "@/lib/bindings/run";
-import { TOOL_KEY } from "@/lib/contract/catalog";
+import { type Resource, TOOL_KEY } from "@/lib/contract/catalog";
 import { resourceOfStep } from "@/lib/plans/step";
 import type { Viewer } from "@/lib/plans/visibility";
 import type { StepRow } from "@/lib/platform/database/rows";
@@ -12,8 +12,7 @@ export type StepGroup = Pick<StepRow, "binding" | "operation" | "kind" | "status
 export type FirstStep = Pick<StepRow, "binding" | "operation" | "targetLabel">;
 
 /** "Update note", "Close issue", "Set labels on issue". */
-function phraseOf(run: Run, step: FirstStep): string {
-  const { key, resource } = resourceOfStep(run, step);
+export function phraseOf({ key, resource }: { key: string; resource: Resource }): string {
   const verb = key.replaceAll(/[_-]/g, " ").replace(/^./, (letter) => letter.toUpperCase());
   if (resource.key === TOOL_KEY) return verb;
   return `${verb}${verb.includes(" ") ? " on" : ""} ${resource.title.toLowerCase()}`;
@@ -30,7 +29,7 @@ export function titleOf(viewer: Viewer, run: Run, all: readonly StepGroup[], fir
   const included = all.filter(({ status }) => status !== "excluded");
   const groups = included.length > 0 ? included : all;
   const count = groups.reduce((sum, group) => sum + (group._count ?? 1), 0);
-  const phrase = phraseOf(run, first);
+  const phrase = phraseOf(resourceOfStep(run, first));
   const isUniform = groups.every((group) => group.operation === first.operation);
   if (count > 1 && isUniform) return `${phrase}, ${count.toLocaleString("en")} records`;
 

@@ -53,7 +53,14 @@ export async function votingOf(
   const ballot = open ? ballotOf(viewer.member, open) : CLOSED;
   // Which rule matches tells of the values to whoever can write its condition.
   if (!viewer.seesAll)
-    return { ballot, ruleOfStep: new Map(), requirements: [], rejecting_rule: null, needs_confirming: false, over_budget: null };
+    return {
+      ballot,
+      ruleOfStep: new Map(),
+      requirements: [],
+      rejecting_rule: null,
+      needs_confirming: false,
+      over_budget: null,
+    };
   const { rules, requirements } = open
     ? appliedRulesOf(open)
     : (storedRulesOf(plan) ?? appliedRulesOf(await standingNow()));
@@ -61,7 +68,8 @@ export async function votingOf(
   const rejecting = open?.assessment.matched.find((rule) => rule.outcome === "reject");
   return {
     ballot,
-    needs_confirming: !!open && !rejecting && open.assessment.matches.size > 0 && areMet(open.assessment, approvers, facts),
+    needs_confirming:
+      !!open && !rejecting && open.assessment.matches.size > 0 && areMet(open.assessment, approvers, facts),
     ruleOfStep: new Map(rules.flatMap(({ name, steps: indexes }) => indexes.map((index) => [index, name]))),
     requirements: requirements.map((requirement, at) => ({ ...requirement, deciders: deciders[at] ?? [] })),
     rejecting_rule: rejecting?.name ?? null,

@@ -1,6 +1,8 @@
 import { describe, expect, test } from "vitest";
-import { editsOf, leftOutBy } from "@/components/review/draft";
+import { editsOf, leftOutBy, withGroupToggled } from "@/components/review/draft";
 import { groupSteps } from "@/components/review/groups";
+import { readBatch } from "@/lib/plans/batch/read-batch";
+import { lineViewsOf } from "@/lib/plans/views/batch";
 import type { ReviewStep } from "@/lib/plans/views/schemas";
 
 function stepsOf(...parts: Partial<ReviewStep>[]): ReviewStep[] {
@@ -24,6 +26,7 @@ function stepsOf(...parts: Partial<ReviewStep>[]): ReviewStep[] {
     record_url: null,
     depends_on: [],
     rule: null,
+    odd: null,
     request: null,
     settled_by: null,
     ended_at: null,
@@ -31,8 +34,13 @@ function stepsOf(...parts: Partial<ReviewStep>[]): ReviewStep[] {
   }));
 }
 
+function groupsOf(steps: ReviewStep[]) {
+  const fieldOf = (_, label) => ({ label, holdsIds: false });
+  return groupSteps({ steps, batch: lineViewsOf(readBatch(steps, fieldOf).lines, steps, fieldOf) });
+}
+
 function indexesByGroup(steps: ReviewStep[]): number[][] {
-  return groupSteps(steps).map((group) => group.steps.map((step) => step.index));
+  return groupsOf(steps).map((group) => group.steps.map((step) => step.index));
 }
 
 describe("grouping", () => {
@@ -47,8 +55,8 @@ describe("grouping", () => {
     });
     const steps = stepsOf(tags([], ["bug"]), tags(["ui"], ["bug"]), tags(["ui"], ["ui", "bug"]));
     expect(indexesByGroup(steps)).toEqual([[1], [0, 2]]);
-    expect(groupSteps(steps).map((group) => group.shared)).toEqual([
-      null,
+    expect(groupsOf(steps).map((group) => group.shared.map(({ change }) => change))).toEqual([
+      [],
       [{ field: "tags", before: [], after: ["bug"] }],
     ]);
   });
@@ -64,6 +72,14 @@ describe("grouping", () => {
 });
 
 describe("leaving Steps out", () => {
+  test("a single mark survives two clicks on its group's box", () => {
+    const steps = stepsOf({}, {}, {});
+    const click = (draft) => withGroupToggled(draft, [0, 1, 2], leftOutBy(draft, steps));
+    const once = click(new Map([[1, { excluded: true }]]));
+    expect([...leftOutBy(once, steps).keys()]).toEqual([0, 1, 2]);
+    expect([...leftOutBy(click(once), steps).keys()]).toEqual([1]);
+  });
+
   test("a Step takes along all that depend on it", () => {
     const steps = stepsOf({}, { depends_on: [0] }, { depends_on: [1] }, {});
     expect([...leftOutBy(new Map([[0, { excluded: true }]]), steps)]).toEqual([
