@@ -98,9 +98,8 @@ export function Approvals({ plan }: { plan: Review }): ReactNode {
       )}
       {plan.needs_confirming && (
         <Line icon={<CircleDashed className="text-muted" />}>
-          The rules or the members' rights have changed while this Plan waited, and it needs no further vote. No such
-          change sends a Plan by itself, so it waits for one person to press Approve. Someone who has approved it before
-          can do that.
+          Since a change of the rules or of rights, this Plan needs no further vote. It waits only for someone to press
+          Approve, who may have approved it before.
         </Line>
       )}
       {requirements.map((requirement) => (

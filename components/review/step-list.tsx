@@ -142,7 +142,7 @@ export function StepList({ plan, groups, reviewing, notes, folded }: Props): Rea
                 <StepRow
                   {...shared}
                   step={row.step}
-                  grouped={batch && !row.group.isOdd}
+                  grouped={batch && (!row.group.isOdd || Object.keys(plan.operations).length === 1)}
                   commonPlace={commonPlace}
                   open={batch === toggled.has(row.key)}
                   onEdit={mayEdit(row.step) ? setEditing : undefined}

@@ -30,7 +30,7 @@ function Suggested({ suggestion, onAdd }: Pick<Props, "onAdd"> & { suggestion: S
         People approved this as proposed in {plural(approved_plans, "Plan")}. The rule would have saved{" "}
         {plural(saved_reviews, "review")}.
         {rule.budget &&
-          ` Its budget is the most that they approved in ${formatPeriod(rule.budget.per_seconds)}: ${plural(rule.budget.steps, "Step")}.`}
+          ` Its budget is the most that they approved in any ${formatPeriod(rule.budget.per_seconds)}: ${plural(rule.budget.steps, "Step")}.`}
       </p>
       <CodeBlock code={rule.when ?? ""} />
       <details>

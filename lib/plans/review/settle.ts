@@ -37,7 +37,7 @@ function talliedOutcome({ status, approval }: Plan): string {
 export function amendStep(
   { db, actor }: MemberContext,
   { planId, index, status, operation, recordId, connectionId, endedAt }: StepRow,
-  data: Prisma.StepUpdateManyMutationInput & { status?: StepRow["status"] },
+  data: Prisma.StepUpdateManyMutationInput,
   event: Pick<AuditEvent, "type" | "outcome">,
 ): Promise<Plan> {
   return db.transaction(async (tx) => {
@@ -55,7 +55,13 @@ export function amendStep(
     });
     await recount(tx, plan.customer?.key, [
       { measure: "plan", subject: "", at: plan.endedAt, from: talliedOutcome(old), to: talliedOutcome(plan) },
-      { measure: "step", subject: app.key, at: endedAt, from: status, to: data.status ?? status },
+      {
+        measure: "step",
+        subject: app.key,
+        at: endedAt,
+        from: status,
+        to: typeof data.status === "string" ? data.status : status,
+      },
     ]);
     return plan;
   });

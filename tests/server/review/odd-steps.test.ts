@@ -100,7 +100,7 @@ test("a voter can change to Reject, with notes that the agent reads", async ({ t
     decisions: [{ verdict: "reject" }],
     steps: [{ comment: null }, { comment: "It is on sale." }],
   });
-  const { events } = await tenant.owner.get(`/audit?plan=${plan.id}&type=plan.decided`);
+  const { events } = await tenant.owner.get(`/audit?plan_id=${plan.id}&type=plan.decided`);
   expect(events.map(({ outcome }) => outcome)).toEqual(["reject", "approve"]);
 });
 
