@@ -138,10 +138,10 @@ test("an edited Plan needs a person, and meets the rules again", async ({ tenant
     requirements: [{ rule: null }],
   });
   const plan = await notes.proposeUpdate(1, { title: "A" });
-  expect(await revise(tenant.owner, plan, [{ index: 0, input: { title: "Never" } }])).toMatchObject({
-    approval: "rejected",
-    decisions: [{ rule: "never" }],
+  await expect(revise(tenant.owner, plan, [{ index: 0, input: { title: "Never" } }])).rejects.toMatchObject({
+    detail: expect.stringContaining('The rule "never" would then reject Step 1'),
   });
+  expect(await tenant.approve(plan)).toMatchObject({ approval: "approved" });
 });
 
 test("a standing approval names its Connections, needs the right to decide, and lapses with it", async ({
