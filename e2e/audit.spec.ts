@@ -68,3 +68,21 @@ test("the overview charts outcomes, decisions and errors", async ({ page, tenant
     ]);
   }
 });
+
+test("a Run's page says what a list read, and leads from a refused call to its cause", async ({
+  page,
+  tenant,
+  notes,
+}) => {
+  await notes.agent.call("data_query", { resource: "notes.note", filter: { status: "draft" } });
+  const statements = [{ effect: "allow", connections: ["*"], operations: ["note.list"] }];
+  await tenant.apply({ policies: [{ name: "notes-access", statements }] });
+  await expect(notes.proposeUpdate(1, { title: "A" })).rejects.toMatchObject({ code: "forbidden" });
+  const [run] = (await tenant.owner.get("/runs")).runs;
+  await openAs(page, `${tenant.url}/t/${tenant.slug}/runs/${run.id}`);
+
+  await expect(page.getByText(/^Listed \d+ records, filtered by status: \d/)).toBeVisible();
+  await expect(page.getByText("Refused on notes.note. Check: The agent's Policies.")).toBeVisible();
+  await page.getByRole("link", { name: "Why?" }).click();
+  await expect(page.getByRole("status").filter({ hasText: "Refused" })).toContainText("allows note.update");
+});

@@ -188,3 +188,24 @@ test("of 1,000 Steps only those in sight are drawn, and any can be reached and l
   await button(page, "Approve 1, leave out 999").click();
   expect((await notes.agent.ended(plan)).counts).toEqual({ succeeded: 1, excluded: 999 });
 });
+
+test("an old link leads to the Plan that replaced it, and an open page stays where it is", async ({
+  page,
+  tenant: _,
+  notes,
+}) => {
+  const old = await notes.proposeUpdate(1, { title: "Outage reveiw" });
+  await openAs(page, old.review_url);
+  await expect(button(page, "Approve")).toBeVisible();
+  const plan = await notes.proposeUpdate(1, { title: "Outage review" }, { replaces: old.id });
+  await expect(page.getByRole("link", { name: "Open the new Plan" })).toBeVisible();
+  await expect(button(page, "Approve")).toBeHidden();
+
+  await page.reload();
+  await expect(page).toHaveURL(plan.review_url);
+  const changed = page.getByRole("region", { name: "What changed" });
+  await expect(changed.locator("del, ins")).toHaveText(["Outage reveiw", "Outage review"]);
+  await expectAccessible(page);
+  await changed.getByRole("link", { name: "an earlier Plan" }).click();
+  await expect(page.getByText("The agent replaced this Plan")).toBeVisible();
+});

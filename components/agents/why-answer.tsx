@@ -4,21 +4,7 @@ import { Card } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { Explanation, Finding } from "@/lib/calls/explain";
-
-const TITLES: Record<Finding["name"], string> = {
-  caller: "The agent and whom it acts for",
-  binding: "The binding",
-  connection: "The Connection",
-  operation: "The Contract",
-  tool: "The Tool's limits",
-  agent_permission: "Permission to use agents",
-  readable: "Permission to read the Resource",
-  operation_permission: "Permission for the operation",
-  policy: "The agent's Policies",
-  templates: "The Connection's context and headers",
-  approval: "Approval",
-  app_consent: "The App's own permissions",
-};
+import { CHECK_TITLES } from "./check-titles";
 
 function Mark({ ok }: Pick<Finding, "ok">): ReactNode {
   const look = "mt-0.5 size-4 shrink-0";
@@ -41,7 +27,7 @@ export function WhyAnswer({ explanation: { allowed, checks } }: { explanation: E
             <li key={name} className="flex gap-3 px-4 py-2">
               <Mark ok={ok} />
               <div className="grid min-w-0 flex-1 gap-x-4 md:grid-cols-[15rem_minmax(0,1fr)]">
-                <span className="font-medium">{TITLES[name]}</span>
+                <span className="font-medium">{CHECK_TITLES[name]}</span>
                 <span className={`wrap-anywhere ${ok === false ? "" : "text-muted"}`}>
                   <VisibleText text={detail} />
                 </span>

@@ -10,6 +10,7 @@ import { Fact, Facts } from "@/components/ui/facts";
 import { formatTime, humanize } from "@/components/ui/format";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { EventView } from "@/lib/audit/event-view";
+import { CallFacts } from "./call-facts";
 import { particularsOf, toneOf, typeName } from "./event-words";
 import { type Filters, SUBJECTS, type Subject } from "./filters";
 
@@ -25,6 +26,7 @@ function Details({ event, onFilter }: Props): ReactNode {
   };
   return (
     <div className="grid gap-4 px-4 pt-1 pb-4 lg:grid-cols-2">
+      <CallFacts event={event} className="wrap-anywhere lg:col-span-2" />
       <Facts className="content-start items-center gap-y-0.5">
         {SUBJECTS.map(({ name, label, field }) => {
           const value = field === "actor" ? event.actor.name : event[field];

@@ -3,7 +3,7 @@ import { Badge } from "@/components/ui/badge";
 import { humanize } from "@/components/ui/format";
 import { Table, Td, Th, Tr } from "@/components/ui/table";
 import { VisibleText } from "@/components/ui/visible-text";
-import type { BoundDescription } from "@/lib/calls/browse-catalog";
+import type { BoundDescription } from "@/lib/calls/describe-resource";
 import { Code, ResourceLink } from "./marks";
 
 export function FieldTable({ fields, id }: Pick<BoundDescription, "fields" | "id">): ReactNode {
@@ -45,6 +45,11 @@ export function FieldTable({ fields, id }: Pick<BoundDescription, "fields" | "id
                 {field.description && (
                   <span>
                     <VisibleText text={field.description} />
+                  </span>
+                )}
+                {field.note && (
+                  <span>
+                    <VisibleText text={field.note} />
                   </span>
                 )}
                 {field.enum && <Code>{field.enum.map(String).join(" | ")}</Code>}

@@ -3,7 +3,8 @@ import { SuggestInput } from "@/components/forms/suggest-input";
 import { Field, Input, Select, Textarea } from "@/components/ui/field";
 import type { Control } from "./controls";
 
-const EXAMPLE_ITEMS = '[{"resource": "notes.note", "operation": "update", "id": "7", "input": {"title": "New"}}]';
+const EXAMPLE_ITEMS =
+  '[{"resource": "notes.note", "operation": "update", "ids": ["7", "8"], "input": {"title": "New"}}]';
 
 type Props = { control: Control; text: string; error: string | undefined; onChange: (text: string) => void };
 

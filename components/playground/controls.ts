@@ -1,4 +1,4 @@
-import type { BoundDescription } from "@/lib/calls/browse-catalog";
+import type { BoundDescription } from "@/lib/calls/describe-resource";
 import { withValue } from "@/lib/contract/values";
 import { pointer } from "@/lib/platform/errors";
 import { type Json, type JsonObject, own, parseJson } from "@/lib/platform/json";
@@ -26,10 +26,19 @@ function refine(control: Control, tool: Tool, description: BoundDescription, tex
   const { operations, actions, filters, sorts } = description;
   const action = actions.find(({ key }) => JSON.stringify(key) === texts["/action"]);
   const operation = Object.entries(operations).find(([key]) => JSON.stringify(key) === texts["/operation"])?.[1];
+  const readable = description.fields.filter((field) => !field.write_only).map(({ name }) => name);
   const choice = (choices: string[]): Control[] => [{ ...control, control: "choice", choices }];
   switch (control.name) {
     case "action":
       return choice(actions.filter(({ effect }) => (effect === "read-only") === tool.read_only).map(({ key }) => key));
+    case "operation":
+      return tool.name === "data_describe"
+        ? choice([...Object.keys(operations), ...actions.map(({ key }) => key)])
+        : [control];
+    case "group_by":
+      return readable.length > 0 ? choice(readable) : [control];
+    case "sum":
+      return [{ ...control, control: "text", description: "Numeric fields, separated by commas." }];
     case "sort":
       return sorts.length > 0 ? choice(sorts) : [];
     case "search":

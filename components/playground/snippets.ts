@@ -29,6 +29,7 @@ export function curlFor(origin: string, tool: string, args: Json): string {
 function operationKey(tool: string, { operation, action }: JsonObject): Json | undefined {
   return {
     data_query: "list",
+    data_aggregate: "list",
     data_detail: "detail",
     data_mutate: operation,
     data_action: action,
@@ -47,18 +48,24 @@ export function codeFor(origin: string, tool: string, args: Json): string {
 });
 console.log(await response.json());`;
   }
-  const { resource, operation: _, action: __, reason: ___, parent, dedupe_key, ...rest } = args;
+  const { resource, operation: _, action: __, reason: ___, parent, dedupe_key, replaces, ...rest } = args;
+  const isAggregate = tool === "data_aggregate";
+  // The form takes a list as text with commas, which the SDK's types do not.
+  if (typeof rest.sum === "string") rest.sum = rest.sum.split(",").map((name) => name.trim());
+  const options = Object.entries({ dedupeKey: dedupe_key, replaces }).flatMap(([name, value]) =>
+    value ? [`${name}: ${literal(value)}`] : [],
+  );
   const [binding, resourceKey] = resource.split(".");
   const given = [
     `ctx.resources[${literal(binding)}]`,
     literal(`${resourceKey}.${key}`),
-    literal({ ...(isObject(parent) && parent), ...rest }),
-    ...(dedupe_key ? [`{ dedupeKey: ${literal(dedupe_key)} }`] : []),
+    literal({ ...(isObject(parent) && (isAggregate ? { parent } : parent)), ...rest }),
+    ...(options.length > 0 ? [`{ ${options.join(", ")} }`] : []),
   ];
   const waits = tool === "data_mutate" || tool === "data_action" ? "// This waits for approval and execution.\n" : "";
   return `import { connect } from "countersign/sdk";
 
 const ctx = await connect({ url: "${origin}", token: process.env.${TOKEN} });
-${waits}const result = await ctx.invoke(${given.join(", ")});
+${waits}const result = await ctx.${isAggregate ? "aggregate" : "invoke"}(${given.join(", ")});
 console.log(result);`;
 }

@@ -2,7 +2,8 @@ import { useQuery, useQueryClient } from "@tanstack/react-query";
 import type { z } from "zod";
 import { serverApi } from "@/components/api/routes";
 import { useTenant } from "@/components/api/tenant";
-import type { BoundDescription, catalogPageSchema } from "@/lib/calls/browse-catalog";
+import type { catalogPageSchema } from "@/lib/calls/browse-catalog";
+import type { BoundDescription } from "@/lib/calls/describe-resource";
 import type { ProblemBody } from "@/lib/platform/errors";
 import type { Json, JsonObject } from "@/lib/platform/json";
 

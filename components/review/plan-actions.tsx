@@ -10,7 +10,7 @@ import { FollowUp } from "./follow-up";
 
 export function PlanActions({ plan }: { plan: Review }): ReactNode {
   const { counts, viewer } = plan;
-  const mayFollowUp = plan.ended_at !== null && viewer.may_follow_up;
+  const mayFollowUp = plan.ended_at !== null && viewer.may_follow_up && !plan.replaced_by;
   return (
     <>
       {viewer.may_cancel && <Cancel plan={plan} />}

@@ -14,6 +14,7 @@ import { FollowUpNotices } from "./follow-up-notices";
 import { NextPlan } from "./next-plan";
 import { Outcome } from "./outcome";
 import { PlanActions } from "./plan-actions";
+import { Amendments, ReplacedNotice } from "./replacement";
 import { Steps } from "./steps";
 import { Summary } from "./summary";
 import { useReviewing } from "./use-reviewing";
@@ -45,7 +46,9 @@ function Loaded({ plan }: { plan: Review }): ReactNode {
           }
         />
         <Summary plan={plan} notes={notes} />
+        <ReplacedNotice plan={plan} />
         <Outcome plan={plan} />
+        <Amendments plan={plan} />
         <FollowUpNotices plan={plan} notes={notes} />
         <Steps plan={plan} reviewing={reviewing} notes={notes} />
       </Page>

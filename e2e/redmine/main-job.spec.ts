@@ -4,6 +4,7 @@ import { openAs } from "@/e2e/support/browser";
 import { test as base, expect } from "@/e2e/support/fixtures";
 import { expectNoOverflow, PHONE } from "@/e2e/support/layout";
 import { withSecretsFromEnv } from "@/lib/cli/secrets-from-env";
+import { connectMcp } from "@/tests/support/mcp";
 import { type Redmine, startRedmine } from "@/tests/support/redmine";
 
 const REVIEWER = "reviewer@example.com";
@@ -85,7 +86,7 @@ test("an agent's work on Redmine is reviewed by name, made as its person, and un
   await tenant.join(REVIEWER);
   const agent = await tenant.agent("assistant", { principal: "writer@example.com" });
   const before = await stateOf(redmine);
-  const propose = async (items) => (await agent.call("data_mutate_batch", { items })).plan;
+  const propose = async (items, replaces?) => (await agent.call("data_mutate_batch", { items, replaces })).plan;
   const steps = page.getByRole("region", { name: "Steps" });
   async function expectNames(...phrases: RegExp[]) {
     for (const phrase of phrases) await expect(steps).toContainText(phrase);
@@ -99,12 +100,33 @@ test("an agent's work on Redmine is reviewed by name, made as its person, and un
     await expect(page.getByText(APPLIED)).toBeVisible({ timeout: 120_000 });
   }
 
-  const { records } = await agent.call("data_query", { resource: "redmine.issue", sort: "id", limit: 50 });
-  const handOver = await propose([
-    ...records.map(({ id }) => update(id, { assigned_to_id: people.bo, notes: NOTE })),
-    update(1, { status_id: IN_PROGRESS, custom_fields: [{ id: CUSTOMER, value: "Initech" }] }),
-    create("time_entry", { issue_id: 2, activity_id: DEVELOPMENT, hours: 1.5, spent_on: "2026-03-02" }),
-  ]);
+  const client = await connectMcp(agent);
+  const overMcp = async (name, args) => (await client.callTool({ name, arguments: args })).content[0].text;
+  const counted = await overMcp("data_aggregate", { resource: "redmine.issue", group_by: "assigned_to_id" });
+  expect(counted.length).toBeLessThan(1_000);
+  expect(JSON.parse(counted)).toMatchObject({
+    groups: [
+      { value: people.ann, label: "Ann Lee", count: 29 },
+      { value: null, count: 1 },
+    ],
+    complete: true,
+  });
+  const toBo = { assigned_to_id: people.bo, notes: NOTE };
+  const where = { filter: { assigned_to_id: people.ann } };
+  const allOfAnns = { resource: "redmine.issue", operation: "update", where, input: toBo };
+  const { plan: reassignment } = JSON.parse(await overMcp("data_mutate_batch", { items: [allOfAnns] }));
+  expect(reassignment.counts).toEqual({ pending: 29 });
+  await client.close();
+
+  const handOver = await propose(
+    [
+      allOfAnns,
+      update(30, toBo),
+      update(1, { status_id: IN_PROGRESS, custom_fields: [{ id: CUSTOMER, value: "Initech" }] }),
+      create("time_entry", { issue_id: 2, activity_id: DEVELOPMENT, hours: 1.5, spent_on: "2026-03-02" }),
+    ],
+    reassignment.id,
+  );
   const launch = await propose([
     create("project", { name: "Spring launch", identifier: "spring" }),
     create("issue", { project_id: made(0), subject: "Write the copy" }),

@@ -50,6 +50,14 @@ export type Operations = {
         next_cursor: string | null;
         total?: number;
         incomplete?: string;
+        pending?: {
+          plan_id: string;
+          step: number;
+          operation: string;
+          id?: string;
+          fields: string[];
+        }[];
+        more_pending?: boolean;
       };
     };
     /** Reads one record of Note. What was said and decided in one meeting. A draft is submitted, then approved or rejected. */
@@ -251,6 +259,14 @@ export type Operations = {
         next_cursor: string | null;
         total?: number;
         incomplete?: string;
+        pending?: {
+          plan_id: string;
+          step: number;
+          operation: string;
+          id?: string;
+          fields: string[];
+        }[];
+        more_pending?: boolean;
       };
     };
     /** Reads one record of Comment. A remark on a note, oldest first. Once written, it cannot be changed or deleted. */

@@ -338,6 +338,11 @@ apps:
           update: { method: PATCH, path: *milestone_path, replaces: true } # a PATCH without due_on clears the date
           delete: { method: DELETE, path: *milestone_path }
 
+    not_offered:
+      - name: Attach a file
+        description: Upload or download an attachment, image or document.
+        reason: Countersign sends no files. A person must attach it in Gitea.
+
     guides:
       - key: triage
         title: Triage a repository's issues

@@ -379,6 +379,11 @@ apps:
         operations:
           list: { method: GET, path: /enumerations/time_entry_activities.json }
 
+    not_offered:
+      - name: Attach a file
+        description: Upload or download an attachment, image or document.
+        reason: Countersign sends no files. A person must attach it in Redmine.
+
     guides:
       - key: hand_over
         title: Hand someone's issues over

@@ -20,19 +20,22 @@ export function hasOnlyKnownPlaceholders(template: string): boolean {
   return [...template.matchAll(PLACEHOLDER)].every(([, name = ""]) => KNOWN.test(name));
 }
 
+/** A template of a Connection cannot be filled for this caller. */
+export class MissingValue extends Problem {}
+
 function valueFor(name: string, { principal, customer }: TemplateValues): string {
   const [subject, field = "", attribute = ""] = name.split(".");
   const holder = subject === "principal" ? principal : customer;
   if (!holder) {
     const cure = "An owner must issue a token for a customer.";
-    throw new Problem("forbidden", `The Connection needs {${name}}, and this token has no customer. ${cure}`);
+    throw new MissingValue("forbidden", `The Connection needs {${name}}, and this token has no customer. ${cure}`);
   }
   const value = String((field === "attributes" ? own(holder.attributes, attribute) : Reflect.get(holder, field)) ?? "");
   // An empty value is no lesser danger: to Gitea, an empty Sudo header means the administrator.
   if (value.trim() !== "") return value;
   const who = subject === "principal" ? `member ${principal.email}` : `customer ${customer?.key}`;
   const cure = `An owner must set the attribute "${attribute}" of ${who}.`;
-  throw new Problem("forbidden", `The Connection needs {${name}}, which has no value. ${cure}`);
+  throw new MissingValue("forbidden", `The Connection needs {${name}}, which has no value. ${cure}`);
 }
 
 export function fillTemplate(template: string, values: TemplateValues): string {

@@ -6,6 +6,7 @@ import type { Resource, Target } from "@/lib/contract/catalog";
 import { dropHidden } from "@/lib/contract/hidden";
 import { belongsToParent } from "@/lib/contract/records/record";
 import { parentTarget } from "@/lib/contract/records/target";
+import { Problem } from "@/lib/platform/errors";
 import type { JsonObject } from "@/lib/platform/json";
 import type { Services } from "@/lib/services";
 import { noSuchRecord } from "./target";
@@ -68,7 +69,12 @@ export class AppReader {
 
   async readParents(resource: Resource, target: Target): Promise<RawRecord | null> {
     const above = parentTarget(resource, target);
-    return resource.parent && above ? this.readWithParents(resource.parent, above) : null;
+    const { parent } = resource;
+    if (!parent || !above) return null;
+    return this.readWithParents(parent, above).catch((error: unknown) => {
+      // A list has no "id" to check.
+      throw error instanceof Problem && error.code === "not_found" ? noSuchRecord(parent, '"parent"') : error;
+    });
   }
 }
 

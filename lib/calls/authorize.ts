@@ -4,6 +4,7 @@ import type { Caller } from "@/lib/bindings/caller";
 import type { Binding } from "@/lib/bindings/run";
 import { type Operation, type Resource, TOOL_KEY } from "@/lib/contract/catalog";
 import { Problem } from "@/lib/platform/errors";
+import type { Subject } from "./subject";
 
 /** One of the conditions that a call must meet. `detail` says who must do what if it does not. */
 export interface Check {
@@ -73,9 +74,18 @@ export function isAllowed(caller: Caller, binding: Binding, resource: Resource, 
   return checksFor(caller, binding, resource, operation).every((check) => check.ok);
 }
 
-export function authorize(caller: Caller, binding: Binding, resource: Resource, operation: Operation): void {
+/** `subject` learns which check refused. */
+export function authorize(
+  caller: Caller,
+  binding: Binding,
+  resource: Resource,
+  operation: Operation,
+  subject: Subject = {},
+): void {
   const failed = checksFor(caller, binding, resource, operation).find((check) => !check.ok);
-  if (failed) throw new Problem("forbidden", failed.detail);
+  if (!failed) return;
+  subject.check = failed.name;
+  throw new Problem("forbidden", failed.detail);
 }
 
 /** Without either permission, an agent may not even look at the catalog. */

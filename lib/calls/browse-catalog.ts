@@ -1,15 +1,14 @@
 import { z } from "zod";
-import { type App, TOOL_KEY } from "@/lib/contract/catalog";
+import { TOOL_KEY } from "@/lib/contract/catalog";
 import { supportedOperations } from "@/lib/contract/compile/build-app";
-import { type DescribeOptions, describeResource, descriptionSchema } from "@/lib/contract/records/describe";
 import { EFFECTS } from "@/lib/contract/schema/effects";
-import { isAllowed, isReadable } from "./authorize";
+import { unique } from "@/lib/contract/values";
+import { isAllowed } from "./authorize";
 import type { CallContext } from "./context";
 import { cursorsFor } from "./cursor";
-import { pageSize, roomFor } from "./page-size";
-import { type Found, rank } from "./rank";
-import { type BoundResource, openBindings, readableResources, resolveResource } from "./resolve";
-import { fixedParams } from "./target";
+import { byteSize, pageSize, roomFor } from "./page-size";
+import { type Found, rank, rankNotOffered } from "./rank";
+import { type BoundResource, openBindings, readableResources } from "./resolve";
 
 const entrySchema = z.object({
   resource: z.string(),
@@ -22,12 +21,20 @@ const entrySchema = z.object({
     .describe("The actions that fit the search, best first."),
 });
 
-export const catalogPageSchema = z.object({ resources: z.array(entrySchema), next_cursor: z.string().nullable() });
-
-export const boundDescriptionSchema = descriptionSchema.extend({ resource: z.string() });
-export type BoundDescription = z.output<typeof boundDescriptionSchema>;
+export const catalogPageSchema = z.object({
+  resources: z.array(entrySchema),
+  next_cursor: z.string().nullable(),
+  not_offered: z
+    .array(z.object({ binding: z.string(), name: z.string(), description: z.string().optional(), reason: z.string() }))
+    .optional()
+    .describe("What fits the search and cannot be done through the gateway."),
+  note: z.string().optional().describe("Given where a search finds no Resource."),
+});
 
 const MOST_MATCHES = 5;
+const MOST_NOT_OFFERED = 3;
+const NOTHING_FOUND =
+  "Nothing that you may use matches. Try other words, or leave search out to see all. What is not there is left out of the App's Contract, or closed to this token: tell the user that an owner must add it.";
 
 function entryOf(
   { caller }: CallContext,
@@ -60,45 +67,19 @@ export function browseCatalog(
   const found = rank(entries, search, ({ binding, resource }, action) =>
     isAllowed(context.caller, binding, resource, action),
   );
+  const closed = unique(entries.map(({ binding }) => binding)).flatMap(({ name, app }) =>
+    app.notOffered.map((each) => ({ binding: name, ...each })),
+  );
+  const notOffered = start === 0 ? rankNotOffered(closed, search, found[0]).slice(0, MOST_NOT_OFFERED) : [];
   const resources = found
     .slice(start, start + pageSize(context.config.limits, limit))
     .map((each) => entryOf(context, each))
-    .filter(roomFor(context.resultBytes));
+    .filter(roomFor(context.resultBytes - byteSize(notOffered)));
   const end = start + resources.length;
-  return { resources, next_cursor: end < found.length ? cursors.seal(end) : null };
-}
-
-/** A description in which Resources have the names that calls take, and those that `isVisible` denies do not appear. */
-export function describeUnder(
-  binding: string,
-  app: App,
-  resource: BoundResource["resource"],
-  options: DescribeOptions & { isVisible(key: string): boolean },
-): BoundDescription {
-  const { parent, fields, references, ...rest } = describeResource(app, resource, options);
-  const named = (key: string | null | undefined): string | undefined =>
-    key && options.isVisible(key) ? `${binding}.${key}` : undefined;
   return {
-    resource: `${binding}.${resource.key}`,
-    ...rest,
-    parent: parent && { ...parent, resource: named(parent.resource) ?? null },
-    fields: fields.map((field) => ({ ...field, references: named(field.references) })),
-    references: references.flatMap(({ field, resource: key }) => {
-      const name = named(key);
-      return name ? [{ field, resource: name }] : [];
-    }),
+    resources,
+    next_cursor: end < found.length ? cursors.seal(end) : null,
+    not_offered: notOffered.length > 0 ? notOffered : undefined,
+    note: found.length === 0 && search.trim() !== "" ? NOTHING_FOUND : undefined,
   };
-}
-
-export function describeForCaller(context: CallContext, args: { resource: string; locale?: string }): BoundDescription {
-  const { binding, resource } = resolveResource(context, args.resource);
-  return describeUnder(binding.name, binding.app, resource, {
-    locale: args.locale,
-    fixedParams: fixedParams(binding),
-    allowed: (operation) => isAllowed(context.caller, binding, resource, operation),
-    isVisible(key) {
-      const other = binding.app.resources.get(key);
-      return other !== undefined && isReadable(context.caller, binding, other);
-    },
-  });
 }

@@ -1,12 +1,13 @@
 import type { CallerContext } from "@/lib/bindings/admit";
 import type { Run } from "@/lib/bindings/run";
 import type { Services } from "@/lib/services";
+import type { Subject } from "./subject";
 
 /** A request with an agent token. */
-export interface AgentContext extends Services, CallerContext {}
-
-/** What a call turned out to be about, filled in as it is resolved, for its audit event. */
-export type Subject = { runId?: string; planId?: string; connection?: string; operation?: string; recordId?: string };
+export interface AgentContext extends Services, CallerContext {
+  /** As the request arrived. Without one, a read need not look for the caller's waiting writes. */
+  readonly hasOpenPlans?: boolean;
+}
 
 /** An agent's call, admitted into a Run. */
 export interface CallContext extends AgentContext {

@@ -11,23 +11,11 @@ import { own } from "@/lib/platform/json";
 import { NeedsAuthorization } from "@/lib/upstream/refresh-grant";
 import { checksFor } from "./authorize";
 import { operationOf } from "./resolve";
+import { CHECKS } from "./subject";
 import { enforceToolLimits } from "./tool-limits";
 
 const findingSchema = z.object({
-  name: z.enum([
-    "caller",
-    "binding",
-    "connection",
-    "operation",
-    "tool",
-    "agent_permission",
-    "readable",
-    "operation_permission",
-    "policy",
-    "templates",
-    "approval",
-    "app_consent",
-  ]),
+  name: z.enum(CHECKS),
   ok: z.boolean().nullable().describe("Null for what only a real call can settle."),
   detail: z.string(),
 });

@@ -1,4 +1,5 @@
 import type { Operation, Resource } from "@/lib/contract/catalog";
+import type { NotOffered } from "@/lib/contract/schema/contract";
 
 /** A Resource under the name by which it is shown: `<binding>.<key>`, or `<app>.<key>`. */
 export type Searchable = { readonly name: string; readonly resource: Resource };
@@ -55,8 +56,11 @@ function matchActions(actions: readonly Operation[], terms: readonly string[]): 
     .sort((a, b) => b.score - a.score);
 }
 
-/** What a search found in one entry. `isNamed` says that the Resource itself matches, and not only its actions. */
-export type Found<Entry> = { entry: Entry; actions: Operation[]; isNamed: boolean };
+/**
+ * What a search found in one entry. `isNamed` says that the Resource itself matches, and not only its actions. `lacks`
+ * are the words of the search that it does not have.
+ */
+export type Found<Entry> = { entry: Entry; actions: Operation[]; isNamed: boolean; lacks: string[] };
 
 function match<Entry extends Searchable>(
   entry: Entry,
@@ -77,6 +81,7 @@ function match<Entry extends Searchable>(
     entry,
     actions: matches.map(({ action }) => action),
     isNamed: own.every(Boolean),
+    lacks: terms.filter((_, at) => !weights[at]),
     covered: weights.filter(Boolean).length,
     score: sum(weights) + (termsOf(key).join(" ") === terms.join(" ") ? 32 : 0),
   };
@@ -100,7 +105,7 @@ export function rank<Entry extends Searchable>(
   search: string,
   isOpen: (entry: Entry, action: Operation) => boolean = () => true,
 ): Found<Entry>[] {
-  if (search.trim() === "") return entries.map((entry) => ({ entry, actions: [], isNamed: true }));
+  if (search.trim() === "") return entries.map((entry) => ({ entry, actions: [], isNamed: true, lacks: [] }));
   const terms = termsOf(search);
   return entries
     .map((entry) => {
@@ -109,4 +114,24 @@ export function rank<Entry extends Searchable>(
     })
     .filter(({ covered }) => covered > 0)
     .sort((a, b) => b.covered - a.covered || b.score - a.score);
+}
+
+/** Best first, those that have a word of the search which the `best` result lacks. */
+export function rankNotOffered<Entry extends NotOffered>(
+  entries: readonly Entry[],
+  search: string,
+  best: Found<unknown> | undefined,
+): Entry[] {
+  const terms = termsOf(search);
+  return entries
+    .map((entry) => {
+      const words = wordsOf(`${entry.name} ${entry.description ?? ""} ${entry.reason}`);
+      // "Attaching" should find "attach" too.
+      const has = (term: string): boolean =>
+        words.some((word) => isFoundWithin(word, term) || (word.length > 3 && term.startsWith(word)));
+      return { entry, telling: (best?.lacks ?? terms).filter(has).length, covered: terms.filter(has).length };
+    })
+    .filter(({ telling }) => telling > 0)
+    .sort((a, b) => b.covered - a.covered)
+    .map(({ entry }) => entry);
 }

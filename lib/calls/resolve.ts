@@ -6,6 +6,7 @@ import { Problem } from "@/lib/platform/errors";
 import { extend } from "@/lib/platform/extend";
 import { authorize, isReadable, requireDataAccess } from "./authorize";
 import type { CallContext } from "./context";
+import { asFullName, checking } from "./subject";
 import { enforceToolLimits } from "./tool-limits";
 
 /** A Resource as an agent names it: `<binding>.<resource>`. */
@@ -26,24 +27,29 @@ export function readableResources({ caller }: CallContext, binding: Binding): Bo
 }
 
 /** The bindings that can be called now. */
-export function openBindings({ caller, run }: CallContext): Binding[] {
-  requireDataAccess(caller);
+export function openBindings({ caller, run, subject }: CallContext): Binding[] {
+  checking(subject, "agent_permission", () => requireDataAccess(caller));
   return [...run.bindings.values()].filter((binding) => binding.stop === null);
 }
 
 export function resolveResource(context: CallContext, name: string): BoundResource {
-  requireDataAccess(context.caller);
+  const { caller, subject } = context;
+  subject.resource = asFullName(name);
+  checking(subject, "agent_permission", () => requireDataAccess(caller));
   const dot = name.indexOf(".");
   const binding = dot < 0 ? undefined : context.run.bindings.get(name.slice(0, dot));
   const resource = binding?.app.resources.get(name.slice(dot + 1));
-  if (!binding || !resource || !isReadable(context.caller, binding, resource)) {
+  subject.connection = binding?.connection.name;
+  if (!binding || !resource || !isReadable(caller, binding, resource)) {
+    // The log tells the two apart, and the agent cannot.
+    subject.check = resource ? "readable" : "resource";
     const names = openBindings(context).flatMap((each) => readableResources(context, each).map((found) => found.name));
     const advice = `${adviseChoices(name, names)} data_catalog lists what this token may read.`;
     throw new Problem("not_found", `There is no Resource ${quote(name)}. ${advice}`);
   }
-  context.subject.connection = binding.connection.name;
-  if (binding.stop) throw problemOf(binding.stop);
-  return { name, binding, resource };
+  if (!binding.stop) return { name, binding, resource };
+  subject.check = "connection";
+  throw problemOf(binding.stop);
 }
 
 export function isStandard(key: string): key is StandardOperation {
@@ -65,10 +71,11 @@ export function operationOf(resource: Resource, key: string): Operation {
 
 /** Finds an operation in the Run's pinned catalog, and refuses it unless the caller may call it. */
 export function resolveOperation(context: CallContext, resourceName: string, key: string): BoundOperation {
+  const { caller, subject } = context;
+  subject.operation = asFullName(`${resourceName.slice(resourceName.indexOf(".") + 1)}.${key}`);
   const bound = resolveResource(context, resourceName);
   const operation = operationOf(bound.resource, key);
-  context.subject.operation = operation.name;
-  enforceToolLimits(context, bound.binding, operation);
-  authorize(context.caller, bound.binding, bound.resource, operation);
+  checking(subject, "tool", () => enforceToolLimits(context, bound.binding, operation));
+  authorize(caller, bound.binding, bound.resource, operation, subject);
   return extend(bound, { operation });
 }

@@ -32,6 +32,19 @@ const VERBS = {
   action: "An action of",
 } as const;
 
+const PENDING_STEP = {
+  type: "object",
+  properties: {
+    plan_id: { type: "string" },
+    step: { type: "integer" },
+    operation: { type: "string" },
+    id: { type: "string" },
+    fields: { type: "array", items: { type: "string" } },
+  },
+  required: ["plan_id", "step", "operation", "fields"],
+  additionalProperties: false,
+};
+
 function queryShape({ list }: Resource, { kind }: Operation): Shape {
   const properties: JsonObject = {
     fields: { type: "array", items: { type: "string" }, description: "Only these fields." },
@@ -104,6 +117,8 @@ function resultOf(resource: Resource, { kind }: Operation): JsonObject {
     next_cursor: { type: ["string", "null"] },
     total: { type: "integer" },
     incomplete: { type: "string" },
+    pending: { type: "array", items: PENDING_STEP },
+    more_pending: { type: "boolean" },
   };
   return { type: "object", properties: page, required: ["records", "next_cursor"], additionalProperties: false };
 }

@@ -27,11 +27,8 @@ export function isWithinConnection(binding: Binding, resource: Resource, target:
   );
 }
 
-export function noSuchRecord(resource: Resource): Problem {
-  return new Problem(
-    "not_found",
-    `There is no such ${resource.key}. Check "id" and "parent"; data_query lists what there is.`,
-  );
+export function noSuchRecord(resource: Resource, check = '"id" and "parent"'): Problem {
+  return new Problem("not_found", `There is no such ${resource.key}. Check ${check}; data_query lists what there is.`);
 }
 
 export function targetOf(

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { loadApp } from "@/lib/bindings/contracts";
-import { boundDescriptionSchema, describeUnder } from "@/lib/calls/browse-catalog";
+import { boundDescriptionSchema, describeUnder } from "@/lib/calls/describe-resource";
 import { rank } from "@/lib/calls/rank";
 import type { App, Operation } from "@/lib/contract/catalog";
 import { supportedOperations } from "@/lib/contract/compile/build-app";

@@ -32,6 +32,8 @@ export interface PageRequest {
   readonly position: Position | null;
   /** Asked once for each record, in order. The page ends before the first that does not fit. */
   fits?(record: JsonObject): boolean;
+  /** The whole list is being read, so a page ends where the App's does and none is asked for twice. */
+  readonly isScan?: boolean;
 }
 
 export type Page = {

@@ -1,5 +1,12 @@
 import type { Json, JsonObject } from "@/lib/platform/json";
-import { type Contract, type DeclaredField, type DeclaredHttp, type DeclaredQuery, PROTOCOLS } from "./schema/contract";
+import {
+  type Contract,
+  type DeclaredField,
+  type DeclaredHttp,
+  type DeclaredQuery,
+  type NotOffered,
+  PROTOCOLS,
+} from "./schema/contract";
 import type { Effect } from "./schema/effects";
 import type { DeclaredMcp, PinnedTool } from "./schema/mcp";
 import type { Param } from "./template";
@@ -31,6 +38,8 @@ export interface App {
   /** The Resources that take part. An App's own tools are the actions of one more, keyed `tool`. */
   readonly resources: ReadonlyMap<string, Resource>;
   readonly leftOut: readonly { key: string; reason: string }[];
+  /** What agents are told that they cannot do: what the Contract lists as such, and `leftOut`. */
+  readonly notOffered: readonly NotOffered[];
   readonly navigationPermission: string | null;
   readonly guides: readonly Guide[];
   readonly translations: Readonly<Record<string, Readonly<Record<string, string>>>>;

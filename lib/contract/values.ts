@@ -74,6 +74,11 @@ export function textOf(value: Json | undefined): string | null {
   return value === undefined || typeof value === "object" ? null : String(value);
 }
 
+/** A text for each item of a list, or for a single value. Null for one that is empty or has parts. */
+export function textsIn(value: Json | undefined): (string | null)[] {
+  return (Array.isArray(value) ? value : [value]).map((item) => textOf(item) || null);
+}
+
 export function parseInteger(digits: string): number | bigint {
   return Number.isSafeInteger(Number(digits)) ? Number(digits) : BigInt(digits);
 }
@@ -92,4 +97,12 @@ export function canonicalText(value: Json): string {
 
 export function unique<Item>(items: Iterable<Item>): Item[] {
   return [...new Set(items)];
+}
+
+export function mapValues<Key extends string, From, To>(
+  object: Record<Key, From>,
+  change: (value: From, key: Key) => To,
+): Record<Key, To> {
+  const entries = Object.entries<From>(object).map(([key, value]) => [key, change(value, key as Key)]);
+  return Object.fromEntries(entries);
 }

@@ -16,6 +16,13 @@ export const input = jsonObjectSchema
   .optional()
   .describe("The values to send, as an object that fits the operation's input_schema from data_describe.");
 export const fields = z.array(z.string()).optional().describe("Only these fields, for a smaller result.");
+export const filter = jsonObjectSchema
+  .optional()
+  .describe('Filter names and their values, such as {"status": "draft"}.');
+export const search = z
+  .string()
+  .optional()
+  .describe("Text to search for, where data_describe says that search is supported.");
 export const limit = z
   .int()
   .min(1, "Must be 1 or more.")
@@ -32,4 +39,7 @@ export const dedupe_key = z
   .string()
   .optional()
   .describe("Your own name for this write. Sending it again gives the same Plan instead of a second one.");
+export const replaces = text(100)
+  .optional()
+  .describe("To correct one of your Plans that still awaits review: its id. All of it is cancelled for this one.");
 export const plan_id = text(100).describe("The id of one of your Plans.");

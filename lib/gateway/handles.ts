@@ -33,6 +33,6 @@ export async function readHandle(toolContext: ToolContext, id: string): Promise<
   const context = await inRun({ ...toolContext, runId: handle.runId });
   const [resourceKey, key = ""] = handle.operation.split(".");
   const { binding, resource } = resolveResource(context, `${handle.binding}.${resourceKey}`);
-  authorize(context.caller, binding, resource, operationOf(resource, key));
+  authorize(context.caller, binding, resource, operationOf(resource, key), context.subject);
   return { result: dropHidden(resource.dropped, parseJson(handle.result)) };
 }

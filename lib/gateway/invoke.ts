@@ -1,22 +1,24 @@
 import { z } from "zod";
 import type { Binding } from "@/lib/bindings/run";
+import { aggregateRecords } from "@/lib/calls/aggregate-records";
 import type { CallContext } from "@/lib/calls/context";
 import { previewAction } from "@/lib/calls/preview-action";
-import { queryRecords } from "@/lib/calls/query-records";
-import { readRecord } from "@/lib/calls/read-record";
 import { type BoundOperation, isStandard, operationOf, resolveOperation, resolveResource } from "@/lib/calls/resolve";
 import { type Signature, signatureOf } from "@/lib/calls/signature";
+import { asFullName } from "@/lib/calls/subject";
 import { fixedParams } from "@/lib/calls/target";
+import type { Operation } from "@/lib/contract/catalog";
 import { supportedOperations } from "@/lib/contract/compile/build-app";
 import { filterKeys } from "@/lib/contract/values";
-import { reasonSchema } from "@/lib/plans/item";
+import { idsSchema, reasonSchema, whereSchema } from "@/lib/plans/item";
+import { pendingSchema } from "@/lib/plans/views/pending";
 import { planViewSchema } from "@/lib/plans/views/schemas";
 import { adviseChoices, quote } from "@/lib/platform/choices";
 import { invalidInput, Problem, pointer } from "@/lib/platform/errors";
 import { isObject, type Json, type JsonObject, own } from "@/lib/platform/json";
 import { jsonObjectSchema, jsonSchema, text } from "@/lib/platform/schemas";
 import { keepResult } from "./handles";
-import { dataDetail, dataPreview, dataQuery } from "./read-tools";
+import { dataAggregate, dataDetail, dataPreview, dataQuery, detailWithPending, queryWithPending } from "./read-tools";
 import { inRun, type ToolContext } from "./tool";
 import { dataAction, dataMutate, proposeAndReport, single } from "./write-tools";
 
@@ -29,6 +31,10 @@ export const invocationSchema = z.strictObject({
   tool: text(100).nullish().describe("The Tool of the manifest that makes this call."),
   dedupe_key: z.string().nullish(),
   reason: reasonSchema.nullish().describe("Why, for the person who reviews a write."),
+  replaces: text(100).nullish().describe("The id of the caller's own awaiting Plan, which this write corrects."),
+  ids: idsSchema.nullish(),
+  where: whereSchema.nullish(),
+  aggregate: z.boolean().nullish().describe("With a list: count and sum, by the arguments of data_aggregate."),
   timeout_ms: z
     .int()
     .min(0)
@@ -41,6 +47,7 @@ export const outcomeSchema = z.object({
   result: jsonSchema.optional(),
   plan: planViewSchema.optional(),
   handle: z.string().optional(),
+  ...pendingSchema.shape,
 });
 type Outcome = z.input<typeof outcomeSchema>;
 
@@ -56,6 +63,7 @@ function bindingFor({ run, tool }: CallContext, crn: string): Binding {
 /** Here an operation has its full name and need not be an action, so the choices differ from those of `data_action`. */
 function operationFor(context: CallContext, binding: Binding, name: string): BoundOperation {
   const [resourceKey, key = ""] = name.split(".");
+  context.subject.operation = asFullName(name);
   const bound = resolveResource(context, `${binding.name}.${resourceKey}`);
   if (isStandard(key) || bound.resource.actions.has(key)) return resolveOperation(context, bound.name, key);
   const choices = supportedOperations(bound.resource).map((each) => each.name);
@@ -91,23 +99,47 @@ function unflatten(bound: BoundOperation, flat: JsonObject): JsonObject {
   return { ...address, input, [operation.kind === "action" ? "action" : "operation"]: operation.key };
 }
 
-async function read(context: CallContext, { operation }: BoundOperation, args: JsonObject): Promise<Json> {
-  if (operation.kind === "list") return queryRecords(context, dataQuery.parse(context, args));
-  if (operation.kind === "detail") return readRecord(context, dataDetail.parse(context, args));
-  return previewAction(context, dataPreview.parse(context, args));
+type Invocation = z.output<typeof invocationSchema>;
+
+/** A detail's result is the bare record, so `pending` goes beside it. */
+async function read(
+  context: CallContext,
+  { operation }: BoundOperation,
+  { aggregate }: Invocation,
+  args: JsonObject,
+): Promise<Outcome & { result: Json }> {
+  if (aggregate) return { result: await aggregateRecords(context, dataAggregate.parse(context, args)) };
+  if (operation.kind === "list") return { result: await queryWithPending(context, dataQuery.parse(context, args)) };
+  if (operation.kind !== "detail") return { result: await previewAction(context, dataPreview.parse(context, args)) };
+  const { record, ...pending } = await detailWithPending(context, dataDetail.parse(context, args));
+  return { result: record, ...pending };
 }
 
-export async function invoke(toolContext: ToolContext, call: z.output<typeof invocationSchema>): Promise<Outcome> {
+function requireFitting({ name, kind, effect }: Operation, call: Invocation): void {
+  const ofWrites = effect === "read-only" ? (["ids", "where", "replaces"] as const) : [];
+  const unfit = [...ofWrites, ...(kind === "list" ? [] : (["aggregate"] as const))].filter((key) => call[key]);
+  if (unfit.length === 0) return;
+  throw invalidInput(unfit.map((key) => ({ path: `/${key}`, message: `${name} does not take this. Leave it out.` })));
+}
+
+export async function invoke(toolContext: ToolContext, call: Invocation): Promise<Outcome> {
   const context = await inRun(toolContext, call.tool);
   const bound = operationFor(context, bindingFor(context, call.resource), call.operation);
+  requireFitting(bound.operation, call);
   const args = unflatten(bound, call.arguments ?? {});
 
   if (bound.operation.effect === "read-only") {
-    const result = await read(context, bound, args);
-    return { result, handle: call.durable ? await keepResult(context, bound, result) : undefined };
+    const outcome = await read(context, bound, call, args);
+    return { ...outcome, handle: call.durable ? await keepResult(context, bound, outcome.result) : undefined };
   }
-  const item = (bound.operation.kind === "action" ? dataAction : dataMutate).parse(context, args);
-  const proposal = single({ ...item, reason: call.reason ?? undefined, dedupe_key: call.dedupe_key ?? undefined });
+  const proposal = single({
+    ...(bound.operation.kind === "action" ? dataAction : dataMutate).parse(context, args),
+    ids: call.ids ?? undefined,
+    where: call.where ?? undefined,
+    reason: call.reason ?? undefined,
+    dedupe_key: call.dedupe_key ?? undefined,
+    replaces: call.replaces ?? undefined,
+  });
   const plan = await proposeAndReport(context, proposal, call.timeout_ms ?? 0);
   // A Plan is durable as it is, so its id is its handle.
   return { plan, handle: call.durable ? plan.id : undefined };

@@ -37,6 +37,11 @@ const messageSchema = z.strictObject({
 
 const ENVELOPE: readonly string[] = [PROTOCOL_VERSION_META_KEY, CLIENT_CAPABILITIES_META_KEY, CLIENT_INFO_META_KEY];
 
+/** The protocol wants a client to name streams too, and several real ones do not. */
+export function takesJson(accept = "*/*"): boolean {
+  return /(^|,)\s*(application\/json|application\/\*|\*\/\*)\s*(;|,|$)/i.test(accept);
+}
+
 export type PlainCall = { id: string | number; params: ToolCall; isStateless: boolean };
 
 /**
@@ -44,9 +49,9 @@ export type PlainCall = { id: string | number; params: ToolCall; isStateless: bo
  * server and web streams for each, at several times the cost of the call. Null for all else: the SDK judges that.
  */
 export function plainCallIn({ headers }: HttpRequest, message: Json): PlainCall | null {
-  const { accept = "", "content-type": type = "", "mcp-protocol-version": version } = headers;
+  const { accept, "content-type": type = "", "mcp-protocol-version": version } = headers;
   if (!/^application\/json(; ?charset=utf-8)?$/i.test(type)) return null;
-  if (!accept.includes("application/json") || !accept.includes("text/event-stream")) return null;
+  if (!takesJson(accept)) return null;
   const { data } = messageSchema.safeParse(message);
   if (!data) return null;
 

@@ -1,6 +1,7 @@
 import type { AgentContext } from "@/lib/calls/context";
+import { byteSize, roomFor } from "@/lib/calls/page-size";
 import { asProblem } from "@/lib/platform/database/failures";
-import { Problem } from "@/lib/platform/errors";
+import type { ProblemBody } from "@/lib/platform/errors";
 import { type Json, stringifyForClient } from "@/lib/platform/json";
 import { VERSION } from "@/lib/platform/package-root";
 import { callTool } from "./call-tool";
@@ -16,6 +17,13 @@ export type ToolCall = { name: string; arguments?: object | undefined; _meta?: R
 /** `text` is JSON. A refusal is an answer too, so that the model reads it. */
 export type ToolAnswer = { text: string; isError: boolean };
 
+function within(bytes: number, body: ProblemBody): ProblemBody {
+  const { issues = [], ...head } = body;
+  const shown = issues.slice(0, MOST_ISSUES).filter(roomFor(bytes - byteSize(head)));
+  if (shown.length === issues.length) return body;
+  return { ...head, detail: `${head.detail} Only the first ${shown.length} are shown.`, issues: shown };
+}
+
 export async function answerToolCall({ context, runId }: Session, call: ToolCall): Promise<ToolAnswer> {
   const resultBytes = context.config.limits.mcp_result_bytes;
   const traceparent = typeof call._meta?.traceparent === "string" ? call._meta.traceparent : undefined;
@@ -25,22 +33,10 @@ export async function answerToolCall({ context, runId }: Session, call: ToolCall
       resultBytes,
       traceparent,
     });
-    const text = stringifyForClient(result);
-    // A Plan has been stored by now, so its agent must learn of it whatever its size.
-    if ("plan" in result || Buffer.byteLength(text) <= resultBytes) return { text, isError: false };
-    const cure = 'Ask for less: name the "fields" that you need, or send fewer items.';
-    throw new Problem("too_large", `The result is over the limit of ${resultBytes} bytes. ${cure}`);
+    return { text: stringifyForClient(result), isError: false };
   } catch (error) {
     const { body, cause } = asProblem(error);
     if (cause) context.log.error({ request_id: context.actor.requestId, err: cause }, body.detail);
-    const isCut = body.issues !== undefined && body.issues.length > MOST_ISSUES;
-    const shown = isCut
-      ? {
-          ...body,
-          detail: `${body.detail} Only the first ${MOST_ISSUES} are shown.`,
-          issues: body.issues?.slice(0, MOST_ISSUES),
-        }
-      : body;
-    return { text: JSON.stringify({ error: shown }), isError: true };
+    return { text: JSON.stringify({ error: within(resultBytes, body) }), isError: true };
   }
 }

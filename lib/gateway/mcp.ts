@@ -1,12 +1,12 @@
 import { createMcpHandler, Server } from "@modelcontextprotocol/server";
 import type { HttpReply, HttpRequest } from "@/lib/http/message";
-import type { Json } from "@/lib/platform/json";
+import { isObject, type Json } from "@/lib/platform/json";
 import { TOOLS } from "./call-tool";
-import { plainCallIn, plainReply } from "./mcp-plain-call";
+import { plainCallIn, plainReply, takesJson } from "./mcp-plain-call";
 import { answerToolCall, SERVER_INFO, type Session } from "./mcp-tools";
 
 const INSTRUCTIONS =
-  "These tools reach the company's business Apps. Find a Resource with data_catalog, learn it with data_describe, and read it with data_query and data_detail. A write only makes a Plan, which a person must approve: give the user its review_url, and never say that something was changed until plan_status shows it.";
+  "These tools reach the company's business Apps. Find a Resource with data_catalog, learn it with data_describe, read it with data_query and data_detail, and count it with data_aggregate. A write only makes a Plan, which a person must approve: give the user its review_url, and never say that something was changed until plan_status shows it.";
 
 /** The SDK refuses a larger one. */
 const MOST_IN_BATCH = 100;
@@ -33,8 +33,23 @@ function serverFor(session: Session): Server {
 
 const handler = createMcpHandler(({ authInfo }) => serverFor(authInfo?.extra as Session));
 
+const STREAM = "text/event-stream";
+/** Their answers never end, so they cannot be given as JSON. */
+const ENDLESS: readonly unknown[] = ["subscriptions/listen", "events/stream"];
+
+/** The answers in a stream that has ended, as one JSON body. */
+async function asJson(response: Response, isBatch: boolean): Promise<HttpReply> {
+  const answers = [...(await response.text()).matchAll(/^data: ([^\n]+)/gm)].map(([, data]) => data);
+  const body = isBatch ? `[${answers.join()}]` : (answers.at(-1) ?? "");
+  return { status: response.status, headers: { "content-type": "application/json" }, body };
+}
+
 export async function serveThroughSdk(session: Session, request: HttpRequest, message: Json): Promise<HttpReply> {
-  const headers = Object.entries(request.headers).map(([name, value]): [string, string] => [name, String(value)]);
+  const { accept } = request.headers;
+  const isJsonOnly = !accept?.includes(STREAM);
+  const isServed = takesJson(accept) && !(isObject(message) && ENDLESS.includes(message.method));
+  const given = { ...request.headers, ...(isServed && { accept: `application/json, ${STREAM}` }) };
+  const headers = Object.entries(given).map(([name, value]): [string, string] => [name, String(value)]);
   const response = await handler.fetch(
     new Request(`${session.context.config.publicUrl}/api/mcp`, { method: "POST", headers }),
     {
@@ -42,6 +57,8 @@ export async function serveThroughSdk(session: Session, request: HttpRequest, me
       authInfo: { token: "", clientId: session.context.tokenId, scopes: [], extra: session },
     },
   );
+  if (isServed && isJsonOnly && response.headers.get("content-type")?.startsWith(STREAM))
+    return asJson(response, Array.isArray(message));
   return {
     status: response.status,
     headers: Object.fromEntries(response.headers),

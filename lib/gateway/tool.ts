@@ -1,7 +1,8 @@
 import { z } from "zod";
-import { enterRun } from "@/lib/bindings/admit";
-import type { AgentContext, CallContext, Subject } from "@/lib/calls/context";
-import { type Issue, invalidInput } from "@/lib/platform/errors";
+import { agentStop, enterRun } from "@/lib/bindings/admit";
+import type { AgentContext, CallContext } from "@/lib/calls/context";
+import type { Subject } from "@/lib/calls/subject";
+import { type Issue, invalidInput, Problem } from "@/lib/platform/errors";
 import { extend } from "@/lib/platform/extend";
 import { type Json, own } from "@/lib/platform/json";
 import { checkInput } from "@/lib/platform/parse-input";
@@ -21,6 +22,8 @@ interface Declaration<In extends z.ZodObject, Out extends z.ZodType<object, obje
   /** All that a model will know of it. */
   readonly description: string;
   readonly readOnly: boolean;
+  /** How to get a smaller result, in terms of this tool's own arguments. */
+  readonly smaller?: string;
   readonly input: In;
   readonly output: Out;
   run(context: ToolContext, args: z.output<In>): Promise<z.input<Out>>;
@@ -67,7 +70,12 @@ export function defineTool<In extends z.ZodObject, Out extends z.ZodType<object,
 }
 
 export async function inRun(context: ToolContext, tool: string | null = null): Promise<CallContext> {
-  const run = await enterRun(context, context.runId);
-  context.subject.runId = run.id;
+  const { caller, subject } = context;
+  subject.through = tool ?? undefined;
+  const run = await enterRun(context, context.runId).catch((error: unknown) => {
+    if (error instanceof Problem) subject.check = agentStop(caller) ? "caller" : context.runId ? "run" : "binding";
+    throw error;
+  });
+  subject.runId = run.id;
   return extend(context, { run, tool });
 }

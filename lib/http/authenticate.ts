@@ -46,7 +46,7 @@ export async function authenticatePerson(services: Services, request: HttpReques
   );
 }
 
-function isForMcp({ path }: HttpRequest): boolean {
+export function isForMcp({ path }: HttpRequest): boolean {
   return path === MCP_PATH || path === `${MCP_PATH}/`;
 }
 

@@ -1,7 +1,7 @@
 import { asProblem } from "@/lib/platform/database/failures";
 import { Problem } from "@/lib/platform/errors";
 import type { Services } from "@/lib/services";
-import { challengeFor } from "./authenticate";
+import { authenticateAgent, challengeFor, isForMcp } from "./authenticate";
 import { type HttpReply, type HttpRequest, problemReply } from "./message";
 import type { Route } from "./route";
 
@@ -65,6 +65,8 @@ export function router(services: Services, routes: readonly Route[]): Handler {
       async (span) => {
         let reply: HttpReply;
         try {
+          // Some MCP clients look for the challenge with a GET.
+          if (!found && isForMcp(request)) await authenticateAgent(services, request);
           reply = found
             ? await found.route.serve(services, request, paramsOf(found, path))
             : refuseUnrouted(table, path);

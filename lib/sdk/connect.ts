@@ -1,11 +1,11 @@
 import { type Api, apiAt } from "./api.js";
 import type { Context } from "./context.js";
 import { CountersignError } from "./error.js";
-import { handleOf, type Outcome, settle } from "./handle.js";
+import { awaitEnd, handleOf, type Outcome, settle } from "./handle.js";
 import { enforceLimits } from "./limits.js";
 import { checkArguments } from "./schema.js";
 import type { ToolLimits } from "./tool.js";
-import type { BindingTypes, InvokeOptions, Signature, WaitOptions } from "./types.js";
+import type { Aggregate, BindingTypes, InvokeOptions, Plan, Signature, WaitOptions, Where } from "./types.js";
 
 export interface ConnectOptions {
   /** The gateway's address. */
@@ -40,7 +40,7 @@ function contextOf(run: Run, tools: readonly ToolLimits[], defaults: WaitOptions
     operation: string,
     args: object,
     options: InvokeOptions,
-    durable: boolean,
+    mode: { durable?: boolean; aggregate?: boolean; ids?: readonly string[]; where?: Where } = {},
   ): Promise<Outcome> {
     const bindings = Object.keys(resources).filter((name) => resources[name] === resource);
     const [binding] = bindings;
@@ -50,9 +50,11 @@ function contextOf(run: Run, tools: readonly ToolLimits[], defaults: WaitOptions
         `Give one of ctx.resources as the resource. This Run has: ${Object.keys(resources).join(", ")}.`,
       );
     }
-    for (const tool of tools) enforceLimits(tool, bindings, await describe(run, binding, operation));
-    const { dedupeKey: dedupe_key, reason, signal } = options;
-    const call = { resource, operation, arguments: args, tool: tools[0]?.name, dedupe_key, reason, durable };
+    const needed = mode.where ? [operation, `${operation.split(".")[0]}.list`] : [operation];
+    for (const tool of tools)
+      for (const each of needed) enforceLimits(tool, bindings, await describe(run, binding, each));
+    const { dedupeKey: dedupe_key, reason, replaces, signal } = options;
+    const call = { resource, operation, arguments: args, tool: tools[0]?.name, dedupe_key, reason, replaces, ...mode };
     return api(`/runs/${id}/invoke`, call, signal);
   }
 
@@ -65,11 +67,28 @@ function contextOf(run: Run, tools: readonly ToolLimits[], defaults: WaitOptions
         timeoutMs: given.timeoutMs ?? defaults.timeoutMs,
         signal: given.signal ?? defaults.signal,
       };
-      return (await settle(api, await send(resource, operation, args, options, false), options)) as Result;
+      return (await settle(api, await send(resource, operation, args, options), options)) as Result;
     },
     async invokeAsync<Result>(resource: string, operation: string, args: object = {}, given: InvokeOptions = {}) {
-      const { handle = "" } = await send(resource, operation, args, { ...defaults, ...given }, true);
+      const { handle = "" } = await send(resource, operation, args, { ...defaults, ...given }, { durable: true });
       return handleOf<Result>(api, handle);
+    },
+    async aggregate(resource, list, args = {}, given = {}) {
+      return (await send(resource, list, args, { ...defaults, ...given }, { aggregate: true })).result as Aggregate;
+    },
+    async detail<Result>(resource: string, detail: string, args: object, given: WaitOptions = {}) {
+      if (!detail.endsWith(".detail"))
+        throw new CountersignError("invalid_input", 'Name a detail, such as "note.detail".');
+      const { result, pending } = await send(resource, detail, args, { ...defaults, ...given });
+      return { record: result as Result, ...(pending && { pending }) };
+    },
+    async proposeMany(resource, operation, records, args = {}, given = {}) {
+      return (await send(resource, operation, args, { ...defaults, ...given }, records)).plan as Plan;
+    },
+    async waitFor(planId, given = {}) {
+      const options = { ...defaults, ...given };
+      const { plan } = await api<{ plan: Plan }>("/tools/plan_status", { plan_id: planId }, options.signal);
+      return awaitEnd(api, plan, options);
     },
     handle: (handle) => handleOf(api, handle),
     async runTool(tool, args, options) {

@@ -1,12 +1,17 @@
 import type { Schema } from "./schema.js";
 import type {
+  Aggregate,
+  AggregateArguments,
   BindingTypes,
   Crn,
   Effect,
   Handle,
   InvokeOptions,
   OperationTypes,
+  PendingStep,
   PlainCrn,
+  Plan,
+  Records,
   Resources,
   Signature,
   WaitOptions,
@@ -66,6 +71,29 @@ export interface Context<Bindings extends BindingTypes = BindingTypes> {
     args?: object,
     options?: InvokeOptions,
   ): Promise<Handle<Result>>;
+
+  /** Counts and sums what a list, such as `note.list`, gives over all its pages. */
+  aggregate(resource: string, list: string, args?: AggregateArguments, options?: WaitOptions): Promise<Aggregate>;
+
+  /** Invokes a detail, and gives with the record your own writes to it that still wait. */
+  detail<Result = unknown>(
+    resource: string,
+    detail: string,
+    args: object,
+    options?: WaitOptions,
+  ): Promise<{ record: Result; pending?: PendingStep[] }>;
+
+  /** Proposes the same write to many records as one Plan, and does not wait. */
+  proposeMany(
+    resource: string,
+    operation: string,
+    records: Records,
+    args?: object,
+    options?: Omit<InvokeOptions, "timeoutMs">,
+  ): Promise<Plan>;
+
+  /** Gives one of your Plans once it has ended, however it did. */
+  waitFor(planId: string, options?: WaitOptions): Promise<Plan>;
 
   handle<Result = unknown>(id: string): Handle<Result>;
 

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Api } from "./api.js";
 import { CountersignError } from "./error.js";
-import type { Handle, Plan, WaitOptions } from "./types.js";
+import type { Handle, PendingStep, Plan, WaitOptions } from "./types.js";
 
-export type Outcome = { result?: unknown; plan?: Plan; handle?: string };
+export type Outcome = { result?: unknown; plan?: Plan; handle?: string; pending?: PendingStep[] };
 
 const LONGEST_POLL_MS = 25_000;
 /** How long an answer may come after the wait that it was asked for. */
@@ -16,6 +16,8 @@ function isOpen({ status }: Plan): boolean {
 }
 
 function resultOf(plan: Plan, handle: Handle): unknown {
+  // No one Step speaks for a Plan of many.
+  if (Object.values(plan.counts).reduce((sum, count) => sum + count, 0) > 1) return plan;
   const [step] = plan.steps;
   if (step?.status === "succeeded") return step.result;
   const details = { plan, handle };
@@ -25,7 +27,7 @@ function resultOf(plan: Plan, handle: Handle): unknown {
   if (plan.approval === "approved" && step?.status === "skipped")
     throw new CountersignError("unavailable", detail, details);
   const comment = plan.decisions.findLast(({ verdict }) => verdict === "reject")?.comment ?? step?.comment;
-  const ending = plan.approval === "approved" ? "excluded" : plan.approval;
+  const ending = plan.replaced_by ? "replaced" : plan.approval === "approved" ? "excluded" : plan.approval;
   const said = comment ? ` The reviewer said: ${comment}` : "";
   throw new CountersignError(
     "rejected",
@@ -40,10 +42,8 @@ async function poll(api: Api, { id }: Plan, leftMs: number, signal?: AbortSignal
   return (await api<{ plan: Plan }>("/tools/plan_status", { plan_id: id, wait_ms }, AbortSignal.any(limits))).plan;
 }
 
-/** Gives a read's result at once, and a write's when its Plan has ended. */
-export async function settle(api: Api, outcome: Outcome, { timeoutMs, signal }: WaitOptions): Promise<unknown> {
-  let { plan } = outcome;
-  if (!plan) return outcome.result;
+export async function awaitEnd(api: Api, known: Plan, { timeoutMs, signal }: WaitOptions): Promise<Plan> {
+  let plan = known;
   const handle = handleOf(api, plan.id);
   const deadline = Date.now() + (timeoutMs ?? Number.POSITIVE_INFINITY);
   let heardAt = Date.now();
@@ -71,7 +71,12 @@ export async function settle(api: Api, outcome: Outcome, { timeoutMs, signal }: 
       await sleep(Math.max(0, Math.min(1_000, deadline - Date.now())), null, { signal });
     }
   }
-  return resultOf(plan, handle);
+  return plan;
+}
+
+/** Gives a read's result at once, and a write's when its Plan has ended. */
+export async function settle(api: Api, { plan, result }: Outcome, options: WaitOptions): Promise<unknown> {
+  return plan ? resultOf(await awaitEnd(api, plan, options), handleOf(api, plan.id)) : result;
 }
 
 export function handleOf<Result>(api: Api, id: string): Handle<Result> {

@@ -30,6 +30,39 @@ export interface InvokeOptions extends WaitOptions {
   dedupeKey?: string;
   /** Why, for the person who reviews a write. */
   reason?: string;
+  /** The id of your own Plan that still awaits review. It is cancelled for this write. */
+  replaces?: string;
+}
+
+/** The records that a list gives for a filter or a search. */
+export interface Where {
+  filter?: Record<string, unknown>;
+  search?: string;
+}
+
+export type Records = { ids: readonly string[] } | { where: Where };
+
+export interface AggregateArguments extends Where {
+  parent?: Record<string, string>;
+  group_by?: string;
+  sum?: readonly string[];
+}
+
+export interface Aggregate {
+  /** A sum is a string where no number is exact. */
+  groups: { value: unknown; label?: string; count: number; sums: Record<string, number | string> }[];
+  scanned: number;
+  complete: boolean;
+  note?: string;
+}
+
+/** One of your own Steps that is proposed and not yet written. */
+export interface PendingStep {
+  plan_id: string;
+  step: number;
+  operation: string;
+  id?: string;
+  fields: string[];
 }
 
 export type Status = "pending" | "running" | "completed" | "failed" | "partial";
@@ -53,9 +86,13 @@ export interface Plan {
   approval: "awaiting" | "approved" | "rejected" | "expired" | "cancelled";
   review_url: string;
   expires_at: string;
+  /** The Plan for which its agent cancelled it. */
+  replaced_by?: string;
+  counts: Partial<Record<Step["status"], number>>;
   /** What the agent should do now. */
   next: string;
   decisions: { verdict: "approve" | "reject"; comment: string | null }[];
+  /** Of more than 25, only those that need attention. */
   steps: Step[];
 }
 

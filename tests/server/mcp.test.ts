@@ -91,7 +91,7 @@ test("the tool list is under 24 KB, and the same with one App or forty", async (
   }
 
   expect(lists[1]).toEqual(lists[0]);
-  expect(lists[0]).toHaveLength(13);
+  expect(lists[0]).toHaveLength(14);
   expect(Buffer.byteLength(JSON.stringify(lists[0]))).toBeLessThan(24_000);
 });
 
@@ -113,4 +113,28 @@ test("a page of another origin cannot use MCP, even with a token", async ({ note
   expect((await from(notes.agent.url)).status).toBe(200);
   expect((await from("https://elsewhere.example")).body).toMatchObject({ status: 403, code: "forbidden" });
   expect((await new Client(notes.agent.url).send("POST", "/api/mcp", ping, headers)).status).toBe(401);
+});
+
+test.for(["application/json", "*/*", "text/html, application/*;q=0.8"])(
+  "a client that accepts only %s gets JSON",
+  async (accept, { notes }) => {
+    const send = (message) => notes.agent.send("POST", "/api/mcp", message, { accept });
+    const ask = (id, method, params?) => ({ jsonrpc: "2.0", id, method, params });
+    const hello = { protocolVersion: "2025-03-26", capabilities: {}, clientInfo: { name: "plain", version: "1" } };
+    const detail = ask(3, "tools/call", { name: "data_detail", arguments: { resource, id: "1" } });
+
+    const greeted = await send(ask(1, "initialize", hello));
+    expect(greeted.headers.get("content-type")).toBe("application/json");
+    expect(greeted.body.result.serverInfo.name).toBe("countersign");
+    expect((await send({ jsonrpc: "2.0", method: "notifications/initialized" })).status).toBe(202);
+    expect((await send(ask(2, "tools/list"))).body.result.tools.length).toBeGreaterThan(10);
+    expect((await send(detail)).body.result.structuredContent.record.id).toBe(1);
+    expect((await send([ask(4, "ping"), detail])).body.map(({ id }) => id).sort()).toEqual([3, 4]);
+  },
+);
+
+test("a GET gets the challenge without a token, and 405 with one", async ({ notes }) => {
+  const { status, headers } = await new Client(notes.agent.url).send("GET", "/api/mcp");
+  expect([status, headers.get("www-authenticate")]).toEqual([401, expect.stringContaining("resource_metadata=")]);
+  expect((await notes.agent.send("GET", "/api/mcp")).status).toBe(405);
 });

@@ -207,9 +207,12 @@ test("a member limited to customers can consent only for those", async ({ tenant
 });
 
 test("a client may be known by the address of its metadata document", async ({ gateway, tenant, app }) => {
-  const site = await listen((_, response) =>
-    response.end(JSON.stringify({ client_id, client_name: "Published", redirect_uris: [CALLBACK] })),
-  );
+  let fetches = 0;
+  const site = await listen((request, response) => {
+    fetches++;
+    if (request.url === "/blocked.json") response.statusCode = 403;
+    response.end(JSON.stringify({ client_id, client_name: "Published", redirect_uris: [CALLBACK] }));
+  });
   onTestFinished(site.close);
   const { host } = new URL(site.url);
   const client_id = `http://${host}/client.json`;
@@ -218,7 +221,11 @@ test("a client may be known by the address of its metadata document", async ({ g
   expect(consent.client).toEqual({ name: "Published", host });
   const { body: tokens } = await app.exchange(await app.consent({ client_id }), { client_id });
   expect(await statusWith(gateway.url, tokens)).toBe(200);
+  expect(fetches).toBe(1);
 
+  await expect(app.consent({ client_id: `http://${host}/blocked.json` })).rejects.toThrow(
+    /answered 403.*COUNTERSIGN_CLIENT_DOCUMENTS=false/,
+  );
   await expect(app.consent({ client_id: `http://${host}/other.json` })).rejects.toThrow(/not valid at .*client_id/);
   await expect(app.consent({ client_id: `${gateway.url}/api/health` })).rejects.toThrow(/could not be fetched/);
 });

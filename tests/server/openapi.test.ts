@@ -13,7 +13,7 @@ test("openapi.json is valid, and has each route and tool once", async ({ gateway
   expect(await validate(structuredClone(document))).toMatchObject({ valid: true });
   const missing = ROUTES.filter(({ path, method }) => !document.paths[path]?.[method.toLowerCase()]);
   expect(missing.map(({ path }) => path)).toEqual(["/api/v1/tools/{name}"]);
-  expect(Object.keys(document.paths).filter((path) => path.startsWith("/api/v1/tools/"))).toHaveLength(13);
+  expect(Object.keys(document.paths).filter((path) => path.startsWith("/api/v1/tools/"))).toHaveLength(14);
   const ids = Object.values(document.paths).flatMap((methods) => Object.values(methods).map((one) => one.operationId));
   expect(ids.filter((id, index) => ids.indexOf(id) !== index)).toEqual([]);
 });

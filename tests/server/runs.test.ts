@@ -270,6 +270,8 @@ test('"Why?" names the check that refuses a real call', async ({ tenant, notes, 
     const { detail } = await notes.proposeUpdate(1, { title: "a" }).catch((refusal) => refusal);
     const { allowed, checks } = await why();
     expect([allowed, checks.filter(({ ok }) => ok === false)]).toEqual([false, [{ name, ok: false, detail }]]);
+    const [event] = (await tenant.owner.get("/audit?type=call")).events;
+    expect(event.data).toMatchObject({ resource: "notes.note", check: name });
     await tenant.apply(notes.configuration);
   }
 });

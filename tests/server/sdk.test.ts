@@ -254,3 +254,27 @@ test("an operation's Tool takes its schema and effect from the catalog that the 
   });
   expect((await handle.plan()).steps).toMatchObject([{ parent: { note: "1" }, input: { input: "A field" } }]);
 });
+
+test("a count, a change to many records, its correction and the waiting writes are one call each", async ({
+  tenant,
+  ctx,
+}) => {
+  const crn = ctx.resources.notes;
+  const where = { filter: { status: "draft" } };
+  const [{ count }] = (await ctx.aggregate(crn, "note.list", where)).groups;
+  const old = await ctx.proposeMany(crn, "note.update", { where }, { tags: ["old"] });
+  expect(old.counts).toEqual({ pending: count });
+  const plan = await ctx.proposeMany(crn, "note.update", { ids: ["1", "2"] }, { tags: ["old"] }, { replaces: old.id });
+  expect(await ctx.detail(crn, "note.detail", { id: "1" })).toMatchObject({
+    record: { id: 1 },
+    pending: [{ plan_id: plan.id }],
+  });
+  expect((await ctx.invoke(crn, "note.list", {})).pending).toHaveLength(2);
+  await tenant.approve(plan);
+  expect(await ctx.waitFor(plan.id)).toMatchObject({ status: "completed", counts: { succeeded: 2 } });
+
+  const needs = [{ binding: "notes", kind: "service", ops: ["note.update"] }];
+  const run = (_, inner) => inner.proposeMany(crn, "note.update", { where }, { tags: [] });
+  const blind = toolThat(run, { maxEffect: "non-idempotent", needs });
+  expect((await failureOf(ctx.runTool(blind, {}))).message).toContain("does not list note.list");
+});

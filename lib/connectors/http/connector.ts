@@ -56,12 +56,10 @@ export class HttpConnector implements Connector {
     return {
       identity:
         operation.method === "GET" ? listQuery(resource, args).toSorted() : canonicalText(listParams(resource, args)),
-      readPage: ({ target, limit, position, fits }) =>
+      readPage: ({ target, ...request }) =>
         readPage(resource, target, {
+          ...request,
           args,
-          limit,
-          fits,
-          position,
           baseUrl: this.#endpoint.baseUrl,
           fetch: (request) => this.#fetch({ resource, operation, target }, request),
         }),

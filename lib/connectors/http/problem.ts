@@ -29,16 +29,17 @@ export function problemOf({ resource, operation }: Pick<Call, "resource" | "oper
   const words = errorMessage(resource, operation, answer).replace(/\.$/, "");
   if (isSuccess(answer))
     return new Problem("app_rejected", `The App said that the call failed${words && `: ${words}`}.`);
-  return problemOfStatus(answer, words, operation.http.throttle_statuses);
+  return problemOfStatus(answer, words, operation);
 }
 
-export function problemOfStatus(answer: AppAnswer, words: string, throttleStatuses?: readonly number[]): Problem {
+export function problemOfStatus(answer: AppAnswer, words: string, operation?: Call["operation"]): Problem {
   const { status } = answer;
   const said = `The App answered ${status}${words && `: ${words}`}.`;
   const seconds = secondsToWait(answer);
-  if (isThrottled(answer, throttleStatuses))
+  if (isThrottled(answer, operation?.http.throttle_statuses))
     return new Throttled("app_rejected", `${said} Wait, then try again.`, { retryAfterSeconds: seconds ?? 1 });
-  if (status === 404) return new Problem("not_found", `${said} Check "id" and "parent".`);
+  if (status === 404)
+    return new Problem("not_found", `${said} Check ${operation?.kind === "list" ? "" : '"id" and '}"parent".`);
   if (status === 401)
     return new CredentialRefused("app_rejected", `${said} An owner must check the Connection's secret.`);
   if (status === 403) return new Problem("app_rejected", `${said} The App does not let this user do that.`);

@@ -84,12 +84,13 @@ export async function readFrom(
   let isTotalOurs = lackedParams(resource, list).length === 0;
   /** `given` is how many records the App has given, from the first page on. */
   const finish = async (next: Position | null, given = at.passed): Promise<Page> => {
-    if (isTotalOurs) total ??= await source.count?.();
+    const isMidScan = options.isScan && options.position !== null && next !== null;
+    if (isTotalOurs && !isMidScan) total ??= await source.count?.();
     if (!isTotalOurs || total === undefined) return { records, next };
     return { records, next, total, ...(next === null && given < total && { missing: total - given }) };
   };
 
-  for (let requests = 0; requests < MOST_REQUESTS; requests++) {
+  for (let requests = 0; requests < (options.isScan ? 1 : MOST_REQUESTS); requests++) {
     const fetched = await source.fetch(at);
     if (!fetched) return finish(null);
     const page = { ...fetched, records: withoutEcho(paging, at.token, fetched.records) };

@@ -79,6 +79,14 @@ export function buildApp(contract: Contract, restrictions: Restrictions): App {
     context: contract.context ?? [],
     resources,
     leftOut: [...leftOut].map(([key, reason]) => ({ key, reason })),
+    notOffered: [
+      ...(contract.not_offered ?? []),
+      ...[...leftOut].map(([key, reason]) => ({
+        name: key,
+        description: declared.get(key)?.descriptor?.title,
+        reason: `The Contract leaves this Resource out. ${reason}`,
+      })),
+    ],
     navigationPermission: contract.navigation?.permission ?? null,
     guides: (contract.guides ?? []).map((guide) => ({ ...guide, summary: guide.summary ?? "" })),
     translations: contract.translations ?? {},

@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { App, Field, Operation, Resource, StandardOperation } from "@/lib/contract/catalog";
 import { DEFAULT_LOCALE } from "@/lib/contract/compile/build-fields";
 import { EFFECTS } from "@/lib/contract/schema/effects";
+import { segmentsOf } from "@/lib/contract/values";
 import { own } from "@/lib/platform/json";
 import { idFormat } from "./target";
 
@@ -17,6 +18,7 @@ const fieldSchema = z.object({
   enum: z.array(z.unknown()).optional(),
   nullable: z.boolean().optional(),
   references: z.string().optional(),
+  note: z.string().optional().describe("Given where it is not written in the form in which it is read."),
   volatile: z.boolean().optional(),
   write_only: z.boolean().optional(),
   merge_by: z.string().optional().describe("Write only the items to change, each with this key. The others stay."),
@@ -96,7 +98,21 @@ function present<Value extends object>(value: Value): Value {
   return Object.fromEntries(Object.entries(value).filter(([, member]) => member !== undefined)) as Value;
 }
 
-function describeField({ name, type, source, label, references, declared }: Field, translate: Translate) {
+/** An agent that sends back what it read would otherwise send the object. */
+function formNote({ name, references, declared: { read_at, read_keys } }: Field): string | undefined {
+  const [holder, ...inner] = segmentsOf(read_at ?? "");
+  if (read_keys) return `Read with more keys than it is written with. Write only ${read_keys.join(", ")}.`;
+  if (inner.length === 0 || (holder !== name && !references)) return undefined;
+  const key = inner.filter((segment) => segment !== "*").join(".");
+  const isList = inner.includes("*");
+  if (holder !== name) return `Written as ${isList ? "ids" : "an id"}, and read from the App's object "${holder}".`;
+  return isList
+    ? `Read as a list of objects, and written as a list of each one's "${key}".`
+    : `Read as an object, and written as that object's "${key}".`;
+}
+
+function describeField(field: Field, translate: Translate) {
+  const { name, type, source, label, references, declared } = field;
   return present({
     name,
     type,
@@ -107,6 +123,7 @@ function describeField({ name, type, source, label, references, declared }: Fiel
     enum: declared.enum,
     nullable: declared.nullable,
     references: references ?? undefined,
+    note: formNote(field),
     volatile: declared.volatile,
     write_only: declared.write_only,
     merge_by: declared.merge_by,

@@ -55,13 +55,23 @@ export function pickFields(resource: Resource, record: JsonObject, fields: strin
   return select(resource, record, fields);
 }
 
+function fieldChoices(resource: Resource): string[] {
+  const idNames = resource.idFields.map((param) => param.field?.split(".")[0] ?? "id");
+  return unique([...readableNames(resource), ...idNames.filter((name) => !resource.hidden.has(name))]);
+}
+
+/** Why a name is not that of a field in a list, if it is not. Where none is declared, any name may be. */
+export function fieldFault(resource: Resource, name: string): string | null {
+  const choices = fieldChoices(resource);
+  return isUndescribed(resource) || choices.includes(name) ? null : unknownField(name, choices);
+}
+
 /**
  * Refuses all but declared fields, in both views. Detail can hold more, but to accept any name there except a hidden
  * one would tell a caller which names are hidden.
  */
 export function checkFields(resource: Resource, fields: string[], view: "list" | "detail"): void {
-  const idNames = resource.idFields.map((param) => param.field?.split(".")[0] ?? "id");
-  const choices = unique([...readableNames(resource), ...idNames.filter((name) => !resource.hidden.has(name))]);
+  const choices = fieldChoices(resource);
   const hint = view === "detail" && !resource.http.declared_only ? ' Without "fields", the whole record is given.' : "";
   const issues = fields.flatMap((name, at) =>
     choices.includes(name) ? [] : [{ path: `/fields/${at}`, message: unknownField(name, choices) + hint }],

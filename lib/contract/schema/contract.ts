@@ -167,6 +167,12 @@ const guide = z.strictObject({
   ),
 });
 
+const notOffered = z.strictObject({
+  name: z.string().min(1).describe('What an agent might look for, such as "Attach a file".'),
+  description: z.string().optional(),
+  reason: z.string().min(1),
+});
+
 /** The shape of a Contract. It fills in no defaults, so that a revision's hash covers only what its author wrote. */
 export const contractSchema = z.strictObject({
   contract: z.literal(1).describe("The version of this format."),
@@ -189,6 +195,7 @@ export const contractSchema = z.strictObject({
   tools: z.array(withAddress(tool)).optional().describe("Calls that belong to no Resource."),
   navigation: z.strictObject({ permission: permission.optional() }).optional(),
   guides: z.array(guide).optional().describe("Explain work of several steps. They grant and run nothing."),
+  not_offered: z.array(notOffered).optional().describe("What the App can do and agents cannot. A search says why."),
   translations: z.record(name, z.record(name, z.string())).optional().describe("Texts by locale, then by key."),
   imported: z
     .record(z.string(), z.string())
@@ -200,6 +207,7 @@ export type Contract = Omit<z.output<typeof contractSchema>, "disabled">;
 export type DeclaredResource = z.output<typeof resource>;
 export type DeclaredField = z.output<typeof field>;
 export type DeclaredAction = z.output<typeof action>;
+export type NotOffered = z.output<typeof notOffered>;
 export type DeclaredHttp = z.output<typeof http>;
 export type DeclaredQuery = z.output<typeof query>;
 /** Whatever a standard operation, an action or a tool declares. */

@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { z } from "zod";
 import { isLoopbackUrl } from "@/lib/platform/config";
 import { Problem } from "@/lib/platform/errors";
@@ -40,7 +41,21 @@ function registeredClient(id: string): Client {
   return { ...data, host: null };
 }
 
+const USUAL_KEEP_SECONDS = 60 * 60;
+const LONGEST_KEEP_SECONDS = 24 * USUAL_KEEP_SECONDS;
+const WAY_ROUND =
+  "An operator can set COUNTERSIGN_CLIENT_DOCUMENTS=false, so that clients register instead. Or use an agent token.";
+
+const published = new LRUCache<string, Client>({ max: 1_000 });
+
+function secondsToKeep(cacheControl = ""): number {
+  if (/\bno-(store|cache)\b/i.test(cacheControl)) return 0;
+  return Math.min(Number(/\bmax-age=(\d+)/i.exec(cacheControl)?.[1] ?? USUAL_KEEP_SECONDS), LONGEST_KEEP_SECONDS);
+}
+
 async function publishedClient({ upstream }: Services, id: string): Promise<Client> {
+  const known = published.get(id);
+  if (known) return known;
   const { origin, pathname, search, host } = new URL(id);
   const result = await upstream.transport.send({
     origin,
@@ -53,12 +68,16 @@ async function publishedClient({ upstream }: Services, id: string): Promise<Clie
     maxBytes: DOCUMENT_BYTES,
   });
   const fault = (why: string): Problem =>
-    new Problem("malformed_request", `The client's metadata document at ${host} ${why} Use an agent token instead.`);
-  if (!result.ok || result.answer.status !== 200) throw fault("could not be fetched.");
+    new Problem("malformed_request", `The client's metadata document at ${host} ${why} ${WAY_ROUND}`);
+  if (!result.ok) throw fault("could not be fetched.");
+  if (result.answer.status !== 200) throw fault(`could not be fetched: the site answered ${result.answer.status}.`);
   const document: unknown = await new Response(result.answer.body.toString()).json().catch(() => null);
   const checked = checkInput(clientSchema.extend({ client_id: z.literal(id) }), document);
   if (!checked.ok) throw fault(`is not valid at "${checked.issues[0]?.path}".`);
-  return { ...checked.value, host };
+  const client = { ...checked.value, host };
+  const seconds = secondsToKeep(result.answer.headers["cache-control"]);
+  if (seconds > 0) published.set(id, client, { ttl: seconds * 1000 });
+  return client;
 }
 
 function isDocumentAddress(id: string): boolean {

@@ -1,10 +1,13 @@
 import { itemOf, type ReviewerContext } from "@/lib/plans/review/as-caller";
+import { Problem } from "@/lib/platform/errors";
 import { type FollowUp, followUp, openSource, UNSETTLED } from "./follow-up";
 
 /** A new Plan of the Steps that are known to have written nothing, read afresh. */
 export async function repropose(context: ReviewerContext, id: string): Promise<FollowUp> {
   const source = await openSource(context, id, "reproposal");
   const { plan, steps, call } = source;
+  if (plan.replacedById)
+    throw new Problem("unsupported_operation", "Its agent replaced this Plan. Review the new one instead.");
   const candidates = steps
     .filter(({ status }) => status === "failed" || status === "stale" || status === "skipped")
     .map((step) => {

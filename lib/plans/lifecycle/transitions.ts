@@ -70,8 +70,9 @@ export async function closePlan(
 ): Promise<LockedPlan> {
   const { tx, plan, now } = locked;
   // A rejection has its event already: the decision's.
-  if (approval !== "rejected") recordEvent(tx, { ...aboutPlan(plan, actor), type: `plan.${approval}` });
-  await skipSteps(locked, WHY_CLOSED[approval]);
+  const data = plan.replacedById ? { replaced_by: plan.replacedById } : undefined;
+  if (approval !== "rejected") recordEvent(tx, { ...aboutPlan(plan, actor), type: `plan.${approval}`, data });
+  await skipSteps(locked, plan.replacedById ? "The Plan was replaced." : WHY_CLOSED[approval]);
   return concludePlan(
     await updatePlan(locked, { approval, decidedAt: plan.decidedAt ?? now, dueAt: plan.dueAt ?? now }),
   );

@@ -1,12 +1,12 @@
 import type { ReaderFor } from "@/lib/calls/app-reader";
 import type { CallContext } from "@/lib/calls/context";
+import { type Budget, NameFinder } from "@/lib/calls/name-finder";
 import { unique } from "@/lib/contract/values";
 import { knownParentOf, resourceOfStep } from "@/lib/plans/step";
 import { stored } from "@/lib/plans/stored-step";
 import type { StepRow } from "@/lib/platform/database/rows";
 import type { JsonObject } from "@/lib/platform/json";
 import { encodeNames } from "./kept-names";
-import { type Budget, NameFinder } from "./name-finder";
 import { ancestorsIn, referencesIn, valuesOf } from "./references";
 
 /** An agent is waiting, and may need the App's rate limit for its own reads. The review page looks up the rest. */

@@ -1,11 +1,7 @@
 import type { BoundResource } from "@/lib/calls/resolve";
 import type { Change, Mismatch, Resource } from "@/lib/contract/catalog";
-import { dropHidden } from "@/lib/contract/hidden";
-import { readField } from "@/lib/contract/records/fields";
-import { asLabel } from "@/lib/contract/records/label";
-import { textOf, valueAt } from "@/lib/contract/values";
+import { textOf, textsIn } from "@/lib/contract/values";
 import { type Json, type JsonObject, own } from "@/lib/platform/json";
-import type { KeptName } from "./kept-names";
 
 /** A record that a Step points to, and the field or parent parameter that has its id. */
 export type Reference = { holder: string; resource: Resource; id: string };
@@ -22,11 +18,6 @@ export function valuesOf({ input, changes = [], drift = [], mismatches = [] }: S
   return [...inLines, ...Object.entries(input ?? {})];
 }
 
-/** One for each item of a list, or for a single value. */
-function textsIn(value: Json | undefined): (string | null)[] {
-  return (Array.isArray(value) ? value : [value]).map((item) => textOf(item) || null);
-}
-
 export function referencesIn({ binding, resource }: BoundResource, values: readonly FieldValue[]): Reference[] {
   return values.flatMap(([holder, value]) => {
     const referenced = binding.app.resources.get(resource.fields.get(holder)?.references ?? "");
@@ -41,19 +32,4 @@ export function ancestorsIn({ parent: resource }: Resource, parent: JsonObject):
   const [holder = "", ...more] = resource.idParams;
   const id = more.length === 0 ? textOf(own(parent, holder)) : null;
   return [...(id === null ? [] : [{ holder, resource, id }]), ...ancestorsIn(resource, parent)];
-}
-
-/** The names of other records that a record itself contains. */
-export function embeddedNames(resource: Resource, raw: JsonObject): KeptName[] {
-  const fields = [...resource.fields.values()].filter(({ declared }) => declared.name_at !== undefined);
-  const record = fields.length > 0 ? dropHidden(resource.dropped, raw) : {};
-  return fields.flatMap((field) => {
-    const ids = textsIn(readField(resource, raw, field.name));
-    const texts = textsIn(valueAt(record, field.declared.name_at ?? ""));
-    const from = { resource: resource.key, field: field.name };
-    return (ids.length === texts.length ? ids : []).flatMap((id, at) => {
-      const name = asLabel(texts[at] ?? "");
-      return field.references && id && name ? [{ resource: field.references, id, name, from }] : [];
-    });
-  });
 }

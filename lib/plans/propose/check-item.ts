@@ -5,7 +5,7 @@ import { resolveAction, validInput } from "@/lib/calls/validate";
 import type { Resource, Target } from "@/lib/contract/catalog";
 import { idPointerOf } from "@/lib/contract/records/target";
 import { canonicalText } from "@/lib/contract/values";
-import type { Item, StepRef } from "@/lib/plans/item";
+import type { BatchItem, StepRef, Where } from "@/lib/plans/item";
 import { findRefs, isStepRef, placeholderFor, refIssues } from "@/lib/plans/step-refs";
 import { type Issue, invalidInput, pointer, under } from "@/lib/platform/errors";
 import type { JsonObject } from "@/lib/platform/json";
@@ -15,6 +15,8 @@ export interface CheckedItem extends BoundOperation {
   /** With a placeholder for each value that an earlier Step will give. */
   readonly target: Target;
   readonly id: string | StepRef | null;
+  /** Set where it stands for many records, which are yet to be picked. */
+  readonly picks: { ids: string[] } | { where: Where } | null;
   readonly parent: Record<string, string | StepRef>;
   readonly input: JsonObject;
   readonly reason: string | null;
@@ -68,20 +70,37 @@ function addressIssues(item: CheckedItem, earlier: readonly (CheckedItem | null)
   });
 }
 
+function pickIssues({ id, ids, where, parent = {} }: BatchItem, { operation }: BoundOperation): Issue[] {
+  const fault = (message: string): Issue[] => [{ path: where ? "/where" : "/ids", message }];
+  if (!ids && !where) return [];
+  if (id !== undefined || (ids && where)) return fault('Give only one of "id", "ids" and "where".');
+  if (!operation.takesId) return fault(`${operation.name} takes no id. Leave this out.`);
+  return Object.values(parent).some(isStepRef) ? fault("A parent that this Plan creates has no records yet.") : [];
+}
+
 /** Resolves, authorizes and validates the item that follows `earlier`. Null there stands for an item with faults. */
-export function checkItem(context: CallContext, item: Item, earlier: readonly (CheckedItem | null)[]): CheckedItem {
+export function checkItem(
+  context: CallContext,
+  item: BatchItem,
+  earlier: readonly (CheckedItem | null)[],
+): CheckedItem {
   const index = earlier.length;
   const bound = item.operation
     ? resolveOperation(context, item.resource, item.operation)
     : resolveAction(context, item.resource, item.action ?? "", "write");
-  const { id = null, parent = {}, input = {}, after = [] } = item;
+  const { id = null, parent = {}, input = {}, after = [], ids, where } = item;
+  const picks = ids ? { ids } : where ? { where } : null;
 
   const inInput = findRefs(input);
   const refs = [...findRefs({ id, parent }), ...inInput.map(({ path, ref }) => ({ path: `/input${path}`, ref }))];
   const late = after.flatMap((other, at) =>
     other < index ? [] : [{ path: `/${at}`, message: "Must be the index of an earlier item." }],
   );
-  const issues = [...refIssues(refs, index), ...under("/after", late)];
+  const issues = [...refIssues(refs, index), ...under("/after", late), ...pickIssues(item, bound)];
+  for (const { path, ref } of refs) {
+    const message = `Item ${ref.$step} stands for many records, so it has no one result. Use "after" to wait for it.`;
+    if (earlier[ref.$step]?.picks) issues.push({ path, message });
+  }
   if (isStepRef(input))
     issues.push({ path: "/input", message: 'Give the fields. "$step" can stand only for a value among them.' });
   if (issues.length > 0) throw invalidInput(issues);
@@ -93,7 +112,8 @@ export function checkItem(context: CallContext, item: Item, earlier: readonly (C
     input,
     inInput.map(({ path }) => path),
   );
-  const target = targetOf(context.caller, bound, {
+  const aimed = picks ? { ...bound, operation: { ...bound.operation, takesId: false } } : bound;
+  const target = targetOf(context.caller, aimed, {
     id: id === null ? undefined : spell(id, bound.resource.idParams.length),
     parent: Object.fromEntries(Object.entries(parent).map(([name, value]) => [name, spell(value)])),
   });
@@ -101,6 +121,7 @@ export function checkItem(context: CallContext, item: Item, earlier: readonly (C
     ...bound,
     target,
     id,
+    picks,
     parent: { ...target.parent, ...parent },
     input: valid,
     reason: item.reason ?? null,

@@ -25,7 +25,7 @@ export function fingerprintOf(
     item.binding.connection.id,
     item.operation.name,
     item.parent,
-    item.id,
+    item.picks ?? item.id,
     item.input,
   ]);
   return {
@@ -40,15 +40,16 @@ export function requireSameContent(plan: Plan, { contentHash }: Fingerprint): Pl
   throw new Problem("dedupe_conflict", detail);
 }
 
-async function findByKey(db: Tables, fingerprint: Fingerprint): Promise<Plan | null> {
-  const plan = await db.plan.findFirst({ where: { dedupeHash: fingerprint.dedupeHash }, include: WITH_CALLER });
+async function findByKey(db: Tables, fingerprint: Fingerprint, except?: string): Promise<Plan | null> {
+  const where = { dedupeHash: fingerprint.dedupeHash, id: { not: except } };
+  const plan = await db.plan.findFirst({ where, include: WITH_CALLER });
   return plan && !isPastReview(plan) ? requireSameContent(plan, fingerprint) : plan;
 }
 
-async function findByContent(db: Tables, caller: Caller, contentHash: string): Promise<Plan | null> {
+async function findByContent(db: Tables, caller: Caller, contentHash: string, except?: string): Promise<Plan | null> {
   const newest = { orderBy: { id: "desc" }, include: WITH_CALLER } as const;
   const unfinished = [{ status: { in: [...OPEN] } }, { steps: { some: { status: "unknown" as const } } }];
-  const open = await db.plan.findFirst({ where: { contentHash, OR: unfinished }, ...newest });
+  const open = await db.plan.findFirst({ where: { contentHash, id: { not: except }, OR: unfinished }, ...newest });
   if (open) return open;
   // Only the latest counts: after A and then B, a second A is meant.
   const latest = await db.plan.findFirst({ where: caller.ids, ...newest });
@@ -61,7 +62,14 @@ export function isPastReview(plan: Plan): boolean {
   return plan.approval === "awaiting" && plan.expiresAt <= new Date();
 }
 
-/** The Plan that a proposal repeats, if there is one. */
-export function findRepeated(db: Tables, caller: Caller, fingerprint: Fingerprint): Promise<Plan | null> {
-  return fingerprint.dedupeHash ? findByKey(db, fingerprint) : findByContent(db, caller, fingerprint.contentHash);
+/** The Plan that a proposal repeats, if there is one. `except` is the Plan that it replaces. */
+export function findRepeated(
+  db: Tables,
+  caller: Caller,
+  fingerprint: Fingerprint,
+  except?: string,
+): Promise<Plan | null> {
+  return fingerprint.dedupeHash
+    ? findByKey(db, fingerprint, except)
+    : findByContent(db, caller, fingerprint.contentHash, except);
 }

@@ -103,10 +103,7 @@ export class Drafter {
     const ahead = projectionOf(resource, this.#ahead.get(recordKey ?? ""), current);
     const earlier = this.#projections.get(identity) ?? ahead;
     if (earlier?.deleted)
-      throw new Problem(
-        "invalid_input",
-        `Item ${earlier.lastStep} deletes this ${resource.key}. Put this item before it.`,
-      );
+      throw new Problem("invalid_input", `An earlier item deletes this ${resource.key}. Put this item before it.`);
 
     // A replacing update must carry over what earlier Steps will have written, not what is there now.
     const carried = operation.replaces ? filterKeys(earlier?.values ?? {}, (name) => isKept(item, name, current)) : {};

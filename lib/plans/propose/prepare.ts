@@ -1,23 +1,38 @@
 import { readersFor } from "@/lib/calls/app-reader";
 import type { CallContext } from "@/lib/calls/context";
+import type { Subject } from "@/lib/calls/subject";
 import type { Change } from "@/lib/contract/catalog";
 import type { WritesAhead } from "@/lib/plans/follow-up/undo-order";
-import type { Item } from "@/lib/plans/item";
+import type { BatchItem, Item } from "@/lib/plans/item";
 import { nameDrafts } from "@/lib/plans/names/name-drafts";
 import { stored } from "@/lib/plans/stored-step";
 import type { StepRow } from "@/lib/platform/database/rows";
 import { type Issue, invalidInput, Problem, pointer, under } from "@/lib/platform/errors";
+import { extend } from "@/lib/platform/extend";
 import { type CheckedItem, checkItem } from "./check-item";
 import { type Draft, Drafter } from "./draft-steps";
+import { expand, pickedIds, tooManySteps } from "./expand-items";
 
 /** Where an item stands in the caller's request: "" for a single write. */
 export type Locate = (index: number) => string;
 
 export const inBatch: Locate = (index) => pointer("items", index);
 
-function asFault(error: unknown): Problem {
+export function asFault(error: unknown): Problem {
   if (error instanceof Problem) return error;
   throw error;
+}
+
+function attempt<Value>(run: () => Value): Value | Problem {
+  try {
+    return run();
+  } catch (error) {
+    return asFault(error);
+  }
+}
+
+function isRefusal(fault: Problem): boolean {
+  return fault.code !== "invalid_input";
 }
 
 function issuesOf(fault: Problem, prefix: string): Issue[] {
@@ -31,35 +46,64 @@ function located(fault: Problem, prefix: string): Problem {
   return new Problem(fault.code, `${prefix}: ${fault.message} Nothing was proposed.`, { ...fault, issues });
 }
 
-function checkEach(context: CallContext, items: readonly Item[]): (CheckedItem | Problem)[] {
+export function checkEach(context: CallContext, items: readonly BatchItem[]): (CheckedItem | Problem)[] {
   const most = context.config.limits.plan_steps;
-  if (items.length > most) {
-    throw new Problem(
-      "too_large",
-      `A Plan has at most ${most} Steps, and this has ${items.length}. Split it into several.`,
-    );
-  }
+  if (items.length > most) throw tooManySteps(most, `this has ${items.length}`);
   const earlier: (CheckedItem | null)[] = [];
+  let reported: Problem | null = null;
   return items.map((item) => {
-    try {
-      const checked = checkItem(context, item, earlier);
-      earlier.push(checked);
-      return checked;
-    } catch (error) {
-      earlier.push(null);
-      return asFault(error);
+    const subject: Subject = {};
+    const result = attempt(() => checkItem(extend(context, { subject }), item, earlier));
+    const fault = result instanceof Problem ? result : null;
+    earlier.push(result instanceof Problem ? null : result);
+    // The audit event is about the item whose fault is reported.
+    if (!reported || (fault && isRefusal(fault) && !isRefusal(reported))) {
+      Object.assign(context.subject, subject);
+      reported = fault;
     }
+    return result;
   });
 }
 
 /** A refusal ends the proposal at once. Faults of input are all reported together, so that one more try can do. */
-export function checkItems(context: CallContext, items: readonly Item[], locate: Locate): CheckedItem[] {
+export function checkItems(context: CallContext, items: readonly BatchItem[], locate: Locate): CheckedItem[] {
   const results = checkEach(context, items);
   const faults = results.flatMap((result, index) =>
     result instanceof Problem ? [located(result, locate(index))] : [],
   );
   if (faults.length === 0) return results as CheckedItem[];
-  throw faults.find((fault) => fault.code !== "invalid_input") ?? invalidInput(faults.flatMap((fault) => fault.issues));
+  throw faults.find(isRefusal) ?? invalidInput(faults.flatMap((fault) => fault.issues));
+}
+
+export function placeOfPick({ picks }: CheckedItem): string {
+  return picks && "ids" in picks ? "/ids" : "/where";
+}
+
+/** Turns `ids` and `where` into ordinary items. `checked` are the `given` items, checked as they stand. */
+export async function expandItems(
+  context: CallContext,
+  { items: given, locate }: { items: readonly BatchItem[]; locate: Locate },
+  checked: readonly CheckedItem[],
+): Promise<{ items: readonly CheckedItem[]; locate: Locate }> {
+  if (!checked.some(({ picks }) => picks)) return { items: checked, locate };
+  const picked: (string[] | null)[] = [];
+  let spare = context.config.limits.plan_steps - given.length;
+  for (const [index, item] of checked.entries()) {
+    const ids = await pickedIds(context, item, spare + 1).catch((error: unknown) => {
+      throw located(asFault(error), locate(index) + placeOfPick(item));
+    });
+    spare -= (ids?.length ?? 1) - 1;
+    picked.push(ids);
+  }
+  const expanded = expand(given, picked);
+  const places = expanded.map(({ from, within }) => locate(from) + within);
+  const placeOf: Locate = (index) => places[index] ?? "";
+  const items = expanded.map(({ item }) => item);
+  return { items: checkItems(context, items, placeOf), locate: placeOf };
+}
+
+function subjectOf({ name, binding, operation }: CheckedItem): Subject {
+  return { resource: name, connection: binding.connection.name, operation: operation.name };
 }
 
 export type NamedDraft = Draft & Pick<StepRow, "names">;
@@ -76,6 +120,8 @@ export async function draftSteps(
   const drafter = new Drafter(readers, planId, ahead);
   const fail = (index: number, error: unknown): never => {
     drafter.abandon();
+    const item = items[index];
+    if (item) Object.assign(context.subject, subjectOf(item));
     throw located(asFault(error), locate(index));
   };
   const entries = [...items.entries()].filter(([index]) => wanted(index));
@@ -96,6 +142,10 @@ export async function draftSteps(
 
 export type Verified = { ok: boolean; code?: string; issues: Issue[]; changes: Change[] };
 
+export function failedVerdict(fault: Problem, prefix: string): Verified {
+  return { ok: false, code: fault.code, issues: issuesOf(fault, prefix), changes: [] };
+}
+
 const NO_PLAN = "00000000-0000-0000-0000-000000000000";
 
 /** The checks of a proposal, item by item. It stores nothing and reserves nothing. */
@@ -111,8 +161,7 @@ export async function verifyItems(context: CallContext, items: readonly Item[]):
       const { changes } = stored.content(drafter.draft(read.value.item, index, read.value.record));
       return { ok: true, issues: [], changes };
     } catch (error) {
-      const fault = asFault(error);
-      return { ok: false, code: fault.code, issues: issuesOf(fault, ""), changes: [] };
+      return failedVerdict(asFault(error), "");
     }
   });
 }

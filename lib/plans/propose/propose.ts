@@ -3,7 +3,7 @@ import { recordEvent } from "@/lib/audit/record-event";
 import { agentStop } from "@/lib/bindings/admit";
 import { problemOf } from "@/lib/bindings/run";
 import type { CallContext } from "@/lib/calls/context";
-import type { Item } from "@/lib/plans/item";
+import type { BatchItem } from "@/lib/plans/item";
 import { applyRules, expireIfOverdue } from "@/lib/plans/lifecycle/transitions";
 import {
   aboutPlan,
@@ -28,14 +28,17 @@ import type { Tx } from "@/lib/platform/database/tenant";
 import { Problem } from "@/lib/platform/errors";
 import { secondsAfter } from "@/lib/platform/time";
 import { type Fingerprint, findRepeated, fingerprintOf, isPastReview, requireSameContent } from "./dedupe";
-import { checkItems, draftSteps, type Locate, type NamedDraft } from "./prepare";
+import { checkItems, draftSteps, expandItems, type Locate, type NamedDraft } from "./prepare";
+import { cancelReplaced, checkReplaceable } from "./replace";
 
 export interface Proposal {
-  readonly items: readonly Item[];
+  readonly items: readonly BatchItem[];
   readonly locate: Locate;
   readonly onError?: OnError | undefined;
   readonly reason?: string | undefined;
   readonly dedupeKey?: string | undefined;
+  /** The id of the caller's own Plan, which is cancelled for this one. */
+  readonly replaces?: string | undefined;
   /** Set where a member proposes an earlier Plan again, or undoes it. */
   readonly source?: { origin: PlanOrigin; sourcePlanId: string };
 }
@@ -68,7 +71,8 @@ export async function insertPlan(
   if (proposal.source?.origin !== "undo") await requireStillEnabled(tx, context);
   const now = await tx.now();
   const identity = { id, revision: 1, onError: proposal.onError ?? "stop" };
-  const source = proposal.source && (await findPlan(tx, { id: proposal.source.sourcePlanId }));
+  const earlierId = proposal.source?.sourcePlanId ?? proposal.replaces;
+  const earlier = earlierId === undefined ? null : await findPlan(tx, { id: earlierId });
   const plan = await tx.plan.create({
     data: {
       ...identity,
@@ -83,7 +87,7 @@ export async function insertPlan(
       hash: planHash(identity, run, drafts),
       reason: proposal.reason,
       readPermissions: [...new Set(drafts.flatMap((draft) => permissionsToSee(resourceOfStep(run, draft))))],
-      privateTo: source?.privateTo,
+      privateTo: earlier?.privateTo,
       createdAt: now,
       expiresAt: secondsAfter(now, config.limits.review_seconds),
     },
@@ -97,6 +101,7 @@ export async function insertPlan(
     steps: drafts.length,
     operations: [...new Set(drafts.map((draft) => draft.operation))],
     ...proposal.source,
+    ...(proposal.replaces && { replaces: proposal.replaces }),
   };
   recordEvent(tx, { ...aboutPlan(plan, context.actor), type: "plan.proposed", data });
   return { tx, plan, now };
@@ -113,37 +118,60 @@ export async function submitToRules(context: CallContext, locked: LockedPlan): P
   return applyRules(context, timed, { steps, facts, assessment, approvers: [], actor: context.actor });
 }
 
+/** The Plan that a proposal repeats. One that replaces a Plan does not repeat that one, however alike they are. */
+async function findKnown(
+  { db, caller }: CallContext,
+  { replaces }: Proposal,
+  fingerprint: Fingerprint,
+): Promise<Plan | null> {
+  if (replaces === undefined) return findRepeated(db, caller, fingerprint);
+  return checkReplaceable(db, await findPlan(db, { ...caller.ids, id: replaces }), fingerprint);
+}
+
+async function unlessOverdue(tx: Tx, plan: Plan): Promise<Plan | null> {
+  if (!isPastReview(plan)) return plan;
+  const locked = await expireIfOverdue(await lockPlan(tx, plan.id));
+  return locked.plan.approval === "expired" ? null : locked.plan;
+}
+
+async function store(tx: Tx, context: CallContext, proposal: Proposal, made: NewPlan): Promise<Proposed> {
+  await holdRules(tx);
+  await tx.lock(made.dedupeHash ?? made.contentHash);
+  const old = proposal.replaces === undefined ? null : await lockPlan(tx, proposal.replaces);
+  if (old) {
+    const twin = await checkReplaceable(tx, old.plan, made);
+    if (twin) return { plan: twin, repeated: true };
+  }
+  const found = await findRepeated(tx, context.caller, made, old?.plan.id);
+  const rival = found && (await unlessOverdue(tx, found));
+  if (old) await cancelReplaced(context, old, rival?.id ?? made.id);
+  if (rival) return { plan: requireSameContent(rival, made), repeated: true };
+  await requireRoom(tx, context);
+  const { plan } = await submitToRules(context, await insertPlan(tx, context, proposal, made));
+  return { plan, repeated: false };
+}
+
 /** Every write begins here. It reads the records and stores a Plan, and sends nothing. */
 export async function propose(context: CallContext, proposal: Proposal): Promise<Proposed> {
   const { caller, db, config } = context;
-  const items = checkItems(context, proposal.items, proposal.locate);
-  const fingerprint = fingerprintOf(caller, config.limits, { ...proposal, items, onError: proposal.onError ?? "stop" });
+  const given = checkItems(context, proposal.items, proposal.locate);
+  const onError = proposal.onError ?? "stop";
+  const fingerprint = fingerprintOf(caller, config.limits, { ...proposal, items: given, onError });
 
   // Before the records are read: a repeated delete must find its Plan, not a missing record.
-  const known = await findRepeated(db, caller, fingerprint);
+  const known = await findKnown(context, proposal, fingerprint);
   if (known && !isPastReview(known)) return { plan: known, repeated: true };
-  if (known) await db.transaction(async (tx) => expireIfOverdue(await lockPlan(tx, known.id)));
 
   const id = uuidv7();
   let drafts: NamedDraft[];
   try {
-    drafts = await draftSteps(context, id, items, proposal.locate);
+    const { items, locate } = await expandItems(context, proposal, given);
+    drafts = await draftSteps(context, id, items, locate);
   } catch (error) {
     // A twin that arrived at the same time may have deleted the record meanwhile.
-    const twin = await findRepeated(db, caller, fingerprint);
+    const twin = await findKnown(context, proposal, fingerprint);
     if (twin) return { plan: twin, repeated: true };
     throw error;
   }
-  return db.transaction(async (tx) => {
-    await holdRules(tx);
-    await tx.lock(fingerprint.dedupeHash ?? fingerprint.contentHash);
-    const rival = await findRepeated(tx, caller, fingerprint);
-    if (rival) return { plan: requireSameContent(rival, fingerprint), repeated: true };
-    await requireRoom(tx, context);
-    const { plan } = await submitToRules(
-      context,
-      await insertPlan(tx, context, proposal, { ...fingerprint, id, drafts }),
-    );
-    return { plan, repeated: false };
-  });
+  return db.transaction((tx) => store(tx, context, proposal, { ...fingerprint, id, drafts }));
 }

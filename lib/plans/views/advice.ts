@@ -18,6 +18,7 @@ function afterExecution({ status, approval }: Plan, counts: Counts): string {
 
 /** What the agent should do now. A model has no other instructions. */
 export function adviceFor(plan: Plan, counts: Counts): string {
+  if (plan.replacedById) return "You replaced this Plan, and nothing of it was written. Follow the one in replaced_by.";
   if (plan.approval === "awaiting") {
     return "Nothing has been written yet. Give the user review_url so that a person can approve, then call plan_status with wait_ms. Do not propose it again.";
   }

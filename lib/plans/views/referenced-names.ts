@@ -1,8 +1,8 @@
 import { loadRun } from "@/lib/bindings/run";
 import { readersFor } from "@/lib/calls/app-reader";
+import { type Budget, NameFinder, type Wanted } from "@/lib/calls/name-finder";
 import { unique } from "@/lib/contract/values";
 import { encodeNames, isSourceVisible, keptNamesOf, mayKnowNames } from "@/lib/plans/names/kept-names";
-import { type Budget, NameFinder, type Wanted } from "@/lib/plans/names/name-finder";
 import { type FieldValue, referencesIn, valuesOf } from "@/lib/plans/names/references";
 import { loadSteps, type Plan } from "@/lib/plans/plan";
 import { asCallerOf, type ReviewerContext } from "@/lib/plans/review/as-caller";

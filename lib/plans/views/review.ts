@@ -17,6 +17,7 @@ import type { StepRow } from "@/lib/platform/database/rows";
 import type { Tables } from "@/lib/platform/database/tenant";
 import { stringifyJson } from "@/lib/platform/json";
 import { iso } from "@/lib/platform/time";
+import { replacementViewOf } from "./amendments";
 import { batchOf } from "./batch";
 import { followUpViewOf } from "./follow-up";
 import { stampOf } from "./progress";
@@ -115,6 +116,7 @@ export async function reviewOf(context: MemberContext, plan: Plan, locale?: stri
     run_id: plan.runId,
     source_plan_id: plan.sourcePlanId,
     ...(await historyOf(db, plan)),
+    ...(await replacementViewOf(context, plan, run, steps)),
     ...(await followUpViewOf(context, plan, run)),
     decisions: await decisionsOf(db, member, plan),
     steps: views.map((view) => ({ ...view, odd: odd.get(view.index) ?? null, proposed: proposedOf(view) })),

@@ -54,6 +54,7 @@ export const planSummarySchema = z.object({
   created_at: timeSchema,
   expires_at: timeSchema,
   ended_at: timeSchema.nullable(),
+  replaced_by: z.string().optional().describe("The Plan for which its agent cancelled it."),
   next: z.string().describe("What the agent should do now."),
   counts: z.partialRecord(z.enum(StepStatus), z.number()),
 });
@@ -133,11 +134,32 @@ export const reviewStepSchema = stepViewSchema.extend({
 });
 export type ReviewStep = z.output<typeof reviewStepSchema>;
 
+const amendmentSchema = stepViewSchema
+  .pick({ index: true, resource: true, operation: true, id: true, target_label: true })
+  .extend({
+    kind: z
+      .enum(["added", "changed", "put_back", "dropped"])
+      .describe("A Step that is put back had been left out by a reviewer. One that is dropped has its old index."),
+    changes: z.array(changeSchema).describe("Of the input: `before` is what the old Plan proposed."),
+    names: namesByFieldSchema,
+    was_edited: z.boolean().describe("A reviewer had edited the old Step."),
+  });
+export type Amendment = z.output<typeof amendmentSchema>;
+
 /** A Plan as a member sees it. */
 export const reviewSchema = queuedPlanSchema.extend({
   stamp: z.string().describe("While the Plan's progress has this stamp, only the statuses of its Steps have changed."),
   run_id: z.string(),
   source_plan_id: optionalText,
+  replaces: z
+    .object({
+      plan_id: z.string(),
+      on_error: z.enum(OnError),
+      amendments: z.array(amendmentSchema).nullable().describe("Null unless you see all values of both Plans."),
+    })
+    .nullable()
+    .describe("The Plan that its agent cancelled for this one, and how the two differ."),
+  may_see_replacement: z.boolean(),
   follow_ups: z
     .array(planSummarySchema.pick({ id: true, approval: true, status: true }).extend({ origin: z.enum(PlanOrigin) }))
     .describe("The Plans that undo this one, or propose it again."),

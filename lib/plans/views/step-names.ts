@@ -1,9 +1,9 @@
 import type { Run } from "@/lib/bindings/run";
+import { canLookUp } from "@/lib/calls/name-finder";
 import { readsHidden } from "@/lib/contract/records/label";
 import { idPointerOf } from "@/lib/contract/records/target";
 import type { StepRef } from "@/lib/plans/item";
 import { isSourceVisible, keptNamesOf, mayKnowNames } from "@/lib/plans/names/kept-names";
-import { canLookUp } from "@/lib/plans/names/name-finder";
 import { ancestorsIn, type Reference, referencesIn, valuesOf } from "@/lib/plans/names/references";
 import { resourceOfStep } from "@/lib/plans/step";
 import { findRefs, isStepRef } from "@/lib/plans/step-refs";

@@ -33,6 +33,7 @@ export function summaryOf(publicUrl: string, slug: string, member: Member, plan:
     created_at: iso(plan.createdAt),
     expires_at: iso(plan.expiresAt),
     ended_at: iso(plan.endedAt),
+    replaced_by: plan.replacedById ?? undefined,
     next: adviceFor(plan, counts),
     counts,
   };

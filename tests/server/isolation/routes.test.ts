@@ -161,6 +161,7 @@ describe("every tool, over HTTP and MCP", () => {
       data_catalog: {},
       data_describe: { resource: "notes.note" },
       data_query: { resource: "notes.note" },
+      data_aggregate: { resource: "notes.note", group_by: "title" },
       data_detail: note,
       data_preview: { ...note, action: "readiness" },
       data_verify: { items: [write] },

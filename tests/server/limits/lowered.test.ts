@@ -8,6 +8,7 @@ const test = testWith({
   COUNTERSIGN_LIMIT_PROPOSALS_PER_SECOND: "1",
   COUNTERSIGN_LIMIT_PROPOSAL_BURST: "4",
   COUNTERSIGN_LIMIT_OPEN_PLANS: "2",
+  COUNTERSIGN_LIMIT_SCAN_RECORDS: "30",
   COUNTERSIGN_LIMIT_CONNECTION_READS: "3",
   COUNTERSIGN_LIMIT_CONNECTION_WRITES: "1",
   COUNTERSIGN_LIMIT_REQUEST_SECONDS: "4",
@@ -127,4 +128,16 @@ test("what is not HTTP, or has too many headers, gets a problem too", async ({ g
     await closed;
     expect(JSON.parse(received().split("\r\n\r\n")[1])).toMatchObject({ code });
   }
+});
+
+test("a list that is longer than a scan is counted in part, and picks no records", async ({ notes }) => {
+  const resource = "notes.note";
+  const note = expect.stringContaining("limit of 30 records");
+  expect(await notes.agent.call("data_aggregate", { resource, group_by: "status" })).toMatchObject({
+    scanned: 30,
+    complete: false,
+    note,
+  });
+  const items = [{ resource, operation: "delete", where: { filter: { status: "draft" } } }];
+  await expect(notes.agent.call("data_mutate_batch", { items })).rejects.toMatchObject({ detail: note });
 });

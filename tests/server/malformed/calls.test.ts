@@ -16,17 +16,20 @@ const items = [
     input: { body: "First" },
   },
   { ...update, after: [0] },
+  { resource, operation: "update", ids: ["3", "4"], input: { private: true } },
+  { resource, action: "submit", where: { filter: { tag: "payments" }, search: "Checkout" } },
 ];
 
 function soundCalls(plan_id: string, cursor: string) {
   return {
     data_catalog: { search: "note", limit: 5 },
-    data_describe: { resource, locale: "ko" },
+    data_describe: { resource, operation: "update", locale: "ko" },
     data_query: { resource, filter: { status: "draft" }, sort: "-title", search: "a", fields: ["title"], limit: 2 },
+    data_aggregate: { resource, filter: { status: "draft" }, search: "a", group_by: "tags", sum: ["id"] },
     data_detail: { resource: "notes.comment", parent: { note: "1" }, id: "1", fields: ["body"] },
     data_preview: { resource, action: "readiness", id: "1", input: {} },
     data_verify: { items },
-    data_mutate: { ...update, reason: "A reason", dedupe_key: "a key" },
+    data_mutate: { ...update, reason: "A reason", dedupe_key: "a key", replaces: plan_id },
     data_action: { resource, action: "submit", id: "2", input: {}, reason: "A reason" },
     data_mutate_batch: { items, on_error: "continue" },
     plan_status: { plan_id, cursor },

@@ -212,3 +212,22 @@ describe("pins", () => {
     expect((await later.call("data_query", widgets)).records).toHaveLength(2);
   });
 });
+
+test("a server's records are counted, picked by a search, and shown with their waiting writes", async ({ tenant }) => {
+  const { agent, propose, contract, server, widgets: held } = await connectShop(tenant);
+  contract.resources[0].list = { search: { param: "query" } };
+  contract.pinned_tools[0].input_schema.properties.query = { type: "string" };
+  await tenant.apply({
+    apps: [contract],
+    agents: [{ name: "clerk", policies: ["all"], bindings: { shop: { crn: tenant.crn("shop") } } }],
+  });
+  expect((await agent.call("data_aggregate", { ...widgets, sum: ["id"] })).groups).toEqual([
+    { value: null, count: 2, sums: { id: 3 } },
+  ]);
+
+  const plan = await propose({ ...rename("Sprocket"), id: undefined, where: { search: "Widget" } });
+  expect((await agent.call("data_query", widgets)).pending).toMatchObject([{ id: "1" }, { id: "2" }]);
+  await agent.ended(await tenant.approve(plan));
+  expect(held).toMatchObject([{ name: "Sprocket" }, { name: "Sprocket" }]);
+  expect(server.calls("update_widget")).toHaveLength(2);
+});

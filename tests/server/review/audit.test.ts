@@ -111,3 +111,35 @@ test("the overview counts Plans by outcome, decisions by their time, and calls b
   for (const path of ["/overview/plans", "/overview/apps", "/audit/export", "/rules"])
     expect((await decider.send("GET", path)).status).toBe(403);
 });
+
+test("a list's event says what was read, and a refused call's says what refused it", async ({ tenant, notes }) => {
+  const last = async (tool, args) => {
+    const { body } = await notes.agent.send("POST", `/tools/${tool}`, args);
+    return { body, ...(await tenant.owner.get("/audit?type=call")).events[0] };
+  };
+  const resource = "notes.note";
+  const invalid = await last("data_query", { resource, limit: 0 });
+  const listed = await last("data_query", { resource, filter: { status: "draft" }, search: "e", fields: ["title"] });
+  const ids = listed.body.records.map(({ id }) => String(id));
+  expect(ids).not.toEqual([]);
+  expect(listed.data).toMatchObject({ filters: ["status"], search: true, count: ids.length, ids });
+  expect(JSON.stringify(listed.data)).not.toContain("draft");
+  const { run_id } = listed;
+  expect(invalid).toMatchObject({ run_id, outcome: "invalid_input", data: { resource, check: "input" } });
+
+  await tenant.apply({ roles: [{ name: "note-taker", permissions: ["agent.data.*", "notes.note.*"] }] });
+  const update = { resource, operation: "update", id: "1", input: { title: "A" } };
+  const items = [{ ...update, input: { titel: "A" } }, comment("1", "Hello"), update];
+  expect(await last("data_mutate_batch", { items })).toMatchObject({
+    run_id,
+    outcome: "not_found",
+    connection: "notes",
+    operation: "comment.create",
+    data: { resource: "notes.comment", check: "readable" },
+  });
+  expect((await last("data_query", { resource: "a secret, by mistake" })).data).toEqual({
+    tool: "data_query",
+    ms: expect.any(Number),
+    check: "resource",
+  });
+});

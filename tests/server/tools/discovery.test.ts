@@ -1,5 +1,6 @@
 import { describe, expect } from "vitest";
 import { notesContract } from "@/examples/notes/contract";
+import { connectMcp } from "@/tests/support/mcp";
 import { pagesOf, resource, test } from "./small-app";
 
 const allowing = (...permissions: string[]) => ({
@@ -96,7 +97,72 @@ describe("data_catalog", () => {
   });
 });
 
+test("a search for what cannot be done gives the reason", async ({ shop }) => {
+  const upload = { name: "Attach a file", reason: "The gateway sends no files." };
+  const resources = [resource("order"), resource("refund", { model: undefined })];
+  const { agent } = await shop({ resources, not_offered: [upload] }, () => undefined);
+  const search = (search) => agent.call("data_catalog", { search });
+
+  expect(await search("attaching files to an order")).toMatchObject({
+    resources: [{ resource: "shop.order" }],
+    not_offered: [{ binding: "shop", ...upload }],
+  });
+  expect((await search("refunds")).not_offered).toMatchObject([{ reason: expect.stringContaining("no model") }]);
+  expect(await search("order")).not.toHaveProperty("not_offered");
+  expect(await search("payroll")).toMatchObject({ resources: [], note: expect.stringContaining("an owner must add") });
+});
+
 describe("data_describe", () => {
+  test("always fits over MCP, and its notes lead to all that HTTP gives", async ({ shop }) => {
+    const many = (count, make) => Object.fromEntries(Array.from({ length: count }, (_, at) => [`p${at}`, make(at)]));
+    const object = (count, make = (at) => ({ type: "string", description: `Value ${at}. `.repeat(8) })) => ({
+      type: "object",
+      properties: many(count, make),
+    });
+    const order = resource("order", {
+      descriptor: {
+        mutation: { create_input_schema: object(150), update_input_schema: object(4, () => object(200)) },
+        actions: Object.keys(many(400, String)).map((key) => ({
+          key,
+          permission: `shop.order.${key}`,
+          description: "Does one of many things to an order.",
+          method: "POST",
+          path: `/orders/{order:id}/${key}`,
+        })),
+      },
+    });
+    const { agent } = await shop({ resources: [order] }, () => undefined);
+    const client = await connectMcp(agent);
+    const ask = async (args) => {
+      const call = { name: "data_describe", arguments: { resource: "shop.order", ...args } };
+      const { content, isError, structuredContent } = await client.callTool(call);
+      expect([isError, content[0].text.length < 50_000]).toEqual([false, true]);
+      return structuredContent;
+    };
+    const whole = await agent.call("data_describe", { resource: "shop.order" });
+
+    const { operations, actions } = await ask({});
+    expect(operations.create.input_schema).toEqual({ folded: "Call data_describe with operation create." });
+    expect((await ask({ operation: "create" })).operations.create).toEqual(whole.operations.create);
+    expect((await ask({ operation: "order.p7" })).actions).toEqual([whole.actions[7]]);
+    const partIn = ({ folded }) => folded.split("with part ")[1];
+    const { value: rest } = await ask({ part: partIn(actions.at(-1)) });
+    expect([...actions.slice(0, -1), ...rest]).toEqual(whole.actions);
+    const { properties } = (await ask({ operation: "update" })).operations.update.input_schema;
+    const { value } = await ask({ operation: "update", part: partIn(properties.p0) });
+    expect(value).toEqual(whole.operations.update.input_schema.properties.p0);
+    await client.close();
+  });
+
+  test("says of a field that it is read as an object and written as an id", async ({ shop }) => {
+    const fields = { id: { type: "integer" }, buyer: { type: "integer", read_at: "/buyer/id" } };
+    const { agent } = await shop({ resources: [resource("order", { descriptor: { fields } })] }, () => undefined);
+    const described = await agent.call("data_describe", { resource: "shop.order" });
+    expect(described.fields.map(({ note }) => note).filter(Boolean)).toEqual([
+      `Read as an object, and written as that object's "id".`,
+    ]);
+  });
+
   test("tells what is supported from what is allowed, and gives whole schemas", async ({ notes, tenant }) => {
     await tenant.apply(allowing("notes.*.read", "notes.note.update"));
     const note = await notes.agent.call("data_describe", { resource: "notes.note" });

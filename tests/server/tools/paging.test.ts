@@ -60,6 +60,11 @@ test.for(Object.keys(STYLES))("paging by %s gives each record once, at any limit
     expect(pages.at(-1).records.length).toBeGreaterThan(0);
     expect(pages.at(-1).records.length).toBeLessThanOrEqual(pages.at(-1).limit);
   }
+  expect(await agent.call("data_aggregate", { resource: "shop.item", sum: ["id"] })).toEqual({
+    groups: [{ value: null, count: 23, sums: { id: 276 } }],
+    scanned: 23,
+    complete: true,
+  });
 });
 
 test("a next URL on another origin gets no request", async ({ shop, serve }) => {

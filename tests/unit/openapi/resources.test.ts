@@ -193,7 +193,7 @@ test("a write is safe to repeat only where the document gives a key, and a PUT r
 });
 
 test("each operation that is left out is reported with its reason", () => {
-  const { said } = imported(
+  const { said, contract } = imported(
     document({
       ...pair("/users", named),
       "/users/{id}/photo": {
@@ -213,6 +213,8 @@ test("each operation that is left out is reported with its reason", () => {
     "POST /users/merge: Its body is described by other.yaml#/Merge, which is not in the document.",
     "POST /oauth/token: It seems to take or hand out a secret.",
   ]);
+  expect(contract.not_offered).toHaveLength(4);
+  expect(contract.not_offered).toContainEqual({ name: "POST /users/{id}/photo", reason: "It uploads a file." });
   expect(said("fault")).toEqual([
     expect.stringMatching(/^\/paths\/~1users~1merge\/post.* is external, and is never fetched/),
   ]);

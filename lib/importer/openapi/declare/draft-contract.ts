@@ -1,4 +1,4 @@
-import type { Contract } from "@/lib/contract/schema/contract";
+import type { Contract, NotOffered } from "@/lib/contract/schema/contract";
 import { appKeyOf } from "@/lib/importer/app-key";
 import type { Hints } from "@/lib/importer/hints";
 import { connectionHints, credentialNames } from "@/lib/importer/openapi/connection-hints";
@@ -48,7 +48,8 @@ export function draftContract(
   notes: Note[],
   options: { key?: string; earlier?: Contract },
 ): { contract: Contract; hints: Hints } {
-  const table = new RouteTable(endpointsOf(root, credentialNames(root), notes));
+  const notOffered: NotOffered[] = [];
+  const table = new RouteTable(endpointsOf(root, credentialNames(root), notes, notOffered));
   const hints = connectionHints(root, table.endpoints, guessAbout({ notes }, "Connection"));
   const resources = borrowRoutes(findResources(table), table, (parent) => paramsOf(parent).id[0]?.field ?? "id");
 
@@ -62,6 +63,7 @@ export function draftContract(
     root,
     table,
     notes,
+    notOffered,
     byNoun,
     appKey: options.key ?? appKeyOf(name),
     keys: chooseKeys(resources, (each) => earlierKeys.get(anchorOfFound(each)), reserved),
@@ -84,6 +86,7 @@ export function draftContract(
       declareResource(importing, each, writes[at] ?? {}, actions.get(each) ?? noActions()),
     ),
     tools: actions.get(null)?.declared,
+    not_offered: notOffered.length > 0 ? notOffered : undefined,
   });
   notes.unshift(...resources.flatMap((each) => postReadNotes(each, importing.keys.get(each) ?? "")));
   return { contract, hints };

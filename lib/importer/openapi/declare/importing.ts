@@ -1,3 +1,4 @@
+import type { NotOffered } from "@/lib/contract/schema/contract";
 import type { Endpoint } from "@/lib/importer/openapi/document/endpoints";
 import type { Found } from "@/lib/importer/openapi/infer/found";
 import type { RouteTable } from "@/lib/importer/openapi/infer/route-table";
@@ -15,4 +16,6 @@ export interface Importing {
   /** The operations that have a place in the Contract, or a reason why not. */
   readonly settled: Set<Endpoint>;
   readonly notes: Note[];
+  /** The operations that are left out, and that no other does the work of. */
+  readonly notOffered: NotOffered[];
 }

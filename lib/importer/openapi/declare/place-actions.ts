@@ -55,6 +55,7 @@ export function placeActions(importing: Importing, resources: readonly Found[]):
     const action = reason ? { reason } : declareAction(root, endpoint, owner, guessAbout(importing, ownerKey));
     if ("reason" in action) {
       notes.push(leftOut(endpoint, action.reason));
+      if (!reason) importing.notOffered.push({ name: endpoint.label, description: endpoint.summary, ...action });
       continue;
     }
     const actions = placed.get(owner?.resource ?? null) ?? noActions();

@@ -1,4 +1,5 @@
 import type { Method } from "@/lib/contract/catalog";
+import type { NotOffered } from "@/lib/contract/schema/contract";
 import type { Note } from "@/lib/importer/report";
 import { listAt, objectAt, textAt } from "@/lib/importer/shapes/loose-json";
 import type { Parameter } from "@/lib/importer/shapes/parameter";
@@ -104,7 +105,12 @@ function fullestFirst(root: JsonObject, keys: readonly string[]): string[] {
 }
 
 /** The document's operations, one for each route. `credentialNames` are parameters that only a Connection may send. */
-export function endpointsOf(root: JsonObject, credentialNames: readonly string[], notes: Note[]): Endpoint[] {
+export function endpointsOf(
+  root: JsonObject,
+  credentialNames: readonly string[],
+  notes: Note[],
+  notOffered: NotOffered[] = [],
+): Endpoint[] {
   const endpoints = new Map<string, Endpoint>();
   const written = Object.keys(objectAt(root.paths)).filter((key) => !key.startsWith("x-"));
   for (const key of fullestFirst(root, written)) {
@@ -118,17 +124,22 @@ export function endpointsOf(root: JsonObject, credentialNames: readonly string[]
       const twin = path && endpoints.get(routeOf({ method, path }));
       const servers = listAt(operation.servers ?? item.servers);
       const skip = (reason: string): number => notes.push(leftOut({ label }, reason));
+      const summary = summarize(operation.summary) ?? summarize(operation.description);
+      const refuse = (reason: string): void => {
+        skip(reason);
+        notOffered.push({ name: label, description: summary, reason });
+      };
       if (METHODS.indexOf(name) > METHODS.indexOf("delete")) skip("A Contract has no use for this method.");
-      else if (!path) skip("Its path is not a plain one that starts with a slash and has no query.");
+      else if (!path) refuse("Its path is not a plain one that starts with a slash and has no query.");
       else if (twin) skip(`It is the same route as ${twin.label}.`);
-      else if (isElsewhere(root, servers)) skip("It is served at another address than the rest.");
+      else if (isElsewhere(root, servers)) refuse("It is served at another address than the rest.");
       else {
         endpoints.set(routeOf({ method, path }), {
           label,
           method,
           path,
           operationId: textAt(operation.operationId),
-          summary: summarize(operation.summary) ?? summarize(operation.description),
+          summary,
           description: textAt(operation.description).slice(0, LONGEST_DESCRIPTION),
           statuses: Object.keys(objectAt(operation.responses)),
           isDeprecated: operation.deprecated === true,

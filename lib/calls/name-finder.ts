@@ -1,25 +1,30 @@
 import pLimit from "p-limit";
 import type { Binding } from "@/lib/bindings/run";
-import type { AppReader, ReaderFor } from "@/lib/calls/app-reader";
-import type { CallContext } from "@/lib/calls/context";
-import { resolveOperation } from "@/lib/calls/resolve";
-import { isWithinConnection, targetOf } from "@/lib/calls/target";
 import { type Call, CredentialRefused, type PageRequest, type Position, Throttled } from "@/lib/connectors/connector";
 import type { Resource } from "@/lib/contract/catalog";
-import { recordLabel } from "@/lib/contract/records/label";
+import { dropHidden } from "@/lib/contract/hidden";
+import { readField } from "@/lib/contract/records/fields";
+import { asLabel, recordLabel } from "@/lib/contract/records/label";
 import { recordId } from "@/lib/contract/records/target";
-import { filterKeys, textOf } from "@/lib/contract/values";
+import { filterKeys, textOf, textsIn, valueAt } from "@/lib/contract/values";
 import { Problem } from "@/lib/platform/errors";
 import { type JsonObject, own } from "@/lib/platform/json";
-import type { KeptName } from "./kept-names";
-import { embeddedNames, type Reference } from "./references";
+import type { AppReader, ReaderFor } from "./app-reader";
+import type { CallContext } from "./context";
+import { resolveOperation } from "./resolve";
+import { isWithinConnection, targetOf } from "./target";
 
 const READS_AT_ONCE = 2;
 const LIST_PAGES = 5;
 const LIST_PAGE_SIZE = 100;
 
-/** Where a Step is. A record that it points to is looked for there, as an issue's label is in its repository. */
+/** Where a record is. One that it points to is looked for there, as an issue's label is in its repository. */
 export type Scope = { binding: Binding; parent: Readonly<Record<string, string>> };
+
+type Reference = { resource: Resource; id: string };
+
+/** `from` is the field whose `name_at` gave it. Without this, it is the record's own label. */
+export type RecordName = { resource: string; id: string; name: string; from?: { resource: string; field: string } };
 
 export type Wanted = { scope: Scope; reference: Reference };
 
@@ -45,16 +50,31 @@ function isStruggling(problem: Problem): boolean {
   return problem.code === "app_timeout" || problem.retryAfterSeconds !== undefined;
 }
 
+/** The names of other records that a record itself contains. */
+export function embeddedNames(resource: Resource, raw: JsonObject): RecordName[] {
+  const fields = [...resource.fields.values()].filter(({ declared }) => declared.name_at !== undefined);
+  const record = fields.length > 0 ? dropHidden(resource.dropped, raw) : {};
+  return fields.flatMap((field) => {
+    const ids = textsIn(readField(resource, raw, field.name));
+    const texts = textsIn(valueAt(record, field.declared.name_at ?? ""));
+    const from = { resource: resource.key, field: field.name };
+    return (ids.length === texts.length ? ids : []).flatMap((id, at) => {
+      const name = asLabel(texts[at] ?? "");
+      return field.references && id && name ? [{ resource: field.references, id, name, from }] : [];
+    });
+  });
+}
+
 /** Gathers names from the records at hand, and asks the App only for the rest. What it cannot find stays unnamed. */
 export class NameFinder {
-  readonly #names = new Map<string, KeptName>();
+  readonly #names = new Map<string, RecordName>();
 
-  get(scope: Scope, { resource, id }: Reference): KeptName | undefined {
+  get(scope: Scope, { resource, id }: Reference): RecordName | undefined {
     return this.#names.get(keyOf(scope, resource, id));
   }
 
   /** The first name of a record stands, so that all Steps call it the same. */
-  add(scope: Scope, names: readonly KeptName[]): void {
+  add(scope: Scope, names: readonly RecordName[]): void {
     for (const name of names) {
       const resource = scope.binding.app.resources.get(name.resource);
       const key = resource && keyOf(scope, resource, name.id);
