@@ -1,6 +1,14 @@
 // Runs every suite that this machine can, and says which it cannot. With --skip-nothing, a missing program is a failure.
 import { spawnSync } from "node:child_process";
-import { findChromium, findGitea, findPostgres, findRedmine, findToolbox } from "@/tests/support/programs";
+import {
+  findChromium,
+  findGitea,
+  findPgBouncer,
+  findPostgres,
+  findRedmine,
+  findTinyproxy,
+  findToolbox,
+} from "@/tests/support/programs";
 
 function run(...command: string[]): void {
   const { status } = spawnSync("npx", command, { stdio: "inherit", shell: process.platform === "win32" });
@@ -15,6 +23,8 @@ const missing = [
     "The Redmine test was NOT run: there is no Redmine. Install Debian's redmine-sqlite, redmine and ruby-webrick, or set REDMINE_DIR.",
   !findToolbox() &&
     "The Toolbox test was NOT run: there is no toolbox. Install Google's MCP Toolbox 1.12, and set TOOLBOX_BIN.",
+  !(findPgBouncer() && findTinyproxy()) &&
+    "The test of a company's network was NOT run. Install Debian's pgbouncer and tinyproxy-bin.",
 ].filter((line) => line !== false);
 
 if (missing.length > 0 && process.argv.includes("--skip-nothing")) {

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from "commander";
 import { VERSION } from "@/lib/platform/package-root";
+import { proxyFor, readProxies } from "@/lib/platform/proxies";
 import { StartupError } from "@/lib/platform/startup-error";
 import { COMMANDS } from "./all-commands";
 import { CommandError, EXIT, printable } from "./exit";
@@ -27,7 +28,20 @@ const program = new Command("countersign")
 for (const command of COMMANDS) program.addCommand(command);
 throwInsteadOfExiting(program);
 
+/** For the commands' own requests. The server's go through its transport. */
+async function followProxies(): Promise<void> {
+  const proxies = readProxies(process.env);
+  if (!proxies["http:"] && !proxies["https:"]) return;
+  const { Agent, Pool, ProxyAgent, setGlobalDispatcher } = await import("undici");
+  const factory = (origin: string | URL) => {
+    const uri = proxyFor(proxies, origin);
+    return uri ? new ProxyAgent({ uri, proxyTunnel: false }) : new Pool(origin);
+  };
+  setGlobalDispatcher(new Agent({ factory }));
+}
+
 try {
+  await followProxies();
   await program.parseAsync();
 } catch (error) {
   const code = exitCodeOf(error);

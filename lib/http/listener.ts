@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { IncomingMessage, RequestListener, Server, ServerResponse } from "node:http";
+import type { Socket } from "node:net";
 import type { Duplex } from "node:stream";
 import { Problem } from "@/lib/platform/errors";
 import type { Limits } from "@/lib/platform/limits";
@@ -55,7 +56,8 @@ export function guardConnections(server: Server, { config: { limits }, log }: Se
   server.requestTimeout = limits.request_seconds * 1000;
   server.headersTimeout = Math.min(HEADERS_MS, server.requestTimeout);
   server.on("clientError", (error: NodeJS.ErrnoException, socket: Duplex) => {
-    if (socket.writable) {
+    // A browser opens connections ahead of need, and would take an answer on one for that of its next request.
+    if (socket.writable && (socket as Socket).bytesRead > 0) {
       const request_id = randomUUID();
       const { body } = problemOf(error, limits);
       const text = JSON.stringify(body);

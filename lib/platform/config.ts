@@ -4,6 +4,7 @@ import { join, resolve } from "node:path";
 import { z } from "zod";
 import { DEFAULT_LIMITS, type Limits, limitVariable } from "./limits";
 import { checkInput } from "./parse-input";
+import { type ForwardProxies, readProxies } from "./proxies";
 import { StartupError } from "./startup-error";
 import { readStdioServers, type StdioServer } from "./stdio-servers";
 import type { TraceSettings } from "./tracing";
@@ -21,6 +22,7 @@ export interface Config {
   readonly previousSecret: string | null;
   readonly setupToken: string;
   readonly egressAllow: readonly string[] | null;
+  readonly forwardProxies: ForwardProxies;
   readonly stdioServers: ReadonlyMap<string, StdioServer>;
   /** How many reverse proxies stand in front, and so how much of X-Forwarded-For to believe. */
   readonly proxies: number;
@@ -62,6 +64,9 @@ const environmentSchema = z
     COUNTERSIGN_METRICS_TOKEN: z.string().trim().optional(),
     OTEL_EXPORTER_OTLP_ENDPOINT: collector.transform((url) => `${url.replace(/\/$/, "")}/v1/traces`).optional(),
     OTEL_EXPORTER_OTLP_TRACES_ENDPOINT: collector.optional(),
+    OTEL_SDK_DISABLED: z.string().trim().toLowerCase().optional(),
+    OTEL_TRACES_EXPORTER: z.string().trim().toLowerCase().optional(),
+    OTEL_TRACES_SAMPLER: z.string().trim().toLowerCase().default("parentbased_traceidratio"),
     OTEL_TRACES_SAMPLER_ARG: z.coerce.number().min(0).max(1).default(1),
     COUNTERSIGN_LOG_LEVEL: z.enum(["debug", "info", "warn", "error", "silent"]).default("info"),
   })
@@ -80,6 +85,14 @@ function readLimits(env: Environment): Limits {
   return Object.fromEntries(entries);
 }
 
+function tracesOf(set: z.output<typeof environmentSchema>): TraceSettings | null {
+  const url = set.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT ?? set.OTEL_EXPORTER_OTLP_ENDPOINT;
+  if (!url || set.OTEL_SDK_DISABLED === "true" || set.OTEL_TRACES_EXPORTER === "none") return null;
+  const sampler = set.OTEL_TRACES_SAMPLER;
+  const ratio = sampler.endsWith("always_on") ? 1 : sampler.endsWith("always_off") ? 0 : set.OTEL_TRACES_SAMPLER_ARG;
+  return { url, ratio, followsParent: sampler.startsWith("parentbased_") };
+}
+
 export function listenUrl(host: string, port: number): string {
   const reachable = host === "0.0.0.0" || host === "::" ? "127.0.0.1" : host;
   return `http://${reachable.includes(":") ? `[${reachable}]` : reachable}:${port}`;
@@ -92,7 +105,6 @@ export function readConfig(env: Environment, flags: { host: string; port: number
     throw new StartupError(checked.issues.map(({ path, message }) => `${path.slice(1)}: ${message}`).join("\n"));
   }
   const set = checked.value;
-  const tracesUrl = set.OTEL_EXPORTER_OTLP_TRACES_ENDPOINT ?? set.OTEL_EXPORTER_OTLP_ENDPOINT;
   return {
     publicUrl: new URL(set.COUNTERSIGN_URL ?? listenUrl(flags.host, flags.port)).origin,
     port: flags.port,
@@ -105,6 +117,7 @@ export function readConfig(env: Environment, flags: { host: string; port: number
       set.COUNTERSIGN_EGRESS_ALLOW?.split(",")
         .map((entry) => entry.trim())
         .filter(Boolean) ?? null,
+    forwardProxies: readProxies(env),
     stdioServers: set.COUNTERSIGN_MCP_SERVERS ? readStdioServers(set.COUNTERSIGN_MCP_SERVERS) : new Map(),
     proxies: set.COUNTERSIGN_PROXIES,
     smtpUrl: set.SMTP_URL ?? null,
@@ -112,7 +125,7 @@ export function readConfig(env: Environment, flags: { host: string; port: number
     clientDocuments: set.COUNTERSIGN_CLIENT_DOCUMENTS,
     logLevel: set.COUNTERSIGN_LOG_LEVEL,
     metricsToken: set.COUNTERSIGN_METRICS_TOKEN || null,
-    traces: tracesUrl ? { url: tracesUrl, ratio: set.OTEL_TRACES_SAMPLER_ARG } : null,
+    traces: tracesOf(set),
     limits: readLimits(env),
   };
 }

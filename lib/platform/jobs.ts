@@ -3,6 +3,7 @@ import type { Pool } from "pg";
 import PgBoss from "pg-boss";
 import { isUniqueViolation } from "./database/failures";
 import { inTransaction, lockSchema } from "./database/migrate";
+import type { Store } from "./database/store";
 import type { Enqueue, Queue } from "./database/tenant";
 import type { Log } from "./log";
 import { repeat } from "./time";
@@ -39,11 +40,24 @@ const QUEUES = {
   purge: { retryLimit: 0 },
 } satisfies Record<Queue | "purge", Omit<PgBoss.Queue, "name">>;
 
+/** Two installations in one database must not take each other's jobs. */
+function schemaOf({ schema }: Store): string {
+  return schema === "public"
+    ? "pgboss"
+    : `${schema
+        .toLowerCase()
+        .replace(/\W|^\d/g, "_")
+        .slice(0, 44)}_jobs`;
+}
+
 /** pg-boss takes no lock for this, and two instances that make one queue at the same moment deadlock. */
-function createQueues(pool: Pool): Promise<void> {
-  return inTransaction(pool, async (client) => {
+function createQueues(store: Store): Promise<void> {
+  return inTransaction(store.pool, async (client) => {
     await lockSchema(client);
-    const boss = new PgBoss({ db: { executeSql: (sql, values) => client.query(sql, values) } });
+    const boss = new PgBoss({
+      schema: schemaOf(store),
+      db: { executeSql: (sql, values) => client.query(sql, values) },
+    });
     for (const [name, options] of Object.entries(QUEUES)) await boss.createQueue(name, { name, ...options });
   });
 }
@@ -63,11 +77,13 @@ export class Jobs {
   readonly #loops: (() => Promise<void>)[] = [];
   readonly #warn = (err: unknown): void => this.#log.warn({ err }, "A job had an error, and will be tried again");
 
-  private constructor(pool: Pool, log: Log) {
+  private constructor(store: Store, log: Log) {
+    const { pool } = store;
     this.#pool = pool;
     this.#log = log;
     this.#boss = new PgBoss({
       db: { executeSql: (sql, values) => pool.query(sql, values) },
+      schema: schemaOf(store),
       schedule: false,
       // The completed job of a period is what keeps other instances from adding another.
       archiveCompletedAfterSeconds: DAY_SECONDS,
@@ -76,17 +92,17 @@ export class Jobs {
     this.#boss.on("error", this.#warn);
   }
 
-  static start(pool: Pool, log: Log): Promise<Jobs> {
+  static start(store: Store, log: Log): Promise<Jobs> {
     // Instances that start together on a new database all make the queue's schema. The losers then find it made.
-    return Jobs.#open(pool, log).catch((error) =>
-      isUniqueViolation(error) ? Jobs.#open(pool, log) : Promise.reject(error),
+    return Jobs.#open(store, log).catch((error) =>
+      isUniqueViolation(error) ? Jobs.#open(store, log) : Promise.reject(error),
     );
   }
 
-  static async #open(pool: Pool, log: Log): Promise<Jobs> {
-    const jobs = new Jobs(pool, log);
+  static async #open(store: Store, log: Log): Promise<Jobs> {
+    const jobs = new Jobs(store, log);
     await jobs.#boss.start();
-    await createQueues(pool);
+    await createQueues(store);
     // pg-boss itself does this only every two minutes.
     jobs.#repeat(HOLD_SECONDS * 1000, () => jobs.#boss.expire());
     return jobs;

@@ -26,11 +26,12 @@ const KINDS = { server: SpanKind.SERVER, client: SpanKind.CLIENT, internal: Span
 const w3c = new W3CTraceContextPropagator();
 
 /** Nothing is registered globally: Next would add spans of its own, with the addresses of pages in them. */
-export function openTelemetry({ url, ratio }: TraceSettings): Tracing {
+export function openTelemetry({ url, ratio, followsParent }: TraceSettings): Tracing {
+  const root = new TraceIdRatioBasedSampler(ratio);
   const own = resourceFromAttributes({ "service.name": "countersign", "service.version": VERSION });
   const provider = new TracerProvider({
     resource: own.merge(detectResources({ detectors: [envDetector] })),
-    sampler: new ParentBasedSampler({ root: new TraceIdRatioBasedSampler(ratio) }),
+    sampler: followsParent ? new ParentBasedSampler({ root }) : root,
     spanProcessors: [new BatchSpanProcessor({ exporter: new OTLPTraceExporter({ url }), scheduledDelayMillis: 1_000 })],
     spanLimits: { attributeValueLengthLimit: 500 },
   });

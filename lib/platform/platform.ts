@@ -31,12 +31,12 @@ export async function openPlatform(config: Config, log: Log): Promise<{ platform
     await migrate(store.pool, join(PACKAGE_ROOT, "prisma/migrations"));
     // When it is off, the SDK is not even loaded, and no promise pays for carrying a context.
     const tracing = config.traces ? (await import("./open-telemetry")).openTelemetry(config.traces) : NO_TRACING;
-    const jobs = await Jobs.start(store.pool, log);
+    const jobs = await Jobs.start(store, log);
     return {
       platform: {
         config,
         log,
-        database: new Database(store.pool, jobs.enqueue),
+        database: new Database(store, jobs.enqueue),
         keyring,
         jobs,
         allowances: allowancesFor(config.limits),

@@ -20,8 +20,8 @@ export interface Tracing {
   close(): Promise<void>;
 }
 
-/** Where spans go, and what share of new traces is kept. */
-export type TraceSettings = { readonly url: string; readonly ratio: number };
+/** Where spans go, and what share of traces is kept. With `followsParent`, a caller's trace is kept if the caller keeps it. */
+export type TraceSettings = { readonly url: string; readonly ratio: number; readonly followsParent: boolean };
 
 const NO_SPAN: Span = { set() {}, fail() {} };
 

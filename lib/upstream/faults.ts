@@ -1,3 +1,4 @@
+import { certificateFault } from "@/lib/platform/certificates";
 import { Problem } from "@/lib/platform/errors";
 import type { Limits } from "@/lib/platform/limits";
 import { Undecodable } from "./read-answer";
@@ -41,7 +42,13 @@ export function problemOfFault(
         "app_error",
         `The App behind "${name}" did not answer as its protocol demands. If that goes on, an owner must check the Connection's address.`,
       );
-    case "network":
+    case "network": {
+      const certificate = certificateFault(
+        code,
+        "The operator must add that authority's certificate to NODE_EXTRA_CA_CERTS.",
+      );
+      if (certificate) return new Problem("app_error", `The App behind "${name}" was not called. ${certificate}`);
       return new Problem("app_error", `The App behind "${name}" is down or broke off (${code}). Try again later.`);
+    }
   }
 }

@@ -1,8 +1,9 @@
-import { lookup } from "node:dns";
+import { lookup, promises } from "node:dns";
 import { isIP, type LookupFunction } from "node:net";
 import { LRUCache } from "lru-cache";
-import { Agent, type Dispatcher, Pool } from "undici";
+import { Agent, type Dispatcher, Pool, ProxyAgent } from "undici";
 import { ByteSink } from "@/lib/platform/byte-sink";
+import { destinationOf, type ForwardProxies, proxyFor } from "@/lib/platform/proxies";
 import { type EgressRules, mayReach } from "./egress";
 
 export interface WireRequest {
@@ -29,14 +30,6 @@ export type WireResult =
 
 const BLOCKED = "EGRESS_BLOCKED";
 
-function destinationOf(origin: string | URL): { host: string; port: number } {
-  const url = new URL(origin);
-  return {
-    host: url.hostname.replace(/^\[|\]$/g, ""),
-    port: Number(url.port || (url.protocol === "https:" ? 443 : 80)),
-  };
-}
-
 function guardedLookup(rules: EgressRules, port: number): LookupFunction {
   return (host, options, done) => {
     lookup(host, { ...options, all: true }, (error, found) => {
@@ -47,26 +40,48 @@ function guardedLookup(rules: EgressRules, port: number): LookupFunction {
   };
 }
 
+/** Names that only a private network has. */
+const PRIVATE_NAME = /^[^.]*\.?$|\.(internal|local|localhost|localdomain|lan|corp|svc|arpa)\.?$/i;
+
+/** The proxy chooses among a name's addresses, so all must be open. In some networks only the proxy can resolve one. */
+async function mayReachByProxy(rules: EgressRules, origin: string): Promise<boolean> {
+  const { host, port } = destinationOf(origin);
+  const found = await promises.lookup(host, { all: true }).catch(() => null);
+  if (!found) return rules.hosts.includes(host) || !PRIVATE_NAME.test(host);
+  return found.every(({ address }) => mayReach(rules, { host, address, port }));
+}
+
 /** Sends one HTTP request once: no redirect is followed and nothing is repeated. */
 export class Transport {
   /** By origin. A literal address is never looked up, so it is checked apart. */
-  readonly #isBlockedLiteral: LRUCache<string, boolean>;
+  readonly #routes: LRUCache<string, { isBlockedLiteral: boolean; proxy: string | null }>;
+  readonly #rules: EgressRules;
   readonly #reads: Agent;
   readonly #writes: Agent;
 
-  constructor(rules: EgressRules) {
+  constructor(rules: EgressRules, proxies: ForwardProxies) {
+    this.#rules = rules;
     const agent = (pipelining: number): Agent =>
       new Agent({
         factory: (origin) => {
-          const connect = { lookup: guardedLookup(rules, destinationOf(origin).port) };
-          return new Pool(origin, { pipelining, autoSelectFamily: true, connect });
+          const uri = proxyFor(proxies, origin);
+          const pool = (to: string | URL, options: object): Pool => new Pool(to, { ...options, pipelining });
+          // Proxies seldom allow a tunnel to any port but 443, so plain HTTP is not sent through one.
+          if (uri) return new ProxyAgent({ uri, proxyTunnel: false, factory: pool });
+          return pool(origin, {
+            autoSelectFamily: true,
+            connect: { lookup: guardedLookup(rules, destinationOf(origin).port) },
+          });
         },
       });
-    this.#isBlockedLiteral = new LRUCache({
+    this.#routes = new LRUCache({
       max: 10_000,
       memoMethod(origin) {
         const { host, port } = destinationOf(origin);
-        return isIP(host) !== 0 && !mayReach(rules, { host, address: host, port });
+        return {
+          isBlockedLiteral: isIP(host) !== 0 && !mayReach(rules, { host, address: host, port }),
+          proxy: proxyFor(proxies, origin),
+        };
       },
     });
     this.#reads = agent(1);
@@ -74,11 +89,11 @@ export class Transport {
     this.#writes = agent(0);
   }
 
-  send(request: WireRequest): Promise<WireResult> {
+  async send(request: WireRequest): Promise<WireResult> {
     const { origin, path, method, headers, body, write } = request;
-    if (this.#isBlockedLiteral.memo(origin)) {
-      return Promise.resolve({ ok: false, left: false, fault: "blocked", code: BLOCKED });
-    }
+    const { isBlockedLiteral, proxy } = this.#routes.memo(origin);
+    if (isBlockedLiteral || (proxy && !(await mayReachByProxy(this.#rules, origin))))
+      return { ok: false, left: false, fault: "blocked", code: BLOCKED };
     return new Promise((resolve) => {
       const dispatcher = write ? this.#writes : this.#reads;
       dispatcher.dispatch({ origin, path, method, headers, body, idempotent: !write }, collector(request, resolve));

@@ -78,7 +78,7 @@ export class Upstream {
 
   constructor(platform: Platform) {
     this.#platform = platform;
-    this.transport = new Transport(egressRules(platform.config));
+    this.transport = new Transport(egressRules(platform.config), platform.config.forwardProxies);
     this.grants = new Grants(platform, this.transport);
     this.#readLanes = new Lanes(platform.config.limits.connection_reads);
   }

@@ -17,7 +17,9 @@ async function emptyPool() {
 
 /** Gives the errors of those that did not start. */
 async function startTogether(pool) {
-  const starts = Array.from({ length: INSTANCES }, () => Jobs.start(pool, log).then((jobs) => jobs.stop()));
+  const starts = Array.from({ length: INSTANCES }, () =>
+    Jobs.start({ pool, schema: "public" }, log).then((jobs) => jobs.stop()),
+  );
   return (await Promise.allSettled(starts)).flatMap(({ reason }) => reason?.message ?? []);
 }
 
@@ -32,7 +34,7 @@ test("instances that start together on a new database all start", async () => {
 
 test("instances that come to make a queue at the same moment do not deadlock", async () => {
   const pool = await emptyPool();
-  await (await Jobs.start(pool, log)).stop();
+  await (await Jobs.start({ pool, schema: "public" }, log)).stop();
   await pool.query("SELECT pgboss.delete_queue('execute')");
   const gate = await pool.connect();
   await gate.query("BEGIN; LOCK pgboss.queue IN SHARE MODE");

@@ -8,7 +8,10 @@ import { openStore } from "@/lib/platform/database/store";
 import { Jobs } from "@/lib/platform/jobs";
 import { write } from "@/tests/ledger/connect";
 import { openGateway, openLedger } from "@/tests/ledger/fixtures";
+import { startGateway } from "@/tests/support/gateway";
+import { connectNotes } from "@/tests/support/notes";
 import { migratedStorage } from "@/tests/support/storage";
+import { setUp, Tenant } from "@/tests/support/tenant";
 
 /** The way to a database, which can be cut. */
 async function lineTo(databaseUrl: string) {
@@ -25,6 +28,12 @@ async function lineTo(databaseUrl: string) {
   return {
     url: url.href,
     mend: () => open(Number(url.port)),
+    /** Nothing is closed, and nothing passes. */
+    freeze() {
+      const hold = (socket: Socket) => socket.unpipe().pause();
+      server.on("connection", hold);
+      for (const socket of sockets) hold(socket);
+    },
     cut() {
       server.close();
       for (const socket of sockets) socket.destroy();
@@ -80,9 +89,9 @@ test("a connection that is lost while a stored job is handled does not end the p
   const line = await lineTo(storage.env.DATABASE_URL);
   const log = pino({ level: "silent" });
   const store = await openStore({ databaseUrl: line.url, dataDir: storage.dataDir }, log);
-  const jobs = await Jobs.start(store.pool, log);
+  const jobs = await Jobs.start(store, log);
   onTestFinished(() => jobs.stop().then(store.close).then(line.cut).then(storage.remove));
-  const database = new Database(store.pool, jobs.enqueue);
+  const database = new Database(store, jobs.enqueue);
   const enqueue = (tenantId) => database.forTenant(tenantId).transaction((tx) => tx.enqueue("execute"));
   await enqueue("first");
 
@@ -99,4 +108,26 @@ test("a connection that is lost while a stored job is handled does not end the p
 
   // The second once at the commit, and once from the store. The first again, since it could not be completed.
   await expect.poll(() => handled.toSorted()).toEqual(["first", "first", "second", "second"]);
+});
+
+test("a frozen database gives a 503 to health checks and reads, and not a hang", async () => {
+  const storage = await migratedStorage();
+  const line = await lineTo(storage.env.DATABASE_URL);
+  onTestFinished(storage.remove);
+  const gateway = await startGateway({ storage, env: { DATABASE_URL: line.url } });
+  onTestFinished(gateway.close);
+  onTestFinished(line.cut);
+  const notes = await connectNotes(new Tenant(gateway.url, await setUp(gateway.url)));
+  onTestFinished(notes.close);
+  const ask = () => [
+    notes.agent.send("GET", "/api/health"),
+    notes.agent.send("POST", "/tools/data_detail", { resource: "notes.note", id: "1" }),
+  ];
+  const statuses = async () => (await Promise.all(ask())).map(({ status }) => status);
+  expect(await statuses()).toEqual([200, 200]);
+  line.freeze();
+  const frozen: number[] = [];
+  void statuses().then((answered) => frozen.push(...answered));
+  // Polling gives up long before the minute that a query may take.
+  await expect.poll(() => frozen).toEqual([503, 503]);
 });

@@ -32,6 +32,14 @@ export function findChromium(): string | null {
   return find("CHROMIUM_BIN", ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"], []);
 }
 
+export function findPgBouncer(): string | null {
+  return find("PGBOUNCER_BIN", ["pgbouncer"], ["/usr/sbin"]);
+}
+
+export function findTinyproxy(): string | null {
+  return find("TINYPROXY_BIN", ["tinyproxy"], []);
+}
+
 /** The folder of Debian's Redmine, or null. */
 export function findRedmine(): string | null {
   const setting = process.env.REDMINE_DIR;

@@ -24,7 +24,7 @@ export const serverRoutes = [
     input: z.object({}),
     output: z.object({ status: z.literal("ok"), version: z.string() }),
     async handle({ database }) {
-      await database.unsafe.$queryRaw`SELECT 1`;
+      await database.unsafeLookUp("SELECT unnest($1::text[]) AS key", "health");
       return { status: "ok" as const, version: VERSION };
     },
   }),

@@ -20,8 +20,8 @@ async function askServer(url: string, { tenant, expect }: Flags): Promise<Report
 
 async function readDatabase(flags: Flags): Promise<Reports> {
   const { Database } = await import("@/lib/platform/database/database");
-  return withStore(flags, async ({ pool }) => {
-    const database = new Database(pool);
+  return withStore(flags, async (store) => {
+    const database = new Database(store);
     const where = { slug: flags.tenant };
     const tenants = await database.unsafe.tenant.findMany({
       where,

@@ -16,6 +16,7 @@ import { invalidInput } from "@/lib/platform/errors";
 import type { JsonObject } from "@/lib/platform/json";
 import { Keyring } from "@/lib/platform/keyring";
 import { Metrics } from "@/lib/platform/metrics";
+import { readProxies } from "@/lib/platform/proxies";
 import { NO_TRACING } from "@/lib/platform/tracing";
 import type { Services } from "@/lib/services";
 import { sealSecret } from "@/lib/upstream/sealed-secret";
@@ -34,7 +35,10 @@ export class TestCopy {
 
   constructor(app: App, { secret, ...settings }: Samples["connection"]) {
     const env = { COUNTERSIGN_EGRESS_ALLOW: new URL(settings.base_url).hostname.replace(/^\[|\]$/g, "") };
-    const config = readConfig(env, { host: "127.0.0.1", port: 0, dataDir: "." });
+    const config = {
+      ...readConfig(env, { host: "127.0.0.1", port: 0, dataDir: "." }),
+      forwardProxies: readProxies(process.env),
+    };
     const keyring = new Keyring(randomUUID(), null);
     // Only OAuth, which the samples cannot name, takes a call to an App into the database.
     const services = { config, keyring, tracing: NO_TRACING, metrics: new Metrics() } as Services;

@@ -1,5 +1,6 @@
 import type { Server } from "@/lib/contract/schema/mcp";
 import { DEFAULT_LIMITS as limits } from "@/lib/platform/limits";
+import { readProxies } from "@/lib/platform/proxies";
 import { NO_CREDENTIAL } from "@/lib/upstream/credential";
 import { egressRules } from "@/lib/upstream/egress";
 import { Transport } from "@/lib/upstream/transport";
@@ -14,6 +15,7 @@ export async function readServerAt(url: string, headers: Readonly<Record<string,
   const { host, hostname } = new URL(url);
   const transport = new Transport(
     egressRules({ egressAllow: [hostname.replace(/^\[|\]$/g, "")], publicUrl: url, port: 0 }),
+    readProxies(process.env),
   );
   const credential = {
     ...NO_CREDENTIAL,

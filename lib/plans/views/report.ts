@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { loadRun } from "@/lib/bindings/run";
 import type { AgentContext } from "@/lib/calls/context";
 import { cursorsFor } from "@/lib/calls/cursor";
@@ -9,11 +8,11 @@ import { viewerOf } from "@/lib/plans/visibility";
 import type { Approval, PlanStatus, Prisma, StepRow } from "@/lib/platform/database/rows";
 import type { Tables } from "@/lib/platform/database/tenant";
 import { pageOf } from "@/lib/platform/schemas";
+import { untilEnded } from "./end-watch";
 import type { PlanSummary, PlanView, StepView } from "./schemas";
 import { countsOf, decisionsOf, stepViewOf, summaryOf } from "./view";
 
 const STEPS_IN_A_PAGE = 25;
-const POLL_MS = 100;
 export const LONGEST_WAIT_MS = 25_000;
 
 const STEPS_IN_A_DIGEST = 100;
@@ -30,14 +29,10 @@ export function findOwnPlan({ db, caller }: AgentContext, id: string): Promise<P
   return findPlan(db, { ...caller.ids, id });
 }
 
-/** Waits until the Plan ends or the time is up. It polls, because any instance may be the one that ends it. */
+/** Waits until the Plan ends or the time is up. */
 export async function awaitEnd(context: AgentContext, plan: Plan, waitMs: number): Promise<Plan> {
   if (plan.endedAt || waitMs === 0) return plan;
-  const until = performance.now() + Math.min(waitMs, LONGEST_WAIT_MS);
-  const isOpen = async (): Promise<boolean> =>
-    (await context.db.plan.count({ where: { id: plan.id, endedAt: null } })) > 0;
-  do await sleep(Math.max(0, Math.min(POLL_MS, until - performance.now())));
-  while (performance.now() < until && !context.stopping.aborted && (await isOpen()));
+  await untilEnded(context, plan.id, Math.min(waitMs, LONGEST_WAIT_MS));
   return findOwnPlan(context, plan.id);
 }
 

@@ -1,15 +1,26 @@
 type Round<Row> = { readonly keys: Set<string>; readonly rows: Promise<Map<string, Row>> };
 
+function within<Result>(ms: number, work: Promise<Result>): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    // After a busy moment, an answer that has come is read before the time counts as up.
+    const timer = setTimeout(() => setImmediate(() => reject(new Error("Query read timeout"))), ms);
+    work.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}
+
 /**
  * Answers many look-ups with one query. A look-up never joins a query that has begun, so what it gets was read after it
  * asked: this is what lets a revocation hold from the next request.
  */
 export class Batch<Row extends { key: string }> {
   readonly #query: (keys: string[]) => Promise<Row[]>;
+  readonly #limitMs: number | null;
   #gathering: Round<Row> | null = null;
   #last: Promise<unknown> = Promise.resolve();
 
-  constructor(query: (keys: string[]) => Promise<Row[]>) {
+  /** Nearly every request begins with a look-up, so `limitMs` is how soon a frozen database is reported. */
+  constructor(query: (keys: string[]) => Promise<Row[]>, limitMs: number | null = null) {
+    this.#limitMs = limitMs;
     this.#query = query;
   }
 
@@ -21,12 +32,13 @@ export class Batch<Row extends { key: string }> {
 
   #nextRound(): Round<Row> {
     const keys = new Set<string>();
-    const rows = this.#last.then(async () => {
+    const answered = this.#last.then(async () => {
       // Lets in the other requests that have already arrived.
       await new Promise((resolve) => setImmediate(resolve));
       this.#gathering = null;
       return new Map((await this.#query([...keys])).map((row) => [row.key, row]));
     });
+    const rows = this.#limitMs === null ? answered : within(this.#limitMs, answered);
     this.#last = rows.catch(() => {});
     return { keys, rows };
   }

@@ -1,9 +1,9 @@
 import { PrismaPg } from "@prisma/adapter-pg";
 import { LRUCache } from "lru-cache";
-import type { Pool } from "pg";
 import { PrismaClient, type Tenant } from "@/lib/platform/generated/client";
 import { sha256 } from "@/lib/platform/hash";
 import { Batch } from "./batch";
+import type { Store } from "./store";
 import { type Enqueue, type TenantDb, tenantDb } from "./tenant";
 
 /** A tenant's handle, with the tenant as it stood when the request, or the Step, began. */
@@ -20,15 +20,18 @@ export interface TenantScope {
 export class Database {
   /** All tenants at once: only for finding out which tenant a request or a job belongs to. */
   readonly unsafe: PrismaClient;
-  readonly #pool: Pool;
+  readonly #store: Store;
   readonly #enqueue: Enqueue;
   readonly #cache = new LRUCache<string, Promise<object>>({ max: 20_000, ttl: 60_000, ttlResolution: 100 });
   readonly #batches = new Map<string, Batch<{ key: string }>>();
 
-  constructor(pool: Pool, enqueue: Enqueue = () => Promise.reject(new Error("No job queue is open"))) {
+  constructor(store: Store, enqueue: Enqueue = () => Promise.reject(new Error("No job queue is open"))) {
     this.#enqueue = enqueue;
-    this.#pool = pool;
-    this.unsafe = new PrismaClient({ adapter: new PrismaPg(pool), errorFormat: "minimal" });
+    this.#store = store;
+    this.unsafe = new PrismaClient({
+      adapter: new PrismaPg(store.pool, { schema: store.schema }),
+      errorFormat: "minimal",
+    });
   }
 
   forTenant(tenantId: string): TenantDb {
@@ -54,7 +57,7 @@ export class Database {
 
   /** SQL over all tenants, past Prisma, which would cost more than the rest of a read. */
   async unsafeSql<Row extends object>(sql: string, ...values: unknown[]): Promise<Row[]> {
-    return (await this.#pool.query<Row>(sql, values)).rows;
+    return (await this.#store.pool.query<Row>(sql, values)).rows;
   }
 
   /** The row for one key. `sql` takes a list of keys as `$1`, so that requests which arrive together share a query. */
@@ -64,10 +67,11 @@ export class Database {
     return batch.find(key) as Promise<Row | undefined>;
   }
 
-  /** The statement has a name, so that the database plans it once: planning takes longer than running it. */
+  /** With a name, the database plans a statement once, and planning takes longer than running it. Poolers mix names up. */
   #batchFor(text: string): Batch<{ key: string }> {
-    const name = sha256(text).slice(0, 32);
-    return new Batch(async (keys) => (await this.#pool.query({ name, text, values: [keys] })).rows);
+    const { pool, isPooled, lookUpMs } = this.#store;
+    const name = isPooled ? undefined : sha256(text).slice(0, 32);
+    return new Batch(async (keys) => (await pool.query({ name, text, values: [keys] })).rows, lookUpMs);
   }
 
   /** Those who ask at once share one load. A failure is not kept. */

@@ -101,6 +101,7 @@ test("slow clients are cut off, and until then take room only from their own ten
 }) => {
   const large = JSON.stringify(NOTE).padEnd(150_000);
   const statusOf = async (agent) => (await agent.send("POST", "/tools/data_detail", large)).status;
+  const unused = rawConnection(gateway.url);
   const silent = rawConnection(gateway.url);
   silent.socket.write("GET /api/health HTTP/1.1\r\n");
   const slow = many(2, () => beginCall(notes.agent, 150_001));
@@ -117,6 +118,8 @@ test("slow clients are cut off, and until then take room only from their own ten
     await closed;
     expect(received()).toMatch(/x-request-id: [\w-]{36}.*came too slowly/s);
   }
+  await unused.closed;
+  expect(unused.received()).toBe("");
   await expect.poll(() => statusOf(notes.agent)).toBe(200);
 });
 

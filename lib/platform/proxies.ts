@@ -1,0 +1,58 @@
+import ipaddr from "ipaddr.js";
+import { StartupError } from "./startup-error";
+
+/** The forward proxies through which requests leave, by the scheme of their address. */
+export interface ForwardProxies {
+  readonly "http:"?: string;
+  readonly "https:"?: string;
+  /** The entries of NO_PROXY. */
+  readonly except: readonly string[];
+}
+
+export function readProxies(env: Readonly<Record<string, string | undefined>>): ForwardProxies {
+  const read = (name: string): string => (env[name.toLowerCase()] || env[name] || "").trim();
+  function address(name: string): string | undefined {
+    const url = read(name).includes("://") ? read(name) : `http://${read(name)}`;
+    if (read(name) === "" || (URL.canParse(url) && /^(https?|socks5):/i.test(url))) return read(name) ? url : undefined;
+    throw new StartupError(`${name}: Must be an address such as http://proxy.example.com:3128`);
+  }
+  return {
+    "http:": address("HTTP_PROXY"),
+    "https:": address("HTTPS_PROXY"),
+    except: read("NO_PROXY")
+      .toLowerCase()
+      .split(/[\s,]+/)
+      .filter(Boolean),
+  };
+}
+
+export function destinationOf(origin: string | URL): { host: string; port: number } {
+  const url = new URL(origin);
+  return {
+    host: url.hostname.replace(/^\[|\]$/g, ""),
+    port: Number(url.port || (url.protocol === "https:" ? 443 : 80)),
+  };
+}
+
+function isLoopback(host: string): boolean {
+  return host === "localhost" || (ipaddr.isValid(host) && ipaddr.process(host).range() === "loopback");
+}
+
+/** An entry is `*`, a CIDR, or a host or a domain with or without a port. */
+function covers(entry: string, { host, port }: ReturnType<typeof destinationOf>): boolean {
+  if (entry === "*" || entry === host) return true;
+  if (ipaddr.isValidCIDR(entry)) {
+    const range = ipaddr.parseCIDR(entry);
+    return ipaddr.isValid(host) && ipaddr.process(host).kind() === range[0].kind() && ipaddr.process(host).match(range);
+  }
+  const [, name = "", only = port] = /^\*?\.?\[?(.*?)\]?(?::(\d+))?$/.exec(entry) ?? [];
+  return Number(only) === port && (host === name || host.endsWith(`.${name}`));
+}
+
+/** Null where the request goes directly. A proxy on another machine would take a loopback address for its own. */
+export function proxyFor(proxies: ForwardProxies, origin: string | URL): string | null {
+  const proxy = proxies[new URL(origin).protocol === "https:" ? "https:" : "http:"];
+  const to = destinationOf(origin);
+  if (!proxy || proxies.except.some((entry) => covers(entry, to))) return null;
+  return isLoopback(to.host) && !isLoopback(destinationOf(proxy).host) ? null : proxy;
+}
