@@ -1,5 +1,5 @@
 import { defineConfig } from "@playwright/test";
-import { findChromium, findGitea, findRedmine, findToolbox } from "./tests/support/programs";
+import { findChromium, findGitea, findPostgres, findRedmine, findToolbox } from "./tests/support/programs";
 
 // `npm test` says when these are left out.
 const leftOut = [
@@ -13,7 +13,7 @@ export default defineConfig({
     { name: "console", testDir: "e2e", testIgnore: ["**/package/**", ...leftOut] },
     { name: "package", testDir: "e2e/package", fullyParallel: true, timeout: 600_000 },
   ],
-  globalSetup: "./tests/support/provide-embedded.ts",
+  globalSetup: ["./tests/support/provide-embedded.ts", ...(findPostgres() ? ["./tests/support/provide-postgres.ts"] : [])],
   forbidOnly: true,
   workers: 2,
   timeout: 120_000,

@@ -3,7 +3,7 @@ import { basename, dirname, posix, sep } from "node:path";
 import { DEMO } from "@/lib/cli/demo/configuration";
 import { Client } from "@/tests/support/client";
 import { serve } from "@/tests/support/command";
-import { migratedStorage } from "@/tests/support/storage";
+import { quickestStorage } from "@/tests/support/storage";
 import { accessibilityFaults, openAs } from "./support/browser";
 import { test as base, expect } from "./support/fixtures";
 import { excessWidth, PHONE } from "./support/layout";
@@ -18,7 +18,7 @@ const REDIRECTS = ["/", "/t/[slug]"];
 const test = base.extend({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
   async demo({}, use) {
-    const storage = await migratedStorage();
+    const storage = await quickestStorage();
     const server = await serve(storage, { flags: ["--demo"] });
     await use(server);
     await server.stop();

@@ -2,7 +2,7 @@ import { test as base, expect } from "@playwright/test";
 import { type ServerProcess, serve } from "@/tests/support/command";
 import { type Gitea, startGitea } from "@/tests/support/gitea";
 import { connectNotes, type Notes } from "@/tests/support/notes";
-import { migratedStorage } from "@/tests/support/storage";
+import { quickestStorage } from "@/tests/support/storage";
 import { setUp, Tenant } from "@/tests/support/tenant";
 
 type Gateway = ServerProcess & { operatorToken: string };
@@ -12,7 +12,7 @@ export const test = base.extend<{ tenant: Tenant; notes: Notes }, { gateway: Gat
   gateway: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
     async ({}, use) => {
-      const storage = await migratedStorage();
+      const storage = await quickestStorage();
       const server = await serve(storage);
       await use({ ...server, operatorToken: await setUp(server.url) });
       await server.stop();

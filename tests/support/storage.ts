@@ -25,7 +25,13 @@ export function migratedStorage(): Promise<Storage> {
   return copyOf({ postgres: process.env.TEST_POSTGRES_TEMPLATE, embedded: "database" });
 }
 
-async function copyOf(template: { postgres?: string; embedded: string }): Promise<Storage> {
+/** For a test that is not about the database. A server starts and answers sooner on PostgreSQL, where there is one. */
+export function quickestStorage(): Promise<Storage> {
+  const postgres = process.env.TEST_POSTGRES_TEMPLATE;
+  return copyOf({ postgres, embedded: "database" }, postgres !== undefined);
+}
+
+async function copyOf(template: { postgres?: string; embedded: string }, isPostgres = onPostgres): Promise<Storage> {
   const dataDir = mkdtempSync(join(tmpdir(), "countersign-test-"));
   const env: Record<string, string> = {
     COUNTERSIGN_SECRET: MASTER_SECRET,
@@ -33,7 +39,7 @@ async function copyOf(template: { postgres?: string; embedded: string }): Promis
     COUNTERSIGN_LOG_LEVEL: process.env.COUNTERSIGN_LOG_LEVEL ?? "silent",
   };
   const { TEST_POSTGRES_URL = "", TEST_EMBEDDED_TEMPLATES: folder } = process.env;
-  if (onPostgres) env.DATABASE_URL = await createDatabase(TEST_POSTGRES_URL, template.postgres);
+  if (isPostgres) env.DATABASE_URL = await createDatabase(TEST_POSTGRES_URL, template.postgres);
   else if (folder) cpSync(join(folder, template.embedded), join(dataDir, "database"), { recursive: true });
   return { dataDir, env, remove: () => rmSync(dataDir, { recursive: true, force: true }) };
 }
