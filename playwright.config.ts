@@ -13,7 +13,10 @@ export default defineConfig({
     { name: "console", testDir: "e2e", testIgnore: ["**/package/**", ...leftOut] },
     { name: "package", testDir: "e2e/package", fullyParallel: true, timeout: 600_000 },
   ],
-  globalSetup: ["./tests/support/provide-embedded.ts", ...(findPostgres() ? ["./tests/support/provide-postgres.ts"] : [])],
+  globalSetup: [
+    "./tests/support/provide-embedded.ts",
+    ...(findPostgres() ? ["./tests/support/provide-postgres.ts"] : []),
+  ],
   forbidOnly: true,
   workers: 2,
   timeout: 120_000,
