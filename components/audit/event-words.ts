@@ -32,8 +32,8 @@ export function typeName(type: string): string {
 /** What tells an event from others of its type. */
 export function particularsOf({ type, operation, record_id, connection, data }: EventView): string {
   if (type === "config.changed") return data.kind === data.name ? String(data.kind) : `${data.kind} ${data.name}`;
-  const what =
-    operation ?? data.resource ?? data.email ?? (Array.isArray(data.operations) && data.operations.join(", "));
+  const names = data.operations ?? data.tools;
+  const what = operation ?? data.resource ?? data.email ?? (Array.isArray(names) && names.join(", "));
   return [data.tool, what, record_id && `#${record_id}`, connection && `in ${connection}`].filter(Boolean).join(" ");
 }
 

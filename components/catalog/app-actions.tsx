@@ -54,10 +54,14 @@ export function AppActions({ app }: { app: AppView }): ReactNode {
           </Button>
         }
       >
-        <MenuItem asChild>
-          <Link href={`${base}/connect?app=${app.key}`}>Import from OpenAPI</Link>
-        </MenuItem>
-        <MenuSeparator />
+        {app.protocol === "http" && (
+          <>
+            <MenuItem asChild>
+              <Link href={`${base}/connect?app=${app.key}`}>Import from OpenAPI</Link>
+            </MenuItem>
+            <MenuSeparator />
+          </>
+        )}
         <MenuItem danger={!app.disabled} onSelect={() => setOpen("switch")}>
           {app.disabled ? "Enable" : "Disable"}
         </MenuItem>

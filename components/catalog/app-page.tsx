@@ -7,7 +7,7 @@ import { useApi } from "@/components/api/use-api";
 import { useUrlFilters } from "@/components/api/use-url-filters";
 import { useChange } from "@/components/forms/use-apply";
 import { Badge } from "@/components/ui/badge";
-import { Button } from "@/components/ui/button";
+import { Button, ButtonLink } from "@/components/ui/button";
 import { Card, CardHeader } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Fact, Facts } from "@/components/ui/facts";
@@ -20,6 +20,7 @@ import { AppActions } from "./app-actions";
 import { Guides } from "./guides";
 import { Code, shortHash } from "./marks";
 import { OperationList, Reasons } from "./operation-list";
+import { Pins } from "./pins";
 import { ResourceList } from "./resource-list";
 import { Revisions } from "./revisions";
 
@@ -48,10 +49,25 @@ function OlderPins({ app }: { app: AppView }): ReactNode {
   );
 }
 
+function AwaitingTools({ app }: { app: AppView }): ReactNode {
+  const { base, can } = useTenant();
+  const action = can("config.apply") && (
+    <ButtonLink size="sm" href={`${base}/connect?app=${app.key}`}>
+      Choose its tools
+    </ButtonLink>
+  );
+  return (
+    <Notice tone="warning" title="Its tools have not been chosen" action={action}>
+      No agent can use it until they are.
+    </Notice>
+  );
+}
+
 function AppFacts({ app }: { app: AppView }): ReactNode {
   const { base } = useTenant();
   return (
     <Facts className="gap-y-1">
+      {app.protocol === "mcp" && <Fact name="Kind">MCP server</Fact>}
       <Fact name="Revision">
         <Code>{shortHash(app.revision)}</Code>
       </Fact>
@@ -101,7 +117,8 @@ function AppTabs({ app }: { app: AppView }): ReactNode {
             <OperationList operations={app.tools} />
           ) : (
             <EmptyState title="No tools">
-              Declare a call that belongs to no Resource under “tools” in the Contract.
+              Declare a {app.protocol === "mcp" ? "tool" : "call"} that belongs to no Resource under “tools” in the
+              Contract.
             </EmptyState>
           )}
         </Card>
@@ -133,6 +150,7 @@ export function AppPage({ appKey }: { appKey: string }): ReactNode {
             />
             <AppFacts app={app} />
             <OlderPins app={app} />
+            {app.awaits_tools ? <AwaitingTools app={app} /> : app.protocol === "mcp" && <Pins app={app} />}
             <AppTabs app={app} />
           </>
         )}

@@ -62,7 +62,7 @@ export function CatalogPage(): ReactNode {
             <Card>
               <EmptyState icon={Library} title="No App yet">
                 {mayAdd
-                  ? "Connect an App from its OpenAPI document, or load a Contract that it already has."
+                  ? "Connect an App by its OpenAPI document or its MCP server, or load a Contract that it already has."
                   : "Ask an owner to connect an App."}
               </EmptyState>
             </Card>

@@ -45,8 +45,10 @@ function Change({ difference }: { difference: Difference }): ReactNode {
   );
 }
 
+type Props = { differences: readonly Difference[]; totals?: boolean };
+
 /** How one revision of a Contract differs from another: the totals, then each change at its place. */
-export function Differences({ differences }: { differences: readonly Difference[] }): ReactNode {
+export function Differences({ differences, totals: hasTotals = true }: Props): ReactNode {
   const [shown, setShown] = useState(AT_ONCE);
   const totals = Object.keys(KINDS).flatMap((kind) => {
     const count = differences.filter((each) => kindOf(each) === kind).length;
@@ -54,7 +56,7 @@ export function Differences({ differences }: { differences: readonly Difference[
   });
   return (
     <div className="wrap-anywhere">
-      <p className="px-4 py-2 font-medium">{totals.join(", ") || "No differences."}</p>
+      {hasTotals && <p className="px-4 py-2 font-medium">{totals.join(", ") || "No differences."}</p>}
       <ul aria-label="Differences">
         {differences.slice(0, shown).map((difference) => {
           const kind = kindOf(difference);
@@ -65,7 +67,9 @@ export function Differences({ differences }: { differences: readonly Difference[
                 {sign}
               </Badge>
               <div className="min-w-0 flex-1">
-                <Code className="mb-1 block text-muted leading-5">{difference.path.join(" › ")}</Code>
+                <Code className="mb-1 block text-muted leading-5">
+                  <VisibleText text={difference.path.join(" › ")} />
+                </Code>
                 <Change difference={difference} />
               </div>
             </li>

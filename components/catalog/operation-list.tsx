@@ -22,41 +22,46 @@ function InputSchema({ schema }: { schema: JsonObject }): ReactNode {
 export function OperationList({ operations }: { operations: readonly OperationView[] }): ReactNode {
   return (
     <ul className="divide-y">
-      {operations.map(({ key, description, method, path, permissions, effect, input_schema, sets }) => (
-        <li key={key} className={ROW}>
-          <span className="wrap-anywhere font-medium">{key}</span>
-          <div className="wrap-anywhere flex min-w-0 flex-col gap-0.5">
-            <Code className="leading-5">
-              <span className="font-semibold">{method}</span> {path}
-            </Code>
-            {description && (
-              <p className="text-muted">
-                <VisibleText text={description} />
-              </p>
-            )}
-            {sets && (
-              <p className="text-muted">
-                Sets{" "}
-                <Code>
-                  {Object.entries(sets)
-                    .map(([field, value]) => `${field}: ${JSON.stringify(value)}`)
-                    .join(", ")}
-                </Code>
-              </p>
-            )}
-            {input_schema && <InputSchema schema={input_schema} />}
-          </div>
-          <div className="flex flex-wrap items-center gap-x-3 self-start">
-            <Code className="text-muted">
-              <span className="sr-only">Needs </span>
-              {permissions.join(", ")}
-            </Code>
-            <span className="flex md:w-28 md:justify-end">
-              <EffectBadge effect={effect} />
-            </span>
-          </div>
-        </li>
-      ))}
+      {operations.map(
+        ({ key, description, method, path, tool, arguments: given, permissions, effect, input_schema, sets }) => (
+          <li key={key} className={ROW}>
+            <span className="wrap-anywhere font-medium">{key}</span>
+            <div className="wrap-anywhere flex min-w-0 flex-col gap-0.5">
+              <Code className="leading-5">
+                <span className="font-semibold">
+                  <VisibleText text={tool ?? method} />
+                </span>{" "}
+                <VisibleText text={Object.keys(given ?? {}).length > 0 ? JSON.stringify(given) : path} />
+              </Code>
+              {description && (
+                <p className="text-muted">
+                  <VisibleText text={description} />
+                </p>
+              )}
+              {sets && (
+                <p className="text-muted">
+                  Sets{" "}
+                  <Code>
+                    {Object.entries(sets)
+                      .map(([field, value]) => `${field}: ${JSON.stringify(value)}`)
+                      .join(", ")}
+                  </Code>
+                </p>
+              )}
+              {input_schema && <InputSchema schema={input_schema} />}
+            </div>
+            <div className="flex flex-wrap items-center gap-x-3 self-start">
+              <Code className="text-muted">
+                <span className="sr-only">Needs </span>
+                {permissions.join(", ")}
+              </Code>
+              <span className="flex md:w-28 md:justify-end">
+                <EffectBadge effect={effect} />
+              </span>
+            </div>
+          </li>
+        ),
+      )}
     </ul>
   );
 }

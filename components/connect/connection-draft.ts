@@ -2,9 +2,9 @@ import { type CredentialDraft, NEW_CREDENTIAL, secretOf } from "@/components/con
 import { fromPairs, type Pair, toPairs } from "@/components/forms/pairs-field";
 import { unique } from "@/lib/contract/values";
 import { baseUrlFor, likelyBaseUrl } from "@/lib/importer/openapi/base-url";
-import type { Trial } from "@/lib/importer/openapi/trial/trial";
+import type { Trial } from "@/lib/importer/trial/trial";
 import { own } from "@/lib/platform/json";
-import type { Imported } from "./document-form";
+import type { Imported } from "./imported";
 
 export type ConnectionDraft = {
   address: string;
@@ -15,6 +15,8 @@ export type ConnectionDraft = {
   attributes: Readonly<Record<string, string>>;
   agent: string;
   putMerges: boolean;
+  /** For the test: a record's id, for each Resource that has no list. */
+  ids: Readonly<Record<string, string>>;
 };
 
 export function firstDraft({ hints, url, readyMade }: Imported): ConnectionDraft {
@@ -27,6 +29,7 @@ export function firstDraft({ hints, url, readyMade }: Imported): ConnectionDraft
     attributes: Object.fromEntries(toPairs(readyMade?.attributes ?? {}).map(({ name, value }) => [name, value])),
     agent: "assistant",
     putMerges: false,
+    ids: {},
   };
 }
 
@@ -44,13 +47,13 @@ export function attributeNames({ headers }: ConnectionDraft): string[] {
   return unique(found.map(([, name = ""]) => name));
 }
 
-export function connectionOf(draft: ConnectionDraft, { hints, readyMade }: Imported) {
+export function connectionOf(draft: ConnectionDraft, { contract, hints, readyMade }: Imported) {
   const { address, credential, headers, context } = draft;
   const attributes = attributeNames(draft).map((name) => ({ name, value: own(draft.attributes, name) ?? "" }));
   return {
     ...readyMade?.settings,
     attributes: fromPairs(attributes.filter(({ value }) => value.trim() !== "")),
-    base_url: baseUrlFor(address, hints.base_url),
+    base_url: contract.protocol === "mcp" ? address.trim() : baseUrlFor(address, hints.base_url),
     secret: secretOf(credential),
     headers: fromPairs(headers),
     context: fromPairs(context),

@@ -3,8 +3,9 @@ import { type ReactNode, useState } from "react";
 import { issueAt } from "@/components/api/client";
 import { useTenant } from "@/components/api/tenant";
 import { CredentialFields } from "@/components/connections/credential-fields";
+import { isStdio, ServerAddress } from "@/components/connections/server-address";
 import { FaultSummary, faultsUnder } from "@/components/forms/faults";
-import { PairsField } from "@/components/forms/pairs-field";
+import { fromPairs, PairsField, toPairs } from "@/components/forms/pairs-field";
 import { useChange } from "@/components/forms/use-apply";
 import { drafting } from "@/components/forms/use-draft";
 import { Button } from "@/components/ui/button";
@@ -16,13 +17,15 @@ import type { Contract } from "@/lib/contract/schema/contract";
 import { applyCorrections, type Correction, mergingPuts } from "@/lib/importer/correction";
 import { type Json, own, stringifyJson } from "@/lib/platform/json";
 import { attributeNames, type ConnectionDraft, connectionOf, secretLike } from "./connection-draft";
-import type { Imported } from "./document-form";
+import type { Imported } from "./imported";
 import { TrialResults } from "./trial-results";
 
 type Props = {
   imported: Imported;
   /** With only the chosen Resources. */
   contract: Contract;
+  /** The key of an App that is saved already, with its Connection. */
+  saved: string | undefined;
   writable: readonly string[];
   draft: ConnectionDraft;
   onChange: (draft: ConnectionDraft) => void;
@@ -33,6 +36,7 @@ type Props = {
 export function ConnectionStep({
   imported,
   contract,
+  saved,
   writable,
   draft,
   onChange,
@@ -44,9 +48,16 @@ export function ConnectionStep({
   const [declined, setDeclined] = useState<Correction[]>([]);
   const connection = connectionOf(draft, imported);
   const puts = imported.readyMade ? [] : mergingPuts(contract).filter(({ resource }) => writable.includes(resource));
+  const isServer = contract.protocol === "mcp";
+  const unlisted = (contract.resources ?? []).filter(
+    ({ operations }) => isServer && operations?.detail && !operations.list,
+  );
+  const request = { ...connection, ids: fromPairs(toPairs(draft.ids).filter(({ value }) => value.trim())) };
   const test = useMutation({
-    async mutationFn(tested: typeof connection) {
+    async mutationFn(tested: typeof request) {
       const contract_json = stringifyJson(contract as Json);
+      if (saved)
+        return tenant.api("POST /apps/{key}/setup/test", { key: saved }).send({ contract_json, ids: tested.ids });
       const answer = await tenant.api("POST /contracts/test").send({ ...tested, contract_json });
       // Corrections are for an import's guesses, and a ready-made Contract has none.
       if (!imported.readyMade) return answer;
@@ -54,43 +65,57 @@ export function ConnectionStep({
     },
   });
   // Results say nothing about an address or a credential that has been edited since.
-  const trial = JSON.stringify(test.variables) === JSON.stringify(connection) ? test.data : undefined;
+  const trial = JSON.stringify(test.variables) === JSON.stringify(request) ? test.data : undefined;
   const hasPassed = trial?.results.some(({ outcome }) => outcome === "read" || outcome === "empty") ?? false;
   const connect = useChange(async () => {
     const corrections = trial?.results.flatMap((each) => each.corrections).filter((each) => !declined.includes(each));
     const edited = applyCorrections(contract, [...(corrections ?? []), ...(draft.putMerges ? puts : [])]);
     const secret = trial?.credential ? secretLike(trial.credential, draft) : connection.secret;
     const contract_json = stringifyJson(edited as Json);
-    const body = { ...connection, secret, contract_json, writable: [...writable], agent: draft.agent.trim() };
-    const { changes } = await tenant.api("POST /connect").send({ ...body, withheld: imported.readyMade?.withheld });
+    const access = { contract_json, writable: [...writable], agent: draft.agent.trim() };
+    const { changes } = await (saved
+      ? tenant.api("POST /apps/{key}/setup/finish", { key: saved }).send(access)
+      : tenant.api("POST /connect").send({ ...connection, ...access, secret, withheld: imported.readyMade?.withheld }));
     onConnected(changes, hasPassed);
   });
   const error = connect.submittedAt > test.submittedAt ? connect.error : test.error;
 
   return (
-    <Form onSubmit={() => test.isPending || test.mutate(connection)}>
+    <Form onSubmit={() => test.isPending || test.mutate(request)}>
       <Card>
         <CardBody className="flex flex-col gap-4">
-          <Field
-            label="Address of the API"
-            hint={connection.base_url !== draft.address && `Requests go to ${connection.base_url}.`}
-            error={issueAt(error, "/base_url")}
-          >
-            <Input
-              required
-              inputMode="url"
-              spellCheck={false}
-              placeholder="https://app.example.com"
-              {...bind("address")}
-            />
-          </Field>
-          <div className="grid gap-4 sm:grid-cols-2">
-            <CredentialFields
-              value={draft.credential}
-              onChange={(credential) => change({ credential })}
-              faultAt={faultsUnder(error, "/secret")}
-            />
-          </div>
+          {!saved && (
+            <>
+              {isServer ? (
+                <ServerAddress
+                  value={draft.address}
+                  onChange={(address) => change({ address })}
+                  error={issueAt(error, "/base_url")}
+                />
+              ) : (
+                <Field
+                  label="Address of the API"
+                  hint={connection.base_url !== draft.address && `Requests go to ${connection.base_url}.`}
+                  error={issueAt(error, "/base_url")}
+                >
+                  <Input
+                    required
+                    inputMode="url"
+                    spellCheck={false}
+                    placeholder="https://app.example.com"
+                    {...bind("address")}
+                  />
+                </Field>
+              )}
+              <div className="grid gap-4 sm:grid-cols-2">
+                <CredentialFields
+                  value={draft.credential}
+                  onChange={(credential) => change({ credential })}
+                  faultAt={faultsUnder(error, "/secret")}
+                />
+              </div>
+            </>
+          )}
           {attributeNames(draft).map((name) => (
             <Field
               key={name}
@@ -116,21 +141,41 @@ export function ConnectionStep({
           >
             <Input required spellCheck={false} {...bind("agent")} />
           </Field>
-          <PairsField
-            label="Headers"
-            noun="header"
-            error={issueAt(error, "/headers")}
-            pairs={draft.headers}
-            onChange={(headers) => change({ headers })}
-          />
-          <PairsField
-            label="Fixed path parameters"
-            noun="parameter"
-            hint="Such as an account's id. The agent then cannot choose another."
-            error={issueAt(error, "/context")}
-            pairs={draft.context}
-            onChange={(context) => change({ context })}
-          />
+          {unlisted.map(({ key }) => (
+            <Field
+              key={key}
+              label={`Id of one ${key}`}
+              hint="Optional. It has no list, so the test needs an id to read one."
+              error={issueAt(error, `/ids/${key}`)}
+              className="max-w-sm"
+            >
+              <Input
+                spellCheck={false}
+                autoCapitalize="none"
+                value={own(draft.ids, key) ?? ""}
+                onChange={({ target }) => change({ ids: { ...draft.ids, [key]: target.value } })}
+              />
+            </Field>
+          ))}
+          {!saved && (!isStdio(draft.address) || draft.headers.length > 0) && (
+            <PairsField
+              label="Headers"
+              noun="header"
+              error={issueAt(error, "/headers")}
+              pairs={draft.headers}
+              onChange={(headers) => change({ headers })}
+            />
+          )}
+          {!saved && (
+            <PairsField
+              label={isServer ? "Fixed parameters" : "Fixed path parameters"}
+              noun="parameter"
+              hint="Such as an account's id. The agent then cannot choose another."
+              error={issueAt(error, "/context")}
+              pairs={draft.context}
+              onChange={(context) => change({ context })}
+            />
+          )}
           {puts.length > 0 && (
             <div>
               <Checkbox

@@ -8,19 +8,7 @@ import { Button } from "@/components/ui/button";
 import { Card, CardBody } from "@/components/ui/card";
 import { Field, Input } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
-import type { Attributes } from "@/lib/access/member";
-import type { ImportAnswer } from "@/lib/catalog/import-job";
-import type { ReadyMadeApp } from "@/lib/catalog/ready-made-apps";
-import type { Contract } from "@/lib/contract/schema/contract";
-import { parseJson } from "@/lib/platform/json";
-
-export type Imported = ImportAnswer & {
-  contract: Contract;
-  whole: Contract;
-  url: string | undefined;
-  /** Given where the Contract comes with Countersign. `attributes` are the member's own. */
-  readyMade?: Pick<ReadyMadeApp, "settings" | "withheld"> & { attributes: Attributes };
-};
+import { asImported, type Imported } from "./imported";
 
 type Props = { into?: string; onImported: (imported: Imported) => void };
 
@@ -39,13 +27,7 @@ export function DocumentForm({ into, onImported }: Props): ReactNode {
         into,
         key: key.trim() || undefined,
       });
-      const contract = parseJson(answer.contract_json) as Contract;
-      return {
-        ...answer,
-        contract,
-        whole: answer.whole_json ? (parseJson(answer.whole_json) as Contract) : contract,
-        url,
-      };
+      return asImported(answer, url);
     },
     onSuccess: onImported,
   });

@@ -12,7 +12,8 @@ import { keepConfirmed, postReadsOf, routesOf } from "@/lib/importer/post-reads"
 import { choose, isAboutAny } from "@/lib/importer/select";
 import { type Json, stringifyJson } from "@/lib/platform/json";
 import { ConfirmReads } from "./confirm-reads";
-import { DocumentForm, type Imported } from "./document-form";
+import { DocumentForm } from "./document-form";
+import type { Imported } from "./imported";
 import { Notes } from "./notes";
 import { type Picked, ResourcePicker } from "./resource-picker";
 import { RevisionImpact } from "./revision-impact";

@@ -5,7 +5,7 @@ import { VisibleText } from "@/components/ui/visible-text";
 import type { Note } from "@/lib/importer/report";
 
 const TITLES: Record<Note["kind"], string> = {
-  read_only: "POSTs that are taken to only read",
+  read_only: "Calls that are taken to only read",
   fault: "Faults in the document",
   merge: "Compared with your Contract",
   guess: "Guesses",

@@ -6,14 +6,11 @@ import { Card, CardHeader } from "@/components/ui/card";
 import { QueryState } from "@/components/ui/query-state";
 import type { Attributes } from "@/lib/access/member";
 import type { ReadyMadeApp } from "@/lib/catalog/ready-made-apps";
-import type { Contract } from "@/lib/contract/schema/contract";
-import { parseJson } from "@/lib/platform/json";
-import type { Imported } from "./document-form";
+import { asImported, type Imported } from "./imported";
 
-function asImported({ contract_json, hints, settings, withheld }: ReadyMadeApp, attributes: Attributes): Imported {
-  const contract = parseJson(contract_json) as Contract;
+function chosen({ contract_json, hints, settings, withheld }: ReadyMadeApp, attributes: Attributes): Imported {
   const answer = { contract_json, whole_json: null, hints, notes: [], replaces: null };
-  return { ...answer, contract, whole: contract, url: undefined, readyMade: { settings, withheld, attributes } };
+  return { ...asImported(answer, undefined), readyMade: { settings, withheld, attributes } };
 }
 
 export function ReadyMade({ onChosen }: { onChosen: (imported: Imported) => void }): ReactNode {
@@ -32,7 +29,7 @@ export function ReadyMade({ onChosen }: { onChosen: (imported: Imported) => void
                     {app.taken ? `The key "${app.key}" is already in use here.` : app.description}
                   </p>
                 </div>
-                <Button className="shrink-0" disabled={app.taken} onClick={() => onChosen(asImported(app, attributes))}>
+                <Button className="shrink-0" disabled={app.taken} onClick={() => onChosen(chosen(app, attributes))}>
                   Use {app.name}
                 </Button>
               </li>

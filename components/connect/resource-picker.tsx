@@ -18,9 +18,10 @@ function withAll(picked: Picked, choices: readonly Choice[]): Picked {
   return new Map([...choices.map(({ key, canWrite }) => [key, canWrite ? "write" : "read"] as const), ...picked]);
 }
 
+/** A person has already chosen among an MCP server's tools. */
 export function firstPicked(contract: Contract): Picked {
   const choices = choicesOf(contract);
-  return withAll(new Map(), choices.length <= FEW ? choices : []);
+  return withAll(new Map(), choices.length <= FEW || contract.protocol === "mcp" ? choices : []);
 }
 
 type Props = {

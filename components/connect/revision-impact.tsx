@@ -35,10 +35,14 @@ function Report({ impact }: { impact: Impact }): ReactNode {
     ...plans.map((each) => ({ ...each, kind: "Plan", name: `Proposed by ${each.agent}`, path: `/plans/${each.id}` })),
   ];
   const totals = [plural(agents.length, "agent"), plural(rules.length, "rule"), plural(plan_count, "waiting Plan")];
+  const isRepinned = operations.some(({ aspects }) => aspects.includes("pinned tool"));
+  const waiting = isRepinned
+    ? " A waiting Plan keeps the pins that it was proposed with, and calls no tool that differs from them."
+    : " A waiting Plan still sends what it was proposed with.";
   const description =
     operations.length === added.length
       ? "No operation is gone or changed."
-      : `It affects ${totals.join(", ")}.${plan_count > 0 ? " A waiting Plan still sends what it was proposed with." : ""}`;
+      : `It affects ${totals.join(", ")}.${plan_count > 0 ? waiting : ""}`;
   return (
     <Card>
       <CardHeader title="Impact" description={description} />

@@ -4,8 +4,9 @@ import { Card, CardHeader } from "@/components/ui/card";
 import { Checkbox } from "@/components/ui/field";
 import { humanize } from "@/components/ui/format";
 import { VisibleText } from "@/components/ui/visible-text";
+import { TOOL_KEY } from "@/lib/contract/catalog";
 import { type Correction, describeCorrected } from "@/lib/importer/correction";
-import type { Trial } from "@/lib/importer/openapi/trial/trial";
+import type { Trial } from "@/lib/importer/trial/trial";
 
 const OUTCOMES: Record<Trial["results"][number]["outcome"], [string, Tone]> = {
   read: ["Read", "success"],
@@ -28,7 +29,7 @@ export function TrialResults({ trial, declined, onChange }: Props): ReactNode {
         {trial.results.map(({ resource, outcome, message, records, corrections }) => (
           <li key={resource} className="px-4 py-2">
             <div className="flex items-center justify-between gap-3">
-              <span className="font-medium">{humanize(resource)}</span>
+              <span className="font-medium">{resource === TOOL_KEY ? "Tools" : humanize(resource)}</span>
               <Badge tone={OUTCOMES[outcome][1]}>{OUTCOMES[outcome][0]}</Badge>
             </div>
             <p className="text-muted">

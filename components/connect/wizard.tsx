@@ -1,25 +1,39 @@
 import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
+import { keysOf } from "@/components/ui/keys-of";
 import { PageHeader } from "@/components/ui/page-header";
+import { Tab, TabList, TabPanel, Tabs } from "@/components/ui/tabs";
 import type { ConfigChange } from "@/lib/apply/applying";
 import { keepConfirmed, postReadsOf } from "@/lib/importer/post-reads";
 import { choose, isAboutAny } from "@/lib/importer/select";
+import { AuthorizeServer } from "./authorize-server";
 import { ConfirmReads } from "./confirm-reads";
 import { Connected } from "./connected";
 import { attributeNames, type ConnectionDraft, firstDraft } from "./connection-draft";
 import { ConnectionStep } from "./connection-step";
-import { DocumentForm, type Imported } from "./document-form";
+import { DocumentForm } from "./document-form";
+import type { Imported } from "./imported";
 import { Notes } from "./notes";
 import { ReadyMade } from "./ready-made";
 import { firstPicked, type Picked, ResourcePicker } from "./resource-picker";
+import { type Listed, ServerForm } from "./server-form";
+import { NO_CHOICES } from "./tool-choices";
+import { ToolsStep } from "./tools-step";
 
-const STEPS = [
-  ["App", "Import the App's OpenAPI document, or choose a ready-made App."],
-  ["Resources", "Choose what agents may see. Each write that they propose waits for a person's review."],
-  ["Connection", "Enter a credential, and test it on real records. The test only reads."],
-  ["Client", "Agents can read now, and their writes will come to the queue."],
-] as const;
+const STEPS = {
+  App: "An App is an OpenAPI document or an MCP server. Some come ready-made.",
+  Tools: "Say which of the server's tools only read, and which belong together. None is called yet.",
+  Resources: "Choose what agents may see. Each write that they propose waits for a person's review.",
+  Connection: "Check the address and the credential, and test them on real records. The test only reads.",
+  Client: "Agents can read now, and their writes will come to the queue.",
+} as const;
+type Step = keyof typeof STEPS;
+
+const SAVED_STEPS: Partial<Record<Step, string>> = {
+  App: "Let the gateway into the server, so that it can list the tools.",
+  Connection: "Test the saved Connection on real records. The test only reads.",
+};
 
 const UNTESTED =
   "No record has been read from it, so it is not known whether agents can. Test it on its Connection's page.";
@@ -34,7 +48,8 @@ type Work = {
   isTested: boolean;
 };
 
-function Progress({ step }: { step: number }): ReactNode {
+function Progress({ steps, current }: { steps: readonly Step[]; current: Step }): ReactNode {
+  const step = steps.indexOf(current);
   return (
     // A new list takes the focus, since the button that was pressed has gone.
     <ol
@@ -44,7 +59,7 @@ function Progress({ step }: { step: number }): ReactNode {
       aria-label="Steps"
       className="flex gap-2 outline-none"
     >
-      {STEPS.map(([name], at) => (
+      {steps.map((name, at) => (
         <li
           key={name}
           aria-current={at === step ? "step" : undefined}
@@ -61,11 +76,26 @@ function Progress({ step }: { step: number }): ReactNode {
   );
 }
 
-export function Wizard(): ReactNode {
-  const [step, setStep] = useState(0);
+/** `saved` is the key of an MCP App that waits for its tools to be chosen. */
+export function Wizard({ saved }: { saved?: string }): ReactNode {
+  const [step, setStep] = useState<Step>("App");
+  const [source, setSource] = useState(saved ? "mcp" : "openapi");
+  const [listed, setListed] = useState<Listed>();
+  const [choices, setChoices] = useState(NO_CHOICES);
   const [work, setWork] = useState<Work>();
-  const name = step > 0 && work?.imported.contract.name;
-  const isUntested = step === 3 && !work?.isTested;
+  const isServer = source === "mcp";
+  const steps = keysOf(STEPS).filter((each) => isServer || each !== "Tools");
+  const isImported = step !== "App" && step !== "Tools";
+  const name = isImported && work?.imported.contract.name;
+  const isUntested = step === "Client" && !work?.isTested;
+
+  function showTools(now: Listed): void {
+    // What a person said of a tool holds only for the tool that they saw.
+    if (now.server_json !== listed?.server_json) setChoices(NO_CHOICES);
+    setListed(now);
+    setWork(undefined);
+    setStep("Tools");
+  }
 
   function start(imported: Imported): void {
     // Someone who came back to change the key has nothing to enter again.
@@ -79,10 +109,10 @@ export function Wizard(): ReactNode {
       changes: [],
       isTested: false,
       confirmed: new Set(),
-      picked: isSame ? work.picked : firstPicked(imported.contract),
-      draft: isSame ? work.draft : firstDraft(imported),
+      picked: isSame && !isServer ? work.picked : firstPicked(imported.contract),
+      draft: isSame ? work.draft : { ...firstDraft(imported), ...(isServer && listed?.reached) },
     });
-    setStep(1);
+    setStep("Resources");
   }
 
   function later(
@@ -91,18 +121,18 @@ export function Wizard(): ReactNode {
   ): ReactNode {
     const chosen = choose(imported.contract, [...picked.keys()]);
     const contract = keepConfirmed(chosen, confirmed);
-    if (step === 3)
+    if (step === "Client")
       return <Connected agent={draft.agent.trim()} changes={changes} attributes={attributeNames(draft)} />;
-    if (step === 2) {
+    if (step === "Connection") {
       return (
         <ConnectionStep
-          {...{ imported, contract, draft }}
+          {...{ imported, contract, draft, saved }}
           writable={[...picked].flatMap(([key, access]) => (access === "write" ? [key] : []))}
           onChange={(draft) => change({ draft })}
-          onBack={() => setStep(1)}
+          onBack={() => setStep("Resources")}
           onConnected={(changes, isTested) => {
             change({ changes, isTested });
-            setStep(3);
+            setStep("Client");
           }}
         />
       );
@@ -117,8 +147,8 @@ export function Wizard(): ReactNode {
         />
         <Notes notes={imported.notes.filter(isAboutAny(imported.contract, contract))} />
         <div className="flex justify-between gap-2">
-          <Button onClick={() => setStep(0)}>Back</Button>
-          <Button variant="primary" disabled={picked.size === 0} onClick={() => setStep(2)}>
+          <Button onClick={() => setStep(isServer ? "Tools" : "App")}>Back</Button>
+          <Button variant="primary" disabled={picked.size === 0} onClick={() => setStep("Connection")}>
             Continue
           </Button>
         </div>
@@ -130,18 +160,39 @@ export function Wizard(): ReactNode {
     <>
       <PageHeader
         title={
-          step === 3
+          step === "Client"
             ? `${name} is ${isUntested ? "saved, but not tested" : "connected"}`
-            : `Connect ${name || "an App"}`
+            : `Connect ${name || saved || "an App"}`
         }
-        description={isUntested ? UNTESTED : STEPS[step]?.[1]}
+        description={isUntested ? UNTESTED : ((saved && SAVED_STEPS[step]) ?? STEPS[step])}
       />
-      <Progress step={step} />
-      <div hidden={step > 0} className="space-y-4">
-        <DocumentForm onImported={start} />
-        <ReadyMade onChosen={start} />
-      </div>
-      {work && step > 0 && later(work, (part) => setWork({ ...work, ...part }))}
+      <Progress steps={steps} current={step} />
+      {saved ? (
+        step === "App" && <AuthorizeServer app={saved} onListed={showTools} />
+      ) : (
+        <Tabs hidden={step !== "App"} value={source} onValueChange={setSource}>
+          <TabList aria-label="Kind of App">
+            <Tab value="openapi">OpenAPI document</Tab>
+            <Tab value="mcp">MCP server</Tab>
+          </TabList>
+          <TabPanel value="openapi" className="space-y-4">
+            <DocumentForm onImported={start} />
+            <ReadyMade onChosen={start} />
+          </TabPanel>
+          <TabPanel value="mcp">
+            <ServerForm onListed={showTools} />
+          </TabPanel>
+        </Tabs>
+      )}
+      {listed && step === "Tools" && (
+        <ToolsStep
+          {...{ listed, saved, choices }}
+          onChange={setChoices}
+          onBack={() => setStep("App")}
+          onImported={start}
+        />
+      )}
+      {work && isImported && later(work, (part) => setWork({ ...work, ...part }))}
     </>
   );
 }

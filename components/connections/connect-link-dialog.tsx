@@ -12,6 +12,7 @@ import type { AssignedConnection } from "@/lib/connect-links/assigned-connection
 import type { MadeLink } from "@/lib/connect-links/create-link";
 import { NEW_CREDENTIAL, secretFormOf } from "./credential";
 import { CredentialFields } from "./credential-fields";
+import { RedirectUri } from "./redirect-uri";
 import { draftOf, settingsOf } from "./settings-draft";
 import { FurtherSettings, NeededSettings } from "./settings-fields";
 
@@ -91,20 +92,18 @@ export function ConnectLinkDialog({ title, app, assignment, onClose }: Props): R
       {!like && (
         <CredentialFields
           forLink
+          discovers={outline?.protocol === "mcp"}
           value={credential}
           onChange={setCredential}
           faultAt={(key) => faultAt(`secret/${key}`)}
         />
       )}
-      {!like && credential.kind === "oauth2" && credential.parts.authorization_url && (
-        <div className="flex flex-col gap-1.5">
-          <p className="text-muted">Register this redirect URI with the App:</p>
-          <CodeBlock
-            code={`${location.origin}/connect-link/callback/${tenant.slug}`}
-            copyLabel="Copy the redirect URI"
-          />
-        </div>
-      )}
+      {!like &&
+        credential.kind === "oauth2" &&
+        (credential.parts.authorization_url ||
+          (outline?.protocol === "mcp" && credential.parts.client_id && !credential.parts.token_url)) && (
+          <RedirectUri />
+        )}
       <details open={create.isError || undefined}>
         <summary className="font-medium text-muted hover:text-ink">Headers and limits</summary>
         <div className="flex flex-col gap-4 pt-4">

@@ -2,20 +2,23 @@ import type { ReactNode } from "react";
 import type { FaultAt } from "@/components/forms/faults";
 import { drafting } from "@/components/forms/use-draft";
 import { Field, Input, Select } from "@/components/ui/field";
-import { CREDENTIAL_KINDS, type CredentialDraft, type CredentialKind, linkParts } from "./credential";
+import { asDiscoverable, CREDENTIAL_KINDS, type CredentialDraft, type CredentialKind, linkParts } from "./credential";
 
 type Props = {
   value: CredentialDraft;
   onChange: (value: CredentialDraft) => void;
   faultAt: FaultAt;
   forLink?: boolean;
+  /** Whether OAuth can be discovered. */
+  discovers?: boolean;
 };
 
 /** How the gateway signs in to an App. `secretOf` turns the value into a Connection's `secret`. */
-export function CredentialFields({ value, onChange, faultAt, forLink }: Props): ReactNode {
+export function CredentialFields({ value, onChange, faultAt, forLink, discovers }: Props): ReactNode {
   const parts = drafting(value.parts, (changed) => onChange({ ...value, parts: changed }));
   const kinds = Object.entries(CREDENTIAL_KINDS).filter(([kind]) => !forLink || kind !== "none");
-  const asked = forLink ? linkParts(value.kind) : CREDENTIAL_KINDS[value.kind].parts;
+  const all = forLink ? linkParts(value.kind) : CREDENTIAL_KINDS[value.kind].parts;
+  const asked = discovers ? all.map(asDiscoverable) : all;
   return (
     <>
       <Field label="Authentication">

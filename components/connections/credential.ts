@@ -69,6 +69,19 @@ export const CREDENTIAL_KINDS: Record<CredentialKind, { label: string; parts: re
   none: { label: "None", parts: [] },
 };
 
+const DISCOVERED: Readonly<Record<string, string>> = {
+  token_url: "Optional. Empty: the server is asked for its provider.",
+  client_id: "Optional. Empty: the gateway registers itself, if the provider allows that.",
+  authorization_url: "Only beside a token address, and if a person must sign in.",
+  refresh_token: "Only beside a token address, and if you have one already.",
+};
+
+/** An MCP server can say itself how it wants OAuth. */
+export function asDiscoverable(part: Part): Part {
+  const hint = DISCOVERED[part.key];
+  return hint ? { ...part, hint, optional: true } : part;
+}
+
 export const NEW_CREDENTIAL: CredentialDraft = { kind: "bearer", parts: {} };
 
 /** Whether the parts are all there is for the server to say. */

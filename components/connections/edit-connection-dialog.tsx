@@ -5,15 +5,13 @@ import { useDraft } from "@/components/forms/use-draft";
 import { useAppOutlines } from "@/components/forms/use-suggestions";
 import { Notice } from "@/components/ui/notice";
 import type { ConnectionDetail } from "@/lib/admin/views/connections";
+import { originOf } from "@/lib/upstream/address";
 import { kindOf, NEW_CREDENTIAL, secretOf } from "./credential";
 import { CredentialFields } from "./credential-fields";
+import { isStdio } from "./server-address";
 import { draftOf, settingsOf } from "./settings-draft";
 import { FurtherSettings, NeededSettings, TiedCustomer } from "./settings-fields";
 import { useAmendConnection } from "./use-amend-connection";
-
-function originOf(address: string): string | undefined {
-  return URL.canParse(address) ? new URL(address).origin : undefined;
-}
 
 export function EditConnectionDialog({
   connection,
@@ -30,8 +28,8 @@ export function EditConnectionDialog({
   const settings = useDraft(draftOf(connection.settings));
   const save = useAmendConnection(connection.name, `Saved ${connection.name}.`);
   const faultAt = faultsUnder(save.error, "/connections/0");
-  const origin = originOf(settings.draft.base_url);
-  const moves = origin !== undefined && origin !== originOf(connection.base_url);
+  const address = settings.draft.base_url.trim();
+  const moves = URL.canParse(address) && originOf(address) !== originOf(connection.base_url);
 
   function submit(): void {
     const changes = { ...settingsOf(settings.draft, connection.settings), customer: draft.customer.trim() || null };
@@ -51,8 +49,10 @@ export function EditConnectionDialog({
       {moves && (
         <>
           <Notice tone="warning">
-            This address has another host, port or scheme. Enter the credential again. Runs that use the old address
-            will end.
+            {[address, connection.base_url].some(isStdio)
+              ? "This is another server."
+              : "This address has another host, port or scheme."}{" "}
+            Enter the credential again. Runs that use the old address will end.
           </Notice>
           <CredentialFields
             value={draft.credential}

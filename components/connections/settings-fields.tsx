@@ -8,6 +8,7 @@ import { Field, Input } from "@/components/ui/field";
 import { humanize } from "@/components/ui/format";
 import { keysOf } from "@/components/ui/keys-of";
 import type { AppOutline } from "@/lib/admin/views/app-outlines";
+import { isStdio, ServerAddress } from "./server-address";
 import { LIMITS, type SettingsDraft } from "./settings-draft";
 
 type Props = { app: AppOutline | undefined; settings: Drafting<SettingsDraft>; faultAt: FaultAt };
@@ -16,9 +17,17 @@ type Props = { app: AppOutline | undefined; settings: Drafting<SettingsDraft>; f
 export function NeededSettings({ app, settings: { draft, change, bind }, faultAt }: Props): ReactNode {
   return (
     <>
-      <Field label="Address" hint="Where the App's API is." error={faultAt("base_url")}>
-        <Input required type="url" placeholder="https://app.example.com" {...bind("base_url")} />
-      </Field>
+      {app?.protocol === "mcp" ? (
+        <ServerAddress
+          value={draft.base_url}
+          onChange={(base_url) => change({ base_url })}
+          error={faultAt("base_url")}
+        />
+      ) : (
+        <Field label="Address" hint="Where the App's API is." error={faultAt("base_url")}>
+          <Input required type="url" placeholder="https://app.example.com" {...bind("base_url")} />
+        </Field>
+      )}
       {app?.context.map((name) => (
         <Field
           key={name}
@@ -42,17 +51,20 @@ export function NeededSettings({ app, settings: { draft, change, bind }, faultAt
 export function FurtherSettings({ app, settings: { draft, change, bind }, faultAt }: Props): ReactNode {
   const needed = draft.context.filter(({ name }) => app?.context.includes(name));
   const fixed = draft.context.filter((pair) => !needed.includes(pair));
+  const isServer = app?.protocol === "mcp";
   const parents = app?.parent_params ?? [];
   return (
     <>
-      <PairsField
-        label="Headers"
-        noun="header"
-        hint="Sent with each call, and not secret. {principal.attributes.login} lets the App apply that person's own rights."
-        error={faultAt("headers")}
-        pairs={draft.headers}
-        onChange={(headers) => change({ headers })}
-      />
+      {(!isStdio(draft.base_url) || draft.headers.length > 0) && (
+        <PairsField
+          label="Headers"
+          noun="header"
+          hint="Sent with each call, and not secret. {principal.attributes.login} lets the App apply that person's own rights."
+          error={faultAt("headers")}
+          pairs={draft.headers}
+          onChange={(headers) => change({ headers })}
+        />
+      )}
       {parents.length + fixed.length > 0 && (
         <PairsField
           label="Fixed parents"
@@ -64,19 +76,19 @@ export function FurtherSettings({ app, settings: { draft, change, bind }, faultA
         />
       )}
       <Field
-        label="Reserved parameters"
-        hint="Query parameters that no call may send, such as sudo."
+        label={isServer ? "Reserved arguments" : "Reserved parameters"}
+        hint={`${isServer ? "Arguments" : "Query parameters"} that no call may send, such as sudo.`}
         error={faultAt("reserved_params")}
       >
         <TagsInput values={draft.reserved_params} onChange={(reserved_params) => change({ reserved_params })} />
       </Field>
-      <Field label="Time limit in seconds" hint="Empty: the server's default." error={faultAt("timeout_ms")}>
+      <Field label="Time limit in seconds" hint="Empty: the gateway's default." error={faultAt("timeout_ms")}>
         <Input type="number" min="0.001" step="any" {...bind("seconds")} />
       </Field>
       <div className="grid gap-3 sm:grid-cols-3">
         {keysOf(LIMITS).map((key) => (
           <Field key={key} label={LIMITS[key]} error={faultAt(`limits/${key}`)}>
-            <Input type="number" min="0" step="any" placeholder="Server's default" {...bind(key)} />
+            <Input type="number" min="0" step="any" placeholder="Gateway's default" {...bind(key)} />
           </Field>
         ))}
       </div>

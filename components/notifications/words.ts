@@ -7,6 +7,7 @@ const EVENTS: Record<string, string> = {
   "step.unknown": "Step unknown",
   "budget.exceeded": "Budget exceeded",
   "connection.needs_authorization": "Connection needs authorization",
+  "connection.tools_paused": "MCP tool paused",
   invitation: "Invitation",
   password_reset: "Password reset",
   test: "Test",

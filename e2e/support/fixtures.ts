@@ -1,3 +1,6 @@
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
 import { test as base, expect } from "@playwright/test";
 import { type ServerProcess, serve } from "@/tests/support/command";
 import { type Gitea, startGitea } from "@/tests/support/gitea";
@@ -5,7 +8,17 @@ import { connectNotes, type Notes } from "@/tests/support/notes";
 import { quickestStorage } from "@/tests/support/storage";
 import { setUp, Tenant } from "@/tests/support/tenant";
 
-type Gateway = ServerProcess & { operatorToken: string };
+/** `files` is the folder that its stdio server "files" serves. */
+type Gateway = ServerProcess & { operatorToken: string; files: string };
+
+function offerFiles(folder: string) {
+  const [files, COUNTERSIGN_MCP_SERVERS] = [join(folder, "files"), join(folder, "servers.json")];
+  const args = [resolve("node_modules/@modelcontextprotocol/server-filesystem/dist/index.js"), files];
+  mkdirSync(files);
+  const mcpServers = { files: { command: process.execPath, args, tenants: ["*"] } };
+  writeFileSync(COUNTERSIGN_MCP_SERVERS, JSON.stringify({ mcpServers }));
+  return { files, env: { COUNTERSIGN_MCP_SERVERS } };
+}
 
 /** Tests share the built server and a Gitea, and each has a tenant and a notes App of its own. */
 export const test = base.extend<{ tenant: Tenant; notes: Notes }, { gateway: Gateway; gitea: Gitea }>({
@@ -13,10 +26,13 @@ export const test = base.extend<{ tenant: Tenant; notes: Notes }, { gateway: Gat
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
     async ({}, use) => {
       const storage = await quickestStorage();
-      const server = await serve(storage);
-      await use({ ...server, operatorToken: await setUp(server.url) });
+      const folder = mkdtempSync(join(tmpdir(), "countersign-stdio-"));
+      const { files, env } = offerFiles(folder);
+      const server = await serve(storage, { env });
+      await use({ ...server, files, operatorToken: await setUp(server.url) });
       await server.stop();
       storage.remove();
+      rmSync(folder, { recursive: true });
     },
     { scope: "worker", timeout: 120_000 },
   ],

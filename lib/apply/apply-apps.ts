@@ -23,7 +23,7 @@ export async function applyApps(applying: Applying, entries: readonly Located<"a
     const revision = hashOf(contract);
     if (isLive && row.revision === revision && row.disabled === disabled) continue;
 
-    const data = { key, revision, disabled, removedAt: null };
+    const data = { key, revision, protocol: contract.protocol ?? "http", disabled, removedAt: null };
     const { id: appId } = await (row ? tx.app.update({ where: { id: row.id }, data }) : tx.app.create({ data }));
     const { resources } = loadContract(contract);
     if (row && row.revision !== revision) await restrictPlans(tx, appId, (await loadApp(tx, row)).resources, resources);

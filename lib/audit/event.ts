@@ -22,6 +22,7 @@ export type EventType =
   | "connect_link.used"
   | "connection.needs_authorization"
   | "connection.tested"
+  | "connection.tools_paused"
   | "database.restored"
   | "invitation.accepted"
   | "invitation.created"

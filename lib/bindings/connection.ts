@@ -94,13 +94,19 @@ export function actingAs({ settings }: Connection, values: TemplateValues): Reco
   return Object.fromEntries(templates.map(([header, value]) => [header.toLowerCase(), fillTemplate(value, values)]));
 }
 
+export function actsForCaller({ headers }: Settings): boolean {
+  return Object.values(headers).some(hasPlaceholder);
+}
+
+/** `values` is null where the gateway asks for itself, which it cannot through a Connection that acts for a caller. */
 export function endpointFor(
   { id, tenantId, name, sealedSecret, settings }: Connection,
-  values: TemplateValues,
+  values: TemplateValues | null,
   defaultMs: number,
 ): Endpoint {
+  if (!values && actsForCaller(settings)) throw new Error(`The Connection ${name} needs a caller`);
   const headers = Object.entries(settings.headers).map(([header, value]) => {
-    const filled = fillTemplate(value, values);
+    const filled = values ? fillTemplate(value, values) : value;
     if (HEADER_VALUE.test(filled)) return [header.toLowerCase(), filled];
     const cure = `An owner must correct the value behind ${value}.`;
     throw new Problem("forbidden", `The Connection's header ${header} would not be one line of ASCII. ${cure}`);

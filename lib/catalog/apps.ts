@@ -3,7 +3,7 @@ import type { MemberContext } from "@/lib/access/member";
 import { holds } from "@/lib/access/permissions";
 import { loadApp } from "@/lib/bindings/contracts";
 import type { ContractPins } from "@/lib/bindings/manifest";
-import { type App, TOOL_KEY } from "@/lib/contract/catalog";
+import { type App, PROTOCOLS, TOOL_KEY } from "@/lib/contract/catalog";
 import { quote } from "@/lib/platform/choices";
 import type { AppRow } from "@/lib/platform/database/rows";
 import type { Tables } from "@/lib/platform/database/tenant";
@@ -15,6 +15,7 @@ export const appSummarySchema = z.object({
   key: z.string(),
   name: z.string(),
   description: z.string(),
+  protocol: z.enum(PROTOCOLS),
   revision: z.string().describe("The hash of the revision in use."),
   disabled: z.boolean(),
   resource_count: z.int(),
@@ -24,6 +25,7 @@ export type AppSummary = z.output<typeof appSummarySchema>;
 
 export const appViewSchema = appSummarySchema.extend({
   source_url: z.string().nullable().describe("Where it serves its Contract. Given only with config.apply."),
+  awaits_tools: z.boolean().describe("It is an MCP server that the wizard saved before its tools could be listed."),
   tools: z.array(operationViewSchema),
   guides: z
     .array(
@@ -60,9 +62,15 @@ export async function agentsUsing(db: Tables, key: string) {
   );
 }
 
-function summaryOf({ key, revision, disabled }: AppRow, { name, description, resources, leftOut }: App): AppSummary {
+export async function awaitsTools(db: Tables, { id, key }: AppRow, { protocol, pins }: App): Promise<boolean> {
+  if (protocol !== "mcp" || pins.size > 0) return false;
+  return (await db.connection.count({ where: { name: key, appId: id, removedAt: null } })) > 0;
+}
+
+function summaryOf({ key, revision, disabled }: AppRow, app: App): AppSummary {
+  const { name, description, protocol, resources, leftOut } = app;
   const count = resources.size - (resources.has(TOOL_KEY) ? 1 : 0);
-  return { key, name, description, revision, disabled, resource_count: count, left_out: leftOut };
+  return { key, name, description, protocol, revision, disabled, resource_count: count, left_out: leftOut };
 }
 
 export async function listApps(
@@ -82,6 +90,7 @@ export async function showApp({ db, member }: MemberContext, key: string): Promi
     ...summaryOf(row, app),
     // Its query may hold a key.
     source_url: holds(member, "config.apply") ? row.sourceUrl : null,
+    awaits_tools: await awaitsTools(db, row, app),
     tools: [...(app.resources.get(TOOL_KEY)?.actions.values() ?? [])].map(operationView),
     guides: app.guides,
     agents: await agentsUsing(db, key),

@@ -9,12 +9,14 @@ import type { Manifest } from "@/lib/bindings/manifest";
 import type { App } from "@/lib/contract/catalog";
 import { supportedOperations } from "@/lib/contract/compile/build-app";
 import { loadContract } from "@/lib/contract/compile/compile";
+import type { Contract } from "@/lib/contract/schema/contract";
 import { unique } from "@/lib/contract/values";
 import { adviseChoices, quote } from "@/lib/platform/choices";
-import type { Tables } from "@/lib/platform/database/tenant";
+import type { Tables, Tx } from "@/lib/platform/database/tenant";
 import { type Issue, invalidInput } from "@/lib/platform/errors";
 import { nameSchema } from "@/lib/platform/schemas";
-import { newAppSchema, withAttributes } from "./try-app";
+import { type Draft, withAttributes } from "./draft-connection";
+import { newAppSchema } from "./try-app";
 import { validContract } from "./valid-contract";
 
 export const connectSchema = newAppSchema.extend({
@@ -42,10 +44,12 @@ function grantsFor(
 }
 
 /** `apply` would replace what has these names. A removed Connection's name is never used again. */
-export async function takenNames(db: Tables, key: string): Promise<Issue[]> {
+export async function takenNames(db: Tables, key: string, hasConnection = false): Promise<Issue[]> {
   const counts = {
-    App: await db.app.count({ where: { key, removedAt: null } }),
-    Connection: await db.connection.count({ where: { name: key } }),
+    ...(!hasConnection && {
+      App: await db.app.count({ where: { key, removedAt: null } }),
+      Connection: await db.connection.count({ where: { name: key } }),
+    }),
     role: await db.role.count({ where: { name: `${key}-user` } }),
     Policy: await db.policy.count({ where: { name: `${key}-access` } }),
   };
@@ -61,54 +65,64 @@ async function presentAgent(db: Tables, name: string): Promise<Partial<Manifest>
   return agent ? { ...(agent.deployments[0]?.manifest as Manifest), disabled: agent.disabled } : {};
 }
 
-/** Makes an App, its Connection, a role, a Policy and an agent's binding, all or none. No rule is made, so every write needs review. */
-export function connectApp(context: MemberContext, input: z.output<typeof connectSchema>): Promise<ConfigChange[]> {
-  const { contract_json, writable, withheld, agent, attributes = {}, ...connection } = input;
-  const contract = validContract(contract_json, context.config.limits.document_nesting);
+/** `draft` is null where the App and its Connection are there already. No rule is made, so every write needs review. */
+export async function grantWithin(
+  tx: Tx,
+  context: MemberContext,
+  contract: Contract,
+  { writable, withheld, agent }: Pick<z.output<typeof connectSchema>, "writable" | "withheld" | "agent">,
+  draft: Draft | null,
+): Promise<ConfigChange[]> {
+  const { attributes = {}, ...connection }: Partial<Draft> = draft ?? {};
   const { key } = contract;
   const app = loadContract(contract);
   const crn = crnOf(context.tenant.slug, key);
   const { operations, permissions } = grantsFor(app, writable, withheld);
-  return changeTenant(context.db, async (tx) => {
-    const present = await presentAgent(tx, agent);
-    const issues = await takenNames(tx, key);
-    for (const [at, name] of writable.entries()) {
-      if (!app.resources.has(name))
-        issues.push({
-          path: `/writable/${at}`,
-          message: `There is no Resource ${quote(name)}. ${adviseChoices(name, [...app.resources.keys()])}`,
-        });
-    }
-    if (Object.hasOwn(present.bindings ?? {}, key))
-      issues.push({ path: "/agent", message: `This agent has a binding ${quote(key)} already. Choose another agent.` });
-    if (issues.length > 0) throw invalidInput(issues);
-    const member = Object.keys(attributes).length > 0 ? await loadMember(tx, { email: context.member.email }) : null;
-    const configuration = validConfiguration({
-      ...(member && {
-        members: [
-          {
-            email: member.email,
-            roles: member.roles,
-            customers: member.customers,
-            attributes: withAttributes(member, attributes),
-          },
-        ],
-      }),
-      connections: [{ ...connection, name: key, app: key }],
-      roles: [{ name: `${key}-user`, permissions }],
-      policies: [{ name: `${key}-access`, statements: [{ effect: "allow", connections: [crn], operations }] }],
-      agents: [
+  const present = await presentAgent(tx, agent);
+  const issues = await takenNames(tx, key, draft === null);
+  for (const [at, name] of writable.entries()) {
+    if (!app.resources.has(name))
+      issues.push({
+        path: `/writable/${at}`,
+        message: `There is no Resource ${quote(name)}. ${adviseChoices(name, [...app.resources.keys()])}`,
+      });
+  }
+  if (Object.hasOwn(present.bindings ?? {}, key))
+    issues.push({ path: "/agent", message: `This agent has a binding ${quote(key)} already. Choose another agent.` });
+  if (issues.length > 0) throw invalidInput(issues);
+  const member = Object.keys(attributes).length > 0 ? await loadMember(tx, { email: context.member.email }) : null;
+  const configuration = validConfiguration({
+    ...(member && {
+      members: [
         {
-          ...present,
-          name: agent,
-          policies: [...(present.policies ?? []), `${key}-access`],
-          bindings: { ...present.bindings, [key]: { crn } },
+          email: member.email,
+          roles: member.roles,
+          customers: member.customers,
+          attributes: withAttributes(member, attributes),
         },
       ],
-    });
-    return applyWithin(tx, context, {
-      apps: [{ path: "/contract_json", removed: false, entry: contract }],
-      ...configuration,
-    });
+    }),
+    ...(draft && { connections: [{ ...connection, name: key, app: key }] }),
+    roles: [{ name: `${key}-user`, permissions }],
+    policies: [{ name: `${key}-access`, statements: [{ effect: "allow", connections: [crn], operations }] }],
+    agents: [
+      {
+        ...present,
+        name: agent,
+        policies: [...(present.policies ?? []), `${key}-access`],
+        bindings: { ...present.bindings, [key]: { crn } },
+      },
+    ],
   });
+  return applyWithin(tx, context, {
+    apps: [{ path: "/contract_json", removed: false, entry: contract }],
+    ...configuration,
+  });
+}
+
+/** Makes an App, its Connection, a role, a Policy and an agent's binding, all or none. */
+export function connectApp(context: MemberContext, input: z.output<typeof connectSchema>): Promise<ConfigChange[]> {
+  const { contract_json, writable, withheld, agent, ...draft } = input;
+  const contract = validContract(contract_json, context.config.limits.document_nesting);
+  return changeTenant(context.db, (tx) => grantWithin(tx, context, contract, { writable, withheld, agent }, draft));
 }

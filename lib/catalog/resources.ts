@@ -36,8 +36,10 @@ export const operationViewSchema = z.object({
   name: z.string(),
   key: z.string(),
   description: z.string(),
-  method: z.string(),
+  method: z.string().describe("Empty where the App is an MCP server, as is the path."),
   path: z.string(),
+  tool: z.string().nullable().describe("The MCP server's tool that it calls."),
+  arguments: jsonObjectSchema.nullable().describe("Those of the tool that the Contract gives."),
   permissions: z.array(z.string()).readonly(),
   effect: z.enum(EFFECTS),
   input_schema: jsonObjectSchema.nullable(),
@@ -56,8 +58,9 @@ export const resourceViewSchema = z.object({
 export type ResourceView = z.output<typeof resourceViewSchema>;
 
 export function operationView(operation: Operation): OperationView {
-  const { name, key, description, method, path, permissions, effect, inputSchema, sets } = operation;
-  return { name, key, description, method, path, permissions, effect, input_schema: inputSchema, sets };
+  const { name, key, description, method, path, tool, permissions, effect, inputSchema, sets } = operation;
+  const call = { method: tool ? "" : method, path, tool, arguments: tool ? operation.addressFields : null };
+  return { name, key, description, ...call, permissions, effect, input_schema: inputSchema, sets };
 }
 
 /** Every Resource of the tenant, whoever may read its records. */

@@ -3,6 +3,12 @@ import type { JsonObject } from "@/lib/platform/json";
 import { CommandError, EXIT } from "./exit";
 import { ask } from "./prompt";
 
+export function pairsOf(flag: string, pairs: readonly string[] = []): Record<string, string> {
+  const entries = pairs.map((pair) => /^([^=]+)=(.+)$/.exec(pair)?.slice(1));
+  if (entries.includes(undefined)) throw new CommandError(`${flag} takes name=value.`, EXIT.usage);
+  return Object.fromEntries(entries as string[][]);
+}
+
 function parseKind(auth: string): Hints["credential"] {
   const [type, name, prefix] = auth.split(":");
   if (type === "none") return null;

@@ -1,24 +1,30 @@
 import type { ConfigChange } from "@/lib/apply/applying";
 import type { Contract } from "@/lib/contract/schema/contract";
+import type { Server } from "@/lib/contract/schema/mcp";
 import { applyCorrections, describeCorrected } from "@/lib/importer/correction";
+import { NO_HINTS } from "@/lib/importer/hints";
+import { hintedReads } from "@/lib/importer/mcp/read-only";
 import { baseUrlFor } from "@/lib/importer/openapi/base-url";
-import type { Trial } from "@/lib/importer/openapi/trial/trial";
 import { choicesOf } from "@/lib/importer/outline";
 import { keepConfirmed, postReadsOf, routesOf } from "@/lib/importer/post-reads";
+import { reportText } from "@/lib/importer/report";
 import { choose } from "@/lib/importer/select";
+import type { Trial } from "@/lib/importer/trial/trial";
 import { adviseChoices, quote } from "@/lib/platform/choices";
-import { type Json, type JsonObject, stringifyJson } from "@/lib/platform/json";
+import { type Json, type JsonObject, parseJson, stringifyJson } from "@/lib/platform/json";
 import type { Api } from "./api-client";
-import { appSecret } from "./app-secret";
+import { appSecret, pairsOf } from "./app-secret";
 import { CommandError, EXIT, printable } from "./exit";
 import { chosenKeys, importFile } from "./import-file";
+import { importTools, namedTools } from "./import-server";
 import { withProgress } from "./progress";
 import { ask } from "./prompt";
 import type { RemoteFlags } from "./remote";
 import { tenantClient } from "./remote";
 
 export type ConnectFlags = RemoteFlags & {
-  openapi: string;
+  openapi?: string;
+  mcp?: string | true;
   key?: string;
   resources?: string;
   write?: string;
@@ -66,13 +72,9 @@ async function confirmReads(contract: Contract, listed: string | undefined): Pro
   return keepConfirmed(contract, confirmed);
 }
 
-function pairsOf(flag: string, pairs: readonly string[] = []): JsonObject {
-  const entries = pairs.map((pair) => /^([^=]+)=(.+)$/.exec(pair)?.slice(1));
-  if (entries.includes(undefined)) throw new CommandError(`${flag} takes name=value.`, EXIT.usage);
-  return Object.fromEntries(entries as string[][]);
-}
-
 type Setup = { contract: Contract; connection: JsonObject & { secret: JsonObject | null } };
+/** With the Resources that were asked for, which their parents are not. */
+type Chosen = Setup & { keys: string[] };
 
 /** Gives the same, with the corrections that real records call for. */
 async function tested(api: Api, { contract, connection }: Setup, flags: ConnectFlags): Promise<Setup> {
@@ -107,23 +109,59 @@ function settings(agent: string, server: string): string {
   ].join("\n\n");
 }
 
-export async function connect(appUrl: string, flags: ConnectFlags): Promise<void> {
-  const { contract: whole, hints } = await importFile(flags.openapi, { key: flags.key, putMerges: flags.putMerges });
-  const api = await tenantClient(flags);
+async function fromDocument(appUrl: string, file: string, flags: ConnectFlags): Promise<Chosen> {
+  const { contract: whole, hints } = await importFile(file, { key: flags.key, putMerges: flags.putMerges });
   const keys = await chooseResources(whole, flags.resources);
-  const chosen = await confirmReads(choose(whole, keys), flags.readOnly);
-  const writable = flags.write === undefined ? keys : flags.write === "none" ? [] : chosenKeys(chosen, flags.write);
+  const contract = await confirmReads(choose(whole, keys), flags.readOnly);
   const headers = { ...hints.headers, ...pairsOf("--header", flags.header) };
   for (const name of hints.needed_headers.filter((each) => !Object.hasOwn(headers, each)))
     say(`The document says that the App needs the header ${name}. Give it with --header.`);
-  const given = {
+  const connection = {
     base_url: baseUrlFor(appUrl, hints.base_url),
     context: pairsOf("--context", flags.context),
     headers,
     reserved_params: hints.reserved_params,
     secret: await appSecret(flags.auth, hints),
   };
-  const setup = { contract: chosen, connection: given };
+  return { contract, connection, keys };
+}
+
+/** Undefined where nobody is there to say, so that the import guesses from the hints and reports it. */
+async function askForReads({ tools }: Server): Promise<string[] | undefined> {
+  if (!process.stdin.isTTY) return undefined;
+  const hinted = hintedReads(tools);
+  say("A tool that only reads runs without review. The server's tools:");
+  for (const { name } of tools) say(`  ${name.padEnd(40)} ${hinted.includes(name) ? "says that it only reads" : ""}`);
+  const answer = await ask('Which only read? Give names by commas, or "none" (Enter for those that say so): ');
+  return answer ? namedTools(answer) : hinted;
+}
+
+/** The gateway lists the tools, since only it can reach a stdio server. */
+async function fromServer(api: Api, base_url: string, flags: ConnectFlags): Promise<Chosen> {
+  const connection = {
+    base_url,
+    context: pairsOf("--context", flags.context),
+    headers: pairsOf("--header", flags.header),
+    secret: await appSecret(flags.auth, NO_HINTS),
+  };
+  const { server_json } = await withProgress(`Listing the tools of ${base_url}`, () =>
+    api<{ server_json: string }>("POST", "/contracts/list-tools", connection),
+  );
+  const server = parseJson(server_json) as unknown as Server;
+  const readOnly = namedTools(flags.readOnly) ?? (await askForReads(server));
+  const { contract: whole, notes } = importTools(server, { key: flags.key, readOnly });
+  process.stderr.write(printable(reportText(notes, "mcp")));
+  const keys = await chooseResources(whole, flags.resources);
+  return { contract: choose(whole, keys), connection, keys };
+}
+
+export async function connect(appUrl: string, flags: ConnectFlags): Promise<void> {
+  const api = await tenantClient(flags);
+  const setup = await (flags.openapi === undefined
+    ? fromServer(api, appUrl, flags)
+    : fromDocument(appUrl, flags.openapi, flags));
+  const writable =
+    flags.write === undefined ? setup.keys : flags.write === "none" ? [] : chosenKeys(setup.contract, flags.write);
   const { contract, connection } = flags.test ? await tested(api, setup, flags) : setup;
   if (flags.dryRun) return say("Dry run: nothing was changed.");
   const body = { ...connection, contract_json: stringifyJson(contract as Json), writable, agent: flags.agent };

@@ -22,7 +22,7 @@ export type ImportFlags = {
   putMerges?: true;
 };
 
-function readContract(file: string): Contract {
+export function readContract(file: string): Contract {
   const source = readSourceFile(file);
   const compiled = compileContract(source.value);
   if (!compiled.ok) throw new CommandError(source.report(compiled.issues));
@@ -55,11 +55,19 @@ export async function importFile(file: string, flags: Omit<ImportFlags, "format"
   }
 }
 
-export async function printImport(file: string, flags: ImportFlags): Promise<void> {
-  const { contract, hints, notes } = await importFile(file, flags);
+export function printContract(
+  { contract, hints, notes }: Omit<Imported, "whole">,
+  format: ImportFlags["format"],
+): void {
   const { resources = [], tools = [] } = contract;
   const actions = resources.flatMap(({ descriptor }) => descriptor?.actions ?? []);
   const total = `Resources: ${resources.length}. Actions: ${actions.length}. Tools: ${tools.length}.`;
-  process.stdout.write(flags.format === "json" ? `${stringify(contract, null, 2)}\n` : contractYaml(contract, hints));
-  console.error(printable(`${reportText(notes)}Imported ${contract.name} as "${contract.key}". ${total}`));
+  process.stdout.write(format === "json" ? `${stringify(contract, null, 2)}\n` : contractYaml(contract, hints));
+  console.error(
+    printable(`${reportText(notes, contract.protocol)}Imported ${contract.name} as "${contract.key}". ${total}`),
+  );
+}
+
+export async function printImport(file: string, flags: ImportFlags): Promise<void> {
+  printContract(await importFile(file, flags), flags.format);
 }

@@ -1,5 +1,6 @@
 import { CallLog } from "@/lib/audit/call-log";
 import { followEvents } from "@/lib/audit/record-event";
+import { startPinChecks } from "@/lib/catalog/server-tools/check-pins";
 import { Connectors } from "@/lib/connectors/protocols";
 import { Dispatcher } from "@/lib/executor/dispatcher";
 import type { Reach } from "@/lib/executor/fault-points";
@@ -39,12 +40,13 @@ export async function startServices(config: Config, reach: Reach = () => {}): Pr
     followEvents(reassessOpenPlans);
     await assessUpgradedPlans(platform.database);
     const stopNotifier = await startNotifier(services);
+    const stopPinChecks = startPinChecks(services);
     await dispatcher.start();
     await startExpiry(services);
     startPurging(services);
     const drain = async (): Promise<void> => {
       stopper.abort();
-      await Promise.all([dispatcher.stop(), stopNotifier()]);
+      await Promise.all([dispatcher.stop(), stopNotifier(), stopPinChecks()]);
     };
     return {
       services,

@@ -14,8 +14,9 @@ export function contractYaml(contract: Contract, hints: Hints): string {
       if (isLeaf && stringifyJson(node.toJSON() as Json).length <= LONGEST_INLINE) node.flow = true;
     },
   });
+  const source = contract.protocol === "mcp" ? "an MCP server" : "OpenAPI";
   document.commentBefore = [
-    " Imported from OpenAPI. Edit it freely: `countersign import --into` keeps your edits.",
+    ` Imported from ${source}. Edit it freely: \`countersign import --into\` keeps your edits.`,
     ...(hints.base_url ? [` Paths are relative to ${JSON.stringify(hints.base_url)}.`] : []),
   ].join("\n");
   return document.toString({ lineWidth: 0 });

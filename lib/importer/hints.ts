@@ -16,3 +16,5 @@ export const hintsSchema = z.object({
 });
 /** What a document says about a Connection to its App. */
 export type Hints = z.output<typeof hintsSchema>;
+
+export const NO_HINTS: Hints = { base_url: "", credential: null, headers: {}, needed_headers: [], reserved_params: [] };

@@ -12,7 +12,7 @@ export interface Choice {
   readonly canWrite: boolean;
 }
 
-export function choicesOf({ resources = [], tools = [] }: Contract): Choice[] {
+export function choicesOf({ protocol, resources = [], tools = [] }: Contract): Choice[] {
   const choices = resources.map(({ key, parent, descriptor, operations = {} }) => ({
     key,
     title: descriptor?.title ?? key,
@@ -30,7 +30,7 @@ export function choicesOf({ resources = [], tools = [] }: Contract): Choice[] {
   const canWrite = tools.some(({ effect }) => effect !== "read-only");
   const own = {
     key: TOOL_KEY,
-    title: "Other calls",
+    title: protocol === "mcp" ? "Other tools" : "Other calls",
     parent: undefined,
     path: "",
     operations: [],

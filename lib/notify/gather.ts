@@ -24,11 +24,11 @@ export async function gather({ database }: Platform, tenantId: string): Promise<
     scope.db,
     rows.map(({ item }) => item as Item),
   )) {
-    const { event, plan_id, step, connection, rule } = topic.item;
+    const { event, plan_id, step, connection, rule, tools } = topic.item;
     for (const { email } of await recipientsOf(scope, members, topic)) {
       const items = mails.get(email) ?? new Map();
       // Someone who is both an approver and the principal is told once.
-      mails.set(email, items.set([event, plan_id, step, connection, rule].join(" "), topic.item));
+      mails.set(email, items.set([event, plan_id, step, connection, rule, tools].join(" "), topic.item));
     }
   }
   await scope.db.transaction(async (tx) => {

@@ -5,7 +5,7 @@ import type { NoticeEvent } from "./subscription";
 
 export type NoticeRow = Prisma.NoticeGetPayload<object>;
 
-/** "owner" is whoever can authorize a Connection again, or change a rule. */
+/** "owner" is whoever can put a Connection right, or change a rule. */
 export type Audience = "approvers" | "principal" | "owner";
 
 /** One thing to tell of. It holds no value of any record. */
@@ -17,6 +17,9 @@ export type Item = {
   step?: number;
   connection?: string;
   rule?: string;
+  /** The App whose tools are paused, and their names. */
+  app?: string;
+  tools?: string[];
   principal?: string;
   customer?: string | null;
 };

@@ -9,8 +9,8 @@ import type { NoticeEvent, Subscription } from "./subscription";
 type EventItem = Item & { event: NoticeEvent };
 
 function noticeEventOf({ type, planId, outcome }: AuditEvent, all: readonly AuditEvent[]): NoticeEvent | null {
-  if (type === "budget.exceeded") return type;
-  if (type === "plan.approved" || type === "plan.ended" || type === "connection.needs_authorization") return type;
+  if (type === "plan.approved" || type === "plan.ended" || type === "budget.exceeded") return type;
+  if (type === "connection.needs_authorization" || type === "connection.tools_paused") return type;
   if (type === "step.ended" && outcome === "unknown") return "step.unknown";
   if (type !== "plan.proposed" && type !== "plan.revised") return null;
   // A rule that decides at once does so in the same transaction.
@@ -27,7 +27,8 @@ function itemsFrom(events: readonly AuditEvent[]): EventItem[] {
     if (event === "budget.exceeded") return [{ event, at, rule: audited.actor.name }];
     const { planId, connection, principal, customer, data } = audited;
     const step = event === "step.unknown" ? Number(data?.index) : undefined;
-    return [{ event, at, plan_id: planId, step, connection, principal, customer }];
+    const paused = event === "connection.tools_paused" && (data as Pick<Item, "app" | "tools">);
+    return [{ event, at, plan_id: planId, step, connection, principal, customer, ...paused }];
   });
 }
 
@@ -39,7 +40,7 @@ function webhookNotices(item: Item, subscriptions: readonly Subscription[]): New
 
 function mailItems(item: Item, subscriptions: readonly Subscription[]): Item[] {
   const audiences = new Set<Audience>(subscriptions.flatMap(({ email }) => email ?? []));
-  if (item.event === "connection.needs_authorization" || item.event === "budget.exceeded") audiences.add("owner");
+  if (item.event.startsWith("connection.") || item.event === "budget.exceeded") audiences.add("owner");
   return [...audiences].map((audience) => ({ ...item, audience }));
 }
 

@@ -22,8 +22,8 @@ async function standardBody(telling: Telling, topic: Topic): Promise<object> {
     expires_at: iso(plan.expiresAt),
     counts: await countSteps(telling.db, plan.id),
   };
-  const { step, connection, rule } = item;
-  const data = { tenant: telling.tenant.slug, url, plan: about, step, connection, rule };
+  const { step, connection, rule, app, tools } = item;
+  const data = { tenant: telling.tenant.slug, url, plan: about, step, connection, rule, app, tools };
   return { type: item.event, timestamp: item.at, data };
 }
 

@@ -7,6 +7,7 @@ export const NOTICE_EVENTS = [
   "step.unknown",
   "budget.exceeded",
   "connection.needs_authorization",
+  "connection.tools_paused",
 ] as const;
 export type NoticeEvent = (typeof NOTICE_EVENTS)[number];
 

@@ -14,6 +14,9 @@ import { repeat } from "./time";
  */
 type Job = { tenantId: string };
 
+/** The queues of work that comes round by the clock, for all tenants at once. */
+type Periodic = "purge" | "pins";
+
 export interface Handler {
   /** SQL that gives a `tenantId` and a `dueAt` for all the work that is left. */
   readonly pending: string;
@@ -38,7 +41,8 @@ const QUEUES = {
   expire: FOR_TENANTS,
   notify: FOR_TENANTS,
   purge: { retryLimit: 0 },
-} satisfies Record<Queue | "purge", Omit<PgBoss.Queue, "name">>;
+  pins: { retryLimit: 0 },
+} satisfies Record<Queue | Periodic, Omit<PgBoss.Queue, "name">>;
 
 /** Two installations in one database must not take each other's jobs. */
 function schemaOf({ schema }: Store): string {
@@ -130,7 +134,7 @@ export class Jobs {
   }
 
   /** Runs `work` once in each period, on whichever instance comes first. */
-  every(queue: "purge", seconds: number, work: () => Promise<void>): void {
+  every(queue: Periodic, seconds: number, work: () => Promise<void>): void {
     const period = Math.min(seconds, DAY_SECONDS);
     this.#repeat(period * 1000, async () => {
       await this.#boss.sendThrottled(queue, {}, {}, period);

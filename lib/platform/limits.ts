@@ -39,6 +39,7 @@ export const DEFAULT_LIMITS = {
   repeats: 5,
   lease_seconds: 10,
   sweep_seconds: 60,
+  pin_sweep_seconds: 3_600,
   read_audit_seconds: 30 * DAY,
   audit_seconds: Number.POSITIVE_INFINITY,
   ended_seconds: DAY,

@@ -14,6 +14,8 @@ import {
   showResource,
 } from "@/lib/catalog/resources";
 import { listRevisions, revisionSchema, revisionViewSchema, showRevision } from "@/lib/catalog/revisions";
+import { compareNow } from "@/lib/catalog/server-tools/check-pins";
+import { pinsViewSchema, showPins } from "@/lib/catalog/server-tools/show-pins";
 import { noInput, route, TENANT } from "@/lib/http/route";
 import { jsonObjectSchema, pageQuery, text } from "@/lib/platform/schemas";
 
@@ -91,6 +93,27 @@ export const catalogRoutes = [
     output: revisionViewSchema,
     handle: async ({ db }, { against }, { params }) =>
       showRevision(db, await findApp(db, params.key), params.hash, against),
+  }),
+  route({
+    method: "GET",
+    path: `${TENANT}/apps/{key}/pins`,
+    summary: "How the tools that an App's MCP servers last listed differ from its pins",
+    permission: "catalog.read",
+    input: noInput,
+    output: pinsViewSchema,
+    handle: (context, _, { params }) => showPins(context, params.key),
+  }),
+  route({
+    method: "POST",
+    path: `${TENANT}/apps/{key}/pins/compare`,
+    summary: "List the tools of an App's MCP servers now, and compare them with its pins",
+    permission: "config.apply",
+    input: noInput,
+    output: pinsViewSchema,
+    async handle(context, _, { params }) {
+      await compareNow(context, params.key);
+      return showPins(context, params.key);
+    },
   }),
   route({
     method: "POST",

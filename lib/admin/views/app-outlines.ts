@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { PERMISSIONS } from "@/lib/access/permissions";
 import { loadApp } from "@/lib/bindings/contracts";
-import type { App, Operation } from "@/lib/contract/catalog";
+import { type App, type Operation, PROTOCOLS } from "@/lib/contract/catalog";
 import { supportedOperations } from "@/lib/contract/compile/build-app";
-import { paramsOf } from "@/lib/contract/template";
+import { bodyParams, paramsOf } from "@/lib/contract/template";
 import { unique } from "@/lib/contract/values";
 import type { Tables } from "@/lib/platform/database/tenant";
 import { names } from "./listing";
@@ -11,6 +11,7 @@ import { names } from "./listing";
 export const appOutlineSchema = z.object({
   key: z.string(),
   name: z.string(),
+  protocol: z.enum(PROTOCOLS),
   context: names.describe('What each Connection must give: "region", or "legalEntity.public_id" for a field of one.'),
   parent_params: names.describe("What a Connection may fix."),
   operations: names,
@@ -34,7 +35,9 @@ function operationsOf(app: App): Operation[] {
 
 function outlineOf(app: App): AppOutline {
   const operations = operationsOf(app);
-  const params = operations.flatMap(({ path }) => paramsOf(path));
+  const params = operations.flatMap(({ path, tool, addressFields }) =>
+    tool ? bodyParams(addressFields) : paramsOf(path),
+  );
   const context = app.context.flatMap((name) => {
     const fields = params.flatMap((param) => (param.name === name && param.field ? `${name}.${param.field}` : []));
     return fields.length > 0 ? unique(fields) : name;
@@ -42,6 +45,7 @@ function outlineOf(app: App): AppOutline {
   return {
     key: app.key,
     name: app.name,
+    protocol: app.protocol,
     context,
     parent_params: unique(operations.flatMap(({ parentParams }) => parentParams)),
     operations: operations.map(({ name }) => name),

@@ -42,7 +42,11 @@ function* differences(path: string[], before: Json | undefined, after: Json | un
   }
 }
 
+export function compareValues(before: Json, after: Json): Difference[] {
+  return [...differences([], before, after)];
+}
+
 /** What changed between two revisions, in time linear in their size. Layout and the order of keys do not count. */
 export function compareRevisions(before: Contract, after: Contract): Difference[] {
-  return [...differences([], before as Json, after as Json)];
+  return compareValues(before as Json, after as Json);
 }

@@ -1,12 +1,11 @@
 import { STANDARD_OPERATIONS } from "@/lib/contract/catalog";
 import type { Contract, DeclaredAction } from "@/lib/contract/schema/contract";
-import type { PinnedTool } from "@/lib/contract/schema/mcp";
+import type { PinnedTool, Tool } from "@/lib/contract/schema/mcp";
 import { key as keySchema } from "@/lib/contract/schema/parts";
 import type { Note } from "@/lib/importer/report";
 import { claim, compact } from "@/lib/importer/words";
 import { declareResource, soundSchema } from "./declare-resource";
 import { type Pairing, usesOf } from "./pairing";
-import type { Tool } from "./tools";
 
 /** What a person, or failing that the hints and the names, made of a server's tools. */
 export interface Decisions {

@@ -2,7 +2,7 @@ import type { StandardOperation } from "@/lib/contract/catalog";
 import { checkJsonSchema } from "@/lib/contract/compile/check-json-schema";
 import { pinnedInputSchema } from "@/lib/contract/compile/tool-calls";
 import type { DeclaredCall, DeclaredResource } from "@/lib/contract/schema/contract";
-import type { DeclaredMcp } from "@/lib/contract/schema/mcp";
+import type { DeclaredMcp, Tool } from "@/lib/contract/schema/mcp";
 import { valueAt, withValueAt } from "@/lib/contract/values";
 import type { Guess } from "@/lib/importer/report";
 import { findDetail, findRecords } from "@/lib/importer/shapes/envelope";
@@ -17,17 +17,7 @@ import { compact, humanize, singular, snake } from "@/lib/importer/words";
 import { pointer } from "@/lib/platform/errors";
 import type { Json, JsonObject } from "@/lib/platform/json";
 import { isRead, type Pairing, type Use, usesOf } from "./pairing";
-import {
-  type Argument,
-  argumentsOf,
-  idArgument,
-  inputOf,
-  outputOf,
-  placeOf,
-  recordPlace,
-  sameId,
-  type Tool,
-} from "./tools";
+import { type Argument, argumentsOf, idArgument, inputOf, outputOf, placeOf, recordPlace, sameId } from "./tools";
 
 /** A tool in one role, with the arguments that the role leaves open. */
 type Role = { tool: Tool; use: Use; inputAt: readonly string[]; constants: JsonObject; open: Argument[] };
@@ -128,11 +118,21 @@ function declareList(role: Role, address: Address, guess: Guess): [DeclaredCall,
   ];
 }
 
-function declareDetail(role: Role, address: Address, guess: Guess): DeclaredCall {
+/** A result that is one string, named as an update's argument is, is that field's text: a file's `content`. */
+function textFieldOf(detail: Role, update: Role | undefined): string | undefined {
+  const [[name, shape] = [], ...more] = outputOf(detail.tool).properties;
+  const isWritten = update?.open.some((each) => nameOf(each) === name);
+  return more.length === 0 && shape?.type === "string" && isWritten ? name : undefined;
+}
+
+function declareDetail(role: Role, update: Role | undefined, address: Address, guess: Guess): DeclaredCall {
   const record_at = pointer(...findDetail(outputOf(role.tool), address.noun).at) || undefined;
   if (record_at) guess(`One record is at ${record_at}.`);
+  const text_field = textFieldOf(role, update);
+  if (text_field) guess(`The text that ${role.tool.name} gives is a record's "${text_field}".`);
   const { given } = fill("detail", role, address);
-  return compact({ tool: role.tool.name, effect: "read-only", arguments: given, mcp: compact({ record_at }) });
+  const mcp: DeclaredMcp = text_field ? { result: "text", text_field } : compact({ record_at });
+  return compact({ tool: role.tool.name, effect: "read-only", arguments: given, mcp });
 }
 
 type Write = { call: DeclaredCall; inputs: Argument[]; schema: JsonObject | undefined };
@@ -202,7 +202,9 @@ export function declareResource(
   const [list, options] = roles.list ? declareList(roles.list, address, guess) : [];
   const isInList = !roles.detail && list && address.id;
   if (isInList) guess("It has no tool for one record, so its list is searched for the old values of a diff.");
-  const detail = roles.detail ? declareDetail(roles.detail, address, guess) : isInList && { in_list: true };
+  const detail = roles.detail
+    ? declareDetail(roles.detail, roles.update, address, guess)
+    : isInList && { in_list: true };
   const writes: Partial<Record<StandardOperation, Write>> = {};
   for (const [kind] of usesOf(pairing))
     if (roles[kind] && !isRead(kind)) writes[kind] = declareWrite(kind, roles[kind], address, guess);

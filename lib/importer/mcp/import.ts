@@ -1,4 +1,5 @@
 import type { Contract } from "@/lib/contract/schema/contract";
+import type { Server, Tool } from "@/lib/contract/schema/mcp";
 import { appKeyOf } from "@/lib/importer/app-key";
 import { makeSound } from "@/lib/importer/make-sound";
 import type { Note } from "@/lib/importer/report";
@@ -10,9 +11,6 @@ import { isRead, type Pairing, possiblePairings, suggestPairings, usesOf } from 
 import { hintedReads, isHinted, openQuestions, readOnlyTools } from "./read-only";
 import { reviseContract, withOffered } from "./revise";
 import { soundsLikeWrite } from "./tool-names";
-import type { Tool } from "./tools";
-
-export type Server = { readonly name: string; readonly tools: readonly Tool[] };
 
 export interface McpImportOptions {
   /** The App's key. Default: one made from the server's name. */

@@ -1,10 +1,11 @@
 import { z } from "zod";
 import { STANDARD_OPERATIONS, type StandardOperation } from "@/lib/contract/catalog";
+import type { Tool } from "@/lib/contract/schema/mcp";
 import { jsonObject, jsonPointer, key, name } from "@/lib/contract/schema/parts";
 import { findDetail, findRecords } from "@/lib/importer/shapes/envelope";
 import { asKey } from "@/lib/importer/words";
 import { meaningOf, sharedPrefix } from "./tool-names";
-import { argumentsOf, idArgument, namedId, outputOf, recordPlace, sameId, type Tool } from "./tools";
+import { argumentsOf, idArgument, namedId, outputOf, recordPlace, sameId } from "./tools";
 
 const useSchema = z.strictObject({
   tool: name,

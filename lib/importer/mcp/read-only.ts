@@ -1,6 +1,6 @@
 import type { Contract, DeclaredCall } from "@/lib/contract/schema/contract";
+import type { Tool } from "@/lib/contract/schema/mcp";
 import { isRead, possiblePairings, usesOf } from "./pairing";
-import type { Tool } from "./tools";
 
 // A tool that is called read-only skips review. Its hints only suggest that, and a person's choice decides.
 

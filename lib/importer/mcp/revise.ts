@@ -1,6 +1,7 @@
 import { STANDARD_OPERATIONS, TOOL_KEY } from "@/lib/contract/catalog";
 import { isConstant } from "@/lib/contract/compile/tool-calls";
 import type { Contract, DeclaredAction, DeclaredCall, DeclaredResource } from "@/lib/contract/schema/contract";
+import type { Tool } from "@/lib/contract/schema/mcp";
 import { bodyParams } from "@/lib/contract/template";
 import { canonicalText, filterKeys } from "@/lib/contract/values";
 import { mergePiece } from "@/lib/importer/merge-pieces";
@@ -12,7 +13,6 @@ import { declareTools, pinOf } from "./declare-contract";
 import { declareResource, soundSchema } from "./declare-resource";
 import { type Pairing, suggestPairings, usesOf } from "./pairing";
 import { isHinted, openQuestions, readOnlyTools } from "./read-only";
-import type { Tool } from "./tools";
 
 // The pins hold the tools as they were, so what an import made of them can be made again. Whatever differs from that
 // is a person's edit, and this holds for a Contract that was written by hand too.
@@ -22,6 +22,10 @@ const OFFERED = "tools";
 
 export function withOffered(contract: Contract, tools: readonly Tool[]): Contract {
   return { ...contract, imported: { [OFFERED]: tools.map(({ name }) => digest(name)).join(" ") } };
+}
+
+export function wasOffered({ imported }: Contract, tool: string): boolean {
+  return imported?.[OFFERED]?.split(" ").includes(digest(tool)) ?? false;
 }
 
 interface Revising {
@@ -151,10 +155,7 @@ export function reviseContract(
   notes: Note[],
 ): Contract {
   const { added: unpinned, doubted } = openQuestions(yours, tools);
-  const offered = new Set(yours.imported?.[OFFERED]?.split(" "));
-  const added = unpinned.filter(
-    ({ name }) => !leftOut.has(name) && (confirmed.has(name) || !offered.has(digest(name))),
-  );
+  const added = unpinned.filter(({ name }) => !leftOut.has(name) && (confirmed.has(name) || !wasOffered(yours, name)));
   const addedNames = new Set(added.map(({ name }) => name));
   const withdrawn = new Set(doubted.map(({ name }) => name).filter((name) => !confirmed.has(name)));
   const reads = new Set(

@@ -1,13 +1,9 @@
-import type { PinnedTool } from "@/lib/contract/schema/mcp";
+import type { Tool } from "@/lib/contract/schema/mcp";
 import { listAt } from "@/lib/importer/shapes/loose-json";
 import type { Parameter } from "@/lib/importer/shapes/parameter";
 import { Shape } from "@/lib/importer/shapes/shape";
 import { singular, snake } from "@/lib/importer/words";
 import { pointer } from "@/lib/platform/errors";
-import type { JsonObject } from "@/lib/platform/json";
-
-/** A tool as its server lists it. */
-export type Tool = PinnedTool & { output_schema?: JsonObject };
 
 export const inputOf = ({ input_schema }: Tool): Shape => Shape.of(input_schema, input_schema);
 export const outputOf = ({ output_schema = {} }: Tool): Shape => Shape.of(output_schema, output_schema);

@@ -3,6 +3,7 @@ import type { Hints } from "@/lib/importer/hints";
 import { keepEffects, keepUnconfirmedOut } from "@/lib/importer/keep-effects";
 import { makeSound } from "@/lib/importer/make-sound";
 import type { Note } from "@/lib/importer/report";
+import { Problem } from "@/lib/platform/errors";
 import { DEFAULT_LIMITS } from "@/lib/platform/limits";
 import { draftContract } from "./declare/draft-contract";
 import { openDocument } from "./document/document";
@@ -21,6 +22,8 @@ export type Imported = Merged & { hints: Hints; notes: Note[] };
 
 /** An OpenAPI document as a Contract that compiles. Nothing is fetched. */
 export function importOpenApi(text: string, { key, into, limits = DEFAULT_LIMITS }: ImportOptions = {}): Imported {
+  if (into?.protocol === "mcp")
+    throw new Problem("invalid_input", `${into.name} is an MCP server. Import its tools, not an OpenAPI document.`);
   const { root, faults: notes } = openDocument(parseDocument(text, limits));
   const draft = draftContract(root, notes, { key: into?.key ?? key, earlier: into });
   const fresh = makeSound(draft.contract, notes);

@@ -112,6 +112,8 @@ async function build(gateway: Gateway) {
       "GET /agents/{agent}/why": { principal: WRITER, customer: "globex", binding: "notes", operation: "note.list" },
       "POST /agents/{agent}/tokens": { principal: WRITER, customer: "globex" },
       "POST /apply": { policies: [{ name: "more", statements: [] }] },
+      "POST /apps/{key}/setup/finish": { contract_json, writable: [], agent: "support" },
+      "POST /apps/{key}/setup/test": { contract_json },
       "POST /apps/{key}/state": { disabled: false },
       "GET /assignments": { scope: "customer" },
       "GET /assignments/history": { key: "theirs", scope: "customer", owner: "globex" },

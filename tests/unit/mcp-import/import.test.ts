@@ -149,3 +149,13 @@ test("a name that no key can be, and a schema that cannot be checked here, still
   expect(contract.tools[3].input_schema).toEqual(object({ email: "string" }));
   expect(contract.pinned_tools[3].input_schema).toEqual(object({ email }));
 });
+
+test("a result that is one string is a record's text only if the update takes it by that name", () => {
+  const detailWith = (name) =>
+    imported([
+      read("get_page", { path: "string" }, { output_schema: object({ [name]: "string" }) }),
+      write("update_page", { path: "string", content: "string" }),
+    ]).resource?.operations.detail.mcp;
+  expect(detailWith("content")).toEqual({ result: "text", text_field: "content" });
+  expect(detailWith("value")).toBeUndefined();
+});

@@ -12,8 +12,8 @@ import { pointer } from "@/lib/platform/errors";
 import { isObject, type Json, type JsonObject } from "@/lib/platform/json";
 import type { AppAnswer, AppRequest } from "@/lib/upstream/messages";
 import { isSuccess } from "@/lib/upstream/messages";
+import type { HttpTrying } from "./http-trying";
 import { tryParentMatch } from "./try-parent";
-import type { Trying } from "./trying";
 
 type Pagination = Dialect["pagination"];
 
@@ -22,18 +22,18 @@ const PAGE_SIZE = 3;
 const SMALLEST_USUAL_PAGE = 5;
 const MOST_SORTS_TRIED = 3;
 
-const listOf = ({ resource }: Trying): Operation => resource.operations.list as Operation;
+const listOf = ({ resource }: HttpTrying): Operation => resource.operations.list as Operation;
 
 /** Tells records apart without what changes by itself. */
 const identify = (record: JsonObject | undefined): string => canonicalText(record?.id ?? record ?? null);
 
-async function firstOf(trying: Trying, request: AppRequest): Promise<string | null> {
+async function firstOf(trying: HttpTrying, request: AppRequest): Promise<string | null> {
   const answer = await trying.read(request);
   const records = isSuccess(answer) && valueAt(answer.body, listOf(trying).http.records_at);
   return Array.isArray(records) ? identify(records.find(isObject)) : null;
 }
 
-function checkEnvelope(trying: Trying, request: AppRequest, answer: AppAnswer): void {
+function checkEnvelope(trying: HttpTrying, request: AppRequest, answer: AppAnswer): void {
   const list = listOf(trying);
   const { body } = answer;
   const held = isSuccess(answer) ? valueAt(body, list.http.records_at) : undefined;
@@ -47,7 +47,7 @@ function checkEnvelope(trying: Trying, request: AppRequest, answer: AppAnswer): 
   });
 }
 
-function checkPagingStyle(trying: Trying, { body, headers }: AppAnswer): void {
+function checkPagingStyle(trying: HttpTrying, { body, headers }: AppAnswer): void {
   const { pagination, total_at, total_header } = listOf(trying).http;
   const names = Object.keys(headers).filter((name) => name !== "link" || /rel="?next/.test(headers.link ?? ""));
   const sent = [pagination.cursor_param, pagination.size_param].flatMap((name) =>
@@ -71,7 +71,7 @@ function checkPagingStyle(trying: Trying, { body, headers }: AppAnswer): void {
 }
 
 /** Whether paging in this way leads from the first page to other records, or the first has them all. */
-async function reachesTheRest(trying: Trying, bare: AppRequest, pagination: Pagination): Promise<boolean> {
+async function reachesTheRest(trying: HttpTrying, bare: AppRequest, pagination: Pagination): Promise<boolean> {
   const list = listOf(trying);
   const request = pageRequest(pagination, bare, null, PAGE_SIZE);
   const answer = await trying.read(request);
@@ -105,7 +105,7 @@ function otherWaysToPage(
 }
 
 /** A list that seems whole may be only a first page, and the rest would never be seen. */
-async function checkRest(trying: Trying, bare: AppRequest, answer: AppAnswer, count: number): Promise<void> {
+async function checkRest(trying: HttpTrying, bare: AppRequest, answer: AppAnswer, count: number): Promise<void> {
   const { http } = listOf(trying);
   const total = totalOf(http, answer);
   const isShort = total !== undefined && total > count;
@@ -121,7 +121,7 @@ async function checkRest(trying: Trying, bare: AppRequest, answer: AppAnswer, co
 }
 
 /** An App that says `"ok": true` will say `false` with the same status when it fails. */
-function checkSuccess(trying: Trying, { body }: AppAnswer): void {
+function checkSuccess(trying: HttpTrying, { body }: AppAnswer): void {
   const at = successFlag(Shape.ofValue(body), null);
   const isOwnField = at !== undefined && trying.resource.fields.has(at.slice(1));
   if (at && !isOwnField && valueAt(body, at) === true && !listOf(trying).http.success)
@@ -129,7 +129,7 @@ function checkSuccess(trying: Trying, { body }: AppAnswer): void {
 }
 
 /** Starting at the wrong number would lose the first page, or end the list after it. */
-async function checkFirstPage(trying: Trying, bare: AppRequest): Promise<void> {
+async function checkFirstPage(trying: HttpTrying, bare: AppRequest): Promise<void> {
   const { pagination } = listOf(trying).http;
   if (pagination.style !== "page") return;
   const page = (number: string): Promise<string | null> => firstOf(trying, pageRequest(pagination, bare, number, 1));
@@ -140,7 +140,7 @@ async function checkFirstPage(trying: Trying, bare: AppRequest): Promise<void> {
   trying.correct(describePaging(value), { path: ["http", "pagination"], value });
 }
 
-async function checkSorts(trying: Trying, target: Target, records: readonly JsonObject[]): Promise<void> {
+async function checkSorts(trying: HttpTrying, target: Target, records: readonly JsonObject[]): Promise<void> {
   const { sorts } = trying.resource.list;
   const differs = (name: string): boolean =>
     new Set(records.map((record) => canonicalText((record[name] ?? null) as Json))).size > 1;
@@ -156,7 +156,7 @@ async function checkSorts(trying: Trying, target: Target, records: readonly Json
 }
 
 /** Reads a first page, and checks the guesses about the list against it. */
-export async function tryList(trying: Trying, target: Target): Promise<JsonObject[]> {
+export async function tryList(trying: HttpTrying, target: Target): Promise<JsonObject[]> {
   const bare = trying.listRequest(listOf(trying), target);
   const answer = await trying.read(bare);
   checkEnvelope(trying, bare, answer);

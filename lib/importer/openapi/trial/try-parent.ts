@@ -4,12 +4,12 @@ import { belongsToParent } from "@/lib/contract/records/record";
 import { textOf } from "@/lib/contract/values";
 import { snake } from "@/lib/importer/words";
 import { type JsonObject, own } from "@/lib/platform/json";
-import type { Trying } from "./trying";
+import type { HttpTrying } from "./http-trying";
 
 type Way = Record<string, string>;
 
 /** Each way in which these records may name their parent: a field that is about it, and holds its parameter or its id. */
-function possibleWays({ resource }: Trying, target: Target, record: JsonObject): Way[] {
+function possibleWays({ resource }: HttpTrying, target: Target, record: JsonObject): Way[] {
   const { parent, parentMatch } = resource;
   const [param, ...more] = parent?.idParams ?? [];
   if (!parent || param === undefined || more.length > 0) return [];
@@ -29,7 +29,7 @@ function possibleWays({ resource }: Trying, target: Target, record: JsonObject):
 }
 
 /** The gateway hides a record that fails `parent_match`, so each that the App lists under a parent must pass it. */
-export function tryParentMatch(trying: Trying, target: Target, records: readonly JsonObject[]): void {
+export function tryParentMatch(trying: HttpTrying, target: Target, records: readonly JsonObject[]): void {
   const { resource } = trying;
   const strays = records.filter((record) => !belongsToParent(resource, record, target));
   const [stray] = strays;

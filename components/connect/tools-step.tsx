@@ -1,0 +1,82 @@
+import { useMutation } from "@tanstack/react-query";
+import { type ReactNode, useMemo } from "react";
+import { issueAt } from "@/components/api/client";
+import { useTenant } from "@/components/api/tenant";
+import { FaultSummary, faultsUnder } from "@/components/forms/faults";
+import { Button } from "@/components/ui/button";
+import { Field, Input } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
+import { asImported, type Imported } from "./imported";
+import { PairingEditor } from "./pairing-editor";
+import type { Listed } from "./server-form";
+import { pairingsOf, parsePairing, type ToolChoices, treatedAs } from "./tool-choices";
+import { ToolList } from "./tool-list";
+
+type Props = {
+  listed: Listed;
+  /** The key of an App that is saved already. */
+  saved: string | undefined;
+  choices: ToolChoices;
+  onChange: (choices: ToolChoices) => void;
+  onBack: () => void;
+  onImported: (imported: Imported) => void;
+};
+
+export function ToolsStep({ listed, saved, choices, onChange, onBack, onImported }: Props): ReactNode {
+  const { api } = useTenant();
+  const { tools } = listed.server;
+  const { key, treatments } = choices;
+  const pairings = useMemo(() => pairingsOf(tools, choices), [tools, choices]);
+  const importing = useMutation({
+    async mutationFn(): Promise<Imported> {
+      const left_out = treatedAs(treatments, "out");
+      if (left_out.length === tools.length) throw new Error("Every tool is left out. Keep at least one.");
+      const answer = await api("POST /contracts/import-mcp").send({
+        server_json: listed.server_json,
+        key: saved ?? (key.trim() || undefined),
+        read_only: treatedAs(treatments, "read"),
+        left_out,
+        resources: pairings.map(parsePairing),
+      });
+      return asImported(answer, listed.reached?.address);
+    },
+    onSuccess: onImported,
+  });
+  function change(part: Partial<ToolChoices>): void {
+    // A fault names a Resource by its place, which an edit can change.
+    if (importing.isError) importing.reset();
+    onChange({ ...choices, ...part });
+  }
+  return (
+    <Form onSubmit={() => importing.isPending || importing.mutate()}>
+      <ToolList tools={tools} treatments={treatments} onChange={(treatments) => change({ treatments })} />
+      <PairingEditor
+        {...{ tools, treatments, pairings }}
+        onChange={(pairings) => change({ pairings })}
+        faultAt={faultsUnder(importing.error, "/resources")}
+      />
+      {!saved && (
+        <Field
+          label="App key"
+          hint="Optional. It starts the App's permissions, and cannot be changed."
+          error={issueAt(importing.error, "/key")}
+          className="max-w-sm"
+        >
+          <Input
+            spellCheck={false}
+            placeholder="From the server's name"
+            value={key}
+            onChange={({ target }) => change({ key: target.value })}
+          />
+        </Field>
+      )}
+      <FaultSummary error={importing.error} />
+      <div className="flex justify-between gap-2">
+        <Button onClick={onBack}>Back</Button>
+        <Button type="submit" variant="primary" busy={importing.isPending}>
+          Continue
+        </Button>
+      </div>
+    </Form>
+  );
+}
