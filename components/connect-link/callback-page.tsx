@@ -8,7 +8,7 @@ import { StandalonePage } from "@/components/ui/standalone-page";
 import { Connected } from "./connected";
 import { forget, recall, type UnderWay } from "./under-way";
 
-type Ending = { underWay: UnderWay | null; fault: string | null };
+type Ending = { underWay: UnderWay | null; fault: string | null; endsAt?: string };
 
 async function complete(slug: string): Promise<Ending> {
   const underWay = recall(slug);
@@ -23,17 +23,17 @@ async function complete(slug: string): Promise<Ending> {
       fault: `${app} refused the request. If that lasts, the link's sender must check its OAuth client.`,
     };
   try {
-    await serverApi("POST /api/v1/connect-links/complete").send({
+    const { ends_at } = await serverApi("POST /api/v1/connect-links/complete").send({
       link_token: underWay.token,
       code,
       state: state ?? "",
       iss,
     });
+    forget(slug);
+    return { underWay, fault: null, endsAt: ends_at };
   } catch (refusal) {
     return { underWay, fault: (refusal as Error).message };
   }
-  forget(slug);
-  return { underWay, fault: null };
 }
 
 /** Where an App sends a person back after they have answered its request for consent. */
@@ -46,7 +46,7 @@ export function CallbackPage({ slug }: { slug: string }): ReactNode {
   });
   if (!data) return <StandalonePage title="Connecting…" />;
   const { underWay, fault } = data;
-  if (underWay && !fault) return <Connected link={underWay.link} />;
+  if (underWay && !fault) return <Connected link={underWay.link} endsAt={data.endsAt} />;
   return (
     <StandalonePage
       title={underWay ? `${underWay.link.app} is not connected` : "Nothing to complete"}

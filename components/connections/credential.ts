@@ -58,6 +58,18 @@ export const CREDENTIAL_KINDS: Record<CredentialKind, { label: string; parts: re
         optional: true,
       },
       {
+        key: "authorization_params",
+        label: "More parameters for consent",
+        hint: "Such as access_type=offline&prompt=consent. Optional.",
+        optional: true,
+      },
+      {
+        key: "token_params",
+        label: "More parameters for tokens",
+        hint: "Such as audience=https://api.example.com. Optional.",
+        optional: true,
+      },
+      {
         key: "refresh_token",
         label: "Refresh token",
         hint: "Only if you have one already.",

@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { useTenant } from "@/components/api/tenant";
 import { useApi } from "@/components/api/use-api";
 import { faultsUnder } from "@/components/forms/faults";
@@ -8,8 +8,9 @@ import { TagsInput } from "@/components/forms/tags-input";
 import { applyDocument, useChange } from "@/components/forms/use-apply";
 import { useDraft } from "@/components/forms/use-draft";
 import { CodeBlock } from "@/components/ui/code-block";
-import { Field, Input } from "@/components/ui/field";
+import { Field, Input, Select } from "@/components/ui/field";
 import { type Provider, providerPath } from "@/lib/access/sso/provider";
+import { PRESETS } from "./presets";
 
 const BLANK: Provider = {
   name: "company",
@@ -29,6 +30,8 @@ export function ProviderDialog({ all, index, publicUrl, onClose }: Props): React
   const old = all[index];
   const roles = useApi(tenant.api("GET /roles")).data?.roles ?? [];
   const { draft, change, bind } = useDraft({ ...(old ?? BLANK), label: old?.label ?? "", client_secret: "" });
+  const [kind, setKind] = useState("");
+  const preset = PRESETS[kind];
   const save = useChange(() => {
     const entry = { ...draft, label: draft.label || undefined, client_secret: draft.client_secret || undefined };
     return applyDocument(tenant.api, { single_sign_on: all.toSpliced(index, 1, entry) });
@@ -44,6 +47,22 @@ export function ProviderDialog({ all, index, publicUrl, onClose }: Props): React
       onClose={onClose}
     >
       <div className="grid gap-4 sm:grid-cols-2">
+        {!old && (
+          <Field label="Preset" className="sm:col-span-2" hint={preset?.advice}>
+            <Select
+              value={kind}
+              onChange={({ target: { value } }) => {
+                setKind(value);
+                change({ ...PRESETS[value]?.settings, label: value });
+              }}
+            >
+              <option value="">Any OpenID Connect provider</option>
+              {Object.keys(PRESETS).map((name) => (
+                <option key={name}>{name}</option>
+              ))}
+            </Select>
+          </Field>
+        )}
         <Field label="Name" hint="Part of the redirect address." error={faultAt("name")}>
           <Input required readOnly={old !== undefined} {...bind("name")} />
         </Field>
@@ -55,7 +74,7 @@ export function ProviderDialog({ all, index, publicUrl, onClose }: Props): React
           <CodeBlock code={`${publicUrl}${providerPath(tenant.slug, draft.name)}/callback`} />
         </div>
         <Field label="Issuer" className="sm:col-span-2" error={faultAt("issuer")}>
-          <Input type="url" placeholder="https://login.example.com" required {...bind("issuer")} />
+          <Input type="url" placeholder={preset?.issuer ?? "https://login.example.com"} required {...bind("issuer")} />
         </Field>
         <Field label="Client id" error={faultAt("client_id")}>
           <Input required autoComplete="off" {...bind("client_id")} />
@@ -72,6 +91,16 @@ export function ProviderDialog({ all, index, publicUrl, onClose }: Props): React
         </Field>
         <Field label="Claim that lists groups" error={faultAt("groups_claim")}>
           <Input required {...bind("groups_claim")} />
+        </Field>
+        <Field label="Claim that says an address is verified" error={faultAt("verified_claim")}>
+          <Input required {...bind("verified_claim")} />
+        </Field>
+        <Field
+          label="Trusted domains"
+          hint="Their addresses count as verified. Only if nobody can choose their own address at the provider."
+          error={faultAt("trusted_domains")}
+        >
+          <TagsInput values={draft.trusted_domains ?? []} onChange={(trusted_domains) => change({ trusted_domains })} />
         </Field>
       </div>
       <RowList

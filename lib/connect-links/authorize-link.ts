@@ -1,5 +1,6 @@
 import { createHash, randomBytes } from "node:crypto";
 import { invalidInput, Problem } from "@/lib/platform/errors";
+import { endOf } from "@/lib/upstream/refresh-grant";
 import type { OAuthSecret } from "@/lib/upstream/secret";
 import { requestTokens } from "@/lib/upstream/token-endpoint";
 import { redirectUri } from "./oauth-client";
@@ -15,7 +16,7 @@ function clientOf({ offer: { form } }: OpenLink): OAuthSecret & { authorization_
 
 /** Where to send the person. The PKCE verifier travels as the state, sealed to this link. */
 export function authorizationUrl(link: OpenLink): string {
-  const { authorization_url, client_id, scope, resource } = clientOf(link);
+  const { authorization_url, client_id, scope, resource, authorization_params } = clientOf(link);
   const verifier = randomBytes(32).toString("base64url");
   const url = new URL(authorization_url);
   const parameters = {
@@ -32,13 +33,19 @@ export function authorizationUrl(link: OpenLink): string {
   // OpenID Connect gives no refresh token without it.
   if (scope?.split(" ").includes("offline_access") && !url.searchParams.has("prompt"))
     url.searchParams.set("prompt", "consent");
+  // An empty value takes a parameter away, for a provider at which asking for consent blocks most people.
+  for (const [name, value] of new URLSearchParams(authorization_params)) {
+    if (value) url.searchParams.set(name, value);
+    else url.searchParams.delete(name);
+  }
   return url.href;
 }
 
+/** Gives the time at which the access will end, if the provider gave no way to renew it. */
 export async function completeAuthorization(
   link: OpenLink,
   { code, state, iss }: { code: string; state: string; iss?: string },
-): Promise<void> {
+): Promise<Date | null> {
   const { keyring, upstream, config, tenant } = link.context;
   const secret = clientOf(link);
   const code_verifier = keyring.open("oauth", state, `connect link ${link.row.id}`);
@@ -56,7 +63,10 @@ export async function completeAuthorization(
     redirect_uri: redirectUri(config, tenant.slug),
   };
   const result = await requestTokens(upstream.transport, secret, request);
-  if ("grant" in result) return spendLink(link, secret, result.grant);
+  if ("grant" in result) {
+    await spendLink(link, secret, result.grant);
+    return endOf(secret, result.grant);
+  }
   const cure = "Try again. If it lasts, the link's sender must check the OAuth client.";
   throw new Problem("app_rejected", `${link.app.name} did not complete the authorization (${result.refusal}). ${cure}`);
 }

@@ -8,8 +8,8 @@ export interface Credential {
   readonly bare: string | null;
   /** The texts that must not come back. */
   readonly sensitive: readonly string[];
-  /** Hears that the App refused it, and tells whether another can be had. */
-  refused?(): boolean;
+  /** Hears the status of each answer, and tells whether asking again could get past a refusal. */
+  answered?(status: number): boolean;
 }
 
 export const NO_CREDENTIAL: Credential = { headers: {}, query: [], bare: null, sensitive: [] };

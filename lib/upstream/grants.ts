@@ -1,12 +1,14 @@
 import { LRUCache } from "lru-cache";
 import type { Platform } from "@/lib/platform/platform";
 import { type Credential, credentialOf } from "./credential";
-import { type Held, type Holder, isDue, refreshGrant } from "./refresh-grant";
+import { type Held, type Holder, isDue, isRenewable, refreshGrant } from "./refresh-grant";
 import { basicOf } from "./token-endpoint";
 import type { Transport } from "./transport";
 
 /** An App that refuses every token must not cost a refresh for every call. */
 const CALM_MS = 10_000;
+/** Giving up a token that cannot be renewed stops the Connection until a person comes, so a stray 401 must not. */
+const REFUSALS_IN_A_ROW = 3;
 
 type Known = { held: Held; credential: Credential; isRefused: boolean };
 type Sealed = Holder & { readonly sealedSecret: string | null };
@@ -26,7 +28,7 @@ export class Grants {
   credentialFor(holder: Sealed): Credential | Promise<Credential> {
     const key = holder.sealedSecret ?? "";
     const known = this.#known.get(key);
-    if (known?.held.grant && !known.isRefused && !isDue(known.held.grant)) return known.credential;
+    if (known?.held.grant && !known.isRefused && !isDue(known.held.secret, known.held.grant)) return known.credential;
     const fetching =
       this.#underWay.get(key) ?? this.#fetch(key, holder, known).finally(() => this.#underWay.delete(key));
     this.#underWay.set(key, fetching);
@@ -50,12 +52,16 @@ export class Grants {
       secret.client_secret,
       secret.client_secret && basicOf(secret),
     ];
+    let refusals = 0;
     const credential: Credential = {
       ...credentialOf({ type: "bearer", token: grant.accessToken }),
       sensitive: [grant.accessToken, ...others.filter((text) => typeof text === "string")],
-      refused() {
-        known.isRefused ||= performance.now() >= calmUntil;
-        return known.isRefused;
+      answered(status) {
+        refusals = status === 401 ? refusals + 1 : 0;
+        if (refusals === 0) return false;
+        const mayBeStray = !isRenewable(secret, grant) && refusals < REFUSALS_IN_A_ROW;
+        known.isRefused ||= !mayBeStray && performance.now() >= calmUntil;
+        return mayBeStray || known.isRefused;
       },
     };
     const known: Known = { held, credential, isRefused: false };

@@ -26,8 +26,23 @@ export class NeedsAuthorization extends Problem {
   }
 }
 
-export function isDue({ refreshAt }: Grant): boolean {
-  return refreshAt !== null && refreshAt <= Date.now();
+/** Whether the gateway can get a new access token without a person. */
+export function isRenewable(secret: OAuthSecret, { refreshToken }: Grant): boolean {
+  return isClientCredentials(secret) || !!(refreshToken ?? secret.refresh_token);
+}
+
+/** When a grant ends for want of a refresh token, if it does. */
+export function endOf(secret: OAuthSecret, grant: Grant): Date | null {
+  return grant.expiresAt === null || isRenewable(secret, grant) ? null : new Date(grant.expiresAt);
+}
+
+/** Version 0.1.0 set no time for a token that came with no lifetime. */
+export function isDue(secret: OAuthSecret, grant: Grant): boolean {
+  return (grant.expiresAt !== null || isRenewable(secret, grant)) && (grant.refreshAt ?? 0) <= Date.now();
+}
+
+function hasExpired({ expiresAt }: Grant): boolean {
+  return expiresAt !== null && expiresAt <= Date.now();
 }
 
 export function clientCredentialsRequest({ scope }: OAuthSecret): Record<string, string> {
@@ -80,7 +95,7 @@ export async function refreshGrant(
     if (secret.type !== "oauth2") return { secret, grant: null };
     const stored = openGrant(keyring, holder, row.grant);
     const usable = stored?.accessToken === options.refused || row.needsAuthorization ? null : stored;
-    if (usable && !isDue(usable)) return { secret, grant: usable };
+    if (usable && !isDue(secret, usable)) return { secret, grant: usable };
 
     const now = await db.now();
     const lease = { id: row.id, refreshingUntil: new Date(now.getTime() + LEASE_MS) };
@@ -88,7 +103,7 @@ export async function refreshGrant(
     const { id, grant, needsAuthorization } = row;
     const where = { id, secret: row.secret, grant, needsAuthorization, OR: isFree };
     if ((await db.connection.updateMany({ where, data: lease })).count === 0) {
-      if (usable && (usable.expiresAt ?? 0) > Date.now()) return { secret, grant: usable };
+      if (usable && !hasExpired(usable)) return { secret, grant: usable };
       await sleep(POLL_MS);
       continue;
     }
@@ -103,7 +118,7 @@ export async function refreshGrant(
       }
     } catch (error) {
       // A provider that is down need not stop calls before the access token really ends.
-      if (error instanceof NeedsAuthorization || !usable || (usable.expiresAt ?? 0) <= Date.now()) throw error;
+      if (error instanceof NeedsAuthorization || !usable || hasExpired(usable)) throw error;
       return { secret, grant: usable };
     } finally {
       await db.connection.updateMany({ where: lease, data: { refreshingUntil: null } });

@@ -25,6 +25,17 @@ const endpointUrl = z
     return !(username || password || hash);
   }, "Must have no user or fragment.");
 
+/** The gateway's own, which tie an authorization to its link and its client. */
+const OWN_PARAMS = /^(client_(id|secret)|code(_\w+)?|grant_type|redirect_uri|refresh_token|response_type|state)$/;
+
+const extraParams = token
+  .regex(/^[^=&\s]+=[^&]*(&[^=&\s]+=[^&]*)*$/, "Must be written as a query is: name=value&other=value")
+  .refine(
+    (text) => ![...new URLSearchParams(text).keys()].some((name) => OWN_PARAMS.test(name)),
+    "The gateway sets one of these parameters itself. Remove it.",
+  )
+  .optional();
+
 const bearer = z.strictObject({ type: z.literal("bearer"), token });
 const header = z.strictObject({
   type: z.literal("header"),
@@ -46,6 +57,8 @@ const oauth2 = z.strictObject({
   client_secret: token.optional(),
   client_auth: z.enum(["basic", "body"]).optional().describe("How the client's secret is sent. Left out: basic."),
   scope: token.optional().describe("Scopes, with spaces between them."),
+  authorization_params: extraParams.describe("Added to the request for consent, such as access_type=offline."),
+  token_params: extraParams.describe("Added to each request for tokens, such as audience=https://api.example.com."),
   resource: token.optional().describe("What the tokens are for, by RFC 8707. For an MCP server, its address."),
   issuer: token.optional().describe("An authorization that names another provider is refused."),
   names_issuer: z.boolean().optional().describe("So is one that names none."),

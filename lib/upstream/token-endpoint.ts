@@ -18,6 +18,8 @@ export type TokenResult = { grant: Grant } | { refusal: string };
 export const TOKEN_TIMEOUT_MS = 10_000;
 const MOST_BYTES = 256 * 1024;
 const EARLY_MS = 60_000;
+/** A token that comes with no lifetime may still die when idle, and a write must not be the one to find that out. */
+const UNSTATED_LIFE_MS = 10 * 60_000;
 
 /** Only codes from this list are repeated to anyone: a provider's own words could hold what it was sent. */
 const REFUSALS = [
@@ -27,6 +29,9 @@ const REFUSALS = [
   "unauthorized_client",
   "unsupported_grant_type",
   "access_denied",
+  "interaction_required",
+  "consent_required",
+  "login_required",
   "invalid_refresh_token",
   "bad_refresh_token",
   "bad_verification_code",
@@ -44,7 +49,7 @@ function inForm(text: string): string {
 }
 
 /** The value after "Basic". RFC 6749 encodes each half as in a form first. */
-export function basicOf({ client_id, client_secret = "" }: OAuthSecret): string {
+export function basicOf({ client_id, client_secret = "" }: Pick<OAuthSecret, "client_id" | "client_secret">): string {
   return Buffer.from(`${inForm(client_id)}:${inForm(client_secret)}`).toString("base64");
 }
 
@@ -61,7 +66,7 @@ function grantOf({ access_token, refresh_token, expires_in }: z.output<typeof to
   return {
     accessToken: access_token,
     refreshToken: refresh_token || null,
-    refreshAt: life && asked + life - Math.min(EARLY_MS, life / 2),
+    refreshAt: asked + (life ? life - Math.min(EARLY_MS, life / 2) : UNSTATED_LIFE_MS),
     expiresAt: life && asked + life,
   };
 }
@@ -87,10 +92,12 @@ export async function requestTokens(
       "user-agent": `Countersign/${VERSION}`,
       ...(inHeader && { authorization: `Basic ${basicOf(secret)}` }),
     },
-    body: new URLSearchParams({ ...parameters, ...client, ...(resource && { resource }) } as Record<
-      string,
-      string
-    >).toString(),
+    body: new URLSearchParams({
+      ...Object.fromEntries(new URLSearchParams(secret.token_params)),
+      ...parameters,
+      ...client,
+      ...(resource && { resource }),
+    } as Record<string, string>).toString(),
     write: true,
     timeoutMs: TOKEN_TIMEOUT_MS,
     maxBytes: MOST_BYTES,

@@ -170,7 +170,7 @@ export class Upstream {
         problem: this.#problemOf(endpoint, fault, code),
       });
       if (!result.ok) return failed(result.left, result.fault, result.code);
-      const mayChange = result.answer.status === 401 && credential.refused?.();
+      const mayChange = credential.answered?.(result.answer.status);
       return readAnswer(result.answer, redactorOf(credential), limits, endpoint.tenantId).then(
         (answer) => ({ kind: "answered", answer, mayChange }),
         (error) => failed(true, faultOfBody(error), "damaged answer"),

@@ -1,11 +1,14 @@
+import { clientCredentialsGrant } from "openid-client";
 import { expect } from "vitest";
 import { findSession, startSession } from "@/lib/access/browser-sessions";
 import { enterTenant, tenantsOf } from "@/lib/access/person";
 import { admitIdentity } from "@/lib/access/sso/admit-identity";
+import { discover } from "@/lib/access/sso/client";
 import { providerSchema } from "@/lib/access/sso/provider";
 import { Client } from "@/tests/support/client";
 import { dumpOf } from "@/tests/support/dump";
 import { test as base } from "@/tests/support/fixtures";
+import { listen } from "@/tests/support/listen";
 import { OWNER, Tenant } from "@/tests/support/tenant";
 
 const PROVIDER = {
@@ -24,8 +27,11 @@ const test = base.extend<{ email: string; arrive; rolesOf }>({
   async arrive({ gateway: { services }, tenant: { slug }, email }, use) {
     const { id } = await services.database.unsafe.tenant.findFirstOrThrow({ where: { slug } });
     const usual = { sub: "1", email, email_verified: true, groups: ["reviewers"] };
-    await use((claims = {}) =>
-      admitIdentity(services.database.forTenant(id), providerSchema.parse(PROVIDER), { ...usual, ...claims }),
+    await use((claims = {}, settings = {}) =>
+      admitIdentity(services.database.forTenant(id), providerSchema.parse({ ...PROVIDER, ...settings }), {
+        ...usual,
+        ...claims,
+      }),
     );
   },
   rolesOf: ({ gateway, tenant }, use) =>
@@ -48,6 +54,33 @@ test("only a verified address links, and after that only the subject counts", as
   await arrive();
   expect(await arrive({ email: OWNER })).toMatchObject({ email });
   await expect(arrive({ sub: "2" })).rejects.toThrow(/belongs to someone else/);
+});
+
+test("an address of a trusted domain counts as verified, and no other", async ({ email, arrive }) => {
+  const settings = { trusted_domains: [email.split("@")[1].toUpperCase()] };
+  for (const other of [OWNER, email.replace("@", "@not-"), `${email}.org`])
+    await expect(arrive({ email: other, email_verified: false }, settings)).rejects.toThrow(/has not verified/);
+  expect(await arrive({ email_verified: false }, settings)).toMatchObject({ email });
+});
+
+test("groups that the provider leaves out for their number take no role away", async ({ arrive, rolesOf }) => {
+  const person = await arrive();
+  await expect(arrive({ groups: undefined, _claim_names: { groups: "src1" } })).rejects.toThrow(/more groups/);
+  expect(await rolesOf(person)).toEqual(["approver"]);
+});
+
+test("a client id is sent with its dashes and dots as they are", async ({ gateway }) => {
+  const seen = [];
+  const { url, close } = await listen((request, response) => {
+    seen.push(request.headers.authorization);
+    response
+      .writeHead(200, { "content-type": "application/json" })
+      .end(JSON.stringify({ issuer: url, token_endpoint: `${url}/token` }));
+  });
+  const provider = providerSchema.parse({ ...PROVIDER, issuer: url, client_id: "12-ab.apps.example" });
+  const client = await discover(gateway.services.upstream.transport, provider, "a-b_c+d");
+  await clientCredentialsGrant(client).catch(close);
+  expect(atob(seen[1].replace("Basic ", ""))).toBe("12-ab.apps.example:a-b_c%2Bd");
 });
 
 test("a removed member stays out until added again", async ({ tenant, email, arrive }) => {

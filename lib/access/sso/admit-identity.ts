@@ -6,6 +6,7 @@ import { recordEvent } from "@/lib/audit/record-event";
 import type { MemberRow } from "@/lib/platform/database/rows";
 import type { TenantDb, Tx } from "@/lib/platform/database/tenant";
 import { Problem } from "@/lib/platform/errors";
+import { isObject } from "@/lib/platform/json";
 import { emailSchema } from "@/lib/platform/schemas";
 import type { Claims } from "./client";
 import type { Provider } from "./provider";
@@ -17,11 +18,17 @@ function refuse(why: string): never {
 function verifiedEmail(provider: Provider, claims: Claims): string {
   const { data: email } = emailSchema.safeParse(claims.email);
   if (!email) refuse("The provider gave no email address. Ask an owner to check its scopes.");
-  if (String(claims[provider.verified_claim]) === "true") return email;
-  refuse(`The provider has not verified ${email}. Verify it there, and sign in again.`);
+  const isTrusted = provider.trusted_domains?.some((domain) => email.endsWith(`@${domain}`));
+  if (isTrusted || String(claims[provider.verified_claim]) === "true") return email;
+  refuse(`The provider has not verified ${email}. Verify it there, or ask an owner to trust its domain.`);
 }
 
 async function rolesFromGroups(tx: Tx, provider: Provider, claims: Claims): Promise<string[]> {
+  // To take that for "in no group" would remove the person's roles, and to keep them would outlast their removal.
+  if (provider.groups.length > 0 && isObject(claims._claim_names) && provider.groups_claim in claims._claim_names) {
+    const cure = "An owner must have it send only the groups that are assigned to this application.";
+    refuse(`You are in more groups than the provider will list, so your roles cannot be worked out. ${cure}`);
+  }
   const groups = [claims[provider.groups_claim]].flat();
   const known = await loadRoles(tx);
   const roles = provider.groups.flatMap(({ group, roles }) => (groups.includes(group) ? roles : []));

@@ -1,13 +1,17 @@
 import * as oidc from "openid-client";
 import { fetchThrough } from "@/lib/upstream/provider-fetch";
+import { basicOf } from "@/lib/upstream/token-endpoint";
 import type { Transport } from "@/lib/upstream/transport";
 import type { Provider } from "./provider";
 
 /** Basic is what a provider must take unless its metadata says otherwise. */
 function authenticationBy(secret: string): oidc.ClientAuth {
-  return (server, ...rest) => {
+  return (server, client, body, headers) => {
     const takesBasic = server.token_endpoint_auth_methods_supported?.includes("client_secret_basic") ?? true;
-    (takesBasic ? oidc.ClientSecretBasic : oidc.ClientSecretPost)(secret)(server, ...rest);
+    // The library would also percent-encode "-" and ".", which some providers do not decode.
+    if (takesBasic)
+      headers.set("authorization", `Basic ${basicOf({ client_id: client.client_id, client_secret: secret })}`);
+    else oidc.ClientSecretPost(secret)(server, client, body, headers);
   };
 }
 

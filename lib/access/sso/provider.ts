@@ -17,6 +17,10 @@ export const providerSchema = z.strictObject({
   client_secret: word.nullish().describe("Left out: the stored one is kept. Null: there is none."),
   scopes: z.array(word).default(["email", "profile"]).describe("Asked for besides openid."),
   verified_claim: word.default("email_verified").describe("The claim that is true when the address is verified."),
+  trusted_domains: z
+    .array(word.toLowerCase().regex(/^[^\s@*]+$/, "Must be a domain alone, such as example.com."))
+    .optional()
+    .describe("Addresses of these domains count as verified. Only for a provider at which nobody chooses their own."),
   groups_claim: word.default("groups"),
   groups: z
     .array(z.strictObject({ group: word, roles: z.array(nameSchema).min(1, "Name at least one role.") }))

@@ -13,6 +13,7 @@ import { BLANKS } from "@/lib/connect-links/offer";
 import { linkPreviewSchema, openLink, previewOf } from "@/lib/connect-links/open-link";
 import { enterCredential } from "@/lib/connect-links/use-link";
 import { noInput, route, TENANT } from "@/lib/http/route";
+import { timeSchema } from "@/lib/platform/schemas";
 
 const holder = z.strictObject({ link_token: z.string().describe('The part of the link after "#".') });
 
@@ -107,10 +108,12 @@ export const connectLinkRoutes = [
     summary: "Use a connect link with the code that OAuth sent back",
     permission: "public",
     input: holder.extend({ code: z.string(), state: z.string(), iss: z.string().optional() }),
-    output: z.object({}),
+    output: z.object({
+      ends_at: timeSchema.optional().describe("The provider gave no refresh token, so the access ends then."),
+    }),
     async handle(services, input, { request }) {
-      await completeAuthorization(await openLink(services, input.link_token, request.id), input);
-      return {};
+      const end = await completeAuthorization(await openLink(services, input.link_token, request.id), input);
+      return { ends_at: end?.toISOString() };
     },
   }),
 ] as const;

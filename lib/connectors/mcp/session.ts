@@ -186,7 +186,9 @@ export class Session {
       problem: problemOfFault(this.#limits, party, fault, code),
     });
     try {
-      return { kind: "answered", answer: { kind: "result", value: await request } };
+      const value = await request;
+      this.credential.answered?.(200);
+      return { kind: "answered", answer: { kind: "result", value } };
     } catch (error) {
       const { failure, rejection } = trip;
       if (failure) return failed(failure.fault, failure.code, failure.left);
@@ -196,7 +198,7 @@ export class Session {
         return { kind: "answered", answer: { kind: "error", code: error.code, words } };
       }
       if (rejection) {
-        const mayChange = rejection.status === 401 && this.credential.refused?.();
+        const mayChange = this.credential.answered?.(rejection.status);
         return { kind: "answered", answer: { kind: "rejection", answer: rejection }, mayChange };
       }
       const code = error instanceof SdkError ? error.code : null;

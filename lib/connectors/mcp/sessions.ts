@@ -164,6 +164,6 @@ export class Sessions {
 function isSame(a: Credential, b: Credential): boolean {
   return (
     a === b ||
-    (!a.refused && !b.refused && JSON.stringify([a.headers, a.query]) === JSON.stringify([b.headers, b.query]))
+    (!a.answered && !b.answered && JSON.stringify([a.headers, a.query]) === JSON.stringify([b.headers, b.query]))
   );
 }
