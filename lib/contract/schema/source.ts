@@ -8,12 +8,14 @@ import {
   LineCounter,
   parseDocument,
   visit,
+  type YAMLError,
   YAMLParseError,
 } from "yaml";
 import { segmentsOf } from "@/lib/contract/values";
 import type { Issue } from "@/lib/platform/errors";
 import type { Json } from "@/lib/platform/json";
 import type { Limits } from "@/lib/platform/limits";
+import { DROPPED_TAG, keepKeysAsTyped, misreadValues, type Slip } from "./misread";
 
 export type LocatedIssue = Issue & { line: number; column: number };
 
@@ -26,7 +28,7 @@ export interface Source {
 
 type SourceLimits = Pick<Limits, "document_bytes" | "document_nesting">;
 
-const USUAL_CURE = "Check the indentation, brackets and commas, and quote a value that holds { } : or #.";
+const USUAL_CURE = "Check the indentation, brackets and commas, and quote a value that holds { } : ! or #.";
 
 /** Where the parser's own message speaks to a programmer, or names no cure. */
 const SYNTAX_FAULTS: Partial<Record<ErrorCode, string>> = {
@@ -35,6 +37,7 @@ const SYNTAX_FAULTS: Partial<Record<ErrorCode, string>> = {
     'This line is no "key: value". Remove a Markdown fence or a // comment, and put a plain space after the colon.',
   BLOCK_AS_IMPLICIT_KEY: 'This value holds ": ", or the next line is indented too far. Quote it, or align that line.',
   MULTIPLE_DOCS: 'A second document starts here. Remove the "---", or put it in a file of its own.',
+  TAG_RESOLVE_FAILED: DROPPED_TAG,
   TAB_AS_INDENT: "YAML cannot be indented with tabs. Use spaces.",
 };
 
@@ -52,6 +55,29 @@ function repeatedKeys(document: Document): YAMLParseError[] {
     },
   });
   return errors;
+}
+
+function slipOf({ pos, code, message }: YAMLError): Slip {
+  return { offset: pos[0], message: SYNTAX_FAULTS[code] ?? `${message}. ${USUAL_CURE}` };
+}
+
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text.trimStart());
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** A warning counts too: it means that the parser has guessed, or has dropped something. */
+function slipsIn(document: Document, text: string): Slip[] {
+  // One slip of syntax sets off many more reports, so only the first means something.
+  if (document.errors.length > 0) return document.errors.slice(0, 1).map(slipOf);
+  keepKeysAsTyped(document);
+  const reported = [...document.warnings, ...repeatedKeys(document)].map(slipOf);
+  // In JSON, text is always quoted.
+  return [...reported, ...(isJson(text) ? [] : misreadValues(document))].sort((a, b) => a.offset - b.offset);
 }
 
 /** Copies what each alias names, within the limits: a few lines of aliases can stand for gigabytes. */
@@ -85,10 +111,7 @@ function offsetOf(document: Document, path: string): number {
   return offset;
 }
 
-export function parseSource(
-  text: string,
-  limits: SourceLimits,
-): { ok: true; value: Source } | { ok: false; issues: LocatedIssue[] } {
+function read(text: string): { document: Document; at(offset: number, issue: Issue): LocatedIssue } {
   const lineCounter = new LineCounter();
   const document = parseDocument(text.replace(/\r\n?/g, "\n"), {
     lineCounter,
@@ -104,15 +127,27 @@ export function parseSource(
     const { line, col } = lineCounter.linePos(offset);
     return { ...issue, line, column: col };
   };
+  return { document, at };
+}
+
+/** For a text that another parser has refused, so that a slip has the same words wherever it is met. */
+export function firstSyntaxFault(text: string): LocatedIssue | undefined {
+  const { document, at } = read(text);
+  const [slip] = [...document.errors, ...document.warnings].map(slipOf);
+  return slip && at(slip.offset, { path: "", message: slip.message });
+}
+
+export function parseSource(
+  text: string,
+  limits: SourceLimits,
+): { ok: true; value: Source } | { ok: false; issues: LocatedIssue[] } {
+  const { document, at } = read(text);
   const locate: Source["locate"] = (issues) =>
     issues
       .map((issue) => at(offsetOf(document, issue.path), issue))
       .sort((a, b) => a.line - b.line || a.column - b.column);
   try {
-    // One slip of syntax sets off many more reports, so only the first means something.
-    const issues = (document.errors.length > 0 ? document.errors.slice(0, 1) : repeatedKeys(document)).map((error) =>
-      at(error.pos[0], { path: "", message: SYNTAX_FAULTS[error.code] ?? `${error.message}. ${USUAL_CURE}` }),
-    );
+    const issues = slipsIn(document, text).map(({ offset, message }) => at(offset, { path: "", message }));
     if (issues.length > 0) return { ok: false, issues };
     return { ok: true, value: { value: expand(document.toJS({ maxAliasCount: 10_000 }), limits), locate } };
   } catch (error) {

@@ -24,7 +24,9 @@ export type Imported = Merged & { hints: Hints; notes: Note[] };
 export function importOpenApi(text: string, { key, into, limits = DEFAULT_LIMITS }: ImportOptions = {}): Imported {
   if (into?.protocol === "mcp")
     throw new Problem("invalid_input", `${into.name} is an MCP server. Import its tools, not an OpenAPI document.`);
-  const { root, faults: notes } = openDocument(parseDocument(text, limits));
+  const slips: Note[] = [];
+  const { root, faults } = openDocument(parseDocument(text, limits, slips));
+  const notes = [...slips, ...faults];
   const draft = draftContract(root, notes, { key: into?.key ?? key, earlier: into });
   const fresh = makeSound(draft.contract, notes);
   if (!fresh.resources?.length && !fresh.tools?.length) {
