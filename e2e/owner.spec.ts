@@ -163,6 +163,8 @@ test("an owner takes a file through a dry run, redeploys, and exports", async ({
   await openAs(page, `/t/${tenant.slug}/configuration`);
   await upload("customers:\n  - key: globex\n    nmae: Globex\n");
   await expect(page.getByRole("main").getByRole("alert")).toContainText(/Line 3.*nmae/);
+  await upload("roles:\n  - name: lead\n    permissions: [aprovals.decide]\n");
+  await expect(page.getByRole("main")).toContainText(/1 warning.*Line 3.*Did you mean "approvals.decide"/);
 
   const { apps, connections } = notes.configuration;
   const context = { legalEntity: { public_id: 2n ** 63n - 1n } };

@@ -10,7 +10,7 @@ import { Field, Textarea } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { plural } from "@/components/ui/format";
 import { FormError } from "@/components/ui/notice";
-import { Changes, Faults } from "./outcome";
+import { Changes, Faults, Warnings } from "./outcome";
 import { readFile, submitText } from "./submit-text";
 
 const EXAMPLE = "customers:\n  - { key: globex, name: Globex }";
@@ -41,6 +41,9 @@ export function ApplyCard(): ReactNode {
   const outcome = submit.variables?.text === text ? submit.data : undefined;
   const applied = submit.variables?.dryRun === false;
   const waiting = outcome && "changes" in outcome && !applied ? outcome.changes.length : 0;
+  const showLine = (line: number): void => {
+    if (area.current) selectLine(area.current, line);
+  };
 
   return (
     <Card>
@@ -106,9 +109,12 @@ export function ApplyCard(): ReactNode {
           <FormError error={upload.error ?? submit.error} />
           {outcome &&
             ("faults" in outcome ? (
-              <Faults faults={outcome.faults} onShow={(line) => area.current && selectLine(area.current, line)} />
+              <Faults faults={outcome.faults} onShow={showLine} />
             ) : (
-              <Changes changes={outcome.changes} applied={applied} />
+              <>
+                <Warnings warnings={outcome.warnings} onShow={showLine} />
+                <Changes changes={outcome.changes} applied={applied} />
+              </>
             ))}
         </Form>
       </CardBody>

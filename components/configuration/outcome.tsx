@@ -18,21 +18,38 @@ function More({ count }: { count: number }): ReactNode {
   return count > MOST_SHOWN && <li className="py-1.5 text-muted">and {formatNumber(count - MOST_SHOWN)} more</li>;
 }
 
-export function Faults({ faults, onShow }: { faults: LocatedIssue[]; onShow: (line: number) => void }): ReactNode {
+type OnShow = { onShow: (line: number) => void };
+
+function Located({ issues, onShow }: { issues: LocatedIssue[] } & OnShow): ReactNode {
+  return (
+    <ul>
+      {issues.slice(0, MOST_SHOWN).map(({ line, path, message }) => (
+        <li key={`${line} ${path} ${message}`} className="wrap-anywhere py-0.5">
+          <button type="button" className="link mr-2" onClick={() => onShow(line)}>
+            Line {line}
+          </button>
+          {path && <span className="mr-2 font-mono text-xs">{visible(path)}</span>}
+          {visible(message)}
+        </li>
+      ))}
+      <More count={issues.length} />
+    </ul>
+  );
+}
+
+export function Warnings({ warnings, onShow }: { warnings: LocatedIssue[] } & OnShow): ReactNode {
+  if (warnings.length === 0) return null;
+  return (
+    <Notice tone="warning" title={plural(warnings.length, "warning")}>
+      <Located issues={warnings} onShow={onShow} />
+    </Notice>
+  );
+}
+
+export function Faults({ faults, onShow }: { faults: LocatedIssue[] } & OnShow): ReactNode {
   return (
     <Notice tone="danger" role="alert" title={`${plural(faults.length, "fault")}. Nothing was changed.`}>
-      <ul>
-        {faults.slice(0, MOST_SHOWN).map(({ line, path, message }) => (
-          <li key={`${line} ${path} ${message}`} className="py-0.5">
-            <button type="button" className="link mr-2" onClick={() => onShow(line)}>
-              Line {line}
-            </button>
-            {path && <span className="mr-2 font-mono text-xs">{visible(path)}</span>}
-            {visible(message)}
-          </li>
-        ))}
-        <More count={faults.length} />
-      </ul>
+      <Located issues={faults} onShow={onShow} />
     </Notice>
   );
 }

@@ -1,12 +1,12 @@
 import { ApiError } from "@/components/api/client";
 import type { TenantApi } from "@/components/api/routes";
-import { applyDocument } from "@/components/forms/use-apply";
 import type { ConfigChange } from "@/lib/apply/applying";
 import { wrongFileFaults } from "@/lib/apply/wrong-file";
 import { type LocatedIssue, parseSource } from "@/lib/contract/schema/source";
+import type { JsonObject } from "@/lib/platform/json";
 import { DEFAULT_LIMITS } from "@/lib/platform/limits";
 
-export type Outcome = { changes: ConfigChange[] } | { faults: LocatedIssue[] };
+export type Outcome = { changes: ConfigChange[]; warnings: LocatedIssue[] } | { faults: LocatedIssue[] };
 
 /** Applies YAML or JSON as the command would, and finds the line of each fault. */
 export async function submitText(api: TenantApi, text: string, dryRun: boolean): Promise<Outcome> {
@@ -16,7 +16,10 @@ export async function submitText(api: TenantApi, text: string, dryRun: boolean):
   const faults = locate(wrongFileFaults(value));
   if (faults.length > 0) return { faults };
   try {
-    return { changes: await applyDocument(api, value, dryRun) };
+    const { changes, warnings } = await api("POST /apply", { dry_run: dryRun ? "true" : null }).send(
+      value as JsonObject,
+    );
+    return { changes, warnings: locate(warnings) };
   } catch (error) {
     if (!(error instanceof ApiError) || error.issues.length === 0) throw error;
     return { faults: locate(error.issues) };

@@ -11,7 +11,11 @@ import type { JsonObject } from "@/lib/platform/json";
 
 export async function applyDocument(api: TenantApi, document: unknown, dryRun = false): Promise<ConfigChange[]> {
   const apply = api("POST /apply", { dry_run: dryRun ? "true" : null });
-  return (await apply.send(document as JsonObject)).changes;
+  const { changes, warnings } = await apply.send(document as JsonObject);
+  // A form has its own field for a secret, and shows whether one is stored.
+  const [first, ...more] = dryRun ? [] : warnings.filter(({ path }) => !path.endsWith("secret"));
+  if (first) toast.warning(more.length > 0 ? `${first.message} (And ${more.length} more.)` : first.message);
+  return changes;
 }
 
 /** `apply` replaces the entry of the same name, which someone who adds one does not mean to do. */

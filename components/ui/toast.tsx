@@ -1,18 +1,25 @@
 "use client";
 
-import { CircleAlert, CircleCheck, X } from "lucide-react";
+import { CircleAlert, CircleCheck, TriangleAlert, X } from "lucide-react";
 import { Toast } from "radix-ui";
 import { type ReactNode, useEffect, useState } from "react";
 import { Button } from "./button";
 
-type Message = { id: number; failed: boolean; text: string };
+const ICONS = {
+  success: <CircleCheck className="size-4 shrink-0 text-success" />,
+  warning: <TriangleAlert className="size-4 shrink-0 text-warning" />,
+  error: <CircleAlert className="size-4 shrink-0 text-danger" />,
+};
+
+type Message = { id: number; tone: keyof typeof ICONS; text: string };
 
 let lastId = 0;
 let listener: ((message: Message) => void) | undefined;
 
 export const toast = {
-  success: (text: string): void => listener?.({ id: ++lastId, failed: false, text }),
-  error: (text: string): void => listener?.({ id: ++lastId, failed: true, text }),
+  success: (text: string): void => listener?.({ id: ++lastId, tone: "success", text }),
+  warning: (text: string): void => listener?.({ id: ++lastId, tone: "warning", text }),
+  error: (text: string): void => listener?.({ id: ++lastId, tone: "error", text }),
 };
 
 export function Toaster(): ReactNode {
@@ -23,18 +30,14 @@ export function Toaster(): ReactNode {
 
   return (
     <Toast.Provider>
-      {messages.map(({ id, failed, text }) => (
+      {messages.map(({ id, tone, text }) => (
         <Toast.Root
           key={id}
-          duration={failed ? 10_000 : 4000}
+          duration={tone === "success" ? 4000 : 10_000}
           onOpenChange={() => setMessages((shown) => shown.filter((message) => message.id !== id))}
           className="pointer-events-auto flex items-center gap-2 rounded-lg border bg-raised py-1.5 pr-1.5 pl-3 shadow-pop motion-safe:animate-appear"
         >
-          {failed ? (
-            <CircleAlert className="size-4 shrink-0 text-danger" />
-          ) : (
-            <CircleCheck className="size-4 shrink-0 text-success" />
-          )}
+          {ICONS[tone]}
           <Toast.Description className="wrap-anywhere flex-1">{text}</Toast.Description>
           <Toast.Close asChild>
             <Button variant="ghost" size="icon" aria-label="Dismiss">

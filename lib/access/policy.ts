@@ -6,7 +6,7 @@ const patterns = z.array(text(500).min(1)).min(1, 'Give at least one pattern. "*
 
 export const statementSchema = z.strictObject({
   effect: z.enum(["allow", "deny"]),
-  connections: patterns.describe("CRNs, in which * matches any characters."),
+  connections: patterns.describe("Names or CRNs, in which * matches any characters."),
   operations: patterns.describe("Full names such as note.update, in which * matches any characters."),
 });
 export type Statement = z.output<typeof statementSchema>;

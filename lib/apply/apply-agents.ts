@@ -1,6 +1,6 @@
 import { matches } from "@/lib/access/pattern";
 import { loadApp } from "@/lib/bindings/contracts";
-import { connectionNameIn, crnOf } from "@/lib/bindings/crn";
+import { asCrn, connectionNameIn } from "@/lib/bindings/crn";
 import type { ContractPins, DeclaredBinding, Manifest } from "@/lib/bindings/manifest";
 import { supportedOperations } from "@/lib/contract/compile/build-app";
 import { adviseChoices, quote } from "@/lib/platform/choices";
@@ -8,6 +8,7 @@ import type { AppRow } from "@/lib/platform/database/rows";
 import { pointer } from "@/lib/platform/errors";
 import { own } from "@/lib/platform/json";
 import { type Applying, indexBy, isSame, lookUp, noteChange, noteFault, noteRemoval } from "./applying";
+import { notThisTenants, respellBindings } from "./connection-patterns";
 import type { Located } from "./schema";
 
 async function appOf(applying: Applying, path: string, binding: DeclaredBinding): Promise<AppRow | undefined> {
@@ -15,8 +16,7 @@ async function appOf(applying: Applying, path: string, binding: DeclaredBinding)
   const apps = indexBy(await tx.app.findMany({ where: { removedAt: null } }), (row) => row.key);
   if (binding.crn === undefined) return lookUp(applying, `${path}/app`, "App", apps, binding.app ?? "");
   const name = connectionNameIn(binding.crn, slug);
-  if (name === null)
-    return noteFault(applying, `${path}/crn`, `Must be a CRN of this tenant: ${crnOf(slug, "<name>")}.`);
+  if (name === null) return noteFault(applying, `${path}/crn`, notThisTenants(binding.crn));
   const connection = await tx.connection.findFirst({ where: { name, removedAt: null }, include: { app: true } });
   if (!connection) {
     const all = await tx.connection.findMany({ where: { removedAt: null }, select: { name: true } });
@@ -75,7 +75,8 @@ export async function applyAgents(applying: Applying, entries: readonly Located<
       noteRemoval(applying, "agent", row.name);
       continue;
     }
-    const { name, disabled, keep_contracts, ...manifest } = entry;
+    const { name, disabled, keep_contracts, ...given } = entry;
+    const manifest = respellBindings(given, (crn) => asCrn(crn, applying.slug));
     const deployed = row?.deployments[0];
     const isUnchanged = isLive && isSame(deployed?.manifest, manifest);
     // An unchanged manifest may name what has been removed since. That must not stand in the way of disabling it.

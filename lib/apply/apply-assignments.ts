@@ -1,6 +1,7 @@
-import { connectionNameIn, crnOf } from "@/lib/bindings/crn";
+import { asCrn, connectionNameIn, crnOf } from "@/lib/bindings/crn";
 import type { ConnectionRow, Prisma, Scope } from "@/lib/platform/database/rows";
 import { type Applying, indexBy, lookUp, noteChange, noteFault, noteRemoval } from "./applying";
+import { notThisTenants } from "./connection-patterns";
 import { type Located, ownerOf } from "./schema";
 
 type Slot = { key: string; scope: Scope; owner: string };
@@ -45,7 +46,7 @@ function connectionFor(
   );
   const name = connectionNameIn(crn, applying.slug);
   if (name === null)
-    return noteFault(applying, `${path}/crn`, `Must be a CRN of this tenant: ${crnOf(applying.slug, "<name>")}.`);
+    return noteFault(applying, `${path}/crn`, crn ? notThisTenants(crn) : "Missing. Name the Connection.");
   const connection = lookUp(applying, `${path}/crn`, "Connection", known.connections, name);
   if (scope !== "customer" || !connection?.customerId || connection.customerId === ownerId) return connection;
   return noteFault(applying, `${path}/crn`, "This Connection is tied to another customer.");
@@ -70,8 +71,9 @@ export async function applyAssignments(applying: Applying, entries: readonly Loc
       noteRemoval(applying, "assignment", nameOf(slot), { ...detail, connection: row.connection.name });
       continue;
     }
-    if (isLive && entry.crn === crnOf(applying.slug, row.connection.name)) continue;
-    const connection = connectionFor(applying, known, path, slot, entry.crn ?? "");
+    const crn = asCrn(entry.crn ?? "", applying.slug);
+    if (isLive && crn === crnOf(applying.slug, row.connection.name)) continue;
+    const connection = connectionFor(applying, known, path, slot, crn);
     if (!connection) continue;
     const revision = (row?.revision ?? 0) + 1;
     if (row) replaced.push(row.id);

@@ -12,7 +12,7 @@ import { isObject, parseJson, stringifyJson } from "@/lib/platform/json";
 import { mayUse } from "@/lib/platform/stdio-servers";
 import { originOf, stdioNameOf } from "@/lib/upstream/address";
 import { NO_SECRET, secretColumns } from "@/lib/upstream/secret-columns";
-import { type Applying, indexBy, isSame, lookUp, noteChange, noteFault, noteRemoval } from "./applying";
+import { type Applying, indexBy, isSame, lookUp, noteChange, noteFault, noteRemoval, noteWarning } from "./applying";
 import type { Located } from "./schema";
 
 /** A Connection's row, with the settings of its present revision. */
@@ -122,6 +122,13 @@ export async function applyConnections(applying: Applying, entries: readonly Loc
         "Missing. A secret is tied to its origin, so a new origin needs it given again.",
       );
     }
+
+    if (secret === undefined && !row?.secret && stdioNameOf(settings.base_url) === null)
+      noteWarning(
+        applying,
+        `${path}/secret`,
+        `The Connection "${name}" has no credential. Give one, or null if its App needs none.`,
+      );
 
     const id = row?.id ?? uuidv7();
     const credential = secretColumns(applying, { id, baseUrl: settings.base_url }, row, secret);

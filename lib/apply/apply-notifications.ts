@@ -10,7 +10,7 @@ import {
   subscriptionOf,
 } from "@/lib/notify/stored-subscriptions";
 import type { Subscription } from "@/lib/notify/subscription";
-import { type Applying, isSame, noteChange, noteFault } from "./applying";
+import { type Applying, isSame, noteChange, noteFault, noteWarning } from "./applying";
 
 type Webhook = NonNullable<Subscription["webhook"]>;
 
@@ -30,8 +30,18 @@ function resolveEndpoints(
     if (!webhook) continue;
     const [key, path] = [keyOf(webhook), `/notifications/${at}/webhook`];
     const known = endpoints.get(key) ?? stored.get(key);
-    if (!known && isWithheld(webhook.url))
-      noteFault(applying, `${path}/url`, "This stands for an address that is not stored here. Give the whole address.");
+    if (!known && isWithheld(webhook.url)) {
+      const message =
+        "This stands for an address that is not stored here, so the webhook is left out. Give the whole address.";
+      noteWarning(applying, `${path}/url`, message);
+      continue;
+    }
+    if (!known && !webhook.secret && webhook.format === "standard")
+      noteWarning(
+        applying,
+        `${path}/secret`,
+        "This webhook has no secret. Give one, so that its receiver can check signatures.",
+      );
     if (webhook.secret && webhook.secret !== (given.get(key) ?? webhook.secret))
       noteFault(applying, `${path}/secret`, "An earlier entry gives this address another secret. Keep one of the two.");
     if (webhook.secret) given.set(key, webhook.secret);
@@ -48,7 +58,10 @@ export async function applyNotifications(applying: Applying, subscriptions: read
     rows.flatMap((row) => (row.url ? [[`${row.format} ${row.url}`, openEndpoint(keyring, row)]] : [])),
   );
   const endpoints = resolveEndpoints(applying, subscriptions, stored);
-  const data = subscriptions.map(({ events, email = null, webhook }, position) => {
+  const usable = subscriptions
+    .map((each) => (each.webhook && !endpoints.has(keyOf(each.webhook)) ? { ...each, webhook: undefined } : each))
+    .filter(({ email, webhook }) => email || webhook);
+  const data = usable.map(({ events, email = null, webhook }, position) => {
     const endpoint = webhook && endpoints.get(keyOf(webhook));
     const secret = endpoint ? sealEndpoint(keyring, tx.tenantId, endpoint) : null;
     return {

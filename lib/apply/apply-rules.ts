@@ -3,10 +3,16 @@ import { holds } from "@/lib/access/permissions";
 import { followRenames } from "@/lib/plans/rules/budget";
 import { loadRules, type RuleDefinition } from "@/lib/plans/rules/rule";
 import { type Applying, isSame, lookUp, noteChange } from "./applying";
+import { patternsToStore } from "./connection-patterns";
 
-export async function applyRules(applying: Applying, rules: readonly RuleDefinition[]): Promise<void> {
+export async function applyRules(applying: Applying, given: readonly RuleDefinition[]): Promise<void> {
   const { tx, member } = applying;
   const old = (await loadRules(tx)).map(({ author, authorId, ...definition }) => ({ author, authorId, definition }));
+  const rules = given.map((rule, at) => {
+    if (!rule.connections) return rule;
+    const stored = old.find(({ definition }) => definition.name === rule.name)?.definition.connections ?? [];
+    return { ...rule, connections: patternsToStore(applying, `/rules/${at}/connections`, rule.connections, stored) };
+  });
   const roles = await loadRoles(tx);
   const data = rules.map((definition, position) => {
     // An unchanged rule stays its author's, unless it is a standing approval that has lapsed with their rights.

@@ -1,7 +1,7 @@
 import { beyondRights, loadRoles } from "@/lib/access/member";
 import { type Provider, type ProviderEntry, secretPlace } from "@/lib/access/sso/provider";
 import { Problem } from "@/lib/platform/errors";
-import { type Applying, indexBy, isSame, lookUp, noteChange, noteFault } from "./applying";
+import { type Applying, indexBy, isSame, lookUp, noteChange, noteFault, noteWarning } from "./applying";
 
 type Plain = { settings: Provider; secret: string | null };
 
@@ -23,6 +23,12 @@ export async function applySingleSignOn(applying: Applying, entries: readonly Pr
     const old = stored.get(settings.name);
     if (client_secret === undefined && old?.secret && old.settings.issuer !== settings.issuer)
       noteFault(applying, `/single_sign_on/${at}/client_secret`, "A new issuer needs a new secret. Give it, or null.");
+    if (client_secret === undefined && !old?.secret)
+      noteWarning(
+        applying,
+        `/single_sign_on/${at}/client_secret`,
+        `The provider "${settings.name}" has no client secret. Give one, or null if it needs none.`,
+      );
     return { settings, secret: client_secret === undefined ? (old?.secret ?? null) : client_secret };
   });
   const isKept = (each: Plain): boolean => isSame(each, stored.get(each.settings.name) ?? null);

@@ -16,17 +16,19 @@ import { applyMembers, applyRoles } from "./apply-people";
 import { applyPolicies } from "./apply-policies";
 import { applyRules } from "./apply-rules";
 import { applySingleSignOn } from "./apply-single-sign-on";
-import type { Applying, ConfigChange } from "./applying";
+import type { Applied, Applying, ConfigChange } from "./applying";
 import { checkConfiguration } from "./check-configuration";
+import { followRemovals } from "./follow-removals";
+import { idleNamesInTenant } from "./idle-names";
 import { type Configuration, permissionFor } from "./schema";
 
 /** Thrown to roll a dry run back. It has done all that a real run does, so it finds the same faults. */
 class DryRun extends Error {
-  readonly changes: ConfigChange[];
+  readonly applied: Applied;
 
-  constructor(changes: ConfigChange[]) {
+  constructor(applied: Applied) {
     super();
-    this.changes = changes;
+    this.applied = applied;
   }
 }
 
@@ -49,6 +51,7 @@ async function applySections(applying: Applying, configuration: Configuration): 
   if (rules) await applyRules(applying, rules);
   if (configuration.notifications) await applyNotifications(applying, configuration.notifications);
   if (configuration.single_sign_on) await applySingleSignOn(applying, configuration.single_sign_on);
+  await followRemovals(applying, configuration);
 }
 
 /** The event is filed under the agent, customer and Connection that the change is about or names. */
@@ -71,12 +74,7 @@ export function validConfiguration(document: unknown): Configuration {
   return checked.value;
 }
 
-/** For a change that is part of a larger one. `tx` must come from `changeTenant`. */
-export async function applyWithin(
-  tx: Tx,
-  context: MemberContext,
-  configuration: Configuration,
-): Promise<ConfigChange[]> {
+async function applyChecked(tx: Tx, context: MemberContext, configuration: Configuration): Promise<Applied> {
   const { keyring, config, tenant, actor } = context;
   // Read again under the tenant's lock: two members must not each use a right that the other is taking away.
   const member = await loadMember(tx, { id: context.member.id });
@@ -92,25 +90,37 @@ export async function applyWithin(
     now: new Date(),
     changes: [],
     issues: [],
+    warnings: [],
   };
   await applySections(applying, configuration);
   if (applying.issues.length > 0) throw invalidInput(applying.issues);
   for (const change of applying.changes) recordEvent(tx, eventOf(actor, change));
-  return applying.changes;
+  return { changes: applying.changes, warnings: applying.warnings };
+}
+
+/** For a change that is part of a larger one. `tx` must come from `changeTenant`. */
+export async function applyWithin(
+  tx: Tx,
+  context: MemberContext,
+  configuration: Configuration,
+): Promise<ConfigChange[]> {
+  return (await applyChecked(tx, context, configuration)).changes;
 }
 
 /** Applies a configuration, all of it or none. */
-export async function apply(context: MemberContext, document: JsonObject, dryRun = false): Promise<ConfigChange[]> {
+export async function apply(context: MemberContext, document: JsonObject, dryRun = false): Promise<Applied> {
   requireRights(context.member, Object.keys(document));
   const configuration = validConfiguration(document);
   try {
     return await changeTenant(context.db, async (tx) => {
-      const changes = await applyWithin(tx, context, configuration);
-      if (dryRun) throw new DryRun(changes);
-      return changes;
+      const { changes, warnings } = await applyChecked(tx, context, configuration);
+      const idle = await idleNamesInTenant(tx, context.tenant.slug, configuration);
+      const applied = { changes, warnings: [...warnings, ...idle] };
+      if (dryRun) throw new DryRun(applied);
+      return applied;
     });
   } catch (error) {
-    if (error instanceof DryRun) return error.changes;
+    if (error instanceof DryRun) return error.applied;
     throw error;
   }
 }

@@ -6,10 +6,10 @@ import type { Issue } from "@/lib/platform/errors";
 import { hashOf } from "@/lib/platform/hash";
 import type { JsonObject } from "@/lib/platform/json";
 import type { Platform } from "@/lib/platform/platform";
-import { jsonObjectSchema } from "@/lib/platform/schemas";
+import { issueSchema, jsonObjectSchema } from "@/lib/platform/schemas";
 
 /** Advice reads every known name, which thousands of faults could not each afford. */
-const MOST_ADVISED = 50;
+export const MOST_ADVISED = 50;
 
 export const configChangeSchema = z.object({
   kind: z.string(),
@@ -18,6 +18,12 @@ export const configChangeSchema = z.object({
   detail: jsonObjectSchema.optional().describe("What it is now, or its new revision. Never a secret."),
 });
 export type ConfigChange = z.output<typeof configChangeSchema>;
+
+export const appliedSchema = z.object({
+  changes: z.array(configChangeSchema),
+  warnings: z.array(issueSchema).describe("What was accepted, but may not do what was meant."),
+});
+export type Applied = z.output<typeof appliedSchema>;
 
 /** One `apply` in progress. A section notes its faults and goes on, so that all of them are reported at once. */
 export interface Applying extends Pick<Platform, "keyring" | "config"> {
@@ -28,6 +34,7 @@ export interface Applying extends Pick<Platform, "keyring" | "config"> {
   readonly now: Date;
   readonly changes: ConfigChange[];
   readonly issues: Issue[];
+  readonly warnings: Issue[];
 }
 
 export function noteChange(
@@ -46,6 +53,10 @@ export function noteRemoval(applying: Applying, kind: string, name: string, deta
 
 export function noteFault(applying: Applying, path: string, message: string): undefined {
   applying.issues.push({ path, message });
+}
+
+export function noteWarning(applying: Applying, path: string, message: string): void {
+  applying.warnings.push({ path, message });
 }
 
 /** What a name refers to. A name that refers to nothing is noted as a fault. */

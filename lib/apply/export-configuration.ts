@@ -3,12 +3,13 @@ import { holds } from "@/lib/access/permissions";
 import { statementSchema } from "@/lib/access/policy";
 import { loadProviders } from "@/lib/access/sso/provider";
 import { readContract } from "@/lib/bindings/contracts";
-import { crnOf } from "@/lib/bindings/crn";
+import { connectionNameIn } from "@/lib/bindings/crn";
 import { manifestSchema } from "@/lib/bindings/manifest";
 import { loadSubscriptions } from "@/lib/notify/stored-subscriptions";
 import { ruleSchema } from "@/lib/plans/rules/rule";
 import type { Tx } from "@/lib/platform/database/tenant";
 import { type JsonObject, parseJson } from "@/lib/platform/json";
+import { portablePatterns, respellBindings } from "./connection-patterns";
 import { loadDeployed } from "./deployed";
 import { permissionFor, type Section } from "./schema";
 
@@ -56,18 +57,24 @@ const EXPORTS: Record<Section, (tx: Tx, slug: string) => Promise<unknown>> = {
       select: { email: true, roles: true, customers: true, attributes: true },
       orderBy: { email: "asc" },
     }),
-  async policies(tx) {
+  async policies(tx, slug) {
     const rows = await tx.policy.findMany({ orderBy: { name: "asc" } });
-    return rows.map(({ name, statements }) => ({ name, statements: statementSchema.array().parse(statements) }));
+    return rows.map(({ name, statements }) => ({
+      name,
+      statements: statementSchema
+        .array()
+        .parse(statements)
+        .map((each) => ({ ...each, connections: portablePatterns(each.connections, slug) })),
+    }));
   },
-  agents: async (tx) =>
+  agents: async (tx, slug) =>
     (await loadDeployed(tx)).map(({ name, manifest, disabled, newerContracts }) => ({
       name,
-      ...manifestSchema.parse(manifest),
+      ...respellBindings(manifestSchema.parse(manifest), (crn) => connectionNameIn(crn, slug) ?? crn),
       disabled,
       ...(newerContracts.length > 0 && { keep_contracts: true }),
     })),
-  async assignments(tx, slug) {
+  async assignments(tx) {
     const rows = await tx.assignment.findMany({
       where: { current: true, revokedAt: null, connection: usable },
       include: { connection: { select: { name: true } } },
@@ -77,16 +84,22 @@ const EXPORTS: Record<Section, (tx: Tx, slug: string) => Promise<unknown>> = {
       key,
       scope,
       ...(owner && { owner }),
-      crn: crnOf(slug, connection.name),
+      crn: connection.name,
     }));
   },
-  rules: async (tx) =>
-    (await tx.rule.findMany({ orderBy: { position: "asc" } })).map((row) => ruleSchema.parse(row.definition)),
+  async rules(tx, slug) {
+    const rules = (await tx.rule.findMany({ orderBy: { position: "asc" } })).map((row) =>
+      ruleSchema.parse(row.definition),
+    );
+    return rules.map((rule) =>
+      rule.connections ? { ...rule, connections: portablePatterns(rule.connections, slug) } : rule,
+    );
+  },
   notifications: loadSubscriptions,
   single_sign_on: loadProviders,
 };
 
-/** The sections that the member may apply, without secrets. Applying the result changes nothing. */
+/** The sections that the member may apply, without secrets or the tenant's slug. Applying the result changes nothing. */
 export function exportConfiguration({ db, member, tenant }: MemberContext): Promise<JsonObject> {
   return db.transaction(async (tx) => {
     // Every change writes this row, so none can come between two sections.

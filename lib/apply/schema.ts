@@ -59,7 +59,7 @@ export const NAMED_SECTIONS = {
       key: nameSchema,
       scope: z.enum(Scope),
       owner: text(254).nullish().describe("A customer's key or a member's email. None for the tenant."),
-      crn: text(300).optional(),
+      crn: text(300).optional().describe("A Connection's name or CRN."),
       revoked: z.boolean().default(false),
     }),
   },

@@ -5,7 +5,7 @@ import { nameSchema, text } from "@/lib/platform/schemas";
 
 const bindingSchema = z
   .strictObject({
-    crn: text(300).optional().describe("A fixed binding: the one Connection to use."),
+    crn: text(300).optional().describe("A fixed binding: the name or CRN of the one Connection to use."),
     app: nameSchema.optional().describe("A scoped binding: the App that the assigned Connection must belong to."),
     scope: z.enum(Scope).optional(),
     key: nameSchema.optional().describe("The key of the Assignments to look among."),

@@ -12,6 +12,11 @@ export interface SourceFile {
   report(issues: readonly Issue[]): string;
 }
 
+/** For `report`, so that nobody takes them for faults. */
+export function asWarnings(warnings: readonly Issue[]): Issue[] {
+  return warnings.map(({ path, message }) => ({ path, message: `Warning: ${message}` }));
+}
+
 export function readText(file: string): string {
   try {
     if (statSync(file).size <= DEFAULT_LIMITS.document_bytes)

@@ -23,7 +23,7 @@ import { inRun, type ToolContext } from "./tool";
 import { dataAction, dataMutate, proposeAndReport, single } from "./write-tools";
 
 export const invocationSchema = z.strictObject({
-  resource: z.string().describe("A CRN of the Run."),
+  resource: z.string().describe("A CRN of the Run, or that Connection's name."),
   operation: z
     .string()
     .regex(/^[^.]+\.[^.]+$/, 'Must be a full name such as "note.update", with no App or binding before it.'),
@@ -52,7 +52,9 @@ export const outcomeSchema = z.object({
 type Outcome = z.input<typeof outcomeSchema>;
 
 function bindingFor({ run, tool }: CallContext, crn: string): Binding {
-  const bindings = [...run.bindings.values()].filter((binding) => binding.crn === crn);
+  const bindings = [...run.bindings.values()].filter(
+    (binding) => binding.crn === crn || binding.connection.name === crn,
+  );
   // Two bindings may use one Connection. A Tool means the one that it needs.
   const needs = run.manifest.tools.find(({ name }) => name === tool)?.needs ?? [];
   const binding = bindings.find(({ name }) => needs.some((need) => need.binding === name)) ?? bindings[0];

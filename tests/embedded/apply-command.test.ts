@@ -92,3 +92,11 @@ test("no token, and an address that is not Countersign's, each have their exit c
   });
   other.close();
 });
+
+test("check and apply print a warning at its line, and succeed", async ({ tenant }) => {
+  const applied = await apply(tenant, "roles:\n  - name: lead\n    permissions: [aprovals.decide]\n");
+  const checked = await countersign(["check", "my file.yaml"], { cwd: folder });
+  const warning = /my file.yaml:3:19: \/roles\/0\/permissions\/0: Warning: .*Did you mean "approvals.decide"\?/;
+  for (const result of [applied, checked])
+    expect(result).toMatchObject({ code: 0, stdout: expect.stringMatching(warning) });
+});

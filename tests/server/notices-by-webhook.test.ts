@@ -79,15 +79,16 @@ test("secrets are encrypted, left out of the export, and kept by it", async ({ g
   const seen = JSON.stringify([changes, notifications]) + (await dumpOf(gateway.services));
   for (const secret of ["the-secret-path", "the-secret-key", SECRET.slice(6)]) expect(seen).not.toContain(secret);
 
-  expect(await tenant.apply(document)).toEqual({ changes: [] });
-  expect(await tenant.apply({ notifications })).toEqual({ changes: [] });
+  expect(await tenant.apply(document)).toEqual({ changes: [], warnings: [] });
+  expect(await tenant.apply({ notifications })).toEqual({ changes: [], warnings: [] });
   await tenant.apply({ notifications: notifications.slice(0, 1) });
   await tenant.owner.post("/notifications/0/test");
   await noticesOf(tenant, 1);
   expect(hook.calls[0]?.path).toBe("/in?key=the-secret-key");
   expect(hook.calls.map(verified)).toMatchObject([{ type: "test" }]);
-  await expect(tenant.apply({ notifications })).rejects.toMatchObject({
-    issues: [{ path: "/notifications/1/webhook/url" }],
+  expect(await tenant.apply({ notifications })).toMatchObject({
+    changes: [],
+    warnings: [{ path: "/notifications/1/webhook/url" }],
   });
 });
 

@@ -57,7 +57,7 @@ test("applying the same file again does not bring back a refresh token that is s
   await changeConnection(tenant, notes, { secret });
   await readNote(notes.agent);
 
-  expect(await changeConnection(tenant, notes, { secret })).toEqual({ changes: [] });
+  expect(await changeConnection(tenant, notes, { secret })).toEqual({ changes: [], warnings: [] });
   await oauth.withdrawAccessTokens();
 
   expect((await readNote(notes.agent)).record.id).toBe(1);

@@ -126,7 +126,7 @@ test("only an owner sets it up, and its secret stays with its issuer", async ({ 
   const answer = await tenant.apply({ single_sign_on });
   const { providers } = await tenant.owner.get("/single-sign-on");
   expect(JSON.stringify([answer, providers]) + (await dumpOf(gateway.services))).not.toContain("the-client-secret");
-  expect(await tenant.apply({ single_sign_on: providers })).toEqual({ changes: [] });
+  expect(await tenant.apply({ single_sign_on: providers })).toEqual({ changes: [], warnings: [] });
   await expect(tenant.apply({ single_sign_on: [{ ...PROVIDER, issuer: "http://127.0.0.1:4031" }] })).rejects.toThrow(
     /needs a new secret/,
   );

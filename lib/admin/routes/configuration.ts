@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { apply } from "@/lib/apply/apply";
-import { configChangeSchema } from "@/lib/apply/applying";
+import { appliedSchema } from "@/lib/apply/applying";
 import { exportConfiguration } from "@/lib/apply/export-configuration";
 import { toYaml } from "@/lib/apply/to-yaml";
 import { route, TENANT } from "@/lib/http/route";
@@ -16,8 +16,8 @@ export const configurationRoutes = [
     takesDocument: true,
     input: jsonObjectSchema,
     query: z.strictObject({ dry_run: z.stringbool().default(false) }),
-    output: z.object({ changes: z.array(configChangeSchema) }),
-    handle: async (context, document, { query }) => ({ changes: await apply(context, document, query.dry_run) }),
+    output: appliedSchema,
+    handle: (context, document, { query }) => apply(context, document, query.dry_run),
   }),
   route({
     method: "GET",

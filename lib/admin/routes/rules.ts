@@ -4,7 +4,7 @@ import { checkRule, ruleCheckSchema } from "@/lib/plans/rules/check-rule";
 import { listRules, ruleListSchema } from "@/lib/plans/rules/list-rules";
 import { replayRules } from "@/lib/plans/rules/replay";
 import { replaySchema } from "@/lib/plans/rules/replay-schemas";
-import { ruleSchema } from "@/lib/plans/rules/rule";
+import { ruleSchema, withCrns } from "@/lib/plans/rules/rule";
 import { suggestionSchema, suggestRules } from "@/lib/plans/rules/suggest";
 import { jsonObjectSchema } from "@/lib/platform/schemas";
 
@@ -34,7 +34,11 @@ export const ruleRoutes = [
     permission: "config.apply",
     input: z.strictObject({ rules: z.array(ruleSchema) }),
     output: replaySchema,
-    handle: (context, { rules }) => replayRules(context, rules),
+    handle: (context, { rules }) =>
+      replayRules(
+        context,
+        rules.map((rule) => withCrns(rule, context.tenant.slug)),
+      ),
   }),
   route({
     method: "GET",

@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import type { ConfigChange } from "@/lib/apply/applying";
+import type { Applied } from "@/lib/apply/applying";
 import { wrongFileFaults } from "@/lib/apply/wrong-file";
 import { Refusal } from "@/lib/cli/api-client";
 import { CommandError, printable } from "@/lib/cli/exit";
@@ -7,7 +7,7 @@ import { impactLines } from "@/lib/cli/impact-lines";
 import { withProgress } from "@/lib/cli/progress";
 import { type RemoteFlags, tenantClient, withRemoteFlags } from "@/lib/cli/remote";
 import { withSecretsFromEnv } from "@/lib/cli/secrets-from-env";
-import { readSourceFile } from "@/lib/cli/source-file";
+import { asWarnings, readSourceFile } from "@/lib/cli/source-file";
 
 const SIGNS = { created: "+", updated: "~", removed: "-" } as const;
 
@@ -17,8 +17,8 @@ async function applyFile(file: string, flags: RemoteFlags & { dryRun?: boolean }
   const faults = [...wrongFileFaults(source.value), ...issues];
   if (faults.length > 0) throw new CommandError(source.report(faults));
   const api = await tenantClient(flags);
-  const { changes } = await withProgress(`${flags.dryRun ? "Trying" : "Applying"} ${file}`, () =>
-    api<{ changes: ConfigChange[] }>("POST", `/apply?dry_run=${flags.dryRun === true}`, document),
+  const { changes, warnings = [] } = await withProgress(`${flags.dryRun ? "Trying" : "Applying"} ${file}`, () =>
+    api<Applied>("POST", `/apply?dry_run=${flags.dryRun === true}`, document),
   ).catch((error) => {
     if (!(error instanceof Refusal && error.problem.issues)) throw error;
     throw new CommandError(`${source.report(error.problem.issues)}\nNothing was changed.`);
@@ -27,6 +27,7 @@ async function applyFile(file: string, flags: RemoteFlags & { dryRun?: boolean }
     const impact = flags.dryRun && kind === "app" && action === "updated" ? await impactLines(api, document, name) : [];
     console.log(printable([`${SIGNS[action]} ${kind} ${name}`, ...impact].join("\n    ")));
   }
+  if (warnings.length > 0) console.log(printable(source.report(asWarnings(warnings))));
   const count = `${changes.length} ${changes.length === 1 ? "change" : "changes"}`;
   if (changes.length === 0) console.log("No changes: the tenant already matches the file.");
   else console.log(flags.dryRun ? `Dry run: ${count} would be applied.` : `Applied ${count}.`);

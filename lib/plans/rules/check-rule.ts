@@ -9,7 +9,7 @@ import { type JsonObject, own } from "@/lib/platform/json";
 import { checkInput } from "@/lib/platform/parse-input";
 import { issueSchema } from "@/lib/platform/schemas";
 import { conditionFault, conditionOf } from "./condition";
-import { covers, ruleSchema } from "./rule";
+import { covers, ruleSchema, withCrns } from "./rule";
 import { loadRuleTargets, type RuleTarget } from "./targets";
 
 export const ruleCheckSchema = z.object({
@@ -78,7 +78,7 @@ function doubtsOf(source: string, fields: RuleCheck["fields"], targets: readonly
 
 export async function checkRule(context: MemberContext, rule: JsonObject): Promise<RuleCheck> {
   const checked = checkInput(ruleSchema, rule);
-  const parts = partsSchema.parse(rule);
+  const parts = withCrns(partsSchema.parse(rule), context.tenant.slug);
   const roles = [...(await loadRoles(context.db)).keys()];
   const strangers = (parts.approvers?.roles ?? []).flatMap((role, at) => {
     const message = `There is no role ${quote(role)}. ${adviseChoices(role, roles)}`;

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { loadMembers, type Member } from "@/lib/access/member";
 import { matchesAny } from "@/lib/access/pattern";
+import { asCrn } from "@/lib/bindings/crn";
 import type { Tables } from "@/lib/platform/database/tenant";
 import { nameSchema, text } from "@/lib/platform/schemas";
 import { conditionFault } from "./condition";
@@ -28,7 +29,7 @@ const approversSchema = z
 export const ruleSchema = z
   .strictObject({
     name: nameSchema,
-    connections: patterns.optional().describe("CRNs, in which * matches any characters. Left out: all."),
+    connections: patterns.optional().describe("Names or CRNs, in which * matches any characters. Left out: all."),
     operations: patterns.optional().describe("Full names such as note.update. Left out: all."),
     when: text(4_000)
       .superRefine((source, check) => {
@@ -85,6 +86,11 @@ export function covers(
   operation: string,
 ): boolean {
   return matchesAny(rule.connections ?? ["*"], crn) && matchesAny(rule.operations ?? ["*"], operation);
+}
+
+/** A draft as it would be stored, with a CRN for each name of a Connection. */
+export function withCrns<Draft extends Pick<RuleDefinition, "connections">>(draft: Draft, slug: string): Draft {
+  return draft.connections ? { ...draft, connections: draft.connections.map((each) => asCrn(each, slug)) } : draft;
 }
 
 export async function loadRules(db: Tables): Promise<Rule[]> {

@@ -35,7 +35,7 @@ test("a dry run lists what a real one does, and leaves no trace", async ({ tenan
   const events = await eventsOf(tenant, "config.changed");
   expect(events).toHaveLength(8);
   expect(JSON.stringify([dry, events])).not.toContain(NOTES_TOKEN);
-  expect(await tenant.apply(configuration)).toEqual({ changes: [] });
+  expect(await tenant.apply(configuration)).toEqual({ changes: [], warnings: [] });
 });
 
 test("a fault in a late section undoes the early ones, and all faults come at once", async ({ tenant }) => {
@@ -97,7 +97,7 @@ test("an entry replaces the one of its name, and rules are replaced as a whole",
   await tenant.apply({ customers: [{ ...initech, key: "globex" }, initech], rules: [rule("a"), rule("b")] });
   await tenant.apply({ customers: [{ key: "globex" }], rules: [rule("c")] });
   // What YAML makes of a section whose entries are commented out.
-  expect(await tenant.apply({ customers: null, rules: null })).toEqual({ changes: [] });
+  expect(await tenant.apply({ customers: null, rules: null })).toEqual({ changes: [], warnings: [] });
 
   const { customers, rules } = await tenant.owner.get("/configuration");
   expect(customers).toEqual([{ key: "globex", name: "globex", attributes: {} }, initech]);
@@ -136,7 +136,7 @@ test("each kind of entry can be removed by its name, and twice", async ({ tenant
     "removed agent assistant",
     "removed assignment theirs for customer initech",
   ]);
-  expect(await tenant.apply(removal)).toEqual({ changes: [] });
+  expect(await tenant.apply(removal)).toEqual({ changes: [], warnings: [] });
 
   const left = await tenant.owner.get("/configuration");
   expect(left).toMatchObject({
@@ -148,7 +148,7 @@ test("each kind of entry can be removed by its name, and twice", async ({ tenant
     agents: [{ name: "support" }],
     assignments: [],
   });
-  expect(await tenant.apply(left)).toEqual({ changes: [] });
+  expect(await tenant.apply(left)).toEqual({ changes: [], warnings: [] });
   expect(await faultsOf(tenant.apply(notes.configuration))).toMatchObject({
     "/connections/0/name": expect.stringContaining("never reused"),
   });

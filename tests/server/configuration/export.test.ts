@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { expect } from "vitest";
 import { parse } from "yaml";
 import { NAMED_SECTIONS, WHOLE_SECTIONS } from "@/lib/apply/schema";
@@ -58,24 +59,91 @@ test("an export has every section and no secret, and applying it changes nothing
   for (const secret of [NOTES_TOKEN, ...Object.values(SECRETS)]) expect(yaml).not.toContain(secret);
   for (const version of ["1.1", "1.2"] as const) expect(parse(yaml, { version })).toEqual(json);
 
-  expect(await tenant.apply(json)).toEqual({ changes: [] });
+  expect(await tenant.apply(json)).toEqual({ changes: [], warnings: [] });
   // The secrets are still the ones that were given.
-  expect(await tenant.apply(everything(tenant))).toEqual({ changes: [] });
+  expect(await tenant.apply(everything(tenant))).toEqual({ changes: [], warnings: [] });
 });
 
-test("an export sets up another tenant in the same way", async ({ gateway, tenant }) => {
-  await tenant.apply({ ...everything(tenant), notifications: [] });
+test("an export sets up another tenant as it is, and the dry run lists the secrets to add", async ({
+  gateway,
+  tenant,
+}) => {
+  await tenant.apply(everything(tenant));
   const copy = await Tenant.create(gateway.url, gateway.operatorToken);
-  const moved = JSON.parse(JSON.stringify(await tenant.owner.get("/configuration")).replaceAll(tenant.slug, copy.slug));
-  await copy.apply(moved);
-  expect(await copy.owner.get("/configuration")).toEqual(moved);
+  const exported = await tenant.owner.get("/configuration");
+  expect(JSON.stringify(exported)).not.toContain(tenant.slug);
+  const { warnings } = await copy.owner.post("/apply?dry_run=true", exported);
+  expect(warnings.map(({ path }) => path)).toEqual([
+    "/connections/0/secret",
+    "/connections/1/secret",
+    "/notifications/0/webhook/secret",
+    "/notifications/1/webhook/url",
+    "/single_sign_on/0/client_secret",
+  ]);
+  await copy.apply(exported);
+  const notifications = exported.notifications.slice(0, 1);
+  expect(await copy.owner.get("/configuration")).toEqual({ ...exported, notifications });
+
+  const { policies, rules, agents } = everything(tenant);
+  await expect(copy.apply({ policies, agents: agents.slice(0, 1), rules })).rejects.toMatchObject({
+    issues: ["/policies/0/statements/0/connections/0", "/agents/0/bindings/notes/crn", "/rules/0/connections/0"].map(
+      (path) => ({ path, message: expect.stringContaining("a CRN of this tenant") }),
+    ),
+  });
+});
+
+test('any export gives the same "Why?" in a new tenant', async ({ gateway }) => {
+  const names = ["notes", "notes-eu", "service"];
+  const pattern = fc.record({
+    spelling: fc.constantFrom("", "crn:countersign:SLUG:service/", "crn:*:service/", "*:SLUG:*", "*/"),
+    name: fc.constantFrom(...names, "*", "notes*", "*-eu", "*service*"),
+  });
+  const statement = (effect: string) =>
+    fc.record({
+      effect: fc.constant(effect),
+      connections: fc.array(
+        pattern.map(({ spelling, name }) => spelling + name),
+        { minLength: 1, maxLength: 2 },
+      ),
+      operations: fc.subarray(["note.*", "*.list", "*.update", "comment.create"], { minLength: 1 }),
+    });
+  const verdicts = new Set();
+  const answersOf = async (tenant: Tenant) => {
+    const questions = names.flatMap((binding) =>
+      ["note.list", "note.update", "comment.create"].map((operation) => ({ principal: WRITER, binding, operation })),
+    );
+    const answers = await Promise.all(
+      questions.map((question) => tenant.owner.get(`/agents/assistant/why?${new URLSearchParams(question)}`)),
+    );
+    for (const { allowed } of answers) verdicts.add(allowed);
+    return JSON.stringify(answers).replaceAll(tenant.slug, "SLUG");
+  };
+  const create = () => Tenant.create(gateway.url, gateway.operatorToken);
+  const first = await create();
+  const base = notesConfiguration(first, UNCALLED);
+  const connections = names.map((name) => ({ ...base.connections[0], name, secret: null }));
+  const bindings = Object.fromEntries(names.map((name, at) => [name, { crn: at ? name : first.crn(name) }]));
+  await first.apply({ ...base, connections, agents: [{ ...base.agents[0], bindings }] });
+
+  const moves = fc.asyncProperty(statement("allow"), statement("allow"), statement("deny"), async (...drawn) => {
+    const statements = JSON.parse(JSON.stringify(drawn).replaceAll("SLUG", first.slug));
+    await first.apply({ policies: [{ name: "notes-access", statements }] });
+    const exported = await first.owner.get("/configuration");
+    const before = await answersOf(first);
+    expect((await first.apply(exported)).changes).toEqual([]);
+    const second = await create();
+    await second.apply(exported);
+    expect(await answersOf(second)).toBe(before);
+  });
+  await fc.assert(moves, { seed: 18, numRuns: 6, endOnFailure: true });
+  expect(verdicts).toEqual(new Set([true, false]));
 });
 
 test("an export does not redeploy an agent that is on an older Contract", async ({ tenant }) => {
   const { apps, agents } = notesConfiguration(tenant, UNCALLED);
   await tenant.apply(notesConfiguration(tenant, UNCALLED));
   await tenant.apply({ apps: [{ ...apps[0], name: "Minutes" }] });
-  expect(await tenant.apply(await tenant.owner.get("/configuration"))).toEqual({ changes: [] });
+  expect(await tenant.apply(await tenant.owner.get("/configuration"))).toEqual({ changes: [], warnings: [] });
   expect((await tenant.owner.get("/agents/assistant")).agent).toMatchObject({ newer_contracts: ["notes"] });
 
   await tenant.apply({ agents });

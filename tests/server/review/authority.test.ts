@@ -161,7 +161,7 @@ test("a limit to a customer's key reaches only the customer for whom it was give
   expect(await seenBy(earlier)).toEqual([[], [], 0]);
   expect(await seenBy(later)).toEqual([[id], [id], 1]);
   const { members } = await tenant.owner.get("/configuration");
-  expect(await tenant.apply({ members })).toEqual({ changes: [] });
+  expect(await tenant.apply({ members })).toEqual({ changes: [], warnings: [] });
 });
 
 test("a member who is added again has neither their vote nor their standing approval", async ({ tenant, notes }) => {
