@@ -70,10 +70,17 @@ function isJson(text: string): boolean {
   }
 }
 
+/** One slip of syntax sets off many more reports, so only the first means something. */
+function firstSlip({ errors, warnings }: Document): Slip[] {
+  return [...errors.slice(0, 1), ...warnings.slice(0, 1)]
+    .map(slipOf)
+    .sort((a, b) => a.offset - b.offset)
+    .slice(0, 1);
+}
+
 /** A warning counts too: it means that the parser has guessed, or has dropped something. */
 function slipsIn(document: Document, text: string): Slip[] {
-  // One slip of syntax sets off many more reports, so only the first means something.
-  if (document.errors.length > 0) return document.errors.slice(0, 1).map(slipOf);
+  if (document.errors.length > 0) return firstSlip(document);
   keepKeysAsTyped(document);
   const reported = [...document.warnings, ...repeatedKeys(document)].map(slipOf);
   // In JSON, text is always quoted.
@@ -133,7 +140,7 @@ function read(text: string): { document: Document; at(offset: number, issue: Iss
 /** For a text that another parser has refused, so that a slip has the same words wherever it is met. */
 export function firstSyntaxFault(text: string): LocatedIssue | undefined {
   const { document, at } = read(text);
-  const [slip] = [...document.errors, ...document.warnings].map(slipOf);
+  const [slip] = firstSlip(document);
   return slip && at(slip.offset, { path: "", message: slip.message });
 }
 

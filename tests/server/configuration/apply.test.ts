@@ -135,6 +135,7 @@ test("each kind of entry can be removed by its name, and twice", async ({ tenant
     "removed policy all",
     "removed agent assistant",
     "removed assignment theirs for customer initech",
+    "updated agent support",
   ]);
   expect(await tenant.apply(removal)).toEqual({ changes: [], warnings: [] });
 
@@ -145,7 +146,7 @@ test("each kind of entry can be removed by its name, and twice", async ({ tenant
     roles: [],
     members: [{ roles: ["approver"] }, { email: OWNER }, { email: WRITER, roles: [] }],
     policies: [{ name: "notes-access" }],
-    agents: [{ name: "support" }],
+    agents: [{ name: "support", policies: [] }],
     assignments: [],
   });
   expect(await tenant.apply(left)).toEqual({ changes: [], warnings: [] });

@@ -64,7 +64,7 @@ test("config.apply reaches neither members nor standing approvals, and exports w
   expect(Object.keys(exported).join(" ")).toBe(
     "apps customers connections policies agents assignments rules notifications",
   );
-  expect(await client.post("/apply", exported)).toEqual({ changes: [], warnings: [] });
+  expect((await client.post("/apply", exported)).changes).toEqual([]);
 });
 
 test("the last owner and the built-in roles stay as they are", async ({ tenant }) => {

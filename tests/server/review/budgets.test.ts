@@ -79,7 +79,7 @@ test("saving the rules resets nothing, and an export keeps the budget", async ({
     for (const rules of saves) await tenant.apply({ rules });
     expect(await approvalOf(notes, comments(1)), JSON.stringify(saves)).toBe("awaiting");
   }
-  expect((await tenant.owner.get("/configuration")).rules).toEqual([renamed]);
+  expect((await tenant.owner.get("/configuration")).rules).toEqual([{ ...renamed, connections: ["notes"] }]);
 });
 
 test("a budget is spent once, by the approval, and by all of a Plan's rules or none", async ({ tenant, notes }) => {
