@@ -149,7 +149,10 @@ test("each kind of entry can be removed by its name, and twice", async ({ tenant
     agents: [{ name: "support", policies: [] }],
     assignments: [],
   });
-  expect(await tenant.apply(left)).toEqual({ changes: [], warnings: [] });
+  expect(await tenant.apply(left)).toMatchObject({
+    changes: [],
+    warnings: [{ path: "/policies/0/statements/0/connections/0" }],
+  });
   expect(await faultsOf(tenant.apply(notes.configuration))).toMatchObject({
     "/connections/0/name": expect.stringContaining("never reused"),
   });
