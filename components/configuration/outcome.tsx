@@ -28,8 +28,7 @@ function Located({ issues, onShow }: { issues: LocatedIssue[] } & OnShow): React
           <button type="button" className="link mr-2" onClick={() => onShow(line)}>
             Line {line}
           </button>
-          {path && <span className="mr-2 font-mono text-xs">{visible(path)}</span>}
-          {visible(message)}
+          {path && <span className="mr-1 font-mono text-xs">{visible(path)}</span>} {visible(message)}
         </li>
       ))}
       <More count={issues.length} />
