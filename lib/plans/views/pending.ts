@@ -82,5 +82,6 @@ export async function pendingOn(context: CallContext, read: Read<unknown>): Prom
   if (found.length === 0) return {};
   const room = Number.isFinite(context.resultBytes) ? context.resultBytes - byteSize(read.result) : context.resultBytes;
   const pending = found.slice(0, MOST_PENDING).filter(roomFor(room));
+  pending.sort((a, b) => a.plan_id.localeCompare(b.plan_id) || a.step - b.step);
   return pending.length < found.length ? { pending, more_pending: true } : { pending };
 }
