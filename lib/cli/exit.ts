@@ -11,7 +11,7 @@ export class CommandError extends Error {
   }
 }
 
-/** Text from files, Apps and agents must not be able to drive the terminal. */
+/** Text from files, Apps and agents must not be able to drive the terminal, or reorder what it shows. */
 export function printable(text: string): string {
-  return text.replace(/[^\P{Cc}\n\t]/gu, "\uFFFD");
+  return text.replace(/[^\P{Cc}\n\t]|[\p{Bidi_Control}\p{Zl}\p{Zp}]/gu, "\uFFFD");
 }

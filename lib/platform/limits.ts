@@ -14,6 +14,7 @@ export const DEFAULT_LIMITS = {
   document_nesting: 128,
   document_values: 3_000_000,
   plan_steps: 1_000,
+  plan_bytes: 32 * MB,
   open_plans: 10_000,
   page_default: 25,
   page_records: 500,

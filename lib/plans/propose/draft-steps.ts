@@ -1,9 +1,10 @@
 import pLimit from "p-limit";
 import type { AppReader, ReaderFor } from "@/lib/calls/app-reader";
+import { byteSize } from "@/lib/calls/page-size";
 import type { RawRecord } from "@/lib/connectors/connector";
 import type { Resource, Target } from "@/lib/contract/catalog";
 import { diffWrite, snapshotOf, takeBaseline } from "@/lib/contract/records/diff";
-import { declarationOf, valueAfter } from "@/lib/contract/records/fields";
+import { declarationOf, readField, valueAfter } from "@/lib/contract/records/fields";
 import { recordLabel, recordUrl } from "@/lib/contract/records/label";
 import { fieldsChangingWith } from "@/lib/contract/records/outside-diff";
 import { parentTarget, recordId } from "@/lib/contract/records/target";
@@ -16,7 +17,9 @@ import { isStepRef, placeholderFor, replaceRefs } from "@/lib/plans/step-refs";
 import { encode, STEP_FORMAT, type StepContent } from "@/lib/plans/stored-step";
 import type { StepKind, StepRow } from "@/lib/platform/database/rows";
 import { Problem } from "@/lib/platform/errors";
+import type { Json } from "@/lib/platform/json";
 import { type JsonObject, own, stringifyJson } from "@/lib/platform/json";
+import type { Limits } from "@/lib/platform/limits";
 import { isMasked } from "@/lib/upstream/redact";
 import type { CheckedItem } from "./check-item";
 
@@ -49,6 +52,12 @@ type Projection = {
   deleted: boolean;
 };
 
+/** The old values that a Step must keep. */
+function valuesAtStake({ resource, operation, input }: CheckedItem, raw: JsonObject): Json {
+  if (operation.kind === "delete" || operation.replaces) return raw;
+  return Object.keys({ ...input, ...operation.sets }).map((name) => readField(resource, raw, name) ?? null);
+}
+
 /** Turns checked items into Steps, in order, each seeing what the earlier ones will do. */
 export class Drafter {
   readonly #planId: string;
@@ -58,7 +67,11 @@ export class Drafter {
   readonly #turns = pLimit(READS_AT_ONCE);
   readonly #projections = new Map<string, Projection>();
 
-  constructor(readers: ReaderFor, planId: string, ahead: WritesAhead = new Map()) {
+  readonly #mostBytes: number;
+  #bytes = 0;
+
+  constructor({ plan_bytes }: Limits, readers: ReaderFor, planId: string, ahead: WritesAhead = new Map()) {
+    this.#mostBytes = plan_bytes;
     this.#readers = readers;
     this.#planId = planId;
     this.#ahead = ahead;
@@ -77,12 +90,22 @@ export class Drafter {
     }
     const { resource, target } = item;
     return this.#turns(async () => {
+      this.#count(0);
       const reader = this.#readerFor(item);
       this.#located.set(item, await reader.locate(resource, target));
-      return item.operation.onRecord
-        ? reader.readWithParents(resource, target)
-        : reader.readParents(resource, target).then(() => null);
+      if (!item.operation.onRecord) return reader.readParents(resource, target).then(() => null);
+      const found = await reader.readWithParents(resource, target);
+      if (found) this.#count(byteSize(valuesAtStake(item, found.raw)));
+      return found;
     });
+  }
+
+  /** Counted as the records come, so that too large a Plan is refused before the rest is read. */
+  #count(bytes: number): void {
+    this.#bytes += bytes;
+    if (this.#bytes <= this.#mostBytes) return;
+    const fault = `The values that this Plan would replace are past the limit plan_bytes, ${this.#mostBytes} bytes.`;
+    throw new Problem("too_large", `${fault} Split it into several.`);
   }
 
   /** Drops the reads that have not begun, once the proposal is certain to fail. */

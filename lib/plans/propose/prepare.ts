@@ -117,7 +117,7 @@ export async function draftSteps(
   { wanted = () => true, ahead }: { wanted?: (index: number) => boolean; ahead?: WritesAhead } = {},
 ): Promise<NamedDraft[]> {
   const readers = readersFor(context, context.caller);
-  const drafter = new Drafter(readers, planId, ahead);
+  const drafter = new Drafter(context.config.limits, readers, planId, ahead);
   const fail = (index: number, error: unknown): never => {
     drafter.abandon();
     const item = items[index];
@@ -150,7 +150,7 @@ const NO_PLAN = "00000000-0000-0000-0000-000000000000";
 
 /** The checks of a proposal, item by item. It stores nothing and reserves nothing. */
 export async function verifyItems(context: CallContext, items: readonly Item[]): Promise<Verified[]> {
-  const drafter = new Drafter(readersFor(context, context.caller), NO_PLAN);
+  const drafter = new Drafter(context.config.limits, readersFor(context, context.caller), NO_PLAN);
   const reads = checkEach(context, items).map(async (item) => {
     if (item instanceof Problem) throw item;
     return { item, record: await drafter.read(item) };

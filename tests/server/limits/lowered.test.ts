@@ -1,12 +1,14 @@
 import { expect } from "vitest";
 import { WRITER } from "@/tests/support/notes";
 import { testWith } from "@/tests/support/own-gateway";
+import { connectPriceList } from "@/tests/support/price-list";
 import { beginCall, chunk, rawConnection } from "@/tests/support/raw-http";
 
 const test = testWith({
   COUNTERSIGN_LIMIT_REQUESTS_PER_SECOND: "30",
   COUNTERSIGN_LIMIT_PROPOSALS_PER_SECOND: "1",
   COUNTERSIGN_LIMIT_PROPOSAL_BURST: "4",
+  COUNTERSIGN_LIMIT_PLAN_BYTES: "250000",
   COUNTERSIGN_LIMIT_OPEN_PLANS: "2",
   COUNTERSIGN_LIMIT_SCAN_RECORDS: "30",
   COUNTERSIGN_LIMIT_CONNECTION_READS: "3",
@@ -143,4 +145,20 @@ test("a list that is longer than a scan is counted in part, and picks no records
   });
   const items = [{ resource, operation: "delete", where: { filter: { status: "draft" } } }];
   await expect(notes.agent.call("data_mutate_batch", { items })).rejects.toMatchObject({ detail: note });
+});
+
+test("a Plan that would replace too much is refused before the rest is read", async ({ tenant }) => {
+  const { products, update, propose, close } = await connectPriceList(tenant, 60);
+  const read = new Set();
+  for (const product of products) {
+    const name = () => read.add(product) && "n".repeat(100_000);
+    Object.defineProperty(product, "name", { get: name });
+  }
+  await expect(propose(products.map(({ id }) => update(id, { name: "Short" })))).rejects.toMatchObject({
+    status: 413,
+    detail: expect.stringContaining("plan_bytes"),
+  });
+  expect(read.size).toBeLessThan(30);
+  expect(await propose([1, 2, 3, 4].map((id) => update(id, { price: 1 })))).toMatchObject({ approval: "awaiting" });
+  close();
 });
