@@ -12,6 +12,8 @@ import { emptyStorage } from "@/tests/support/storage";
 import { Tenant } from "@/tests/support/tenant";
 
 const TIME = /\d{4}-\d\d-\d\dT[\d:.]+Z/g;
+/** The one answer of 0.1.0 that was wrong: its title counted a Step that was left out. */
+const CORRECTED = ["Update account “Account 8” and 1 more Step", "Update account “Account 8”"];
 
 describe.for(RELEASES)("on the database of a server of %s that was killed at work", (version) => {
   const stored = readStored(version);
@@ -75,7 +77,7 @@ describe.for(RELEASES)("on the database of a server of %s that was killed at wor
     const present = JSON.stringify(atStart.answers.get(plan.name))
       .replaceAll(server.url, stored.gatewayUrl)
       .replace(TIME, (time) => (released.includes(time) ? time : new Date(Date.parse(time) - movedBy).toISOString()));
-    expect(JSON.parse(present)).toMatchObject(plan.answers);
+    expect(JSON.parse(present)).toMatchObject(JSON.parse(released.replaceAll(...CORRECTED)));
 
     const { database } = server.services;
     const row = await database.unsafe.plan.findUniqueOrThrow({ where: { id: plan.id } });
