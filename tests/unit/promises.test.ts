@@ -11,9 +11,9 @@ function testsIn(text: string) {
   }));
 }
 
-test("each of the twelve promises names its tests and its limits", () => {
+test("each of the thirteen promises names its tests and its limits", () => {
   const promises = page.split(/^## /m).filter((section) => /^\d/.test(section));
-  expect(promises.filter((text) => testsIn(text).length > 0 && text.includes("**Limits.**"))).toHaveLength(12);
+  expect(promises.filter((text) => testsIn(text).length > 0 && text.includes("**Limits.**"))).toHaveLength(13);
 });
 
 test.for(testsIn(page))("$file has the tests that the page names", ({ file, titles }) => {

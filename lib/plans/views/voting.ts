@@ -1,5 +1,6 @@
 import { loadMembers, type Member } from "@/lib/access/member";
-import { appliedRulesOf, type Standing, storedRulesOf } from "@/lib/plans/rules/applied-rules";
+import type { Plan } from "@/lib/plans/plan";
+import { type AppliedRules, appliedRulesOf, type Standing, storedRulesOf } from "@/lib/plans/rules/applied-rules";
 import { overBudgetOf } from "@/lib/plans/rules/budget";
 import type { PlanFacts } from "@/lib/plans/rules/match-rules";
 import { areMet, assess, barToVoting, countsToward } from "@/lib/plans/rules/requirements";
@@ -35,6 +36,12 @@ async function decidersOf(db: Tables, { facts, assessment, approvers }: Standing
   );
 }
 
+/** For a Plan that version 0.1.0 decided, the present rules stand in for those of its time only if they are the same. */
+async function haveRulesChanged(db: Tables, { decidedAt, createdAt }: Plan): Promise<boolean> {
+  const where = { type: "config.changed", at: { gt: decidedAt ?? createdAt }, data: { contains: '"kind":"rules"' } };
+  return (await db.auditEvent.count({ where, take: 1 })) > 0;
+}
+
 /** By the rules as they are while the Plan is in review, and as they were once that has ended, if its release kept them. */
 export async function votingOf(
   db: Tables,
@@ -61,9 +68,10 @@ export async function votingOf(
       needs_confirming: false,
       over_budget: null,
     };
-  const { rules, requirements } = open
-    ? appliedRulesOf(open)
-    : (storedRulesOf(plan) ?? appliedRulesOf(await standingNow()));
+  const ended = async (): Promise<AppliedRules> =>
+    storedRulesOf(plan) ??
+    ((await haveRulesChanged(db, plan)) ? { rules: [], requirements: [] } : appliedRulesOf(await standingNow()));
+  const { rules, requirements } = open ? appliedRulesOf(open) : await ended();
   const deciders = open ? await decidersOf(db, open) : [];
   const rejecting = open?.assessment.matched.find((rule) => rule.outcome === "reject");
   return {

@@ -86,6 +86,31 @@ test("a Plan's page keeps what the agent proposed, and an edit that a rule would
   });
 });
 
+test("a replay judges what was proposed, and an ended Plan keeps the rule of its time", async ({ tenant, gateway }) => {
+  const { propose, update, revise, review } = await priceList(tenant);
+  await tenant.apply({ rules: [{ name: "one", outcome: "review" }] });
+  const plan = await tenant.approve(
+    await revise(await propose([update(1, { price: 9000 })]), [{ index: 0, input: { price: 21 } }]),
+  );
+  const small = {
+    name: "small",
+    connections: ["prices"],
+    when: "input.price <= record.price * 1.1",
+    outcome: "approve",
+  };
+  expect((await tenant.owner.post("/rules/replay", { rules: [small] })).outcomes).toEqual({
+    approve: {},
+    review: { changed: 1 },
+    reject: {},
+  });
+
+  await tenant.apply({ rules: [{ name: "two", outcome: "review", approvals: 2 }] });
+  expect(await review(plan)).toMatchObject({ steps: [{ rule: "one" }], requirements: [{ approvals: 1, received: 1 }] });
+  // As version 0.1.0 stored it.
+  await gateway.services.database.unsafe.plan.update({ where: { id: plan.id }, data: { appliedRules: null } });
+  expect(await review(plan)).toMatchObject({ steps: [{ rule: null }], requirements: [] });
+});
+
 test("a voter can change to Reject, with notes that the agent reads", async ({ tenant }) => {
   const { propose, rise, agent } = await priceList(tenant);
   await tenant.apply({ rules: [{ name: "two", outcome: "review", approvals: 2 }] });
