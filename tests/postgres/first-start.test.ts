@@ -5,7 +5,7 @@ import { Jobs } from "@/lib/platform/jobs";
 import { emptyStorage } from "@/tests/support/storage";
 
 const INSTANCES = 4;
-const QUEUES = ["execute", "expire", "notify", "purge"].map((name) => ({ name }));
+const QUEUES = ["execute", "expire", "notify", "pins", "purge"].map((name) => ({ name }));
 const log = pino({ level: "silent" });
 
 async function emptyPool() {
