@@ -8,9 +8,13 @@ const leftOut = [
   ...(findToolbox() ? [] : ["**/toolbox/**"]),
 ];
 
+/** Hundreds of writes to a real Gitea take minutes, so this is run before a release. */
+const SLOW = "**/gitea/batch-review.spec.ts";
+
 export default defineConfig({
   projects: [
-    { name: "console", testDir: "e2e", testIgnore: ["**/package/**", ...leftOut] },
+    { name: "console", testDir: "e2e", testIgnore: ["**/package/**", SLOW, ...leftOut] },
+    { name: "slow", testDir: "e2e", testMatch: SLOW },
     { name: "package", testDir: "e2e/package", fullyParallel: true, timeout: 600_000 },
   ],
   globalSetup: [

@@ -69,7 +69,8 @@ test("an input is edited in a form, which keeps what was typed when it is refuse
   await expectAccessible(page);
   await form.getByLabel("Tags, item 1").fill("c");
   await page.keyboard.press("Control+Enter");
-  await expect(stepsOf(page).getByText("Edited")).toBeVisible();
+  await expect(stepsOf(page).getByText("Edited", { exact: true })).toBeVisible();
+  await expect(stepsOf(page).getByText("Before a reviewer edited it, the proposal was:")).toBeVisible();
   await button(page, "Approve").click();
 
   await notes.agent.ended(plan);
