@@ -1,11 +1,15 @@
 type Round<Row> = { readonly keys: Set<string>; readonly rows: Promise<Map<string, Row>> };
 
+const TICK_MS = 250;
+
+/** Counted in ticks, so that a long task of this process is not held against the database. */
 function within<Result>(ms: number, work: Promise<Result>): Promise<Result> {
-  return new Promise((resolve, reject) => {
-    // After a busy moment, an answer that has come is read before the time counts as up.
-    const timer = setTimeout(() => setImmediate(() => reject(new Error("Query read timeout"))), ms);
-    work.then(resolve, reject).finally(() => clearTimeout(timer));
-  });
+  let ticks = 0;
+  let timer: NodeJS.Timeout;
+  return new Promise<Result>((resolve, reject) => {
+    timer = setInterval(() => ++ticks * TICK_MS >= ms && reject(new Error("Query read timeout")), TICK_MS);
+    work.then(resolve, reject);
+  }).finally(() => clearInterval(timer));
 }
 
 /**

@@ -46,15 +46,23 @@ describe.for([2025, 2026])("a server of %i", (generation) => {
     expect(server.calls("ship").map(({ to }) => to)).toEqual(cases.map(([name]) => name));
   });
 
-  test("that is down, hangs, or answers nonsense or too much gives a clear error", async ({ tenant }) => {
-    const { agent, server, tool } = await connectShop(tenant, { generation, settings: { timeout_ms: 1_500 } });
+  test("that hangs is given up after the Connection's time", async ({ tenant }) => {
+    const { agent, tool } = await connectShop(tenant, { generation, settings: { timeout_ms: 1_500 } });
+    tool("list_widgets").run = () => new Promise(() => {});
+    await expect(agent.call("data_query", widgets)).rejects.toMatchObject({
+      code: "app_timeout",
+      detail: expect.stringContaining("did not answer in 1500 ms"),
+    });
+  });
+
+  test("that is down, or answers nonsense or too much, gives a clear error", async ({ tenant }) => {
+    const { agent, server, tool } = await connectShop(tenant, { generation });
     const read = async () => (await agent.send("POST", "/tools/data_query", widgets)).body;
     const json =
       (body: string) =>
       ({ response }: Wire) =>
         void response.writeHead(200, { "content-type": "application/json" }).end(body);
     const faults = [
-      [() => new Promise(() => {}), "did not answer in 1500 ms"],
       [json("{nonsense"), "did not answer as its protocol demands"],
       [() => ({ content: "text" }), "did not answer as its protocol demands"],
       [() => textResult("[".repeat(200) + "]".repeat(200)), "past the limit"],
