@@ -8,6 +8,7 @@ import { Button } from "@/components/ui/button";
 import { Card, CardBody } from "@/components/ui/card";
 import { Field, Input } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
+import { AppKeyField } from "./app-key-field";
 import { asImported, type Imported } from "./imported";
 
 type Props = { into?: string; onImported: (imported: Imported) => void };
@@ -69,19 +70,12 @@ export function DocumentForm({ into, onImported }: Props): ReactNode {
             />
           </label>
           {!into && (
-            <Field
-              label="App key"
-              hint="Optional. It starts the App's permissions, and cannot be changed."
+            <AppKeyField
+              value={key}
+              onChange={setKey}
+              placeholder="From the document's title"
               error={issueAt(importing.error, "/key")}
-              className="max-w-sm"
-            >
-              <Input
-                spellCheck={false}
-                placeholder="From the document's title"
-                value={key}
-                onChange={(event) => setKey(event.target.value)}
-              />
-            </Field>
+            />
           )}
         </CardBody>
       </Card>

@@ -4,8 +4,8 @@ import { issueAt } from "@/components/api/client";
 import { useTenant } from "@/components/api/tenant";
 import { FaultSummary, faultsUnder } from "@/components/forms/faults";
 import { Button } from "@/components/ui/button";
-import { Field, Input } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
+import { AppKeyField } from "./app-key-field";
 import { asImported, type Imported } from "./imported";
 import { PairingEditor } from "./pairing-editor";
 import type { Listed } from "./server-form";
@@ -56,19 +56,12 @@ export function ToolsStep({ listed, saved, choices, onChange, onBack, onImported
         faultAt={faultsUnder(importing.error, "/resources")}
       />
       {!saved && (
-        <Field
-          label="App key"
-          hint="Optional. It starts the App's permissions, and cannot be changed."
+        <AppKeyField
+          value={key}
+          onChange={(key) => change({ key })}
+          placeholder="From the server's name"
           error={issueAt(importing.error, "/key")}
-          className="max-w-sm"
-        >
-          <Input
-            spellCheck={false}
-            placeholder="From the server's name"
-            value={key}
-            onChange={({ target }) => change({ key: target.value })}
-          />
-        </Field>
+        />
       )}
       <FaultSummary error={importing.error} />
       <div className="flex justify-between gap-2">

@@ -9,7 +9,7 @@ import type { ConnectionRow, Prisma } from "@/lib/platform/database/rows";
 import type { Tables } from "@/lib/platform/database/tenant";
 import { pointer } from "@/lib/platform/errors";
 import { isObject, parseJson, stringifyJson } from "@/lib/platform/json";
-import { mayUse } from "@/lib/platform/stdio-servers";
+import { offeredTo } from "@/lib/platform/stdio-servers";
 import { originOf, stdioNameOf } from "@/lib/upstream/address";
 import { NO_SECRET, secretColumns } from "@/lib/upstream/secret-columns";
 import { type Applying, indexBy, isSame, lookUp, noteChange, noteFault, noteRemoval, noteWarning } from "./applying";
@@ -30,8 +30,7 @@ export async function removeConnections(applying: Applying, rows: readonly Conne
 function checkAddress(applying: Applying, path: string, app: App, { base_url, headers }: Settings): void {
   const issue = addressIssue(app.protocol, base_url, headers);
   const name = stdioNameOf(base_url);
-  const { config, slug } = applying;
-  const offered = [...config.stdioServers].flatMap(([each, server]) => (mayUse(server, slug) ? [each] : []));
+  const offered = offeredTo(applying.config.stdioServers, applying.slug);
   if (issue) noteFault(applying, path + issue.path, issue.message);
   else if (name !== null && !offered.includes(name)) {
     const advice =

@@ -46,6 +46,7 @@ export function readStdioServers(file: string): Map<string, StdioServer> {
   return new Map(entries.map(([name, server]) => [name, { ...server, cwd: resolve(dirname(file), server.cwd) }]));
 }
 
-export function mayUse({ tenants }: StdioServer, slug: string): boolean {
-  return tenants.includes("*") || tenants.includes(slug);
+/** The names of the servers that a tenant may use. */
+export function offeredTo(servers: ReadonlyMap<string, StdioServer>, slug: string): string[] {
+  return [...servers].flatMap(([name, { tenants }]) => (tenants.includes("*") || tenants.includes(slug) ? [name] : []));
 }

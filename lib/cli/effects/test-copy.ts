@@ -16,7 +16,7 @@ import { invalidInput } from "@/lib/platform/errors";
 import type { JsonObject } from "@/lib/platform/json";
 import { Keyring } from "@/lib/platform/keyring";
 import { Metrics } from "@/lib/platform/metrics";
-import { readProxies } from "@/lib/platform/proxies";
+import { destinationOf, readProxies } from "@/lib/platform/proxies";
 import { NO_TRACING } from "@/lib/platform/tracing";
 import type { Services } from "@/lib/services";
 import { sealSecret } from "@/lib/upstream/sealed-secret";
@@ -34,7 +34,7 @@ export class TestCopy {
   readonly #reader: AppReader;
 
   constructor(app: App, { secret, ...settings }: Samples["connection"]) {
-    const env = { COUNTERSIGN_EGRESS_ALLOW: new URL(settings.base_url).hostname.replace(/^\[|\]$/g, "") };
+    const env = { COUNTERSIGN_EGRESS_ALLOW: destinationOf(settings.base_url).host };
     const config = {
       ...readConfig(env, { host: "127.0.0.1", port: 0, dataDir: "." }),
       forwardProxies: readProxies(process.env),

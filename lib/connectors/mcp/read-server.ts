@@ -1,6 +1,6 @@
 import type { Server } from "@/lib/contract/schema/mcp";
 import { DEFAULT_LIMITS as limits } from "@/lib/platform/limits";
-import { readProxies } from "@/lib/platform/proxies";
+import { destinationOf, readProxies } from "@/lib/platform/proxies";
 import { NO_CREDENTIAL } from "@/lib/upstream/credential";
 import { egressRules } from "@/lib/upstream/egress";
 import { Transport } from "@/lib/upstream/transport";
@@ -12,9 +12,9 @@ const TIMEOUT_MS = 30_000;
 
 /** For a command that runs with no gateway. It reaches the one host that its user named. */
 export async function readServerAt(url: string, headers: Readonly<Record<string, string>> = {}): Promise<Server> {
-  const { host, hostname } = new URL(url);
+  const { host } = new URL(url);
   const transport = new Transport(
-    egressRules({ egressAllow: [hostname.replace(/^\[|\]$/g, "")], publicUrl: url, port: 0 }),
+    egressRules({ egressAllow: [destinationOf(url).host], publicUrl: url, port: 0 }),
     readProxies(process.env),
   );
   const credential = {

@@ -2,7 +2,7 @@ import type { Server, Tool } from "@/lib/contract/schema/mcp";
 import { quote } from "@/lib/platform/choices";
 import { Problem } from "@/lib/platform/errors";
 import type { Platform } from "@/lib/platform/platform";
-import { mayUse } from "@/lib/platform/stdio-servers";
+import { offeredTo } from "@/lib/platform/stdio-servers";
 import { stdioNameOf } from "@/lib/upstream/address";
 import type { Credential } from "@/lib/upstream/credential";
 import { sendObserved } from "@/lib/upstream/observe";
@@ -48,7 +48,7 @@ export class Sessions {
     const { config, database } = this.#platform;
     if (config.stdioServers.size === 0) return [];
     const { slug } = await database.unsafe.tenant.findUniqueOrThrow({ where: { id: tenantId } });
-    return [...config.stdioServers].flatMap(([name, server]) => (mayUse(server, slug) ? [name] : []));
+    return offeredTo(config.stdioServers, slug);
   }
 
   async readServer(endpoint: Endpoint): Promise<Server> {
