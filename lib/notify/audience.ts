@@ -20,9 +20,20 @@ export async function topicsOf(db: Tables, items: readonly Item[]): Promise<Topi
   return items.map((item) => ({ item, plan: byId.get(item.plan_id ?? "") }));
 }
 
+/** A Plan whose time is up may not have been marked as expired yet. */
+export function isAwaiting(plan: Plan | undefined): boolean {
+  return plan?.approval === "awaiting" && plan.expiresAt > new Date();
+}
+
+/** Whether a notice would call people to a review that is over. */
+export function isOutdated({ item, plan }: Topic): boolean {
+  return item.event === "plan.awaiting" && !isAwaiting(plan);
+}
+
 /** Asked when a mail is made, and again each time that it is tried: rights change, and Plans get decided. */
-export function concerns(member: Member, { item, plan }: Topic): boolean {
-  if (item.event === "plan.awaiting" && plan?.approval !== "awaiting") return false;
+export function concerns(member: Member, topic: Topic): boolean {
+  const { item, plan } = topic;
+  if (isOutdated(topic)) return false;
   if (!(plan ? servesWorkOf(member, plan) : servesCustomer(member, item.customer ?? null))) return false;
   if (item.audience === "approvers") return plan ? mayDecide(member, plan) : holds(member, "approvals.decide");
   if (item.audience === "owner" && !item.principal) return holds(member, "config.apply");

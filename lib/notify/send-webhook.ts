@@ -2,7 +2,7 @@ import { Webhook } from "standardwebhooks";
 import { countSteps } from "@/lib/plans/lifecycle/transitions";
 import { iso } from "@/lib/platform/time";
 import type { Transport, WireResult } from "@/lib/upstream/transport";
-import { type Topic, topicsOf } from "./audience";
+import { isOutdated, type Topic, topicsOf } from "./audience";
 import { itemsOf, type NoticeRow, type Outcome } from "./notice";
 import { openEndpoint } from "./stored-subscriptions";
 import { headline, linkTo, oneLine, outline, type Telling } from "./words";
@@ -69,6 +69,7 @@ export async function callWebhook(telling: Telling, transport: Transport, notice
   const row = await telling.db.subscription.findFirst({ where: { url: notice.recipient, format: notice.channel } });
   const [topic] = await topicsOf(telling.db, itemsOf(notice));
   if (!row || !topic) return { status: "skipped", result: "The webhook has been removed." };
+  if (isOutdated(topic)) return { status: "skipped", result: "The Plan no longer awaited review." };
   const endpoint = openEndpoint(telling.keyring, row);
   if (!endpoint) return { status: "failed", result: "Its secret is under another master secret. Enter it again." };
 

@@ -1,9 +1,11 @@
 import pg from "pg";
 import { expect, onTestFinished, test } from "vitest";
 import { startGateway } from "@/tests/support/gateway";
+import { noticesOf } from "@/tests/support/mail-fixtures";
 import { startPgBouncer, startProxy } from "@/tests/support/middlemen";
-import { connectNotes } from "@/tests/support/notes";
+import { connectNotes, WRITER } from "@/tests/support/notes";
 import { findPgBouncer, findTinyproxy } from "@/tests/support/programs";
+import { startSmtp } from "@/tests/support/smtp";
 import { emptyStorage, migratedStorage } from "@/tests/support/storage";
 import { setUp, Tenant } from "@/tests/support/tenant";
 
@@ -49,7 +51,11 @@ test.runIf(findPgBouncer() && findTinyproxy()).for(["session", "transaction"])(
     onTestFinished(pooler.stop);
     onTestFinished(proxy.stop);
 
+    const smtp = await startSmtp();
+    onTestFinished(smtp.close);
+
     const env = {
+      SMTP_URL: smtp.url,
       DATABASE_URL: pooler.url,
       HTTP_PROXY: proxy.url,
       https_proxy: proxy.url,
@@ -69,6 +75,10 @@ test.runIf(findPgBouncer() && findTinyproxy()).for(["session", "transaction"])(
     const passed = proxy.requests().length;
     expect(await tryAt(`http://127.0.0.2:${port}`)).toContain("blocked address");
     expect(proxy.requests()).toHaveLength(passed);
+
+    await tenant.owner.post("/invitations", { email: WRITER });
+    expect(await noticesOf(tenant, 1)).toMatchObject([{ status: "sent" }]);
+    expect(proxy.requests().at(-1)).toBe(`CONNECT ${new URL(smtp.url).host}`);
   },
 );
 

@@ -63,6 +63,19 @@ test("a failure is retried under one id, and listed with its result", async ({ g
   expect(hook.calls.map(({ headers }) => headers["webhook-id"])).toEqual([notice.id, notice.id, notice.id]);
 });
 
+test("a notice that is sent again does not announce a Plan that has been decided", async ({ tenant, notes, hook }) => {
+  await tenant.apply({ notifications: [{ events: ["plan.awaiting"], webhook: { url: hook.url } }] });
+  hook.statuses.push(410);
+  const plan = await notes.proposeUpdate(1, { title: "New" });
+  const [notice] = await noticesOf(tenant, 1);
+  await tenant.decide("reject", plan);
+  await tenant.owner.post(`/notices/${notice.id}/retry`);
+  expect(await noticesOf(tenant, 1)).toMatchObject([
+    { status: "skipped", result: "The Plan no longer awaited review." },
+  ]);
+  expect(hook.calls).toHaveLength(1);
+});
+
 test("the egress rules hold: a webhook cannot call the server itself", async ({ gateway, tenant }) => {
   await tenant.apply({ notifications: [{ events: ALL, webhook: { url: `${gateway.url}/api/health` } }] });
   await tenant.owner.post("/notifications/0/test");
