@@ -4,7 +4,6 @@ import { useApi } from "@/components/api/use-api";
 import { Items, isAboutItems } from "@/components/diff/items-diff";
 import { Mismatches } from "@/components/diff/mismatches";
 import { Aside, Value } from "@/components/diff/value";
-import { mergeNames, tellApart } from "@/components/plans/names";
 import { Card } from "@/components/ui/card";
 import { Fact, Facts } from "@/components/ui/facts";
 import { humanize } from "@/components/ui/format";
@@ -15,6 +14,7 @@ import type { Change } from "@/lib/contract/catalog";
 import { counterparts, itemsOf } from "@/lib/contract/records/merged-list";
 import type { AttentionStep } from "@/lib/plans/views/attention";
 import type { NamesByField } from "@/lib/plans/views/schemas";
+import { mergeNames, tellApart } from "@/lib/plans/words/names";
 import { type Json, own } from "@/lib/platform/json";
 import { paramsOf } from "./concerns";
 

@@ -2,15 +2,13 @@ import type { ReactNode } from "react";
 import { cn } from "@/components/ui/cn";
 import { humanize, plural } from "@/components/ui/format";
 import { VisibleText } from "@/components/ui/visible-text";
-import type { Change } from "@/lib/contract/catalog";
+import type { Line } from "@/lib/plans/words/step-words";
 import { own } from "@/lib/platform/json";
 import { ItemsDiff, isAboutItems } from "./items-diff";
 import { Aside, type Names } from "./value";
 import { ValueDiff } from "./value-diff";
 
 const BRIEF_FIELDS = 4;
-
-export type Line = Change & { note?: string };
 
 type Props = {
   changes: readonly Line[];

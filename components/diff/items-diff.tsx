@@ -4,8 +4,8 @@ import { VisibleText } from "@/components/ui/visible-text";
 import type { Change } from "@/lib/contract/catalog";
 import { finderIn, itemsOf, keyOf, type MergedList, nameOf } from "@/lib/contract/records/merged-list";
 import { filterKeys, unique } from "@/lib/contract/values";
+import { sameJson } from "@/lib/plans/words/compare";
 import { isObject, type Json, type JsonObject, own } from "@/lib/platform/json";
-import { sameJson } from "./compare";
 import { Aside, Key, Value } from "./value";
 import { ValueDiff } from "./value-diff";
 

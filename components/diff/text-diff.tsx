@@ -2,7 +2,7 @@ import { type ReactNode, useMemo, useState } from "react";
 import { cn } from "@/components/ui/cn";
 import { formatNumber } from "@/components/ui/format";
 import { VisibleText } from "@/components/ui/visible-text";
-import { compareWords, type Piece } from "./compare";
+import { compareWords, type Piece } from "@/lib/plans/words/compare";
 import { ADDED_WORDS, Added, Arrow, REMOVED_WORDS, Removed } from "./marks";
 import { Edged, Text } from "./value";
 

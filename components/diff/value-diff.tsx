@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
+import { asLists, compareLists, sameJson } from "@/lib/plans/words/compare";
 import { isObject, type Json, type JsonObject, own } from "@/lib/platform/json";
-import { asLists, compareLists, sameJson } from "./compare";
 import { Added, Arrow, Removed } from "./marks";
 import { TextDiff } from "./text-diff";
 import { Aside, isInstant, Key, type Names, Value } from "./value";

@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
 import { useTenant } from "@/components/api/tenant";
 import type { NamesByField, Review, StepWarning } from "@/lib/plans/views/schemas";
-import { mergeNames, tellApart } from "./names";
+import { mergeNames, tellApart } from "@/lib/plans/words/names";
 
 /** What the App adds to a Plan after it is shown, by Step index. The names include those that the Steps keep. */
 export type StepNotes = {

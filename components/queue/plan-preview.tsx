@@ -5,12 +5,12 @@ import { Claim } from "@/components/plans/claim";
 import { KIND_ORDER, KindSymbol } from "@/components/plans/kinds";
 import { LeftOutNotice } from "@/components/plans/left-out-list";
 import { StepWarnings } from "@/components/plans/step-warnings";
-import { linesOf, operationName, operationOf, placeOf, recordName } from "@/components/plans/step-words";
 import { useStepNotes } from "@/components/plans/use-step-notes";
 import { plural } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { Review, ReviewStep } from "@/lib/plans/views/schemas";
+import { linesOf, operationName, operationOf, placeOf, recordName } from "@/lib/plans/words/step-words";
 
 const PREVIEWED_STEPS = 5;
 

@@ -1,11 +1,11 @@
 import { type ReactNode, useState } from "react";
 import { LineDiff } from "@/components/diff/change-list";
 import { Aside } from "@/components/diff/value";
-import { operationName, operationOf } from "@/components/plans/step-words";
 import type { StepNotes } from "@/components/plans/use-step-notes";
 import { humanize, plural } from "@/components/ui/format";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { BatchLineView, Review } from "@/lib/plans/views/schemas";
+import { operationName, operationOf } from "@/lib/plans/words/step-words";
 import { own } from "@/lib/platform/json";
 import { isShared } from "./groups";
 

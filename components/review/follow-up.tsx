@@ -4,7 +4,6 @@ import type { ReactNode } from "react";
 import { ApiError } from "@/components/api/client";
 import type { TenantAnswer } from "@/components/api/routes";
 import { useTenant } from "@/components/api/tenant";
-import { recordName } from "@/components/plans/step-words";
 import { usePlanCommands } from "@/components/plans/use-review";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Dialog, DialogFooter } from "@/components/ui/dialog";
@@ -13,6 +12,7 @@ import { toast } from "@/components/ui/toast";
 import { VisibleText } from "@/components/ui/visible-text";
 import { segmentsOf } from "@/lib/contract/values";
 import type { Review } from "@/lib/plans/views/schemas";
+import { recordName } from "@/lib/plans/words/step-words";
 
 type Answer = TenantAnswer<"POST /plans/{id}/undo" | "POST /plans/{id}/repropose">;
 type LeftOut = { index: number; reason: string };

@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
 import { KindSymbol } from "@/components/plans/kinds";
-import { operationName, operationOf } from "@/components/plans/step-words";
 import type { StepNotes } from "@/components/plans/use-step-notes";
 import { Checkbox } from "@/components/ui/field";
 import { formatNumber, plural } from "@/components/ui/format";
 import type { Review } from "@/lib/plans/views/schemas";
+import { operationName, operationOf } from "@/lib/plans/words/step-words";
 import { SharedEffect } from "./batch-lines";
 import { Disclosure } from "./disclosure";
 import type { Group } from "./groups";

@@ -1,17 +1,17 @@
 import { Braces, ExternalLink, Pencil } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { ChangeList } from "@/components/diff/change-list";
-import { sameJson } from "@/components/diff/compare";
 import { Aside } from "@/components/diff/value";
 import { Claim } from "@/components/plans/claim";
 import { StepWarnings } from "@/components/plans/step-warnings";
-import { linesOf, operationOf } from "@/components/plans/step-words";
 import type { StepNotes } from "@/components/plans/use-step-notes";
 import { Button, buttonClass } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code-block";
 import { humanize, plural } from "@/components/ui/format";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { Review, ReviewStep } from "@/lib/plans/views/schemas";
+import { sameJson } from "@/lib/plans/words/compare";
+import { linesOf, operationOf } from "@/lib/plans/words/step-words";
 import { own } from "@/lib/platform/json";
 import { StepResult } from "./step-result";
 

@@ -1,11 +1,11 @@
 import { defaultRangeExtractor, useWindowVirtualizer } from "@tanstack/react-virtual";
 import { type ReactNode, useLayoutEffect, useMemo, useRef, useState } from "react";
 import { flushSync } from "react-dom";
-import { commonPlaceOf, operationOf } from "@/components/plans/step-words";
 import type { StepNotes } from "@/components/plans/use-step-notes";
 import { cn } from "@/components/ui/cn";
 import { useKeys } from "@/components/ui/use-keys";
 import type { Review, ReviewStep } from "@/lib/plans/views/schemas";
+import { commonPlaceOf, operationOf } from "@/lib/plans/words/step-words";
 import { EditStep, isEditable } from "./edit-step";
 import { GroupRow } from "./group-row";
 import type { Group } from "./groups";

@@ -1,5 +1,4 @@
 import { type ReactNode, useMemo, useState } from "react";
-import { linesOf, operationName, operationOf, recordName } from "@/components/plans/step-words";
 import type { StepNotes } from "@/components/plans/use-step-notes";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
@@ -12,6 +11,7 @@ import { Notice } from "@/components/ui/notice";
 import { SearchInput } from "@/components/ui/search-input";
 import { useKeys } from "@/components/ui/use-keys";
 import type { Review, ReviewStep } from "@/lib/plans/views/schemas";
+import { linesOf, operationName, operationOf, recordName } from "@/lib/plans/words/step-words";
 import { own } from "@/lib/platform/json";
 import { groupSteps } from "./groups";
 import { isBatch, StepList } from "./step-list";

@@ -1,17 +1,6 @@
-export function formatNumber(value: number): string {
-  return value.toLocaleString("en");
-}
+import { plural } from "@/lib/platform/words";
 
-/** "1 Step", "1,000 Steps". */
-export function plural(count: number, one: string, many: string = `${one}s`): string {
-  return `${formatNumber(count)} ${count === 1 ? one : many}`;
-}
-
-/** A key as words: "due_date" and "dueDate" give "Due date". */
-export function humanize(key: string): string {
-  const words = key.replace(/([a-z\d])([A-Z])/g, "$1 $2").replace(/[_-]+/g, " ");
-  return words.charAt(0).toUpperCase() + words.slice(1).toLowerCase();
-}
+export { formatNumber, humanize, plural } from "@/lib/platform/words";
 
 /** A length of time in its largest unit: "40 s", "12 min", "5 h", "7 d". */
 export function formatDuration(milliseconds: number): string {

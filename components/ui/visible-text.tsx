@@ -1,19 +1,7 @@
 import type { ReactNode } from "react";
+import { codePoint, UNSEEN } from "@/lib/platform/words";
 
-/** Controls, format characters such as direction overrides, fillers, and spaces that pass for the ordinary one. */
-const UNSEEN = /((?![\t\n ]|\r\n)[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{Default_Ignorable_Code_Point}\u2800])/u;
-
-function codePoint(character: string): string {
-  return `U+${(character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0")}`;
-}
-
-/** The same as a string, for labels and options, which cannot hold elements. */
-export function visible(text: string): string {
-  return text
-    .split(UNSEEN)
-    .map((part, at) => (at % 2 === 0 ? part : `[${codePoint(part)}]`))
-    .join("");
-}
+export { visible } from "@/lib/platform/words";
 
 /** Text from an agent or an App. A character that would hide or reorder text is replaced by its code point. */
 export function VisibleText({ text }: { text: string }): ReactNode {

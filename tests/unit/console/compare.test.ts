@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { compareWords } from "@/components/diff/compare";
+import { compareWords } from "@/lib/plans/words/compare";
 
 test("changes that only spaces keep apart are one phrase", () => {
   expect(compareWords("About 410 orders failed", "Nearly 436 orders failed")).toEqual([

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { tellApart } from "@/components/plans/names";
+import { tellApart } from "@/lib/plans/words/names";
 
 it("adds the id to a name that another record in the Plan has too, or that could pass for an id", () => {
   const steps = [

@@ -1,8 +1,9 @@
-import type { Line } from "@/components/diff/change-list";
-import { humanize } from "@/components/ui/format";
-import { visible } from "@/components/ui/visible-text";
+import type { Change } from "@/lib/contract/catalog";
 import type { Review, ReviewStep } from "@/lib/plans/views/schemas";
 import { own } from "@/lib/platform/json";
+import { humanize, visible } from "@/lib/platform/words";
+
+export type Line = Change & { note?: string };
 
 export type OperationView = Review["operations"][string];
 

@@ -1,5 +1,5 @@
 import { diffArrays, diffWordsWithSpace } from "diff";
-import type { Json } from "@/lib/platform/json";
+import { type Json, stringifyForClient } from "@/lib/platform/json";
 
 export type Piece<Value> = { side: "same" | "removed" | "added"; value: Value };
 
@@ -11,7 +11,7 @@ function sideOf(part: { added: boolean; removed: boolean }): Piece<unknown>["sid
 }
 
 export function sameJson(a: unknown, b: unknown): boolean {
-  return JSON.stringify(a) === JSON.stringify(b);
+  return stringifyForClient(a) === stringifyForClient(b);
 }
 
 /** Changes that only a space keeps apart read better as one: "About 410" for "In all, 436". */
