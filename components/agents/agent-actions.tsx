@@ -20,7 +20,13 @@ export function AgentActions({ agent, open }: { agent: AgentView; open: OpenDial
   const { name, manifest } = agent;
   const pages = { Plans: "plans", ...(can("audit.read") && { Runs: "runs", "Audit log": "audit" }) };
   const removal = (onClose: () => void): ReactNode => (
-    <RemoveDialog section="agents" name={name} onClose={onClose} onRemoved={() => router.replace(`${base}/agents`)}>
+    <RemoveDialog
+      section="agents"
+      name={name}
+      entry={agent}
+      onClose={onClose}
+      onRemoved={() => router.replace(`${base}/agents`)}
+    >
       All its tokens are revoked, and nothing more of its Plans is sent. To stop it for a while, disable it instead.
     </RemoveDialog>
   );
@@ -32,9 +38,7 @@ export function AgentActions({ agent, open }: { agent: AgentView; open: OpenDial
         </Button>
       )}
       {manifest && (
-        <Button onClick={() => open((onClose) => <EditAgentDialog name={name} stored={manifest} onClose={onClose} />)}>
-          Edit
-        </Button>
+        <Button onClick={() => open((onClose) => <EditAgentDialog agent={agent} onClose={onClose} />)}>Edit</Button>
       )}
       <Button variant="primary" onClick={() => open((onClose) => <AgentTokenDialog agent={agent} onClose={onClose} />)}>
         Issue a token

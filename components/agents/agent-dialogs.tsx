@@ -3,20 +3,19 @@ import { type ReactNode, useState } from "react";
 import { useTenant } from "@/components/api/tenant";
 import { faultsUnder } from "@/components/forms/faults";
 import { FormDialog } from "@/components/forms/form-dialog";
-import { useApplyEntry } from "@/components/forms/use-apply";
 import { useDraft } from "@/components/forms/use-draft";
+import { useEditing, useSave } from "@/components/forms/use-save";
 import { Field, Input } from "@/components/ui/field";
-import type { Manifest } from "@/lib/bindings/manifest";
+import type { AgentView } from "@/lib/admin/views/agents";
 import { draftOf, manifestOf, NEW_MANIFEST } from "./manifest-draft";
 import { ManifestFields } from "./manifest-fields";
-import { useAmendAgent } from "./use-amend-agent";
 
 export function NewAgentDialog({ onClose }: { onClose: () => void }): ReactNode {
   const { slug, base } = useTenant();
   const router = useRouter();
   const [name, setName] = useState("");
   const manifest = useDraft(NEW_MANIFEST);
-  const save = useApplyEntry("agents", `Deployed ${name}.`, "name");
+  const { save } = useSave("agents", undefined, `Deployed ${name}.`);
   const faultAt = faultsUnder(save.error, "/agents/0");
   const entry = { name, ...manifestOf(manifest.draft, slug) };
   return (
@@ -36,12 +35,17 @@ export function NewAgentDialog({ onClose }: { onClose: () => void }): ReactNode 
   );
 }
 
-type Props = { name: string; stored: Manifest; onClose: () => void };
-
-export function EditAgentDialog({ name, stored, onClose }: Props): ReactNode {
+export function EditAgentDialog({ agent, onClose }: { agent: AgentView; onClose: () => void }): ReactNode {
   const { slug } = useTenant();
-  const manifest = useDraft(draftOf(stored, slug));
-  const save = useAmendAgent(name, `Deployed ${name}.`);
+  const { name } = agent;
+  const { read, save, ...manifest } = useEditing(
+    "agents",
+    agent,
+    (read) => (read.manifest ? draftOf(read.manifest, slug) : NEW_MANIFEST),
+    () => `Deployed ${name}.`,
+  );
+  const edited = manifestOf(manifest.draft, slug, read.manifest ?? undefined);
+  const entry = { name, ...edited, disabled: read.disabled, keep_contracts: true };
   return (
     <FormDialog
       wide
@@ -49,7 +53,7 @@ export function EditAgentDialog({ name, stored, onClose }: Props): ReactNode {
       description="This makes a new Deployment, on the same Contract revisions. Runs that have begun keep their bindings."
       action="Deploy"
       change={save}
-      onSubmit={() => save.mutate(manifestOf(manifest.draft, slug, stored), { onSuccess: onClose })}
+      onSubmit={() => save.mutate(entry, { onSuccess: onClose })}
       onClose={onClose}
     >
       <ManifestFields manifest={manifest} faultAt={faultsUnder(save.error, "/agents/0")} />

@@ -6,7 +6,9 @@ import { applyDocument, useChange } from "@/components/forms/use-apply";
 export function useAmendAgent(name: string, done: string): UseMutationResult<unknown, Error, object> {
   const tenant = useTenant();
   return useChange(async (changes: object) => {
-    const { manifest, disabled } = (await tenant.api("GET /agents/{agent}", { agent: name }).send()).agent;
-    return applyDocument(tenant.api, { agents: [{ name, ...manifest, disabled, keep_contracts: true, ...changes }] });
+    const { manifest, disabled, version } = (await tenant.api("GET /agents/{agent}", { agent: name }).send()).agent;
+    return applyDocument(tenant.api, {
+      agents: [{ name, ...manifest, disabled, keep_contracts: true, ...changes, version }],
+    });
   }, done);
 }

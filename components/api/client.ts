@@ -1,10 +1,11 @@
-import type { ErrorCode, Issue, ProblemBody } from "@/lib/platform/errors";
+import type { Current, ErrorCode, Issue, ProblemBody } from "@/lib/platform/errors";
 
 /** The API's refusal. Its `message` is the `detail`, which is written to be shown. */
 export class ApiError extends Error {
   readonly status: number;
   readonly code: ErrorCode;
   readonly issues: readonly Issue[];
+  readonly current: Current;
 
   constructor(problem: ProblemBody) {
     super(problem.detail);
@@ -12,6 +13,7 @@ export class ApiError extends Error {
     this.status = problem.status;
     this.code = problem.code;
     this.issues = problem.issues ?? [];
+    this.current = problem.current ?? {};
   }
 }
 

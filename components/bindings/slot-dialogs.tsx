@@ -5,7 +5,7 @@ import { usePages } from "@/components/api/use-pages";
 import { fullCrn } from "@/components/connections/crn";
 import { FormDialog } from "@/components/forms/form-dialog";
 import { SuggestInput } from "@/components/forms/suggest-input";
-import { useApplyEntry } from "@/components/forms/use-apply";
+import { useSave } from "@/components/forms/use-save";
 import { useMatches } from "@/components/forms/use-suggestions";
 import { NameLink, When } from "@/components/listing/cells";
 import { ListCard } from "@/components/listing/list-card";
@@ -13,7 +13,7 @@ import { RevisionRow } from "@/components/listing/revision-row";
 import { Dialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { visible } from "@/components/ui/visible-text";
-import { identityOf, isAssigned, ownerName, type Slot } from "./slot";
+import { identityOf, ownerName, readOf, type Slot } from "./slot";
 
 type Props = { slot: Slot; onClose: () => void };
 
@@ -27,13 +27,13 @@ export function AssignDialog({ slot, onClose }: Props): ReactNode {
   const { app, scope } = slot.column;
   const query = { search: name, app, usable_by: scope === "customer" ? slot.owner.owner : undefined };
   const usable = useMatches(api("GET /connections", query), "config.apply")?.connections ?? [];
-  const assign = useApplyEntry("assignments", `Assigned ${name}.`);
+  const { read, save: assign } = useSave("assignments", readOf(slot), `Assigned ${name}.`);
   return (
     <FormDialog
       title={`Assign ${titleOf(slot)}`}
       description={
-        isAssigned(slot) &&
-        `New Runs use the new Connection. Those that have begun keep ${slot.assignment?.connection}, unless you revoke it first.`
+        read.connection &&
+        `New Runs use the new Connection. Those that have begun keep ${read.connection}, unless you revoke it first.`
       }
       action="Assign"
       change={assign}
@@ -57,7 +57,7 @@ export function AssignDialog({ slot, onClose }: Props): ReactNode {
 }
 
 export function RevokeDialog({ slot, onClose }: Props): ReactNode {
-  const revoke = useApplyEntry("assignments", "Revoked the Assignment.");
+  const { save: revoke } = useSave("assignments", readOf(slot), "Revoked the Assignment.");
   return (
     <FormDialog
       danger

@@ -19,3 +19,8 @@ export function identityOf({
 export function isAssigned({ assignment }: Slot): boolean {
   return assignment !== undefined && assignment.state !== "revoked";
 }
+
+/** The Assignment as a save would replace it. One that is revoked counts as absent. */
+export function readOf({ assignment }: Slot): { connection: string | null; version: string | null } {
+  return assignment?.version ? assignment : { connection: null, version: null };
+}

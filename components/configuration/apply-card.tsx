@@ -11,7 +11,7 @@ import { Form } from "@/components/ui/form";
 import { plural } from "@/components/ui/format";
 import { FormError } from "@/components/ui/notice";
 import { Changes, Faults, Warnings } from "./outcome";
-import { readFile, submitText } from "./submit-text";
+import { readFile, submitText, type Versions } from "./submit-text";
 
 const EXAMPLE = "customers:\n  - { key: globex, name: Globex }";
 
@@ -27,20 +27,19 @@ export function ApplyCard(): ReactNode {
   const { api } = useTenant();
   const [text, setText] = useState("");
   const [area, chooser] = [useRef<HTMLTextAreaElement>(null), useRef<HTMLInputElement>(null)];
-  const submit = useChange((request: { text: string; dryRun: boolean }) =>
-    submitText(api, request.text, request.dryRun),
-  );
+  const submit = useChange((request: { text: string; seen?: Versions }) => submitText(api, request.text, request.seen));
   const upload = useMutation({
     mutationFn: readFile,
     onSuccess(read) {
       setText(read);
-      submit.mutate({ text: read, dryRun: true });
+      submit.mutate({ text: read });
     },
   });
   // An outcome counts only for the text that it came from, so that nothing is applied unseen.
   const outcome = submit.variables?.text === text ? submit.data : undefined;
-  const applied = submit.variables?.dryRun === false;
-  const waiting = outcome && "changes" in outcome && !applied ? outcome.changes.length : 0;
+  const applied = submit.variables?.seen !== undefined;
+  const dryRun = outcome && "changes" in outcome && !applied ? outcome : undefined;
+  const waiting = dryRun?.changes.length ?? 0;
   const showLine = (line: number): void => {
     if (area.current) selectLine(area.current, line);
   };
@@ -58,7 +57,7 @@ export function ApplyCard(): ReactNode {
         }
       />
       <CardBody>
-        <Form onSubmit={() => submit.mutate({ text, dryRun: true })}>
+        <Form onSubmit={() => submit.mutate({ text })}>
           <input
             ref={chooser}
             hidden
@@ -101,7 +100,7 @@ export function ApplyCard(): ReactNode {
               {submit.isPending && applied ? "Applying" : "Dry run"}
             </Button>
             {waiting > 0 && (
-              <Button variant="primary" onClick={() => submit.mutate({ text, dryRun: false })}>
+              <Button variant="primary" onClick={() => submit.mutate({ text, seen: dryRun?.versions })}>
                 Apply {plural(waiting, "change")}
               </Button>
             )}

@@ -3,26 +3,32 @@ import type { TenantApi } from "@/components/api/routes";
 import type { ConfigChange } from "@/lib/apply/applying";
 import { wrongFileFaults } from "@/lib/apply/wrong-file";
 import { type LocatedIssue, parseSource } from "@/lib/contract/schema/source";
+import { withValueAt } from "@/lib/contract/values";
 import type { JsonObject } from "@/lib/platform/json";
 import { DEFAULT_LIMITS } from "@/lib/platform/limits";
 
-export type Outcome = { changes: ConfigChange[]; warnings: LocatedIssue[] } | { faults: LocatedIssue[] };
+/** The version of each thing that a dry run would have replaced. */
+export type Versions = Record<string, string | null>;
 
-/** Applies YAML or JSON as the command would, and finds the line of each fault. */
-export async function submitText(api: TenantApi, text: string, dryRun: boolean): Promise<Outcome> {
+export type Outcome =
+  { changes: ConfigChange[]; warnings: LocatedIssue[]; versions: Versions } | { faults: LocatedIssue[] };
+
+/** Applies YAML or JSON over what its dry run has `seen`, or else makes that dry run. It finds the line of each fault. */
+export async function submitText(api: TenantApi, text: string, seen?: Versions): Promise<Outcome> {
   const parsed = parseSource(text, DEFAULT_LIMITS);
   if (!parsed.ok) return { faults: parsed.issues };
   const { value, locate } = parsed.value;
   const faults = locate(wrongFileFaults(value));
   if (faults.length > 0) return { faults };
   try {
-    const { changes, warnings } = await api("POST /apply", { dry_run: dryRun ? "true" : null }).send(
-      value as JsonObject,
-    );
-    return { changes, warnings: locate(warnings) };
+    const document = Object.entries(seen ?? {}).reduce((held, [at, version]) => withValueAt(held, at, version), value);
+    const apply = api("POST /apply", seen ? {} : { dry_run: "true", versions: "true" });
+    const { changes, warnings, versions = {} } = await apply.send(document as JsonObject);
+    return { changes, warnings: locate(warnings), versions };
   } catch (error) {
     if (!(error instanceof ApiError) || error.issues.length === 0) throw error;
-    return { faults: locate(error.issues) };
+    const cure = seen && error.code === "conflict" ? " Make the dry run again, or export to see how it is now." : "";
+    return { faults: locate(error.issues.map(({ path, message }) => ({ path, message: message + cure }))) };
   }
 }
 

@@ -22,6 +22,7 @@ export function ConnectionActions({ connection, open }: { connection: Connection
     <RemoveDialog
       section="connections"
       name={name}
+      entry={connection}
       onClose={onClose}
       onRemoved={() => router.replace(`${base}/connections`)}
     >

@@ -1,7 +1,8 @@
 import type { ReactNode } from "react";
 import { faultsUnder } from "@/components/forms/faults";
 import { FormDialog } from "@/components/forms/form-dialog";
-import { useDraft } from "@/components/forms/use-draft";
+import { drafting } from "@/components/forms/use-draft";
+import { useEditing } from "@/components/forms/use-save";
 import { useAppOutlines } from "@/components/forms/use-suggestions";
 import { Notice } from "@/components/ui/notice";
 import type { ConnectionDetail } from "@/lib/admin/views/connections";
@@ -11,7 +12,7 @@ import { CredentialFields } from "./credential-fields";
 import { isStdio } from "./server-address";
 import { draftOf, settingsOf } from "./settings-draft";
 import { FurtherSettings, NeededSettings, TiedCustomer } from "./settings-fields";
-import { useAmendConnection } from "./use-amend-connection";
+import { entryOf } from "./use-amend-connection";
 
 export function EditConnectionDialog({
   connection,
@@ -21,19 +22,27 @@ export function EditConnectionDialog({
   onClose: () => void;
 }): ReactNode {
   const app = useAppOutlines()?.find(({ key }) => key === connection.app);
-  const { draft, change, bind } = useDraft({
-    customer: connection.customer ?? "",
-    credential: { ...NEW_CREDENTIAL, kind: kindOf(connection.secret_type) },
-  });
-  const settings = useDraft(draftOf(connection.settings));
-  const save = useAmendConnection(connection.name, `Saved ${connection.name}.`);
+  const { draft, change, bind, read, save } = useEditing(
+    "connections",
+    connection,
+    (read) => ({
+      customer: read.customer ?? "",
+      credential: { ...NEW_CREDENTIAL, kind: kindOf(read.secret_type) },
+      settings: draftOf(read.settings),
+    }),
+    () => `Saved ${connection.name}.`,
+  );
+  const settings = drafting(draft.settings, (changed) => change({ settings: changed }));
   const faultAt = faultsUnder(save.error, "/connections/0");
   const address = settings.draft.base_url.trim();
-  const moves = URL.canParse(address) && originOf(address) !== originOf(connection.base_url);
+  const moves = URL.canParse(address) && originOf(address) !== originOf(read.settings.base_url);
 
   function submit(): void {
-    const changes = { ...settingsOf(settings.draft, connection.settings), customer: draft.customer.trim() || null };
-    save.mutate({ ...changes, secret: moves ? secretOf(draft.credential) : undefined }, { onSuccess: onClose });
+    const changes = { ...settingsOf(settings.draft, read.settings), customer: draft.customer.trim() || null };
+    save.mutate(
+      { ...entryOf(read), ...changes, secret: moves ? secretOf(draft.credential) : undefined },
+      { onSuccess: onClose },
+    );
   }
 
   return (
@@ -49,7 +58,7 @@ export function EditConnectionDialog({
       {moves && (
         <>
           <Notice tone="warning">
-            {[address, connection.base_url].some(isStdio)
+            {[address, read.settings.base_url].some(isStdio)
               ? "This is another server."
               : "This address has another host, port or scheme."}{" "}
             Enter the credential again. Runs that use the old address will end.

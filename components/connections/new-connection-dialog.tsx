@@ -3,8 +3,8 @@ import type { ReactNode } from "react";
 import { useTenant } from "@/components/api/tenant";
 import { faultsUnder } from "@/components/forms/faults";
 import { FormDialog } from "@/components/forms/form-dialog";
-import { useApplyEntry } from "@/components/forms/use-apply";
 import { useDraft } from "@/components/forms/use-draft";
+import { useSave } from "@/components/forms/use-save";
 import { useAppOutlines } from "@/components/forms/use-suggestions";
 import { Field, Input, Select } from "@/components/ui/field";
 import { visible } from "@/components/ui/visible-text";
@@ -21,7 +21,7 @@ export function NewConnectionDialog({ onClose }: { onClose: () => void }): React
   const settings = useDraft(draftOf());
   const name = draft.name.trim();
   const app = apps.find(({ key }) => key === draft.app) ?? apps[0];
-  const save = useApplyEntry("connections", `Added ${name}.`, "name");
+  const { save } = useSave("connections", undefined, `Added ${name}.`);
   const faultAt = faultsUnder(save.error, "/connections/0");
 
   function submit(): void {

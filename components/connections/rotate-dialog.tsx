@@ -1,13 +1,14 @@
 import { type ReactNode, useState } from "react";
 import { faultsUnder } from "@/components/forms/faults";
 import { FormDialog } from "@/components/forms/form-dialog";
+import { useSave } from "@/components/forms/use-save";
 import { Button } from "@/components/ui/button";
 import type { ConnectionDetail } from "@/lib/admin/views/connections";
 import { CallerFields, callerOf, useTestCaller } from "./caller-fields";
 import { TestResult, useConnectionTest } from "./connection-test";
 import { type CredentialDraft, kindOf, secretOf } from "./credential";
 import { CredentialFields } from "./credential-fields";
-import { useAmendConnection } from "./use-amend-connection";
+import { entryOf } from "./use-amend-connection";
 
 export function RotateDialog({
   connection,
@@ -20,7 +21,7 @@ export function RotateDialog({
     kind: kindOf(connection.secret_type ?? "bearer"),
     parts: {},
   });
-  const save = useAmendConnection(connection.name, "Replaced the credential.");
+  const { read, save } = useSave("connections", connection, "Replaced the credential.");
   const test = useConnectionTest(connection.name);
   const caller = useTestCaller();
   const secret = secretOf(credential);
@@ -31,7 +32,7 @@ export function RotateDialog({
       description="The next call uses it, also in Runs that have begun. Revoke the old one in the App afterwards."
       action="Replace credential"
       change={{ isPending: save.isPending, error: save.error ?? test.error }}
-      onSubmit={() => save.mutate({ secret }, { onSuccess: onClose })}
+      onSubmit={() => save.mutate({ ...entryOf(read), secret }, { onSuccess: onClose })}
       onClose={onClose}
     >
       <CredentialFields

@@ -2,24 +2,22 @@ import type { ReactNode } from "react";
 import { faultsUnder } from "@/components/forms/faults";
 import { FormDialog } from "@/components/forms/form-dialog";
 import { fromPairs, PairsField, toPairs } from "@/components/forms/pairs-field";
-import { useApplyEntry } from "@/components/forms/use-apply";
-import { useDraft } from "@/components/forms/use-draft";
+import { useEditing } from "@/components/forms/use-save";
 import { Field, Input } from "@/components/ui/field";
 import type { CustomerView } from "@/lib/admin/views/customers";
 
 export function CustomerDialog({ customer, onClose }: { customer?: CustomerView; onClose: () => void }): ReactNode {
-  const { draft, change, bind } = useDraft({
-    key: "",
-    name: "",
-    ...customer,
-    attributes: toPairs(customer?.attributes ?? {}),
-  });
-  const save = useApplyEntry("customers", `Saved ${draft.name || draft.key}.`, customer ? undefined : "key");
+  const { draft, change, bind, read, save } = useEditing(
+    "customers",
+    customer,
+    (read) => ({ key: read?.key ?? "", name: read?.name ?? "", attributes: toPairs(read?.attributes ?? {}) }),
+    ({ key, name }) => `Saved ${name || key}.`,
+  );
   const faultAt = faultsUnder(save.error, "/customers/0");
   const entry = {
     key: draft.key.trim(),
     name: draft.name.trim() || undefined,
-    attributes: fromPairs(draft.attributes, customer?.attributes),
+    attributes: fromPairs(draft.attributes, read?.attributes),
   };
   return (
     <FormDialog

@@ -23,7 +23,7 @@ function CustomerRow({ customer, open }: { customer: CustomerView; open: OpenDia
   const { base } = useTenant();
   const { key, name, attributes } = customer;
   const removal = (onClose: () => void): ReactNode => (
-    <RemoveDialog section="customers" nameKey="key" name={key} onClose={onClose}>
+    <RemoveDialog section="customers" name={key} entry={customer} onClose={onClose}>
       This erases the credentials of the Connections tied to them, and revokes their Assignments and tokens. It cannot
       be undone.
     </RemoveDialog>

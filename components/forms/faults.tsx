@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { ApiError, issueAt } from "@/components/api/client";
 import { FormError, Notice } from "@/components/ui/notice";
+import { Conflict, ConflictNotice } from "./conflict";
 
 /** What the API said about one part of a form, by its path within that form. */
 export type FaultAt = (path: string) => string | undefined;
@@ -17,6 +18,7 @@ export function FaultSummary({
   error: Error | null;
   title?: string;
 }): ReactNode {
+  if (error instanceof Conflict) return <ConflictNotice conflict={error} />;
   if (!(error instanceof ApiError) || error.issues.length === 0) return <FormError error={error} />;
   return (
     <Notice tone="danger" role="alert" title={title}>

@@ -5,8 +5,7 @@ import { faultsUnder } from "@/components/forms/faults";
 import { FormDialog } from "@/components/forms/form-dialog";
 import { fromPairs, PairsField, toPairs } from "@/components/forms/pairs-field";
 import { TagsInput } from "@/components/forms/tags-input";
-import { useApplyEntry } from "@/components/forms/use-apply";
-import { useDraft } from "@/components/forms/use-draft";
+import { useEditing } from "@/components/forms/use-save";
 import { useCustomerSuggestions } from "@/components/forms/use-suggestions";
 import { useRoles } from "@/components/roles/use-roles";
 import { Field, Input } from "@/components/ui/field";
@@ -16,18 +15,22 @@ type Props = { member?: MemberView; onSaved?: (email: string) => void; onClose: 
 
 export function MemberDialog({ member, onSaved, onClose }: Props): ReactNode {
   const tenant = useTenant();
-  const { draft, change, bind } = useDraft({
-    email: member?.email ?? "",
-    roles: member?.roles ?? [],
-    customers: member?.customers ?? tenant.customers,
-    attributes: toPairs(member?.attributes ?? {}),
-  });
+  const { draft, change, bind, read, save } = useEditing(
+    "members",
+    member,
+    (read) => ({
+      email: read?.email ?? "",
+      roles: read?.roles ?? [],
+      customers: read?.customers ?? tenant.customers,
+      attributes: toPairs(read?.attributes ?? {}),
+    }),
+    ({ email }) => `Saved ${email}.`,
+  );
   const [typed, setTyped] = useState("");
   const customers = useCustomerSuggestions(typed);
   const roles = useRoles().data?.roles ?? [];
-  const save = useApplyEntry("members", `Saved ${draft.email}.`, member ? undefined : "email");
   const faultAt = faultsUnder(save.error, "/members/0");
-  const entry = { ...draft, attributes: fromPairs(draft.attributes, member?.attributes) };
+  const entry = { ...draft, attributes: fromPairs(draft.attributes, read?.attributes) };
   return (
     <FormDialog
       title={member ? `Edit ${member.email}` : "New member"}

@@ -18,7 +18,7 @@ export function MemberRow({ member, open }: { member: MemberView; open: OpenDial
   const isYou = useTenant().me.email === email;
   const link = status === "joined" ? "password-resets" : "invitations";
   const removal = (onClose: () => void): ReactNode => (
-    <RemoveDialog section="members" nameKey="email" name={email} onClose={onClose}>
+    <RemoveDialog section="members" name={email} entry={member} onClose={onClose}>
       They can no longer enter this tenant. Their tokens and Assignments are revoked, so no agent can act for them.
     </RemoveDialog>
   );

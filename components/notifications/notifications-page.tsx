@@ -1,9 +1,10 @@
 "use client";
 
 import { Bell, Plus } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { useTenant } from "@/components/api/tenant";
 import { useApi } from "@/components/api/use-api";
+import { useDialogs } from "@/components/listing/use-dialogs";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -16,10 +17,10 @@ import { SubscriptionRow } from "./subscription-row";
 
 export function NotificationsPage(): ReactNode {
   const query = useApi(useTenant().api("GET /notifications"));
-  const [editing, setEditing] = useState<number | null>(null);
-  const all = query.data?.notifications;
+  const [dialog, open] = useDialogs();
+  const all = query.data;
   const add = all && (
-    <Button variant="primary" onClick={() => setEditing(all.length)}>
+    <Button variant="primary" onClick={() => open((onClose) => <SubscriptionDialog opened={all} onClose={onClose} />)}>
       <Plus />
       Add notification
     </Button>
@@ -38,21 +39,21 @@ export function NotificationsPage(): ReactNode {
       )}
       <Card>
         <QueryState query={query}>
-          {({ notifications }) =>
-            notifications.length === 0 ? (
+          {(read) =>
+            read.notifications.length === 0 ? (
               <EmptyState icon={Bell} title="Nobody is notified of waiting Plans">
                 Add a mail to approvers, a Slack channel or a webhook.
               </EmptyState>
             ) : (
               <ul aria-label="Notifications" className="divide-y">
-                {notifications.map((subscription, index) => (
+                {read.notifications.map((subscription, index) => (
                   <SubscriptionRow
                     // biome-ignore lint/suspicious/noArrayIndexKey: an entry has no name but its place
                     key={index}
-                    all={notifications}
+                    all={read}
                     subscription={subscription}
                     index={index}
-                    onEdit={() => setEditing(index)}
+                    open={open}
                   />
                 ))}
               </ul>
@@ -61,7 +62,7 @@ export function NotificationsPage(): ReactNode {
         </QueryState>
       </Card>
       {all && <NoticeList />}
-      {all && editing !== null && <SubscriptionDialog all={all} index={editing} onClose={() => setEditing(null)} />}
+      {dialog}
     </Page>
   );
 }

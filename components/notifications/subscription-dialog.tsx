@@ -1,13 +1,12 @@
 import { type ReactNode, useState } from "react";
-import { useTenant } from "@/components/api/tenant";
 import { faultsUnder } from "@/components/forms/faults";
 import { FormDialog } from "@/components/forms/form-dialog";
-import { applyDocument, useChange } from "@/components/forms/use-apply";
-import { useDraft } from "@/components/forms/use-draft";
+import { useEditing } from "@/components/forms/use-save";
 import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Checkbox, Field, Input, Select } from "@/components/ui/field";
 import { NOTICE_EVENTS, type NoticeEvent, type Subscription } from "@/lib/notify/subscription";
+import { placeOf, type Subscriptions } from "./place";
 import { eventName } from "./words";
 
 const HINTS: Record<string, string> = {
@@ -21,39 +20,50 @@ function newSecret(): string {
   return `whsec_${btoa(String.fromCharCode(...crypto.getRandomValues(new Uint8Array(32))))}`;
 }
 
-/** An `index` past the end adds an entry. */
-type Props = { all: readonly Subscription[]; index: number; onClose: () => void };
+/** With no `entry`, it adds one. */
+type Props = { opened: Subscriptions; entry?: Subscription; onClose: () => void };
 
-export function SubscriptionDialog({ all, index, onClose }: Props): ReactNode {
-  const tenant = useTenant();
-  const old = all[index];
-  const { draft, change, bind } = useDraft({
-    to: String(old?.webhook?.format ?? old?.email ?? "approvers"),
-    url: old?.webhook?.url ?? "",
-    events: old?.events ?? (["plan.awaiting"] as NoticeEvent[]),
+function draftOf(entry: Subscription | undefined) {
+  return {
+    to: String(entry?.webhook?.format ?? entry?.email ?? "approvers"),
+    url: entry?.webhook?.url ?? "",
+    events: entry?.events ?? (["plan.awaiting"] as NoticeEvent[]),
     replacesSecret: false,
-  });
+  };
+}
+
+export function SubscriptionDialog({ opened, entry, onClose }: Props): ReactNode {
+  const { draft, change, bind, read, save } = useEditing(
+    "notifications",
+    opened,
+    (read) => draftOf(read.notifications[placeOf(entry, opened, read)] ?? entry),
+    () => "Saved",
+  );
+  const all = read.notifications;
+  const index = placeOf(entry, opened, read);
+  const old = all[index];
   const { to, events } = draft;
   const url = draft.url.trim();
   const [secret] = useState(newSecret);
   const isWebhook = to === "slack" || to === "standard";
   const isKnown = all.some(({ webhook }) => webhook?.url === url && webhook.format === to);
   const setsSecret = to === "standard" && (draft.replacesSecret || !isKnown);
-  const save = useChange(() => {
-    const webhook = { url, format: to, secret: setsSecret ? secret : undefined };
-    const entry = isWebhook ? { events, webhook, email: old?.webhook && old.email } : { events, email: to };
-    return applyDocument(tenant.api, { notifications: (all as object[]).toSpliced(index, 1, entry) });
-  }, "Saved");
   const faultAt = faultsUnder(save.error, `/notifications/${index}`);
   const toggle = (event: NoticeEvent): void =>
     change({ events: NOTICE_EVENTS.filter((each) => events.includes(each) !== (each === event)) });
 
+  function submit(): void {
+    const webhook = { url, format: to, secret: setsSecret ? secret : undefined };
+    const edited = isWebhook ? { events, webhook, email: old?.webhook && old.email } : { events, email: to };
+    save.mutate((all as object[]).toSpliced(index, 1, edited), { onSuccess: onClose });
+  }
+
   return (
     <FormDialog
-      title={old ? "Edit notification" : "Add notification"}
+      title={entry ? "Edit notification" : "Add notification"}
       action="Save"
       change={save}
-      onSubmit={() => save.mutate(undefined, { onSuccess: onClose })}
+      onSubmit={submit}
       onClose={onClose}
     >
       <Field label="Send" hint={HINTS[to]}>

@@ -1,23 +1,44 @@
 import { Hash, Mail, Webhook } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { useTenant } from "@/components/api/tenant";
 import { FormDialog } from "@/components/forms/form-dialog";
-import { applyDocument, useChange } from "@/components/forms/use-apply";
+import { useChange } from "@/components/forms/use-apply";
+import { useSave } from "@/components/forms/use-save";
+import type { OpenDialog } from "@/components/listing/use-dialogs";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { toast } from "@/components/ui/toast";
 import type { Subscription } from "@/lib/notify/subscription";
+import { placeOf, type Subscriptions } from "./place";
+import { SubscriptionDialog } from "./subscription-dialog";
 import { eventName, titleOf } from "./words";
 
 const ICONS = { email: Mail, standard: Webhook, slack: Hash };
 
-type Props = { all: readonly Subscription[]; subscription: Subscription; index: number; onEdit: () => void };
+type RemovalProps = { opened: Subscriptions; entry: Subscription; onClose: () => void };
 
-export function SubscriptionRow({ all, subscription, index, onEdit }: Props): ReactNode {
+function RemovalDialog({ opened, entry, onClose }: RemovalProps): ReactNode {
+  const { read, save } = useSave("notifications", opened, "Removed");
+  return (
+    <FormDialog
+      title="Remove this notification?"
+      description={entry.webhook ? "Its address and signing secret are forgotten." : titleOf(entry)}
+      action="Remove"
+      danger
+      change={save}
+      onSubmit={() =>
+        save.mutate(read.notifications.toSpliced(placeOf(entry, opened, read), 1), { onSuccess: onClose })
+      }
+      onClose={onClose}
+    />
+  );
+}
+
+type Props = { all: Subscriptions; subscription: Subscription; index: number; open: OpenDialog };
+
+export function SubscriptionRow({ all, subscription, index, open }: Props): ReactNode {
   const tenant = useTenant();
-  const [removing, setRemoving] = useState(false);
   const test = useChange(() => tenant.api("POST /notifications/{index}/test", { index }).send({}), "A test is queued");
-  const remove = useChange(() => applyDocument(tenant.api, { notifications: all.toSpliced(index, 1) }), "Removed");
   const { events, webhook } = subscription;
   const Icon = ICONS[webhook?.format ?? "email"];
   return (
@@ -40,24 +61,20 @@ export function SubscriptionRow({ all, subscription, index, onEdit }: Props): Re
         >
           Send a test
         </Button>
-        <Button size="sm" onClick={onEdit}>
+        <Button
+          size="sm"
+          onClick={() => open((onClose) => <SubscriptionDialog opened={all} entry={subscription} onClose={onClose} />)}
+        >
           Edit
         </Button>
-        <Button size="sm" variant="ghost" onClick={() => setRemoving(true)}>
+        <Button
+          size="sm"
+          variant="ghost"
+          onClick={() => open((onClose) => <RemovalDialog opened={all} entry={subscription} onClose={onClose} />)}
+        >
           Remove
         </Button>
       </div>
-      {removing && (
-        <FormDialog
-          title="Remove this notification?"
-          description={webhook ? "Its address and signing secret are forgotten." : titleOf(subscription)}
-          action="Remove"
-          danger
-          change={remove}
-          onSubmit={() => remove.mutate(undefined, { onSuccess: () => setRemoving(false) })}
-          onClose={() => setRemoving(false)}
-        />
-      )}
     </li>
   );
 }

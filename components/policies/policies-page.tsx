@@ -25,7 +25,7 @@ function PolicyRow({ policy, open }: { policy: PolicyView; open: OpenDialog }): 
   const { slug } = useTenant();
   const { name, statements, agents } = policy;
   const removal = (onClose: () => void): ReactNode => (
-    <RemoveDialog section="policies" name={name} onClose={onClose}>
+    <RemoveDialog section="policies" name={name} entry={policy} onClose={onClose}>
       <p>{agents.length > 0 ? `It stops applying to ${agents.join(", ")} at once.` : "No agent uses it."}</p>
       {agents.length > 0 && statements.some(({ effect }) => effect === "deny") && (
         <Notice tone="warning">What it denies becomes possible wherever another Policy allows it.</Notice>

@@ -4,8 +4,7 @@ import { fullCrn, shortCrn } from "@/components/connections/crn";
 import { faultsUnder } from "@/components/forms/faults";
 import { FormDialog } from "@/components/forms/form-dialog";
 import { RowList } from "@/components/forms/row-list";
-import { useApplyEntry } from "@/components/forms/use-apply";
-import { useDraft } from "@/components/forms/use-draft";
+import { useEditing } from "@/components/forms/use-save";
 import { Field, Input } from "@/components/ui/field";
 import type { Statement } from "@/lib/access/policy";
 import type { PolicyView } from "@/lib/admin/views/policies";
@@ -19,16 +18,19 @@ function respell(statements: readonly Statement[], spell: (crn: string) => strin
 
 export function PolicyDialog({ policy, onClose }: { policy?: PolicyView; onClose: () => void }): ReactNode {
   const { slug } = useTenant();
-  const stored = policy?.statements ?? [BLANK];
-  const { draft, change, bind } = useDraft({
-    name: policy?.name ?? "",
-    statements: respell(stored, (crn) => shortCrn(crn, slug)),
-  });
-  const save = useApplyEntry("policies", `Saved ${draft.name}.`, policy ? undefined : "name");
+  const { draft, change, bind, read, save } = useEditing(
+    "policies",
+    policy,
+    (read) => ({
+      name: read?.name ?? "",
+      statements: respell(read?.statements ?? [BLANK], (crn) => shortCrn(crn, slug)),
+    }),
+    ({ name }) => `Saved ${name}.`,
+  );
   const faultAt = faultsUnder(save.error, "/policies/0");
 
   function submit(): void {
-    const patterns = stored.flatMap(({ connections }) => connections);
+    const patterns = read?.statements.flatMap(({ connections }) => connections) ?? [];
     const statements = respell(draft.statements, (typed) => fullCrn(typed, slug, patterns));
     save.mutate({ name: draft.name.trim(), statements }, { onSuccess: onClose });
   }

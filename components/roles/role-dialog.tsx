@@ -2,15 +2,18 @@ import type { ReactNode } from "react";
 import { faultsUnder } from "@/components/forms/faults";
 import { FormDialog } from "@/components/forms/form-dialog";
 import { TagsInput } from "@/components/forms/tags-input";
-import { useApplyEntry } from "@/components/forms/use-apply";
-import { useDraft } from "@/components/forms/use-draft";
+import { useEditing } from "@/components/forms/use-save";
 import { Field, Input } from "@/components/ui/field";
 import type { RoleView } from "@/lib/admin/views/members";
 import { PermissionPicker } from "./permission-picker";
 
 export function RoleDialog({ role, onClose }: { role?: RoleView; onClose: () => void }): ReactNode {
-  const { draft, change, bind } = useDraft({ name: role?.name ?? "", permissions: role?.permissions ?? [] });
-  const save = useApplyEntry("roles", `Saved ${draft.name}.`, role ? undefined : "name");
+  const { draft, change, bind, save } = useEditing(
+    "roles",
+    role,
+    (read) => ({ name: read?.name ?? "", permissions: read?.permissions ?? [] }),
+    ({ name }) => `Saved ${name}.`,
+  );
   const faultAt = faultsUnder(save.error, "/roles/0");
   const setPermissions = (permissions: string[]): void => change({ permissions });
   return (

@@ -19,7 +19,7 @@ function RoleRow({ role, open }: { role: RoleView; open: OpenDialog }): ReactNod
   const { name } = role;
   const members = plural(role.members, "member");
   const removal = (onClose: () => void): ReactNode => (
-    <RemoveDialog section="roles" name={name} onClose={onClose}>
+    <RemoveDialog section="roles" name={name} entry={role} onClose={onClose}>
       It is taken from {members}, and from the agents that act for them, at their next request.
     </RemoveDialog>
   );

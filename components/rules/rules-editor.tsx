@@ -1,13 +1,13 @@
 import { Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import type { TenantAnswer } from "@/components/api/routes";
 import { useTenant } from "@/components/api/tenant";
 import { FaultSummary } from "@/components/forms/faults";
-import { applyDocument, useChange } from "@/components/forms/use-apply";
+import { isSame, merge } from "@/components/forms/merge";
+import { useSaveOver } from "@/components/forms/use-save";
 import { Button } from "@/components/ui/button";
 import { Card, CardHeader } from "@/components/ui/card";
 import { useKept } from "@/components/ui/use-kept";
-import { canonicalText } from "@/lib/contract/values";
-import type { RuleList } from "@/lib/plans/rules/list-rules";
 import type { RuleDefinition } from "@/lib/plans/rules/rule";
 import { ReplayCard } from "./replay-card";
 import { RuleForm } from "./rule-form";
@@ -15,41 +15,30 @@ import { RuleRow } from "./rule-row";
 import { Suggestions } from "./suggestions";
 import { useReplay } from "./use-advice";
 
+type Saved = TenantAnswer<"GET /rules">;
+
 /** The rules as they are being edited, and as they were when that began. */
-type Draft = { base: RuleDefinition[]; rules: RuleDefinition[] };
+type Draft = { base: { rules: RuleDefinition[]; version: string }; rules: RuleDefinition[] };
 
-function isSame(a: object, b: object): boolean {
-  const [first, second] = [a, b].map((each) => canonicalText(JSON.parse(JSON.stringify(each))));
-  return first === second;
+function draftOf({ rules: saved, version }: Saved): Draft {
+  const rules = saved.map((rule) => rule.definition);
+  return { base: { rules, version }, rules };
 }
 
-function definitionsOf({ rules }: RuleList): RuleDefinition[] {
-  return rules.map((rule) => rule.definition);
-}
-
-export function RulesEditor({ saved, reload }: { saved: RuleList; reload: () => Promise<unknown> }): ReactNode {
+export function RulesEditor({ saved, reload }: { saved: Saved; reload: () => Promise<unknown> }): ReactNode {
   const tenant = useTenant();
-  const [draft, setDraft] = useKept<Draft>(`rules ${tenant.me.email} ${tenant.slug}`);
-  const [editing, setEditing] = useState<number | null>(null);
-  const { base, rules } = draft ?? { base: definitionsOf(saved), rules: definitionsOf(saved) };
+  const [draft, setDraft] = useKept<Draft>(`draft of rules ${tenant.me.email} ${tenant.slug}`);
+  // The list stands still while a rule is open, since the form knows its rule by its place.
+  const [editing, setEditing] = useState<(Draft & { at: number }) | null>(null);
+  const { base, rules } = editing ?? draft ?? draftOf(saved);
   const replay = useReplay(rules);
-
-  const save = useChange(async () => {
-    // Rules are replaced as a whole, which would silently undo what someone else has saved meanwhile.
-    const current = definitionsOf(await tenant.api("GET /rules").send());
-    if (!isSame(current, base)) {
-      setDraft({ base: current, rules });
-      await reload();
-      throw new Error(
-        "Someone else has changed the rules since you began. Discard your draft to see theirs, or save again to replace them.",
-      );
-    }
-    await applyDocument(tenant.api, { rules });
-    await reload();
-    setDraft(null);
-  }, "The rules are saved, and apply to open Plans too.");
+  const save = useSaveOver("rules", base, "The rules are saved, and apply to open Plans too.", (newer) =>
+    setDraft({ base: newer, rules: merge(base.rules, rules, newer.rules) }),
+  );
 
   const change = (changed: RuleDefinition[]): void => setDraft({ base, rules: changed });
+  const edit = (at: number): void => setEditing({ base, rules, at });
+  const submit = (): void => save.mutate(rules, { onSuccess: () => reload().then(() => setDraft(null)) });
   function discard(): void {
     setDraft(null);
     save.reset();
@@ -62,7 +51,7 @@ export function RulesEditor({ saved, reload }: { saved: RuleList; reload: () => 
           title="In order"
           description="Each Step gets the first rule that matches it. A Plan must satisfy the rules of all its Steps."
           actions={
-            <Button onClick={() => setEditing(rules.length)}>
+            <Button onClick={() => edit(rules.length)}>
               <Plus />
               Add a rule
             </Button>
@@ -77,7 +66,7 @@ export function RulesEditor({ saved, reload }: { saved: RuleList; reload: () => 
               saved={saved.rules.find(({ definition }) => isSame(definition, rule))}
               replayed={replay.data?.plans ? replay.data.rules.find(({ name }) => name === rule.name) : undefined}
               onMove={(by) => change(rules.toSpliced(at, 1).toSpliced(Math.max(0, at + by), 0, rule))}
-              onEdit={() => setEditing(at)}
+              onEdit={() => edit(at)}
               onRemove={() => change(rules.toSpliced(at, 1))}
             />
           ))}
@@ -89,7 +78,7 @@ export function RulesEditor({ saved, reload }: { saved: RuleList; reload: () => 
       </Card>
       <Suggestions rules={rules} onAdd={(rule) => change([...rules, rule])} />
       <ReplayCard replay={replay} />
-      {(!isSame(base, rules) || save.isError || saved.rules.some(({ lapsed }) => lapsed)) && (
+      {(!isSame(base.rules, rules) || save.isError || saved.rules.some(({ lapsed }) => lapsed)) && (
         <div className="sticky bottom-4 mx-auto flex max-w-xl flex-col gap-2 rounded-lg border bg-raised p-2 shadow-pop">
           <FaultSummary error={save.error} />
           <div className="flex items-center gap-2">
@@ -99,7 +88,7 @@ export function RulesEditor({ saved, reload }: { saved: RuleList; reload: () => 
                 Discard
               </Button>
             )}
-            <Button variant="primary" busy={save.isPending} onClick={() => save.mutate()}>
+            <Button variant="primary" busy={save.isPending} onClick={submit}>
               Save the rules
             </Button>
           </div>
@@ -108,7 +97,7 @@ export function RulesEditor({ saved, reload }: { saved: RuleList; reload: () => 
       {editing !== null && (
         <RuleForm
           rules={rules}
-          position={editing}
+          position={editing.at}
           choices={saved.choices}
           onClose={() => setEditing(null)}
           onDone={(changed) => {

@@ -1,12 +1,12 @@
 import { type ReactNode, useState } from "react";
+import type { TenantAnswer } from "@/components/api/routes";
 import { useTenant } from "@/components/api/tenant";
 import { useApi } from "@/components/api/use-api";
 import { faultsUnder } from "@/components/forms/faults";
 import { FormDialog } from "@/components/forms/form-dialog";
 import { RowList } from "@/components/forms/row-list";
 import { TagsInput } from "@/components/forms/tags-input";
-import { applyDocument, useChange } from "@/components/forms/use-apply";
-import { useDraft } from "@/components/forms/use-draft";
+import { useEditing } from "@/components/forms/use-save";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Field, Input, Select } from "@/components/ui/field";
 import { type Provider, providerPath } from "@/lib/access/sso/provider";
@@ -22,20 +22,25 @@ const BLANK: Provider = {
   groups: [],
 };
 
-/** An `index` past the end adds a provider. */
-type Props = { all: readonly Provider[]; index: number; publicUrl: string; onClose: () => void };
+export type Providers = TenantAnswer<"GET /single-sign-on">;
 
-export function ProviderDialog({ all, index, publicUrl, onClose }: Props): ReactNode {
+/** With no `old`, it adds a provider. */
+type Props = { opened: Providers; old?: Provider; onClose: () => void };
+
+export function ProviderDialog({ opened, old, onClose }: Props): ReactNode {
   const tenant = useTenant();
-  const old = all[index];
   const roles = useApi(tenant.api("GET /roles")).data?.roles ?? [];
-  const { draft, change, bind } = useDraft({ ...(old ?? BLANK), label: old?.label ?? "", client_secret: "" });
+  const isThis = ({ name }: Provider): boolean => name === old?.name;
+  const { draft, change, bind, read, save } = useEditing(
+    "single_sign_on",
+    opened,
+    ({ providers }) => ({ label: "", ...(providers.find(isThis) ?? old ?? BLANK), client_secret: "" }),
+    () => "Saved",
+  );
   const [kind, setKind] = useState("");
   const preset = PRESETS[kind];
-  const save = useChange(() => {
-    const entry = { ...draft, label: draft.label || undefined, client_secret: draft.client_secret || undefined };
-    return applyDocument(tenant.api, { single_sign_on: all.toSpliced(index, 1, entry) });
-  }, "Saved");
+  const index = read.providers.some(isThis) ? read.providers.findIndex(isThis) : read.providers.length;
+  const entry = { ...draft, label: draft.label || undefined, client_secret: draft.client_secret || undefined };
   const faultAt = faultsUnder(save.error, `/single_sign_on/${index}`);
   return (
     <FormDialog
@@ -43,7 +48,7 @@ export function ProviderDialog({ all, index, publicUrl, onClose }: Props): React
       action="Save"
       wide
       change={save}
-      onSubmit={() => save.mutate(undefined, { onSuccess: onClose })}
+      onSubmit={() => save.mutate(read.providers.toSpliced(index, 1, entry), { onSuccess: onClose })}
       onClose={onClose}
     >
       <div className="grid gap-4 sm:grid-cols-2">
@@ -71,7 +76,7 @@ export function ProviderDialog({ all, index, publicUrl, onClose }: Props): React
         </Field>
         <div className="flex min-w-0 flex-col gap-1.5 sm:col-span-2">
           <p className="font-medium">Redirect address to register at the provider</p>
-          <CodeBlock code={`${publicUrl}${providerPath(tenant.slug, draft.name)}/callback`} />
+          <CodeBlock code={`${read.public_url}${providerPath(tenant.slug, draft.name)}/callback`} />
         </div>
         <Field label="Issuer" className="sm:col-span-2" error={faultAt("issuer")}>
           <Input type="url" placeholder={preset?.issuer ?? "https://login.example.com"} required {...bind("issuer")} />

@@ -18,6 +18,7 @@ import { applyRules } from "./apply-rules";
 import { applySingleSignOn } from "./apply-single-sign-on";
 import type { Applied, Applying, ConfigChange } from "./applying";
 import { checkConfiguration } from "./check-configuration";
+import { requireVersions, versionsFor } from "./conflicts";
 import { followRemovals } from "./follow-removals";
 import { idleNamesInTenant } from "./idle-names";
 import { type Configuration, permissionFor } from "./schema";
@@ -32,7 +33,8 @@ class DryRun extends Error {
   }
 }
 
-function requireRights(member: Member, sections: readonly string[]): void {
+function requireRights(member: Member, document: object): void {
+  const sections = Object.keys(document).filter((key) => key !== "versions");
   for (const section of sections) requirePermission(member, permissionFor(section));
   if (!holds(member, "members.manage")) requirePermission(member, "config.apply");
 }
@@ -79,7 +81,8 @@ async function applyChecked(tx: Tx, context: MemberContext, configuration: Confi
   // Read again under the tenant's lock: two members must not each use a right that the other is taking away.
   const member = await loadMember(tx, { id: context.member.id });
   if (!member) throw new Problem("forbidden", "You are no longer a member of this tenant.");
-  requireRights(member, Object.keys(configuration));
+  requireRights(member, configuration);
+  await requireVersions(tx, configuration);
 
   const applying: Applying = {
     tx,
@@ -108,15 +111,20 @@ export async function applyWithin(
 }
 
 /** Applies a configuration, all of it or none. */
-export async function apply(context: MemberContext, document: JsonObject, dryRun = false): Promise<Applied> {
-  requireRights(context.member, Object.keys(document));
+export async function apply(
+  context: MemberContext,
+  document: JsonObject,
+  options: { dry_run: boolean; versions: boolean },
+): Promise<Applied> {
+  requireRights(context.member, document);
   const configuration = validConfiguration(document);
   try {
     return await changeTenant(context.db, async (tx) => {
+      const versions = options.versions ? await versionsFor(tx, configuration) : undefined;
       const { changes, warnings } = await applyChecked(tx, context, configuration);
       const idle = await idleNamesInTenant(tx, context.tenant.slug, configuration);
-      const applied = { changes, warnings: [...warnings, ...idle] };
-      if (dryRun) throw new DryRun(applied);
+      const applied = { changes, warnings: [...warnings, ...idle], versions };
+      if (options.dry_run) throw new DryRun(applied);
       return applied;
     });
   } catch (error) {

@@ -22,6 +22,12 @@ export type ConfigChange = z.output<typeof configChangeSchema>;
 export const appliedSchema = z.object({
   changes: z.array(configChangeSchema),
   warnings: z.array(issueSchema).describe("What was accepted, but may not do what was meant."),
+  versions: z
+    .record(z.string(), z.string().nullable())
+    .optional()
+    .describe(
+      "If asked for: the version of each thing that the document replaces, by the JSON Pointer at which to name it.",
+    ),
 });
 export type Applied = z.output<typeof appliedSchema>;
 

@@ -5,41 +5,39 @@ import { isObject } from "@/lib/platform/json";
 import { type Checked, checkInput } from "@/lib/platform/parse-input";
 import {
   type Configuration,
+  entryVersionSchema,
   NAMED_SECTIONS,
   type NamedSection,
-  ownerOf,
+  nameOf,
   removalSchema,
+  sectionVersionsSchema,
   WHOLE_SECTIONS,
 } from "./schema";
 
 const SECTION_NAMES = [...Object.keys(NAMED_SECTIONS), ...Object.keys(WHOLE_SECTIONS)];
 
 /** YAML gives null for a section whose entries are all commented out. */
-const outlineSchema = z.strictObject(
-  Object.fromEntries(SECTION_NAMES.map((name) => [name, z.array(z.unknown()).nullish()])),
-);
-const flagSchema = z.looseObject({ removed: z.boolean().default(false) });
+const outlineSchema = z.strictObject({
+  ...Object.fromEntries(SECTION_NAMES.map((name) => [name, z.array(z.unknown()).nullish()])),
+  versions: sectionVersionsSchema.optional(),
+});
+const flagSchema = z.looseObject({ removed: z.boolean().default(false), version: entryVersionSchema });
 
 function checkEntry(
   section: NamedSection,
   value: unknown,
-): Checked<{ removed: boolean; entry: Record<string, unknown> }> {
+): Checked<{ removed: boolean; version?: string | null; entry: Record<string, unknown> }> {
   const flagged = checkInput(flagSchema, value);
   if (!flagged.ok) return flagged;
-  const { removed, ...rest } = flagged.value;
+  const { removed, version, ...rest } = flagged.value;
   if (section === "apps" && !removed) {
     const compiled = compileContract(rest);
     return compiled.ok
-      ? { ok: true, value: { removed, entry: { ...compiled.value.contract, disabled: rest.disabled } } }
+      ? { ok: true, value: { removed, version, entry: { ...compiled.value.contract, disabled: rest.disabled } } }
       : compiled;
   }
   const checked = checkInput(removed ? removalSchema(section) : NAMED_SECTIONS[section].entry, rest);
-  return checked.ok ? { ok: true, value: { removed, entry: checked.value } } : checked;
-}
-
-function nameOf(section: NamedSection, entry: Record<string, unknown>): string {
-  const parts = NAMED_SECTIONS[section].key.map((key) => (key === "owner" ? ownerOf(entry) : entry[key]));
-  return parts.join(" ");
+  return checked.ok ? { ok: true, value: { removed, version, entry: checked.value } } : checked;
 }
 
 function repeats(section: string, names: readonly (string | null)[]): Issue[] {
@@ -56,7 +54,8 @@ function repeats(section: string, names: readonly (string | null)[]): Issue[] {
 export function checkConfiguration(document: unknown): Checked<Configuration> {
   const outline = checkInput(outlineSchema, document);
   const found: Issue[][] = outline.ok ? [] : [outline.issues];
-  const configuration: Record<string, unknown> = {};
+  const versions = outline.ok && outline.value.versions;
+  const configuration: Record<string, unknown> = versions ? { versions } : {};
   const listOf = (section: string): unknown[] | null => {
     const list = isObject(document) ? document[section] : null;
     return Array.isArray(list) ? list : null;

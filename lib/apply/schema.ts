@@ -72,6 +72,15 @@ export const WHOLE_SECTIONS = {
   single_sign_on: providersSchema,
 } as const;
 
+/** What any entry may have besides its own keys. */
+export const entryVersionSchema = text(100)
+  .nullish()
+  .describe("The version that was read. If the entry has changed since, nothing is applied. Null: it must be new.");
+
+export const sectionVersionsSchema = z
+  .strictObject(Object.fromEntries(Object.keys(WHOLE_SECTIONS).map((name) => [name, text(100).optional()])))
+  .describe("The version that was read of each section that is replaced as a whole.");
+
 export type NamedSection = keyof typeof NAMED_SECTIONS;
 export type WholeSection = keyof typeof WHOLE_SECTIONS;
 export type Section = NamedSection | WholeSection;
@@ -80,19 +89,23 @@ export type EntryOf<Name extends NamedSection> = z.output<(typeof NAMED_SECTIONS
 type KeyOf<Name extends NamedSection> = (typeof NAMED_SECTIONS)[Name]["key"][number] & keyof EntryOf<Name>;
 
 /** An entry and its place in the document. A removal has only its name. */
-export type Located<Name extends NamedSection> = { path: string } & (
+export type Located<Name extends NamedSection> = { path: string; version?: string | null } & (
   | { removed: false; entry: EntryOf<Name> }
   | { removed: true; entry: Pick<EntryOf<Name>, KeyOf<Name>> }
 );
 
 export type Configuration = { [Name in NamedSection]?: Located<Name>[] } & {
   [Name in WholeSection]?: z.output<(typeof WHOLE_SECTIONS)[Name]>;
-};
+} & { versions?: Partial<Record<WholeSection, string>> };
 
 /** The owner of an Assignment as it is stored: an address in lower case, and empty for the tenant. */
 export function ownerOf({ scope, owner }: { scope?: unknown; owner?: unknown }): string {
   const given = String(owner ?? "").trim();
   return scope === "principal" ? given.toLowerCase() : given;
+}
+
+export function nameOf(section: NamedSection, entry: Record<string, unknown>): string {
+  return NAMED_SECTIONS[section].key.map((key) => (key === "owner" ? ownerOf(entry) : entry[key])).join(" ");
 }
 
 export function permissionFor(section: string): Permission {
@@ -110,8 +123,9 @@ export function removalSchema(section: NamedSection): z.ZodObject {
 }
 
 function publishedEntry(section: NamedSection): z.ZodType {
-  const kept = (NAMED_SECTIONS[section].entry as z.ZodObject).extend({ removed: z.literal(false).optional() });
-  return z.union([kept, removalSchema(section).extend({ removed: z.literal(true) })]);
+  const version = entryVersionSchema;
+  const kept = (NAMED_SECTIONS[section].entry as z.ZodObject).extend({ removed: z.literal(false).optional(), version });
+  return z.union([kept, removalSchema(section).extend({ removed: z.literal(true), version })]);
 }
 
 /** For editors and API documents. `checkConfiguration` checks the same, with better messages than a union gives. */
@@ -121,5 +135,6 @@ export const configurationSchema = z
       Object.keys(NAMED_SECTIONS).map((name) => [name, z.array(publishedEntry(name as NamedSection))]),
     ),
     ...WHOLE_SECTIONS,
+    versions: sectionVersionsSchema,
   })
   .partial();

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { MemberContext } from "@/lib/access/member";
 import { holds } from "@/lib/access/permissions";
+import { stateOf, versionSchema } from "@/lib/apply/versions";
 import { loadApp } from "@/lib/bindings/contracts";
 import type { ContractPins } from "@/lib/bindings/manifest";
 import { type App, PROTOCOLS, TOOL_KEY } from "@/lib/contract/catalog";
@@ -18,6 +19,7 @@ export const appSummarySchema = z.object({
   protocol: z.enum(PROTOCOLS),
   revision: z.string().describe("The hash of the revision in use."),
   disabled: z.boolean(),
+  version: versionSchema,
   resource_count: z.int(),
   left_out: z.array(z.object({ key: z.string(), reason: z.string() })).readonly(),
 });
@@ -67,10 +69,10 @@ export async function awaitsTools(db: Tables, { id, key }: AppRow, { protocol, p
   return (await db.connection.count({ where: { name: key, appId: id, removedAt: null } })) > 0;
 }
 
-function summaryOf({ key, revision, disabled }: AppRow, app: App): AppSummary {
+function summaryOf(row: AppRow, app: App): AppSummary {
   const { name, description, protocol, resources, leftOut } = app;
   const count = resources.size - (resources.has(TOOL_KEY) ? 1 : 0);
-  return { key, name, description, protocol, revision, disabled, resource_count: count, left_out: leftOut };
+  return { key: row.key, name, description, protocol, ...stateOf.app(row), resource_count: count, left_out: leftOut };
 }
 
 export async function listApps(

@@ -8,6 +8,7 @@ export const ERROR_STATUS = {
   effect_ceiling_exceeded: 403,
   not_found: 404,
   method_not_allowed: 405,
+  conflict: 409,
   dedupe_conflict: 409,
   plan_changed: 409,
   already_decided: 409,
@@ -31,14 +32,18 @@ export const errorCodeSchema = z.enum(Object.keys(ERROR_STATUS) as ErrorCode[]);
 /** One fault of an input. `path` is a JSON Pointer into what the caller sent. */
 export type Issue = { path: string; message: string };
 
-export type ProblemBody = { status: number; code: ErrorCode; detail: string; issues?: Issue[] };
+/** With `conflict`: what is stored now, by the path of each issue. Null where nothing is. */
+export type Current = Readonly<Record<string, unknown>>;
 
-type ProblemOptions = { issues?: readonly Issue[]; retryAfterSeconds?: number; cause?: unknown };
+export type ProblemBody = { status: number; code: ErrorCode; detail: string; issues?: Issue[]; current?: Current };
+
+type ProblemOptions = { issues?: readonly Issue[]; current?: Current; retryAfterSeconds?: number; cause?: unknown };
 
 /** An error whose `detail` is safe to show and says what to do next. Its `cause` goes only to the log. */
 export class Problem extends Error {
   readonly code: ErrorCode;
   readonly issues: readonly Issue[];
+  readonly current: Current | undefined;
   readonly retryAfterSeconds: number | undefined;
 
   constructor(code: ErrorCode, detail: string, options: ProblemOptions = {}) {
@@ -46,6 +51,7 @@ export class Problem extends Error {
     this.name = "Problem";
     this.code = code;
     this.issues = options.issues ?? [];
+    this.current = options.current;
     this.retryAfterSeconds = options.retryAfterSeconds;
   }
 
@@ -56,7 +62,8 @@ export class Problem extends Error {
 
   get body(): ProblemBody {
     const body = { status: ERROR_STATUS[this.code], code: this.code, detail: this.message };
-    return this.issues.length > 0 ? { ...body, issues: [...this.issues] } : body;
+    const { issues, current } = this;
+    return { ...body, ...(issues.length > 0 && { issues: [...issues] }), ...(current && { current }) };
   }
 }
 

@@ -10,6 +10,10 @@ export const problemSchema = z.object({
   code: z.enum(Object.keys(ERROR_STATUS)),
   detail: z.string().describe("What went wrong, and what to do next."),
   issues: z.array(issueSchema).optional().describe("Each fault of an input. Its path is a JSON Pointer."),
+  current: z
+    .record(z.string(), z.unknown())
+    .optional()
+    .describe("With conflict: what is stored now, by each issue's path."),
 });
 
 /** What many routes answer, named so that a generated client has one type for each. */

@@ -15,9 +15,9 @@ export const configurationRoutes = [
     permission: "member",
     takesDocument: true,
     input: jsonObjectSchema,
-    query: z.strictObject({ dry_run: z.stringbool().default(false) }),
+    query: z.strictObject({ dry_run: z.stringbool().default(false), versions: z.stringbool().default(false) }),
     output: appliedSchema,
-    handle: (context, document, { query }) => apply(context, document, query.dry_run),
+    handle: (context, document, { query }) => apply(context, document, query),
   }),
   route({
     method: "GET",

@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { loadSection, versionSchema } from "@/lib/apply/versions";
 import { noInput, route, TENANT } from "@/lib/http/route";
 import { listNotices, noticeQuerySchema, noticeViewSchema, queueTest, retryNotice } from "@/lib/notify/history";
-import { loadSubscriptions } from "@/lib/notify/stored-subscriptions";
 import { subscriptionsSchema } from "@/lib/notify/subscription";
 
 export const notificationRoutes = [
@@ -11,8 +11,12 @@ export const notificationRoutes = [
     summary: "Who is told of what, without secrets",
     permission: "config.apply",
     input: noInput,
-    output: z.object({ notifications: subscriptionsSchema, mail: z.boolean().describe("Whether mail is set up.") }),
-    handle: async ({ db, config }) => ({ notifications: await loadSubscriptions(db), mail: config.smtpUrl !== null }),
+    output: z.object({
+      notifications: subscriptionsSchema,
+      version: versionSchema,
+      mail: z.boolean().describe("Whether mail is set up."),
+    }),
+    handle: async ({ db, config }) => ({ ...(await loadSection.notifications(db)), mail: config.smtpUrl !== null }),
   }),
   route({
     method: "POST",

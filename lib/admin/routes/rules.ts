@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { stateOf, versionSchema } from "@/lib/apply/versions";
 import { noInput, route, TENANT } from "@/lib/http/route";
 import { checkRule, ruleCheckSchema } from "@/lib/plans/rules/check-rule";
 import { listRules, ruleListSchema } from "@/lib/plans/rules/list-rules";
@@ -15,8 +16,11 @@ export const ruleRoutes = [
     summary: "List the rules in order, each with its author. They are changed through apply",
     permission: "config.apply",
     input: noInput,
-    output: ruleListSchema,
-    handle: listRules,
+    output: ruleListSchema.extend({ version: versionSchema }),
+    async handle(context) {
+      const list = await listRules(context);
+      return { ...list, version: stateOf.rules(list.rules.map(({ definition }) => definition)).version };
+    },
   }),
   route({
     method: "POST",

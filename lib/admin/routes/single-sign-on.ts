@@ -4,6 +4,7 @@ import { z } from "zod";
 import { localPath } from "@/lib/access/local-path";
 import { beginSignIn, FLOW_SECONDS, finishSignIn, SSO_SESSION_SECONDS } from "@/lib/access/sso/flow";
 import { loadProviders, providerPath, providerSchema } from "@/lib/access/sso/provider";
+import { loadSection, versionSchema } from "@/lib/apply/versions";
 import type { HttpReply } from "@/lib/http/message";
 import { originOf } from "@/lib/http/origin";
 import { noInput, route, TENANT } from "@/lib/http/route";
@@ -35,8 +36,8 @@ export const singleSignOnRoutes = [
     summary: "The tenant's identity providers, without secrets",
     permission: "members.manage",
     input: noInput,
-    output: z.object({ providers: z.array(providerSchema), public_url: z.string() }),
-    handle: async ({ db, config }) => ({ providers: await loadProviders(db), public_url: config.publicUrl }),
+    output: z.object({ providers: z.array(providerSchema), version: versionSchema, public_url: z.string() }),
+    handle: async ({ db, config }) => ({ ...(await loadSection.single_sign_on(db)), public_url: config.publicUrl }),
   }),
   route({
     method: "GET",

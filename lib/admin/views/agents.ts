@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { MemberContext } from "@/lib/access/member";
 import { holds } from "@/lib/access/permissions";
 import { type Deployed, loadDeployed } from "@/lib/apply/deployed";
+import { stateOf, versionSchema } from "@/lib/apply/versions";
 import { type ContractPins, type Manifest, manifestSchema } from "@/lib/bindings/manifest";
 import type { DeploymentRow } from "@/lib/platform/database/rows";
 import type { Tables } from "@/lib/platform/database/tenant";
@@ -9,6 +10,8 @@ import { Problem } from "@/lib/platform/errors";
 import { pageOf, timeSchema } from "@/lib/platform/schemas";
 import { iso } from "@/lib/platform/time";
 import { containing, type NumberedQuery, names, type SearchQuery } from "./listing";
+
+const pinsSchema = z.record(z.string(), z.string());
 
 export const agentViewSchema = z.object({
   name: z.string(),
@@ -19,10 +22,12 @@ export const agentViewSchema = z.object({
   per_customer: z.boolean().describe("Whether a binding is scoped to the customer, so that its tokens need one."),
   manifest: manifestSchema.nullable().describe("Null without config.apply."),
   newer_contracts: names.describe("The Apps whose Contract has changed since it was deployed. Needs config.apply."),
+  contracts: pinsSchema.describe("The revision that it pins of each App. Needs config.apply."),
+  version: versionSchema.nullable(),
 });
 export type AgentView = z.output<typeof agentViewSchema>;
 
-const contentSchema = z.object({ manifest: manifestSchema, contracts: z.record(z.string(), z.string()) });
+const contentSchema = z.object({ manifest: manifestSchema, contracts: pinsSchema });
 export type DeploymentContent = z.output<typeof contentSchema>;
 
 export const deploymentViewSchema = contentSchema.extend({
@@ -33,7 +38,8 @@ export const deploymentViewSchema = contentSchema.extend({
 });
 export type DeploymentView = z.output<typeof deploymentViewSchema>;
 
-function viewOf({ member }: MemberContext, { manifest, ...agent }: Deployed): AgentView {
+function viewOf({ member }: MemberContext, agent: Deployed): AgentView {
+  const { manifest } = agent;
   const configures = holds(member, "config.apply");
   return {
     name: agent.name,
@@ -42,7 +48,7 @@ function viewOf({ member }: MemberContext, { manifest, ...agent }: Deployed): Ag
     deployment: agent.deployment,
     deployed_at: iso(agent.deployedAt),
     per_customer: Object.values(manifest.bindings).some(({ scope }) => scope === "customer"),
-    manifest: configures ? manifest : null,
+    ...(configures ? stateOf.agent(agent) : { manifest: null, contracts: {}, version: null }),
     newer_contracts: configures ? agent.newerContracts : [],
   };
 }

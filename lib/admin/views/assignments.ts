@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { stateOf, versionSchema } from "@/lib/apply/versions";
 import { type ConnectionRow, Scope } from "@/lib/platform/database/rows";
 import type { Tables } from "@/lib/platform/database/tenant";
 import { nameSchema, pageOf } from "@/lib/platform/schemas";
@@ -18,6 +19,7 @@ const assignmentSchema = z.object({
   connection: z.string(),
   app: z.string(),
   state: z.enum(["active", "revoked", "connection_removed", "connection_disabled", "needs_authorization"]),
+  version: versionSchema.nullable(),
 });
 export type AssignmentView = z.output<typeof assignmentSchema>;
 
@@ -53,7 +55,7 @@ async function loadUnassigned(db: Tables, query: OwnerQuery): Promise<Owner[]> {
   return (await loadOwners(db, query)).filter(({ owner }) => !assigned.has(owner));
 }
 
-function stateOf(revokedAt: Date | null, connection: ConnectionRow): AssignmentView["state"] {
+function standingOf(revokedAt: Date | null, connection: ConnectionRow): AssignmentView["state"] {
   if (revokedAt) return "revoked";
   if (connection.removedAt) return "connection_removed";
   if (connection.disabled) return "connection_disabled";
@@ -80,7 +82,8 @@ export async function listOwners(
         key,
         connection: connection.name,
         app: connection.app.key,
-        state: stateOf(revokedAt, connection),
+        state: standingOf(revokedAt, connection),
+        version: revokedAt ? null : stateOf.assignment({ connection }).version,
       })),
   }));
   return { owners, next_cursor };

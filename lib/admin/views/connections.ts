@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { loadDeployed } from "@/lib/apply/deployed";
+import { stateOf, versionSchema } from "@/lib/apply/versions";
 import { type Settings, settingsSchema } from "@/lib/bindings/connection";
 import { crnOf } from "@/lib/bindings/crn";
 import type { TenantScope } from "@/lib/platform/database/database";
@@ -27,6 +28,7 @@ export const connectionViewSchema = z.object({
   secret_set_at: timeSchema.nullable(),
   needs_authorization: z.boolean(),
   disabled: z.boolean(),
+  version: versionSchema,
 });
 export type ConnectionView = z.output<typeof connectionViewSchema>;
 
@@ -46,18 +48,14 @@ function withRevisions(take: number) {
 type Row = Prisma.ConnectionGetPayload<{ include: ReturnType<typeof withRevisions> }>;
 
 function viewOf(slug: string, row: Row): ConnectionView & { settings: Settings } {
-  const settings = parseJson(row.revisions[0]?.settings ?? "") as Settings;
+  const state = stateOf.connection(row);
   return {
+    ...state,
     name: row.name,
     crn: crnOf(slug, row.name),
     app: row.app.key,
-    customer: row.customer?.key ?? null,
-    base_url: settings.base_url,
-    secret_type: row.secretType,
-    secret_set_at: iso(row.secretSetAt),
+    base_url: state.settings.base_url,
     needs_authorization: row.needsAuthorization,
-    disabled: row.disabled,
-    settings,
   };
 }
 

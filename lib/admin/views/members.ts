@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { type Attributes, attributesSchema, loadRoles } from "@/lib/access/member";
+import { attributesSchema, loadRoles } from "@/lib/access/member";
 import { BUILT_IN_ROLES } from "@/lib/access/permissions";
+import { stateOf, versionSchema } from "@/lib/apply/versions";
 import type { Tables } from "@/lib/platform/database/tenant";
 import { nameSchema, pageOf } from "@/lib/platform/schemas";
 import { containing, names, searchQuery } from "./listing";
@@ -13,6 +14,7 @@ export const memberViewSchema = z.object({
   customers: names,
   attributes: attributesSchema,
   status: z.enum(["joined", "invited", "not_invited"]).describe('"invited" while an invitation can still be accepted.'),
+  version: versionSchema,
 });
 export type MemberView = z.output<typeof memberViewSchema>;
 
@@ -21,6 +23,7 @@ export const roleViewSchema = z.object({
   permissions: names,
   built_in: z.boolean(),
   members: z.int().describe("How many hold it."),
+  version: versionSchema,
 });
 export type RoleView = z.output<typeof roleViewSchema>;
 
@@ -40,9 +43,9 @@ export async function listMembers(
     take: limit + 1,
   });
   const { rows, next_cursor } = pageOf(found, limit, (row) => row.email);
-  const members = rows.map(({ email, roles, customers, attributes, accountId, invitations }): MemberView => {
-    const waiting = invitations.length > 0 ? "invited" : "not_invited";
-    return { email, roles, customers, attributes: attributes as Attributes, status: accountId ? "joined" : waiting };
+  const members = rows.map((row): MemberView => {
+    const waiting = row.invitations.length > 0 ? "invited" : "not_invited";
+    return { email: row.email, ...stateOf.member(row), status: row.accountId ? "joined" : waiting };
   });
   return { members, next_cursor };
 }
@@ -51,7 +54,7 @@ export async function listRoles(db: Tables): Promise<RoleView[]> {
   const held = await db.member.groupBy({ by: ["roles"], where: { removedAt: null }, _count: true });
   return [...(await loadRoles(db))].map(([name, permissions]) => ({
     name,
-    permissions,
+    ...stateOf.role({ permissions }),
     built_in: BUILT_IN_ROLES.has(name),
     members: held.reduce((sum, { roles, _count }) => sum + (roles.includes(name) ? _count : 0), 0),
   }));

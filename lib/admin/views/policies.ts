@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { type Statement, statementSchema } from "@/lib/access/policy";
+import { statementSchema } from "@/lib/access/policy";
 import { loadDeployed } from "@/lib/apply/deployed";
+import { stateOf, versionSchema } from "@/lib/apply/versions";
 import type { Tables } from "@/lib/platform/database/tenant";
 import { pageOf } from "@/lib/platform/schemas";
 import { containing, names, type SearchQuery } from "./listing";
@@ -9,6 +10,7 @@ export const policyViewSchema = z.object({
   name: z.string(),
   statements: z.array(statementSchema),
   agents: names.describe("The agents whose manifest names it."),
+  version: versionSchema,
 });
 export type PolicyView = z.output<typeof policyViewSchema>;
 
@@ -25,7 +27,7 @@ export async function listPolicies(
   const { rows, next_cursor } = pageOf(found, limit, (row) => row.name);
   const policies = rows.map(({ name, statements }) => ({
     name,
-    statements: statements as Statement[],
+    ...stateOf.policy({ statements }),
     agents: agents.filter(({ manifest }) => manifest.policies.includes(name)).map((agent) => agent.name),
   }));
   return { policies, next_cursor };

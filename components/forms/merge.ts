@@ -1,0 +1,59 @@
+import { canonicalText, unique } from "@/lib/contract/values";
+import { isObject, type Json, own } from "@/lib/platform/json";
+
+function textOf(value: unknown): string {
+  return canonicalText(JSON.parse(JSON.stringify(value ?? null)));
+}
+
+export function isSame(a: unknown, b: unknown): boolean {
+  return textOf(a) === textOf(b);
+}
+
+/** A list's items, each known by its name if it has one, and otherwise by its value. */
+export function itemsOf(list: readonly Json[]): Map<string, Json> {
+  const items = new Map<string, Json>();
+  for (const item of list) {
+    let id = textOf((isObject(item) && item.name) || item);
+    while (items.has(id)) id += " again";
+    items.set(id, item);
+  }
+  return items;
+}
+
+/** `order`, with each id that only `other` has put after the one that it follows there, and after what is new. */
+function interleave(order: readonly string[], other: readonly string[]): string[] {
+  const all = [...order];
+  let at = 0;
+  for (const id of other) {
+    if (!all.includes(id)) {
+      while (at < all.length && !other.includes(all[at] ?? "")) at++;
+      all.splice(at, 0, id);
+    }
+    at = all.indexOf(id) + 1;
+  }
+  return all;
+}
+
+function mergeLists(...lists: [base: Json[], mine: Json[], theirs: Json[]]): Json[] {
+  const [base, mine, theirs] = [itemsOf(lists[0]), itemsOf(lists[1]), itemsOf(lists[2])];
+  const [old, my, their] = [[...base.keys()], [...mine.keys()], [...theirs.keys()]];
+  const hasMoved = !isSame(
+    old.filter((id) => mine.has(id)),
+    my.filter((id) => base.has(id)),
+  );
+  return (hasMoved ? interleave(my, their) : interleave(their, my))
+    .map((id) => merge(base.get(id), mine.get(id), theirs.get(id)))
+    .filter((item) => item !== undefined);
+}
+
+/** Two changes of `base` in one. Where both changed the same value, `mine` holds. */
+export function merge<Value>(base: Value, mine: Value, theirs: Value): Value {
+  if (isSame(mine, base)) return theirs;
+  if (Array.isArray(mine) && Array.isArray(theirs))
+    return mergeLists(Array.isArray(base) ? base : [], mine, theirs) as Value;
+  if (!isObject(mine) || !isObject(theirs)) return mine;
+  const old = isObject(base) ? base : {};
+  const keys = unique([...Object.keys(mine), ...Object.keys(theirs)]);
+  const merged = keys.map((key) => [key, merge(own(old, key), own(mine, key), own(theirs, key))]);
+  return Object.fromEntries(merged.filter(([, value]) => value !== undefined));
+}

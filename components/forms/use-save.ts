@@ -1,0 +1,106 @@
+import type { UseMutationResult } from "@tanstack/react-query";
+import { useState } from "react";
+import { ApiError } from "@/components/api/client";
+import { tenantPath } from "@/components/api/routes";
+import { useTenant } from "@/components/api/tenant";
+import { useRefresh } from "@/components/api/use-api";
+import type { NamedSection, Section } from "@/lib/apply/schema";
+import { Conflict } from "./conflict";
+import { merge } from "./merge";
+import { applyDocument, useChange } from "./use-apply";
+import { type Drafting, drafting } from "./use-draft";
+
+/** An entry, or a section that is replaced as a whole, as a page read it. The version of what is absent is null. */
+export type Read = { version: string | null };
+
+/** Takes an entry, or all of a section that is replaced as a whole. */
+export type Save = UseMutationResult<unknown, Error, object>;
+
+/** The key under which a form shows that a new entry's name is taken. */
+export const NAME_KEYS: Record<NamedSection, string> = {
+  apps: "key",
+  customers: "key",
+  connections: "name",
+  roles: "name",
+  members: "email",
+  policies: "name",
+  agents: "name",
+  assignments: "key",
+};
+
+const WHOLE_NAMES: Partial<Record<Section, string>> = {
+  rules: "the rules",
+  notifications: "the notifications",
+  single_sign_on: "the providers",
+};
+
+function isNamed(section: Section): section is NamedSection {
+  return section in NAME_KEYS;
+}
+
+function documentOf(section: Section, value: object, version: string | null): object {
+  return isNamed(section)
+    ? { [section]: [{ ...value, version }] }
+    : { [section]: value, versions: { [section]: version } };
+}
+
+function taken(section: NamedSection): ApiError {
+  const message = "This exists already. Choose another, or edit that one.";
+  const issues = [{ path: `/${section}/0/${NAME_KEYS[section]}`, message }];
+  return new ApiError({ status: 409, code: "conflict", detail: message, issues });
+}
+
+/**
+ * Saves over `read`, or adds an entry where that is undefined. If someone else came first, it fails with a Conflict,
+ * and `onNewer` is given what is stored now.
+ */
+export function useSaveOver<Shown extends Read | undefined>(
+  section: Section,
+  read: Shown,
+  done: string,
+  onNewer: (newer: Shown) => void,
+): Save {
+  const { api, slug } = useTenant();
+  const refresh = useRefresh();
+  return useChange(async (value: object) => {
+    try {
+      return await applyDocument(api, documentOf(section, value, read?.version ?? null));
+    } catch (error) {
+      if (!(error instanceof ApiError && error.code === "conflict")) throw error;
+      void refresh(`${tenantPath(slug)}/`);
+      if (!read) throw isNamed(section) ? taken(section) : error;
+      const [now = null] = Object.values(error.current) as (Read | null)[];
+      if (now) onNewer({ ...read, ...now });
+      throw new Conflict(isNamed(section) ? "this" : (WHOLE_NAMES[section] ?? "these settings"), read, now);
+    }
+  }, done);
+}
+
+/** For a dialog with nothing to edit. `read` is what it opened on, until a conflict has shown what is newer. */
+export function useSave<Shown extends Read | undefined>(
+  section: Section,
+  opened: Shown,
+  done: string,
+): { read: Shown; save: Save } {
+  const [read, setRead] = useState(opened);
+  return { read, save: useSaveOver(section, read, done, setRead) };
+}
+
+/**
+ * A form that edits the configuration. After a conflict, its draft holds the other person's changes as well as what
+ * was typed, so saving again undoes nothing that is not on the screen. What it saves must come from `draft` and `read`.
+ */
+export function useEditing<Shown extends Read | undefined, Draft extends object>(
+  section: Section,
+  opened: Shown,
+  draftOf: (read: Shown) => Draft,
+  done: (draft: Draft) => string,
+): Drafting<Draft> & { read: Shown; save: Save } {
+  const [read, setRead] = useState(opened);
+  const [draft, setDraft] = useState(() => draftOf(opened));
+  const save = useSaveOver(section, read, done(draft), (newer) => {
+    setDraft((typed) => merge(draftOf(read), typed, draftOf(newer)));
+    setRead(newer);
+  });
+  return { ...drafting(draft, setDraft), read, save };
+}

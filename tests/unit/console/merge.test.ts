@@ -1,0 +1,19 @@
+import { expect, test } from "vitest";
+import { merge } from "@/components/forms/merge";
+
+const named = (...items: string[]) => items.map(([name, value]) => ({ name, value }));
+
+test.for([
+  ["different keys", { a: 1, b: 1 }, { a: 2, b: 1 }, { a: 1, b: 2, c: 3 }, { a: 2, b: 2, c: 3 }],
+  ["the same value", { a: 1 }, { a: 2 }, { a: 3 }, { a: 2 }],
+  ["a role taken away, and another given", ["owner"], ["owner", "writer"], [], ["writer"]],
+  ["both add, and theirs comes first", ["a"], ["a", "mine"], ["a", "theirs"], ["a", "theirs", "mine"]],
+  ["both add the same", [], ["a"], ["a"], ["a"]],
+  ["I reorder", ["a", "b"], ["b", "a"], ["x", "a", "b"], ["x", "b", "a"]],
+  ["they reorder", ["a", "b"], ["a", "b", "x"], ["b", "a"], ["b", "x", "a"]],
+  ["rows by their names", named("a1", "b1"), named("a2", "b1"), named("a1", "b2", "c1"), named("a2", "b2", "c1")],
+  ["a row that I changed and they removed", named("a1"), named("a2"), [], named("a2")],
+  ["two blank rows", [], named("", ""), named("a1"), named("a1", "", "")],
+])("a merge keeps both changes: %s", ([, base, mine, theirs, merged]) => {
+  expect(merge(base, mine, theirs)).toEqual(merged);
+});
