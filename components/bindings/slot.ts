@@ -17,7 +17,7 @@ export function identityOf({
 }
 
 export function isAssigned({ assignment }: Slot): boolean {
-  return assignment !== undefined && assignment.state !== "revoked";
+  return Boolean(assignment?.version);
 }
 
 /** The Assignment as a save would replace it. One that is revoked counts as absent. */

@@ -8,6 +8,7 @@ import { Button } from "@/components/ui/button";
 import { DropdownMenu, MenuItem, MenuSeparator } from "@/components/ui/dropdown-menu";
 import type { AppView } from "@/lib/catalog/apps";
 import { LoadContract } from "./load-contract";
+import { RemoveApp } from "./remove-app";
 
 function SwitchApp({ app, onClose }: { app: AppView; onClose: () => void }): ReactNode {
   const { api } = useTenant();
@@ -36,7 +37,7 @@ function SwitchApp({ app, onClose }: { app: AppView; onClose: () => void }): Rea
 
 export function AppActions({ app }: { app: AppView }): ReactNode {
   const { base } = useTenant();
-  const [open, setOpen] = useState<"refresh" | "load" | "switch" | null>(null);
+  const [open, setOpen] = useState<"refresh" | "load" | "switch" | "remove" | null>(null);
   const close = (): void => setOpen(null);
   return (
     <>
@@ -65,9 +66,13 @@ export function AppActions({ app }: { app: AppView }): ReactNode {
         <MenuItem danger={!app.disabled} onSelect={() => setOpen("switch")}>
           {app.disabled ? "Enable" : "Disable"}
         </MenuItem>
+        <MenuItem danger onSelect={() => setOpen("remove")}>
+          Remove
+        </MenuItem>
       </DropdownMenu>
       {open === "refresh" && <LoadContract app={app} given={{ url: app.source_url ?? "" }} onClose={close} />}
       {open === "load" && <LoadContract app={app} onClose={close} />}
+      {open === "remove" && <RemoveApp app={app} onClose={close} />}
       {open === "switch" && <SwitchApp app={app} onClose={close} />}
     </>
   );

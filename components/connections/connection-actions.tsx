@@ -8,7 +8,6 @@ import { ActionsMenu } from "@/components/listing/cells";
 import type { OpenDialog } from "@/components/listing/use-dialogs";
 import { Button } from "@/components/ui/button";
 import { MenuItem, MenuSeparator } from "@/components/ui/dropdown-menu";
-import { plural } from "@/components/ui/format";
 import type { ConnectionDetail } from "@/lib/admin/views/connections";
 import { TestDialog } from "./connection-test";
 import { EditConnectionDialog } from "./edit-connection-dialog";
@@ -17,7 +16,7 @@ import { useAmendConnection } from "./use-amend-connection";
 export function ConnectionActions({ connection, open }: { connection: ConnectionDetail; open: OpenDialog }): ReactNode {
   const { base, can } = useTenant();
   const router = useRouter();
-  const { name, agents, assignments } = connection;
+  const { name } = connection;
   const removal = (onClose: () => void): ReactNode => (
     <RemoveDialog
       section="connections"
@@ -26,8 +25,7 @@ export function ConnectionActions({ connection, open }: { connection: Connection
       onClose={onClose}
       onRemoved={() => router.replace(`${base}/connections`)}
     >
-      Its credential is erased, and its name can never be used again. {plural(agents.length, "agent")} and{" "}
-      {plural(assignments, "Assignment")} use it. To stop it for a while, disable it instead.
+      Its credential is erased, and its name can never be used again. To stop it for a while, disable it instead.
     </RemoveDialog>
   );
   return (

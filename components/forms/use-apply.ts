@@ -12,7 +12,9 @@ export async function applyDocument(api: TenantApi, document: unknown): Promise<
   const { changes, warnings } = await api("POST /apply").send(document as JsonObject);
   // A form has its own field for a secret, and shows whether one is stored.
   const [first, ...more] = warnings.filter(({ path }) => !path.endsWith("secret"));
-  if (first) toast.warning(more.length > 0 ? `${first.message} (And ${more.length} more.)` : first.message);
+  // What follows from a removal was listed before it.
+  if (first && !changes.some(({ action }) => action === "removed"))
+    toast.warning(more.length > 0 ? `${first.message} (And ${more.length} more.)` : first.message);
   return changes;
 }
 

@@ -52,19 +52,20 @@ function taken(section: NamedSection): ApiError {
 
 /**
  * Saves over `read`, or adds an entry where that is undefined. If someone else came first, it fails with a Conflict,
- * and `onNewer` is given what is stored now.
+ * and `onNewer` is given what is stored now. `alongside` holds other sections to apply with it.
  */
 export function useSaveOver<Shown extends Read | undefined>(
   section: Section,
   read: Shown,
   done: string,
   onNewer: (newer: Shown) => void,
+  alongside: object = {},
 ): Save {
   const { api, slug } = useTenant();
   const refresh = useRefresh();
   return useChange(async (value: object) => {
     try {
-      return await applyDocument(api, documentOf(section, value, read?.version ?? null));
+      return await applyDocument(api, { ...alongside, ...documentOf(section, value, read?.version ?? null) });
     } catch (error) {
       if (!(error instanceof ApiError && error.code === "conflict")) throw error;
       void refresh(`${tenantPath(slug)}/`);
@@ -81,9 +82,10 @@ export function useSave<Shown extends Read | undefined>(
   section: Section,
   opened: Shown,
   done: string,
+  alongside?: object,
 ): { read: Shown; save: Save } {
   const [read, setRead] = useState(opened);
-  return { read, save: useSaveOver(section, read, done, setRead) };
+  return { read, save: useSaveOver(section, read, done, setRead, alongside) };
 }
 
 /**

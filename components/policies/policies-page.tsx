@@ -26,7 +26,7 @@ function PolicyRow({ policy, open }: { policy: PolicyView; open: OpenDialog }): 
   const { name, statements, agents } = policy;
   const removal = (onClose: () => void): ReactNode => (
     <RemoveDialog section="policies" name={name} entry={policy} onClose={onClose}>
-      <p>{agents.length > 0 ? `It stops applying to ${agents.join(", ")} at once.` : "No agent uses it."}</p>
+      <p>It stops applying at once.</p>
       {agents.length > 0 && statements.some(({ effect }) => effect === "deny") && (
         <Notice tone="warning">What it denies becomes possible wherever another Policy allows it.</Notice>
       )}

@@ -20,7 +20,7 @@ function RoleRow({ role, open }: { role: RoleView; open: OpenDialog }): ReactNod
   const members = plural(role.members, "member");
   const removal = (onClose: () => void): ReactNode => (
     <RemoveDialog section="roles" name={name} entry={role} onClose={onClose}>
-      It is taken from {members}, and from the agents that act for them, at their next request.
+      Whoever holds it loses it at their next request, and so do the agents that act for them.
     </RemoveDialog>
   );
   return (

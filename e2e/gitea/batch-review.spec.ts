@@ -35,9 +35,7 @@ test.setTimeout(300_000);
 
 /** The agent proposes a new label for every issue. */
 async function proposeLabel(tenant, gitea, name) {
-  const text = readFileSync("examples/gitea/countersign.yaml", "utf8")
-    .replaceAll("countersign:acme:", `countersign:${tenant.slug}:`)
-    .replace("http://127.0.0.1:3001", gitea.url);
+  const text = readFileSync("examples/gitea/countersign.yaml", "utf8").replace("http://127.0.0.1:3001", gitea.url);
   await tenant.apply(withSecretsFromEnv(parse(text), () => gitea.adminToken).document);
   await tenant.join(REVIEWER);
   const agent = await tenant.agent("assistant", { principal: "writer@example.com" });

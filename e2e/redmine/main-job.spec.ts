@@ -56,9 +56,7 @@ async function seed({ api }: Redmine) {
 }
 
 function applyExample(tenant, url, key) {
-  const text = readFileSync("examples/redmine/countersign.yaml", "utf8")
-    .replaceAll("countersign:acme:", `countersign:${tenant.slug}:`)
-    .replace("http://127.0.0.1:3002", url);
+  const text = readFileSync("examples/redmine/countersign.yaml", "utf8").replace("http://127.0.0.1:3002", url);
   return tenant.apply(withSecretsFromEnv(parse(text), () => key).document);
 }
 

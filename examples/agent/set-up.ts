@@ -10,8 +10,7 @@ const CUSTOMERS = [
 
 type Gateway = { url: string; tenant: string; token: string };
 
-function configuration(tenant: string, notes: { url: string; token: string }): object {
-  const crn = (name: string): string => `crn:countersign:${tenant}:service/support-${name}`;
+function configuration(notes: { url: string; token: string }): object {
   const operations = ["note.list", "note.detail", "comment.list", "comment.create"];
   return {
     apps: [notesContract],
@@ -25,10 +24,15 @@ function configuration(tenant: string, notes: { url: string; token: string }): o
       secret: { type: "bearer", token: notes.token },
       context: { legalEntity: { public_id: "{customer.attributes.entity}" } },
     })),
-    assignments: CUSTOMERS.map(({ key }) => ({ key: "support-notes", scope: "customer", owner: key, crn: crn(key) })),
+    assignments: CUSTOMERS.map(({ key }) => ({
+      key: "support-notes",
+      scope: "customer",
+      owner: key,
+      crn: `support-${key}`,
+    })),
     roles: [{ name: "support", permissions: ["agent.data.*", "notes.note.read", "notes.comment.*"] }],
     members: [{ email: PRINCIPAL, roles: ["support"] }],
-    policies: [{ name: "support", statements: [{ effect: "allow", connections: [crn("*")], operations }] }],
+    policies: [{ name: "support", statements: [{ effect: "allow", connections: ["support-*"], operations }] }],
     agents: [
       {
         name: "support",
@@ -58,7 +62,7 @@ export async function setUpSupport(
   gateway: Gateway,
   notes: { url: string; token: string },
 ): Promise<Map<string, string>> {
-  await post(gateway, "/apply", configuration(gateway.tenant, notes));
+  await post(gateway, "/apply", configuration(notes));
   const tokens = new Map<string, string>();
   for (const { key, name } of CUSTOMERS) {
     const issued = await post(gateway, "/agents/support/tokens", {

@@ -375,16 +375,12 @@ members:
 policies:
   - name: gitea-access
     statements:
-      - { effect: allow, connections: ["crn:countersign:acme:service/gitea"], operations: ["*"] }
+      - { effect: allow, connections: [gitea], operations: ["*"] }
       # Either would change every issue that uses the record, and the diff would show none of them.
-      - {
-          effect: deny,
-          connections: ["crn:countersign:acme:service/gitea"],
-          operations: [label.delete, milestone.delete],
-        }
+      - { effect: deny, connections: [gitea], operations: [label.delete, milestone.delete] }
 
 agents:
   - name: assistant
     policies: [gitea-access]
     bindings:
-      gitea: { crn: "crn:countersign:acme:service/gitea" }
+      gitea: { crn: gitea }

@@ -414,10 +414,10 @@ members:
 policies:
   - name: redmine-access
     statements:
-      - { effect: allow, connections: ["crn:countersign:acme:service/redmine"], operations: ["*"] }
+      - { effect: allow, connections: [redmine], operations: ["*"] }
 
 agents:
   - name: assistant
     policies: [redmine-access]
     bindings:
-      redmine: { crn: "crn:countersign:acme:service/redmine" }
+      redmine: { crn: redmine }

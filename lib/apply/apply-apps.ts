@@ -9,7 +9,7 @@ import type { Located } from "./schema";
 export async function applyApps(applying: Applying, entries: readonly Located<"apps">[]): Promise<void> {
   const { tx, now, member } = applying;
   const rows = indexBy(await tx.app.findMany(), (row) => row.key);
-  for (const { removed, entry } of entries) {
+  for (const { removed, entry, path } of entries) {
     const { key } = entry;
     const row = rows.get(key);
     const isLive = row !== undefined && row.removedAt === null;
@@ -17,6 +17,7 @@ export async function applyApps(applying: Applying, entries: readonly Located<"a
       if (!isLive) continue;
       await tx.app.update({ where: { id: row.id }, data: { removedAt: now } });
       noteRemoval(applying, "app", key);
+      applying.removed.app.set(key, path);
       continue;
     }
     const { disabled = false, ...contract } = entry;

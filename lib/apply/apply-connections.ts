@@ -19,11 +19,18 @@ import type { Located } from "./schema";
 type Stored = { row: ConnectionRow; settings: Settings };
 
 /** The row stays, so that its name is never reused. Its credentials do not. */
-export async function removeConnections(applying: Applying, rows: readonly ConnectionRow[]): Promise<void> {
+export async function removeConnections(
+  applying: Applying,
+  rows: readonly ConnectionRow[],
+  path: string,
+): Promise<void> {
   const where = { id: { in: rows.map((row) => row.id) } };
   await applying.tx.connection.updateMany({ where, data: { ...NO_SECRET, removedAt: applying.now } });
   await applying.tx.connectLink.deleteMany({ where: { connection: { in: rows.map((row) => row.name) } } });
-  for (const { name } of rows) noteRemoval(applying, "connection", name);
+  for (const { name } of rows) {
+    noteRemoval(applying, "connection", name);
+    applying.removed.connection.set(name, path);
+  }
 }
 
 /** The message is the same for a server that is another tenant's and for one that does not exist. */
@@ -92,21 +99,23 @@ export async function applyConnections(applying: Applying, entries: readonly Loc
     const stored = known.get(entry.name);
     const row = stored?.row;
     if (removed) {
-      if (row?.removedAt === null) await removeConnections(applying, [row]);
+      if (row?.removedAt === null) await removeConnections(applying, [row], path);
       continue;
     }
     const { name, app: appKey, customer, secret, disabled, ...settings } = entry;
     const app = lookUp(applying, `${path}/app`, "App", apps, appKey);
     const customerId = (customer && lookUp(applying, `${path}/customer`, "customer", customers, customer)?.id) || null;
     if (!app) continue;
-    const isRevised = !stored || !isSame(stored.settings, settings);
+    // An App can be set up again as it was. Its Connection then starts afresh, and no earlier Run can use it.
+    const returns = row?.removedWithApp === true && row.appId === app.id;
+    const isRevised = !stored || returns || !isSame(stored.settings, settings);
     // Unchanged settings pass as they are, so that a Connection can always be disabled or given a new secret.
     if (isRevised) {
       const compiled = await loadApp(tx, app);
       checkAddress(applying, path, compiled, settings);
       checkSettings(applying, path, compiled, settings);
     }
-    if (row?.removedAt)
+    if (row?.removedAt && !returns)
       noteFault(
         applying,
         `${path}/name`,
@@ -139,7 +148,9 @@ export async function applyConnections(applying: Applying, entries: readonly Loc
       disabled,
       customerId,
       writeLimit: settings.limits?.writes ?? null,
-      originSince: hasMoved(stored, settings) ? revision : undefined,
+      originSince: returns || hasMoved(stored, settings) ? revision : undefined,
+      removedAt: null,
+      removedWithApp: false,
     };
     if (row) await tx.connection.update({ where: { id }, data });
     else created.push({ ...data, id, name, appId: app.id });
@@ -153,7 +164,7 @@ export async function applyConnections(applying: Applying, entries: readonly Loc
         settings: stringifyJson(settings),
         createdBy: member.email,
       });
-    noteChange(applying, "connection", name, row !== undefined, {
+    noteChange(applying, "connection", name, row !== undefined && !returns, {
       revision,
       disabled,
       customer: customer ?? null,

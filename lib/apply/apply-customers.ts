@@ -4,9 +4,9 @@ import { type Applying, indexBy, isSame, noteChange, noteRemoval } from "./apply
 import type { Located } from "./schema";
 
 /** Members who are limited to this customer stay limited: an empty list would mean all customers. */
-async function removeCustomer(applying: Applying, { id, key }: CustomerRow): Promise<void> {
+async function removeCustomer(applying: Applying, { id, key }: CustomerRow, path: string): Promise<void> {
   const { tx, now } = applying;
-  await removeConnections(applying, await tx.connection.findMany({ where: { customerId: id, removedAt: null } }));
+  await removeConnections(applying, await tx.connection.findMany({ where: { customerId: id, removedAt: null } }), path);
   await tx.assignment.updateMany({
     where: { scope: "customer", owner: key, revokedAt: null },
     data: { revokedAt: now },
@@ -35,11 +35,11 @@ export async function applyCustomers(applying: Applying, entries: readonly Locat
   const orderBy = { removedAt: { sort: "asc", nulls: "last" } } as const;
   const rows = indexBy(await tx.customer.findMany({ where, orderBy }), (row) => row.key);
   const created: Prisma.CustomerCreateManyInput[] = [];
-  for (const { removed, entry } of entries) {
+  for (const { removed, entry, path } of entries) {
     const row = rows.get(entry.key);
     const isLive = row !== undefined && row.removedAt === null;
     if (removed) {
-      if (isLive) await removeCustomer(applying, row);
+      if (isLive) await removeCustomer(applying, row, path);
       continue;
     }
     const { key, name = key, attributes } = entry;

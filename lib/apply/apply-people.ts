@@ -2,7 +2,7 @@ import { beyondRights, loadRoles, permissionsOf } from "@/lib/access/member";
 import { BUILT_IN_ROLES } from "@/lib/access/permissions";
 import type { MemberRow, Prisma } from "@/lib/platform/database/rows";
 import { Problem } from "@/lib/platform/errors";
-import { type Applying, indexBy, isSame, lookUp, noteChange, noteFault, noteRemoval } from "./applying";
+import { type Applying, indexBy, isSame, lookUp, noteChange, noteFault, noteRemoval, noteWarning } from "./applying";
 import type { Located } from "./schema";
 
 /** Nobody grants what they do not hold, nor takes it from someone who does. */
@@ -30,7 +30,7 @@ export async function applyRoles(applying: Applying, entries: readonly Located<"
     }
     if (removed ? !old : old && isSame(old, entry.permissions)) continue;
     requireWithinRights(applying, path, [...(old ?? []), ...(removed ? [] : entry.permissions)]);
-    const holders = await tx.member.findMany({ where: { roles: { has: name } } });
+    const holders = await tx.member.findMany({ where: { roles: { has: name } }, orderBy: { email: "asc" } });
     // A role reaches as far as those who hold it.
     for (const { customers } of holders) requireWithinRights(applying, path, [], customers);
     await tx.role.deleteMany({ where: { name } });
@@ -40,10 +40,12 @@ export async function applyRoles(applying: Applying, entries: readonly Located<"
       continue;
     }
     // So that a later role of the same name does not fall to the old one's members.
-    for (const { id, roles: held } of holders) {
+    for (const { id, email, roles: held } of holders) {
+      noteWarning(applying, path, `The member ${email} loses the role "${name}".`);
       await tx.member.update({ where: { id }, data: { roles: held.filter((each) => each !== name) } });
     }
     noteRemoval(applying, "role", name);
+    applying.removed.role.set(name, path);
   }
 }
 

@@ -13,6 +13,7 @@ export async function applyPolicies(applying: Applying, entries: readonly Locate
       if (!row) continue;
       await tx.policy.deleteMany({ where: { name } });
       noteRemoval(applying, "policy", name);
+      applying.removed.policy.set(name, path);
       continue;
     }
     const old = (row?.statements ?? []) as Statement[];

@@ -16,7 +16,7 @@ import { applyMembers, applyRoles } from "./apply-people";
 import { applyPolicies } from "./apply-policies";
 import { applyRules } from "./apply-rules";
 import { applySingleSignOn } from "./apply-single-sign-on";
-import type { Applied, Applying, ConfigChange } from "./applying";
+import { type Applied, type Applying, type ConfigChange, indexBy } from "./applying";
 import { checkConfiguration } from "./check-configuration";
 import { requireVersions, versionsFor } from "./conflicts";
 import { followRemovals } from "./follow-removals";
@@ -53,7 +53,7 @@ async function applySections(applying: Applying, configuration: Configuration): 
   if (rules) await applyRules(applying, rules);
   if (configuration.notifications) await applyNotifications(applying, configuration.notifications);
   if (configuration.single_sign_on) await applySingleSignOn(applying, configuration.single_sign_on);
-  await followRemovals(applying, configuration);
+  await followRemovals(applying);
 }
 
 /** The event is filed under the agent, customer and Connection that the change is about or names. */
@@ -94,11 +94,13 @@ async function applyChecked(tx: Tx, context: MemberContext, configuration: Confi
     changes: [],
     issues: [],
     warnings: [],
+    removed: { app: new Map(), connection: new Map(), role: new Map(), policy: new Map() },
   };
   await applySections(applying, configuration);
   if (applying.issues.length > 0) throw invalidInput(applying.issues);
   for (const change of applying.changes) recordEvent(tx, eventOf(actor, change));
-  return { changes: applying.changes, warnings: applying.warnings };
+  const warnings = indexBy(applying.warnings, ({ path, message }) => `${path} ${message}`);
+  return { changes: applying.changes, warnings: [...warnings.values()] };
 }
 
 /** For a change that is part of a larger one. `tx` must come from `changeTenant`. */

@@ -41,6 +41,8 @@ export interface Applying extends Pick<Platform, "keyring" | "config"> {
   readonly changes: ConfigChange[];
   readonly issues: Issue[];
   readonly warnings: Issue[];
+  /** The names of what it has removed that others can name, each with the place in the document that did it. */
+  readonly removed: Record<"app" | "connection" | "role" | "policy", Map<string, string>>;
 }
 
 export function noteChange(
@@ -57,7 +59,7 @@ export function noteRemoval(applying: Applying, kind: string, name: string, deta
   applying.changes.push({ kind, name, action: "removed", detail });
 }
 
-export function noteFault(applying: Applying, path: string, message: string): undefined {
+export function noteFault(applying: Pick<Applying, "issues">, path: string, message: string): undefined {
   applying.issues.push({ path, message });
 }
 

@@ -1,138 +1,216 @@
+import { matches } from "@/lib/access/pattern";
+import { PERMISSIONS } from "@/lib/access/permissions";
 import type { Statement } from "@/lib/access/policy";
 import { loadProviders } from "@/lib/access/sso/provider";
+import { loadApp } from "@/lib/bindings/contracts";
 import { connectionNameIn, namePatternIn } from "@/lib/bindings/crn";
+import type { DeclaredBinding } from "@/lib/bindings/manifest";
+import { filterKeys, unique } from "@/lib/contract/values";
+import { forgetRole } from "@/lib/plans/lifecycle/restrict-plans";
 import { type RuleDefinition, ruleSchema } from "@/lib/plans/rules/rule";
-import { type Applying, noteChange, noteFault, noteWarning } from "./applying";
+import { removeConnections } from "./apply-connections";
+import { type Applying, noteChange, noteFault, noteRemoval, noteWarning } from "./applying";
 import { loadDeployed } from "./deployed";
-import type { Configuration } from "./schema";
+import { operationsOf, permissionsOf } from "./idle-names";
 
-/** The names of what has been removed, each with the place in the document that removed it. */
-type Removed = ReadonlyMap<string, string>;
+/** Warns, at the place in the document that removed it, if a name is that of something removed. */
+function isGone(applying: Applying, kind: keyof Applying["removed"], name: string | null, effect: string): boolean {
+  const path = applying.removed[kind].get(name ?? "");
+  if (path !== undefined) noteWarning(applying, path, effect);
+  return path !== undefined;
+}
 
-async function dropRoleFromRules(applying: Applying, role: string, path: string): Promise<void> {
+/** A pattern with a star is meant for later Connections too, so only a whole name goes. */
+function withoutGoneConnections(applying: Applying, who: string, patterns: readonly string[]): string[] {
+  return patterns.filter((pattern) => {
+    const name = namePatternIn(pattern, applying.slug);
+    return !isGone(applying, "connection", name, `${who} no longer names the Connection "${name}".`);
+  });
+}
+
+async function removeConnectionsOfApps(applying: Applying): Promise<void> {
   const { tx } = applying;
-  for (const { position, definition: stored } of await tx.rule.findMany({ orderBy: { position: "asc" } })) {
-    const rule = stored as RuleDefinition;
-    if (!rule.approvers?.roles.includes(role)) continue;
-    const roles = rule.approvers.roles.filter((each) => each !== role);
-    const definition = { ...rule, approvers: { ...rule.approvers, roles } };
-    // A rule that named no approvers would be open to all of them.
-    if (!ruleSchema.safeParse(definition).success) {
-      noteFault(applying, path, `The rule "${rule.name}" needs this role to approve. Give it other approvers first.`);
-      continue;
+  for (const [key, path] of applying.removed.app) {
+    const rows = await tx.connection.findMany({ where: { removedAt: null, app: { key } }, orderBy: { name: "asc" } });
+    await removeConnections(applying, rows, path);
+    await tx.connection.updateMany({ where: { id: { in: rows.map(({ id }) => id) } }, data: { removedWithApp: true } });
+    await tx.connectLink.deleteMany({ where: { app: { key } } });
+    for (const { name } of rows)
+      noteWarning(applying, path, `The Connection "${name}" is removed too, and its credential is erased.`);
+  }
+}
+
+/** What only a removed App declared. Roles lose such permissions. Operations stay named, since a deny must not lapse. */
+async function followDeclarations(applying: Applying): Promise<void> {
+  const { tx } = applying;
+  const load = async (where: object) => Promise.all((await tx.app.findMany({ where })).map((row) => loadApp(tx, row)));
+  const left = await load({ removedAt: null });
+  const isOnlyOf = (names: string[], others: string[]) => (pattern: string) =>
+    pattern !== "*" && names.some((name) => matches(pattern, name)) && !others.some((name) => matches(pattern, name));
+  for (const [key, path] of applying.removed.app) {
+    const gone = await load({ key });
+    const isItsPermission = isOnlyOf(gone.flatMap(permissionsOf), [...PERMISSIONS, ...left.flatMap(permissionsOf)]);
+    for (const { name, permissions: held } of await tx.role.findMany({ orderBy: { name: "asc" } })) {
+      const lost = held.filter(isItsPermission);
+      if (lost.length === 0) continue;
+      const permissions = held.filter((each) => !lost.includes(each));
+      await tx.role.updateMany({ where: { name }, data: { permissions } });
+      noteChange(applying, "role", name, true, { permissions });
+      noteWarning(applying, path, `The role "${name}" loses ${lost.join(", ")}.`);
     }
-    await tx.rule.updateMany({ where: { position }, data: { definition } });
-    noteChange(applying, "rule", rule.name, true, { approvers: definition.approvers });
-    noteWarning(applying, path, `The rule "${rule.name}" loses "${role}" from its approvers.`);
+    const [its = [], others = []] = [gone, left].map((apps) => apps.flatMap(operationsOf).map(({ name }) => name));
+    const warn = (who: string, patterns: readonly string[] = []): void => {
+      const idle = unique(patterns.filter(isOnlyOf(its, others))).join(", ");
+      if (idle) noteWarning(applying, path, `${who} still covers ${idle}, which no other App has.`);
+    };
+    for (const { name, statements } of await tx.policy.findMany({ orderBy: { name: "asc" } }))
+      warn(
+        `The Policy "${name}"`,
+        (statements as Statement[]).flatMap(({ operations }) => operations),
+      );
+    for (const { definition } of await tx.rule.findMany({ orderBy: { position: "asc" } })) {
+      const { name, operations } = definition as RuleDefinition;
+      warn(`The rule "${name}"`, operations);
+    }
   }
 }
 
-async function dropRoleFromGroups(applying: Applying, role: string, path: string): Promise<void> {
-  const { tx } = applying;
-  for (const provider of await loadProviders(tx)) {
-    const mapped = provider.groups.filter(({ roles }) => roles.includes(role));
-    if (mapped.length === 0) continue;
-    const groups = provider.groups
-      .map(({ group, roles }) => ({ group, roles: roles.filter((each) => each !== role) }))
-      .filter(({ roles }) => roles.length > 0);
-    await tx.identityProvider.updateMany({
-      where: { name: provider.name },
-      data: { settings: { ...provider, groups } },
+async function mendPolicies(applying: Applying): Promise<void> {
+  const { tx, warnings } = applying;
+  for (const { name, statements: stored } of await tx.policy.findMany({ orderBy: { name: "asc" } })) {
+    const before = warnings.length;
+    const statements = (stored as Statement[])
+      .map((each) => ({
+        ...each,
+        connections: withoutGoneConnections(applying, `The Policy "${name}"`, each.connections),
+      }))
+      .filter(({ connections }) => connections.length > 0);
+    if (warnings.length === before) continue;
+    await tx.policy.updateMany({ where: { name }, data: { statements } });
+    noteChange(applying, "policy", name, true, { statements });
+  }
+}
+
+/** Each agent that changes gets a Deployment on the revisions that it pins. */
+async function mendAgents(applying: Applying): Promise<void> {
+  const { tx, slug, member, warnings } = applying;
+  for (const { id, name, manifest: old, contracts: pins, disabled, deployment: last } of await loadDeployed(tx)) {
+    const before = warnings.length;
+    const loses = (what: string): string => `The agent "${name}" loses ${what}.`;
+    const policies = old.policies.filter((each) => !isGone(applying, "policy", each, loses(`the Policy "${each}"`)));
+    const connectionOf = ({ crn = "" }: DeclaredBinding): string | null => connectionNameIn(crn, slug);
+    const bindings = filterKeys(old.bindings, (key) => {
+      const [binding = {}, effect] = [old.bindings[key], loses(`its binding "${key}"`)];
+      const { crn, app = null } = binding;
+      return !(crn
+        ? isGone(applying, "connection", connectionOf(binding), effect)
+        : isGone(applying, "app", app, effect));
     });
-    noteChange(applying, "provider", provider.name, true, { groups });
-    for (const { group } of mapped)
-      noteWarning(applying, path, `The group "${group}" of the provider "${provider.name}" loses the role "${role}".`);
-  }
-}
-
-async function dropPolicies(applying: Applying, removed: Removed): Promise<void> {
-  const { tx, member } = applying;
-  for (const { id, name, manifest, contracts, disabled, deployment: last } of await loadDeployed(tx)) {
-    const policies = manifest.policies.filter((each) => !removed.has(each));
-    if (policies.length === manifest.policies.length) continue;
+    if (warnings.length === before) continue;
+    const tools = old.tools.map((tool) => ({
+      ...tool,
+      needs: tool.needs.filter(({ binding }) => Object.hasOwn(bindings, binding)),
+    }));
+    const fixed = Object.values(bindings).flatMap((each) => connectionOf(each) ?? []);
+    const bound = await tx.connection.findMany({ where: { name: { in: fixed } }, include: { app: true } });
+    const used = [...bound.map(({ app }) => app.key), ...Object.values(bindings).map(({ app }) => app)];
     const deployment = last + 1;
     await tx.agent.update({ where: { id }, data: { deployment } });
     await tx.deployment.create({
       data: {
         agentId: id,
         number: deployment,
-        manifest: { ...manifest, policies },
-        contracts,
+        manifest: { ...old, policies, bindings, tools },
+        contracts: filterKeys(pins, (key) => used.includes(key)),
         createdBy: member.email,
       },
     });
     noteChange(applying, "agent", name, true, { deployment, disabled });
-    for (const policy of manifest.policies) {
-      const path = removed.get(policy);
-      if (path) noteWarning(applying, path, `The agent "${name}" loses the Policy "${policy}".`);
-    }
   }
 }
 
-/** Their names are never reused, so what still names them can reach nothing else. */
-async function warnOfConnections(applying: Applying, removed: Removed): Promise<void> {
-  const { tx, slug } = applying;
-  const warn = (who: string, names: readonly (string | null)[]): void => {
-    for (const name of new Set(names)) {
-      const path = name && removed.get(name);
-      if (path) noteWarning(applying, path, `${who} still names the Connection "${name}". Change or remove it.`);
-    }
-  };
-  const named = (patterns: readonly string[] = []): (string | null)[] =>
-    patterns.map((each) => namePatternIn(each, slug));
-  for (const { name, statements } of await tx.policy.findMany({ orderBy: { name: "asc" } }))
-    warn(`The Policy "${name}"`, named((statements as Statement[]).flatMap(({ connections }) => connections)));
-  for (const { name, manifest } of await loadDeployed(tx))
-    warn(
-      `The agent "${name}"`,
-      Object.values(manifest.bindings).map(({ crn = "" }) => connectionNameIn(crn, slug)),
-    );
-  const where = { current: true, revokedAt: null, connection: { name: { in: [...removed.keys()] } } };
-  for (const { key, scope, owner, connection } of await tx.assignment.findMany({
-    where,
-    include: { connection: true },
-  }))
-    warn(`The Assignment "${key}" for ${owner || `the ${scope}`}`, [connection.name]);
-  for (const { definition } of await tx.rule.findMany({ orderBy: { position: "asc" } })) {
-    const { name, connections } = definition as RuleDefinition;
-    warn(`The rule "${name}"`, named(connections));
+async function revokeAssignments(applying: Applying): Promise<void> {
+  const { tx, now, removed } = applying;
+  const where = { revokedAt: null, connection: { name: { in: [...removed.connection.keys()] } } };
+  const rows = await tx.assignment.findMany({ where: { ...where, current: true }, include: { connection: true } });
+  await tx.assignment.updateMany({ where: { id: { in: rows.map(({ id }) => id) } }, data: { revokedAt: now } });
+  for (const { key, scope, owner, connection } of rows) {
+    const detail = { key, scope, owner, ...(scope === "customer" && { customer: owner }), connection: connection.name };
+    noteRemoval(applying, "assignment", `${key} for ${scope} ${owner}`.trim(), detail);
+    isGone(applying, "connection", connection.name, `The Assignment "${key}" for ${owner || "the tenant"} is revoked.`);
   }
 }
 
-async function warnOfApp(applying: Applying, key: string, path: string): Promise<void> {
-  const { tx } = applying;
-  const warn = (who: string): void =>
-    noteWarning(applying, path, `${who} still uses the App "${key}". Change or remove it.`);
-  for (const { name } of await tx.connection.findMany({
-    where: { removedAt: null, app: { key } },
-    orderBy: { name: "asc" },
-  }))
-    warn(`The Connection "${name}"`);
-  for (const { name, contracts } of await loadDeployed(tx))
-    if (Object.hasOwn(contracts, key)) warn(`The agent "${name}"`);
+/** A rule with no approvers would be open to all of them, so one that has too few left goes to the owners. */
+function withoutGoneRoles(applying: Applying, rule: RuleDefinition): RuleDefinition {
+  const { name, approvers } = rule;
+  const lost = approvers?.roles.find((role) => applying.removed.role.has(role));
+  if (!approvers || lost === undefined) return rule;
+  const withRoles = (roles: string[]): RuleDefinition => ({ ...rule, approvers: { ...approvers, roles } });
+  const effect = (role: string): string => `The rule "${name}" loses "${role}" from its approvers.`;
+  const mended = withRoles(approvers.roles.filter((role) => !isGone(applying, "role", role, effect(role))));
+  if (ruleSchema.safeParse(mended).success) return mended;
+  const path = applying.removed.role.get(lost) ?? "";
+  if (rule.private)
+    noteFault(applying, path, `The private rule "${name}" needs this role. Give it other approvers first.`);
+  else noteWarning(applying, path, `Owners approve under the rule "${name}", until you give it other approvers.`);
+  return withRoles(["owner"]);
+}
+
+async function mendRules(applying: Applying): Promise<void> {
+  const { tx, warnings } = applying;
+  const rules: RuleDefinition[] = [];
+  const first = warnings.length;
+  for (const { position, definition: stored } of await tx.rule.findMany({ orderBy: { position: "asc" } })) {
+    const before = warnings.length;
+    const rule = withoutGoneRoles(applying, stored as RuleDefinition);
+    const who = `The rule "${rule.name}"`;
+    const connections = rule.connections && withoutGoneConnections(applying, who, rule.connections);
+    if (connections?.length === 0) {
+      noteWarning(applying, warnings.at(-1)?.path ?? "", `${who} names no other, so it is removed.`);
+      await tx.rule.deleteMany({ where: { position } });
+      continue;
+    }
+    const definition = connections ? { ...rule, connections } : rule;
+    if (warnings.length > before) await tx.rule.updateMany({ where: { position }, data: { definition } });
+    rules.push(definition);
+  }
+  if (warnings.length > first) noteChange(applying, "rules", "rules", true, { rules });
+}
+
+async function mendProviders(applying: Applying): Promise<void> {
+  const { tx, warnings } = applying;
+  for (const provider of await loadProviders(tx)) {
+    const before = warnings.length;
+    const loses = (group: string, role: string): string =>
+      `The group "${group}" of the provider "${provider.name}" loses the role "${role}".`;
+    const groups = provider.groups
+      .map(({ group, roles }) => ({
+        group,
+        roles: roles.filter((role) => !isGone(applying, "role", role, loses(group, role))),
+      }))
+      .filter(({ roles }) => roles.length > 0);
+    if (warnings.length === before) continue;
+    await tx.identityProvider.updateMany({
+      where: { name: provider.name },
+      data: { settings: { ...provider, groups } },
+    });
+    noteChange(applying, "provider", provider.name, true, { groups });
+  }
 }
 
 /**
- * Says what names each thing that was removed. A role or a Policy is also taken out of it, so that a later one of the
- * same name does not fall to the old one's users. It comes last, because the document may have mended them itself.
+ * Takes each removed thing out of all that names it, with a warning for each, so that a later thing of that name does not
+ * fall to the old one's users. It comes last, because the document may have mended them itself.
  */
-export async function followRemovals(applying: Applying, configuration: Configuration): Promise<void> {
-  const removedOf = (kind: string, section: "apps" | "connections" | "roles" | "policies"): Removed => {
-    const gone = new Set(
-      applying.changes.flatMap((each) => (each.kind === kind && each.action === "removed" ? each.name : [])),
-    );
-    const places = (configuration[section] ?? []).map(
-      ({ entry, path }) => ["key" in entry ? entry.key : entry.name, path] as const,
-    );
-    return new Map(places.filter(([name]) => gone.has(name)));
-  };
-  for (const [key, path] of removedOf("app", "apps")) await warnOfApp(applying, key, path);
-  const connections = removedOf("connection", "connections");
-  if (connections.size > 0) await warnOfConnections(applying, connections);
-  for (const [role, path] of removedOf("role", "roles")) {
-    await dropRoleFromRules(applying, role, path);
-    await dropRoleFromGroups(applying, role, path);
-  }
-  const policies = removedOf("policy", "policies");
-  if (policies.size > 0) await dropPolicies(applying, policies);
+export async function followRemovals(applying: Applying): Promise<void> {
+  const { app, connection, role, policy } = applying.removed;
+  await removeConnectionsOfApps(applying);
+  if (connection.size > 0) await mendPolicies(applying);
+  if (connection.size + role.size > 0) await mendRules(applying);
+  if (role.size > 0) await mendProviders(applying);
+  if (app.size + connection.size + policy.size > 0) await mendAgents(applying);
+  if (connection.size > 0) await revokeAssignments(applying);
+  if (app.size > 0) await followDeclarations(applying);
+  for (const name of role.keys()) await forgetRole(applying.tx, name);
 }

@@ -24,11 +24,11 @@ interface Known {
 type Question = { path: string; patterns: readonly (string | null)[]; kind: string; names: readonly string[] };
 type Reach = { connections?: readonly string[]; operations?: readonly string[] };
 
-function operationsOf({ resources }: App): Operation[] {
+export function operationsOf({ resources }: App): Operation[] {
   return [...resources.values()].flatMap(supportedOperations);
 }
 
-function permissionsOf(app: App): string[] {
+export function permissionsOf(app: App): string[] {
   return [
     ...(app.navigationPermission ? [app.navigationPermission] : []),
     ...[...app.resources.values()].flatMap((resource) => resource.readPermissions),

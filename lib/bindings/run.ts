@@ -93,7 +93,7 @@ export async function readBinding(
   let ended = pin.assignmentId === null ? null : await revocationOf(db, name, pin.assignmentId);
   if (pin.revision < row.originSince) {
     ended ??= unavailable(
-      `This Run has ended, because Connection "${row.name}" moved to another origin. Start a new Run.`,
+      `This Run has ended, because Connection "${row.name}" moved to another origin or was set up anew. Start a new Run.`,
     );
   }
   const settings = await pinnedSettings(db, row, pin.revision);

@@ -48,7 +48,7 @@ export async function takenNames(db: Tables, key: string, hasConnection = false)
   const counts = {
     ...(!hasConnection && {
       App: await db.app.count({ where: { key, removedAt: null } }),
-      Connection: await db.connection.count({ where: { name: key } }),
+      Connection: await db.connection.count({ where: { name: key, NOT: { removedWithApp: true, app: { key } } } }),
     }),
     role: await db.role.count({ where: { name: `${key}-user` } }),
     Policy: await db.policy.count({ where: { name: `${key}-access` } }),

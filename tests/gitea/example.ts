@@ -12,9 +12,7 @@ const EXAMPLE = new URL("../../examples/gitea/countersign.yaml", import.meta.url
 /** Applies examples/gitea as its README says, with a recorder before Gitea, and makes a private repository. */
 async function connectExample(tenant: Tenant, gitea: Gitea) {
   const recorder = await startRecorder(gitea.url);
-  const text = readFileSync(EXAMPLE, "utf8")
-    .replaceAll("countersign:acme:", `countersign:${tenant.slug}:`)
-    .replace("http://127.0.0.1:3001", recorder.url);
+  const text = readFileSync(EXAMPLE, "utf8").replace("http://127.0.0.1:3001", recorder.url);
   const configuration = withSecretsFromEnv(parse(text), () => gitea.adminToken).document;
   await tenant.apply(configuration);
   const repo = `Site-${randomBytes(4).toString("hex")}`;

@@ -56,8 +56,9 @@ async function loadUnassigned(db: Tables, query: OwnerQuery): Promise<Owner[]> {
 }
 
 function standingOf(revokedAt: Date | null, connection: ConnectionRow): AssignmentView["state"] {
+  // Removing a Connection revokes its Assignments at the same moment.
+  if (connection.removedAt && !(revokedAt && revokedAt < connection.removedAt)) return "connection_removed";
   if (revokedAt) return "revoked";
-  if (connection.removedAt) return "connection_removed";
   if (connection.disabled) return "connection_disabled";
   return connection.needsAuthorization ? "needs_authorization" : "active";
 }

@@ -1,6 +1,7 @@
 import { readPermissionsOf } from "@/lib/calls/authorize";
 import type { Resource } from "@/lib/contract/catalog";
 import { readsHidden } from "@/lib/contract/records/label";
+import { encodeGroup, parseGroup } from "@/lib/plans/approver-group";
 import type { Tx } from "@/lib/platform/database/tenant";
 
 type Resources = ReadonlyMap<string, Resource>;
@@ -22,5 +23,23 @@ export async function restrictPlans(tx: Tx, appId: string, old: Resources, curre
     }
     if (was && readsHidden(was, was.displayField, resource.dropped))
       await tx.step.updateMany({ where: steps, data: { targetLabel: null } });
+  }
+}
+
+/** No role can have this name. */
+const REMOVED_ROLE = "@removed";
+
+/** Keeps a later role of the same name from seeing the Plans that a removed one could. */
+export async function forgetRole(tx: Tx, role: string): Promise<void> {
+  const without = (group: readonly string[]): string[] => group.map((each) => (each === role ? REMOVED_ROLE : each));
+  for (const { deciders, privateTo } of await tx.plan.groupBy({ by: ["deciders", "privateTo"] })) {
+    if (![...deciders, ...privateTo.flatMap(parseGroup)].includes(role)) continue;
+    await tx.plan.updateMany({
+      where: { deciders: { equals: deciders }, privateTo: { equals: privateTo } },
+      data: {
+        deciders: without(deciders),
+        privateTo: privateTo.map((group) => encodeGroup(without(parseGroup(group)).sort())),
+      },
+    });
   }
 }

@@ -135,6 +135,8 @@ test("each kind of entry can be removed by its name, and twice", async ({ tenant
     "removed policy all",
     "removed agent assistant",
     "removed assignment theirs for customer initech",
+    "removed connection notes-initech",
+    "updated policy notes-access",
     "updated agent support",
   ]);
   expect(await tenant.apply(removal)).toEqual({ changes: [], warnings: [] });
@@ -149,10 +151,7 @@ test("each kind of entry can be removed by its name, and twice", async ({ tenant
     agents: [{ name: "support", policies: [] }],
     assignments: [],
   });
-  expect(await tenant.apply(left)).toMatchObject({
-    changes: [],
-    warnings: [{ path: "/policies/0/statements/0/connections/0" }],
-  });
+  expect(await tenant.apply(left)).toEqual({ changes: [], warnings: [] });
   expect(await faultsOf(tenant.apply(notes.configuration))).toMatchObject({
     "/connections/0/name": expect.stringContaining("never reused"),
   });

@@ -1,6 +1,7 @@
 import { expect } from "vitest";
+import { readNote } from "@/tests/support/bindings";
 import { test } from "@/tests/support/fixtures";
-import { notesConfiguration, WRITER } from "@/tests/support/notes";
+import { APPROVER, notesConfiguration, WRITER } from "@/tests/support/notes";
 
 const UNCALLED = "http://127.0.0.1:4010";
 const saying = (path: string, words: string) => ({ path, message: expect.stringContaining(words) });
@@ -60,33 +61,101 @@ test("a later role or Policy of the same name does not fall to the old one's use
   const rule = (...names: string[]) => ({ name: "leads", outcome: "review", approvers: { roles: names } });
   const groups = [{ group: "leads", roles: ["lead"] }];
   const single_sign_on = [{ name: "company", issuer: UNCALLED, client_id: "id", client_secret: null, groups }];
-  await tenant.apply({ ...base, roles: [...base.roles, ...roles], rules: [rule("lead")], single_sign_on });
+  await tenant.apply({
+    ...base,
+    roles: [...base.roles, ...roles],
+    rules: [{ ...rule("lead"), private: true }],
+    single_sign_on,
+  });
   const removal = { roles: [{ name: "lead", removed: true }], policies: [{ name: "notes-access", removed: true }] };
-  await expect(tenant.apply(removal)).rejects.toMatchObject({ issues: [saying("/roles/0", 'The rule "leads" needs')] });
+  await expect(tenant.apply(removal)).rejects.toMatchObject({ issues: [saying("/roles/0", 'rule "leads" needs')] });
 
-  await tenant.apply({ rules: [rule("lead", "approver")] });
+  await tenant.apply({ rules: [rule("lead", "approver"), { ...rule("lead"), name: "only" }] });
   expect((await tenant.apply(removal)).warnings).toEqual([
     saying("/roles/0", 'The rule "leads"'),
+    saying("/roles/0", 'The rule "only"'),
+    saying("/roles/0", 'Owners approve under the rule "only"'),
     saying("/roles/0", 'The group "leads"'),
     saying("/policies/0", 'The agent "assistant"'),
   ]);
   await tenant.apply({ roles, policies: base.policies });
   expect(await tenant.owner.get("/configuration")).toMatchObject({
     agents: [{ policies: [] }],
-    rules: [rule("approver")],
+    rules: [rule("approver"), { ...rule("owner"), name: "only" }],
     single_sign_on: [{ groups: [] }],
   });
 });
 
-test("removing a Connection or an App says what still names it", async ({ tenant }) => {
-  await tenant.apply(notesConfiguration(tenant, UNCALLED));
-  const warningsOf = async (document: object) => (await tenant.owner.post("/apply?dry_run=true", document)).warnings;
-  expect(await warningsOf({ connections: [{ name: "notes", removed: true }] })).toEqual([
-    saying("/connections/0", 'The Policy "notes-access"'),
-    saying("/connections/0", 'The agent "assistant"'),
+test("a later role of the same name does not see the old one's private Plans", async ({ tenant, notes }) => {
+  const roles = [{ name: "lead", permissions: ["approvals.decide", "*.read"] }];
+  const lead = { roles, members: [{ email: APPROVER, roles: ["lead"] }] };
+  const approvers = { roles: ["lead"], principal: true };
+  await tenant.apply({ ...lead, rules: [{ name: "secret", outcome: "review", private: true, approvers }] });
+  const { id } = await notes.proposeUpdate(1, { title: "For leads only" });
+  const member = await tenant.join(APPROVER);
+  const sees = async () => JSON.stringify((await member.send("GET", `/plans/${id}`)).body).includes("For leads only");
+  expect(await sees()).toBe(true);
+  await tenant.apply({ roles: [{ name: "lead", removed: true }] });
+  await tenant.apply(lead);
+  expect(await sees()).toBe(false);
+});
+
+test.for([
+  ["a Connection", { connections: [{ name: "theirs", removed: true }] }],
+  ["its customer", { customers: [{ key: "globex", removed: true }] }],
+])("removing %s takes it out of all that names it, and no more", async ([, removal], { tenant }) => {
+  const base = notesConfiguration(tenant, UNCALLED);
+  const statement = (effect, ...connections) => ({ effect, connections, operations: ["*"] });
+  const rule = (name, ...connections) => ({ name, connections, outcome: "reject" });
+  const need = (binding) => ({ binding, kind: "service", ops: ["note.list"] });
+  const tool = { name: "find", version: "1", max_effect: "read-only", needs: [need("notes"), need("other")] };
+  await tenant.apply({
+    ...base,
+    customers: [{ key: "globex" }],
+    connections: [...base.connections, { ...base.connections[0], name: "theirs", customer: "globex" }],
+    ...policy(statement("allow", "notes", "theirs", "*s"), statement("deny", "theirs")),
+    agents: [{ ...base.agents[0], bindings: { notes: { crn: "notes" }, other: { crn: "theirs" } }, tools: [tool] }],
+    assignments: [{ key: "shared", scope: "tenant", crn: "theirs" }],
+    rules: [rule("only", "theirs"), rule("both", "notes", "theirs")],
+  });
+  await tenant.apply({ apps: [{ ...base.apps[0], name: "Minutes" }] });
+
+  const { warnings } = await tenant.owner.post("/apply?dry_run=true", removal);
+  expect(warnings.map(({ message }) => message)).toEqual([
+    'The Policy "notes-access" no longer names the Connection "theirs".',
+    'The rule "only" no longer names the Connection "theirs".',
+    'The rule "only" names no other, so it is removed.',
+    'The rule "both" no longer names the Connection "theirs".',
+    'The agent "assistant" loses its binding "other".',
+    'The Assignment "shared" for the tenant is revoked.',
   ]);
-  expect(await warningsOf({ apps: [{ key: "notes", removed: true }] })).toEqual([
-    saying("/apps/0", 'The Connection "notes"'),
-    saying("/apps/0", 'The agent "assistant"'),
-  ]);
+  expect((await tenant.apply(removal)).warnings).toEqual(warnings);
+  const left = await tenant.owner.get("/configuration");
+  expect(JSON.stringify(left)).not.toContain("theirs");
+  expect(left).toMatchObject({
+    ...policy(statement("allow", "notes", "*s")),
+    agents: [{ bindings: { notes: { crn: "notes" } }, tools: [{ needs: [need("notes")] }], keep_contracts: true }],
+    rules: [rule("both", "notes")],
+  });
+  expect(await tenant.apply(left)).toEqual({ changes: [], warnings: [] });
+});
+
+test("a later App of the same key inherits nothing, and the old file still sets it up", async ({ tenant, notes }) => {
+  const run = { "countersign-run": (await notes.agent.post("/runs")).id };
+  expect((await tenant.apply({ apps: [{ key: "notes", removed: true }] })).warnings).toEqual(
+    ['The Connection "notes"', 'The Policy "notes-access"', 'The agent "assistant"', 'The role "note-taker"'].map(
+      (words) => saying("/apps/0", words),
+    ),
+  );
+  await tenant.apply({ apps: notes.configuration.apps });
+  expect(await tenant.owner.get("/configuration")).toMatchObject({
+    connections: [],
+    roles: [{ permissions: ["agent.data.read", "agent.data.write"] }],
+    policies: [{ statements: [] }],
+  });
+  expect((await tenant.owner.get("/apps/notes")).app.agents).toEqual([]);
+
+  await tenant.apply(notes.configuration);
+  expect((await readNote(notes.agent)).record.id).toBe(1);
+  await expect(readNote(notes.agent, "1", run)).rejects.toMatchObject({ detail: expect.stringContaining("has ended") });
 });

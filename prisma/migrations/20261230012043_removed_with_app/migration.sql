@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "Connection" ADD COLUMN     "removedWithApp" BOOLEAN NOT NULL DEFAULT false;
