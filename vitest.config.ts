@@ -42,6 +42,8 @@ export default defineConfig({
     // A larger young generation is collected less often.
     execArgv: [...NODE_FLAGS, "--min-semi-space-size=16"],
     expect: { poll: { timeout: 20_000 } },
+    // A second run need not transform the source again.
+    experimental: { fsModuleCache: true },
     // So that the files of one worker can share a server.
     isolate: false,
     // Tests often wait, so three workers fill two cores. Each holds a database of its own.

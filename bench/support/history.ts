@@ -45,7 +45,10 @@ const COPY_PLANS = [
     sequence: `100000 + c.n * 100 + t."sequence" % 100`,
   }),
 ];
-const COPY_READS = [copy("AuditEvent", `t."operation" = 'thing.detail'`, { ...EVENT, id: "c.id" })];
+const COPY_READS = [
+  "SELECT add_call_days(array_agg(id::uuid)) FROM copies",
+  copy("Call", `t."operation" = 'thing.detail'`, { ...EVENT, id: "c.id" }),
+];
 
 async function inParts(pool: Pool, total: number, history: History, statements: string[]): Promise<void> {
   for (let from = 0; from < total; from += AT_ONCE) {
@@ -66,7 +69,7 @@ async function inParts(pool: Pool, total: number, history: History, statements: 
  * copied events keep their originals' hashes, so this chain does not verify.
  */
 export async function fillHistory(pool: Pool, history: History): Promise<void> {
-  const tables = ["Plan", "Step", "Attempt", "Decision", "AuditEvent"];
+  const tables = ["Plan", "Step", "Attempt", "Decision", "AuditEvent", "Call"];
   for (const table of tables)
     await pool.query(`CREATE TABLE "${table} as it was" AS TABLE "${table}"; ANALYZE "${table} as it was"`);
   await inParts(pool, history.plans, history, COPY_PLANS);
@@ -79,7 +82,10 @@ export async function fillHistory(pool: Pool, history: History): Promise<void> {
 
 /** With indexes. */
 export async function bytesPerRow(pool: Pool, table: string, ...withIt: string[]): Promise<number> {
-  const sizes = [table, ...withIt].map((name) => `pg_total_relation_size('"${name}"')`);
+  const sizes = [table, ...withIt].map(
+    (name) =>
+      `(SELECT coalesce(sum(pg_total_relation_size(relid)), pg_total_relation_size('"${name}"')) FROM pg_partition_tree('"${name}"'))`,
+  );
   const { rows } = await pool.query(`SELECT (${sizes.join(" + ")})::float8 / count(*) AS bytes FROM "${table}"`);
   return rows[0].bytes;
 }

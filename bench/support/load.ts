@@ -65,10 +65,10 @@ export class ReadCount {
 
   /** Gives the bytes that each takes on disk. */
   checkAudit(gateway: Gateway): Promise<number> {
-    const sql = `SELECT count(*)::int FROM "AuditEvent" WHERE "type" = 'call' AND "outcome" = 'ok'`;
+    const sql = `SELECT count(*)::int FROM "Call" WHERE "outcome" = 'ok'`;
     return gateway.stopAndQuery(async (pool) => {
       equal((await pool.query(sql)).rows[0].count, this.#reads, "Each read must have its audit event");
-      return bytesPerRow(pool, "AuditEvent");
+      return bytesPerRow(pool, "Call");
     });
   }
 }

@@ -34,7 +34,8 @@ export function particularsOf({ type, operation, record_id, connection, data }: 
   if (type === "config.changed") return data.kind === data.name ? String(data.kind) : `${data.kind} ${data.name}`;
   const names = data.operations ?? data.tools;
   const what = operation ?? data.resource ?? data.email ?? (Array.isArray(names) && names.join(", "));
-  return [data.tool, what, record_id && `#${record_id}`, connection && `in ${connection}`].filter(Boolean).join(" ");
+  const where = [record_id && `#${record_id}`, connection && `in ${connection}`];
+  return [data.tool, what, ...where, data.author && `by a rule of ${data.author}`].filter(Boolean).join(" ");
 }
 
 const TONES: Readonly<Record<string, Tone>> = {

@@ -1,20 +1,32 @@
+import { v7 as uuidv7 } from "uuid";
+import type { CallRow } from "@/lib/platform/database/rows";
 import { Problem } from "@/lib/platform/errors";
+import { type JsonObject, stringifyForClient } from "@/lib/platform/json";
 import type { Platform } from "@/lib/platform/platform";
 import { repeat } from "@/lib/platform/time";
-import { type AuditEvent, INSERT_EVENTS, rowOf, type UnchainedRow } from "./event";
+import { storable } from "./event";
+import { timeOf } from "./event-ids";
 
 const FLUSH_EVERY_MS = 250;
 /** Past this many unwritten events, calls wait for the database to catch up. */
 const MOST_WAITING = 10_000;
 
+const DAY_MS = 24 * 60 * 60 * 1000;
+
+const INSERT = `INSERT INTO "Call" SELECT * FROM json_populate_recordset(NULL::"Call", $1)`;
 /** A batch whose commit was not acknowledged may have been stored all the same. */
-const INSERT_AGAIN = `${INSERT_EVENTS} ON CONFLICT DO NOTHING`;
+const INSERT_AGAIN = `${INSERT} ON CONFLICT DO NOTHING`;
+
+/** Like any event, it names records and never holds their values. */
+export type Call = Pick<CallRow, "tenantId" | "agent" | "principal" | "outcome"> &
+  Partial<Omit<CallRow, "id" | "at" | "data">> & { data: JsonObject };
+type Row = Omit<Call, "data"> & Pick<CallRow, "id" | "at" | "data">;
 
 /** Audits agents' calls in batches, outside the chain, so that a read does not wait for a commit. */
 export class CallLog {
   readonly #platform: Platform;
   readonly #stopTimer: () => Promise<void>;
-  #waiting: UnchainedRow[] = [];
+  #waiting: Row[] = [];
   #writing: Promise<void> = Promise.resolve();
   #behind = false;
 
@@ -33,8 +45,10 @@ export class CallLog {
     });
   }
 
-  add(tenantId: string, event: AuditEvent): void {
-    this.#waiting.push(rowOf(tenantId, event));
+  add(call: Call): void {
+    const id = uuidv7();
+    const recordId = call.recordId ? storable(call.recordId) : undefined;
+    this.#waiting.push({ ...call, id, at: new Date(timeOf(id)), recordId, data: stringifyForClient(call.data) });
   }
 
   /** Resolves once everything added so far is stored. */
@@ -53,8 +67,11 @@ export class CallLog {
     const rows = this.#waiting;
     if (rows.length === 0) return;
     this.#waiting = [];
+    const { database } = this.#platform;
+    const idByDay = new Map(rows.map(({ id, at }) => [Math.floor(at.getTime() / DAY_MS), id]));
     try {
-      await this.#platform.database.unsafeSql(this.#behind ? INSERT_AGAIN : INSERT_EVENTS, JSON.stringify(rows));
+      await database.unsafeSql("SELECT add_call_days($1)", [...idByDay.values()]);
+      await database.unsafeSql(this.#behind ? INSERT_AGAIN : INSERT, JSON.stringify(rows));
       this.#behind = false;
     } catch (error) {
       this.#waiting = rows.concat(this.#waiting);

@@ -15,7 +15,6 @@ export const GATEWAY: Actor = { kind: "gateway", name: "countersign" };
 export type EventType =
   | "audit.exported"
   | "budget.exceeded"
-  | "call"
   | "config.changed"
   | "connect_link.created"
   | "connect_link.revoked"
@@ -67,11 +66,8 @@ export interface AuditEvent {
 
 export type UnchainedRow = Omit<AuditEventRow, "sequence" | "hash">;
 
-/** `$1` is a JSON list of rows. */
-export const INSERT_EVENTS = `INSERT INTO "AuditEvent" SELECT * FROM json_populate_recordset(NULL::"AuditEvent", $1)`;
-
 /** An id is a caller's text. This is the form in which the database gives it back, which the hash depends on. */
-function storable(text: string): string {
+export function storable(text: string): string {
   return Buffer.from(text.slice(0, 500).replaceAll("\0", "\uFFFD")).toString();
 }
 

@@ -1,6 +1,7 @@
 import type { Tables } from "@/lib/platform/database/tenant";
+import type { EventFilters } from "./event-filters";
 import { type EventView, eventViewSchema } from "./event-view";
-import { type AuditReader, type EventFilters, listEvents } from "./list-events";
+import { type AuditReader, listEvents } from "./list-events";
 
 const EVENTS_AT_ONCE = 2000;
 

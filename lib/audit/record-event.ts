@@ -1,5 +1,5 @@
 import type { Tx } from "@/lib/platform/database/tenant";
-import { type AuditEvent, INSERT_EVENTS, linkHash, rowOf } from "./event";
+import { type AuditEvent, linkHash, rowOf } from "./event";
 
 type Follower = (tx: Tx, events: readonly AuditEvent[]) => Promise<void>;
 
@@ -13,7 +13,8 @@ export function followEvents(follower: Follower): void {
 
 /** This locks the head until the commit, which is what puts the chain in one order. */
 const TAKE_PLACES = `UPDATE "AuditHead" SET "sequence" = "sequence" + $2 WHERE "tenantId" = $1 RETURNING "sequence", "hash"`;
-const APPEND = `WITH "head" AS (UPDATE "AuditHead" SET "hash" = $3 WHERE "tenantId" = $2) ${INSERT_EVENTS}`;
+const APPEND = `WITH "head" AS (UPDATE "AuditHead" SET "hash" = $3 WHERE "tenantId" = $2)
+  INSERT INTO "AuditEvent" SELECT * FROM json_populate_recordset(NULL::"AuditEvent", $1)`;
 
 /** In SQL, because each of a tenant's writes waits for this. */
 async function appendToChain(tx: Tx, events: readonly AuditEvent[]): Promise<void> {

@@ -1,4 +1,4 @@
-import type { AuditEvent } from "@/lib/audit/event";
+import type { Call } from "@/lib/audit/call-log";
 import { MissingValue } from "@/lib/bindings/template";
 import { type ErrorCode, Problem } from "@/lib/platform/errors";
 import type { JsonObject } from "@/lib/platform/json";
@@ -81,7 +81,7 @@ function checkBehind(failure: Problem): CheckName | undefined {
 export function eventPartsOf(
   { resource, through, check, list, ...columns }: Subject,
   failure: Problem | null,
-): { columns: Partial<AuditEvent>; data: JsonObject } {
+): { columns: Partial<Call>; data: JsonObject } {
   if (failure === null) return { columns, data: list ?? {} };
   const refusedBy = check ?? checkBehind(failure);
   return {

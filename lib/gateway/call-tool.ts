@@ -78,7 +78,14 @@ export function audited<Result>(
       const outcome = failure?.code ?? "ok";
       const parts = eventPartsOf(subject, failure);
       const data = { tool: name, ms: Math.round(ms), ...parts.data };
-      callLog.add(tenant.id, { type: "call", actor, ...namesOf(caller), ...parts.columns, outcome, data });
+      callLog.add({
+        tenantId: tenant.id,
+        requestId: actor.requestId,
+        ...namesOf(caller),
+        ...parts.columns,
+        outcome,
+        data,
+      });
       metrics.calls.observe({ tool: name, outcome }, ms / 1000);
       span.set({
         "countersign.request_id": actor.requestId,

@@ -71,6 +71,7 @@ export async function plansClosedTo({ db, member }: MemberContext): Promise<Pris
 export function auditReaderOf(context: MemberContext): AuditReader {
   return {
     customers: context.member.customers,
+    callSeconds: context.config.limits.read_audit_seconds,
     async closedAmong(planIds) {
       if (planIds.length === 0) return [];
       const where = { ...(await plansClosedTo(context)), id: { in: planIds } };

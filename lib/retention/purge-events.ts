@@ -1,19 +1,24 @@
+import { firstIdAt } from "@/lib/audit/event-ids";
 import type { Database } from "@/lib/platform/database/database";
 
 const AT_ONCE = 1_000;
 
-/** Ids are UUIDv7, so those of earlier events sort below this. */
-function firstIdAt(time: Date): string {
-  const hex = Math.max(0, time.getTime()).toString(16).padStart(12, "0");
-  return `${hex.slice(0, 8)}-${hex.slice(8)}`;
+/** Drops the calls of each day that ended before a time. It yields after each batch, with about the number deleted. */
+export async function* purgeCalls(database: Database, before: Date): AsyncGenerator<number> {
+  for (;;) {
+    const [day] = await database.unsafeSql<{ rows: number | null }>("SELECT drop_call_day($1) AS rows", before);
+    if (typeof day?.rows !== "number") break;
+    yield day.rows;
+  }
+  yield* purgeCallsAmongEvents(database, before);
 }
 
-/** Deletes the events of agents' calls from before a time. It yields after each batch, with the number deleted. */
-export async function* purgeCalls(database: Database, before: Date): AsyncGenerator<number> {
+/** Version 0.1.0 kept calls with the other events. Moving them would have held up the upgrade. */
+async function* purgeCallsAmongEvents(database: Database, before: Date): AsyncGenerator<number> {
   const old = (tenant: string, most: number): string =>
     `SELECT "id" FROM "AuditEvent" WHERE "tenantId" = ${tenant} AND "type" = 'call' AND "id" < $1 AND "sequence" IS NULL
      ORDER BY "id" LIMIT ${most}`;
-  const cut = firstIdAt(before);
+  const cut = firstIdAt(before.getTime());
   const tenants = await database.unsafeSql<{ id: string }>(
     `SELECT t."id" FROM "Tenant" t, LATERAL (${old('t."id"', 1)}) oldest`,
     cut,

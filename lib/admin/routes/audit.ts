@@ -1,7 +1,8 @@
 import { z } from "zod";
+import { eventFiltersSchema, eventQuerySchema } from "@/lib/audit/event-filters";
 import { eventViewSchema } from "@/lib/audit/event-view";
 import { EXPORT_FORMATS, exportEvents } from "@/lib/audit/export-events";
-import { eventFiltersSchema, eventQuerySchema, listEvents } from "@/lib/audit/list-events";
+import { listEvents } from "@/lib/audit/list-events";
 import { appOverview, appOverviewSchema, periodSchema, planOverview, planOverviewSchema } from "@/lib/audit/overview";
 import { recordEvent } from "@/lib/audit/record-event";
 import { route, TENANT } from "@/lib/http/route";

@@ -2,7 +2,7 @@ import { type Actor, GATEWAY } from "@/lib/audit/event";
 import { recordEvent } from "@/lib/audit/record-event";
 import { releaseIntents } from "@/lib/plans/follow-up/intents";
 import { wakeUndosBehind } from "@/lib/plans/follow-up/undo-order";
-import { aboutPlan, type LockedPlan, updatePlan } from "@/lib/plans/plan";
+import { aboutPlan, type LockedPlan, type Plan, updatePlan } from "@/lib/plans/plan";
 import { type Standing, storeAppliedRules } from "@/lib/plans/rules/applied-rules";
 import { spendBudgets } from "@/lib/plans/rules/budget";
 import { areMet, requirementsOf, takesStandingApproval } from "@/lib/plans/rules/requirements";
@@ -10,6 +10,7 @@ import type { Rule } from "@/lib/plans/rules/rule";
 import { encode, type StepError } from "@/lib/plans/stored-step";
 import type { PlanStatus, StepRow, StepStatus } from "@/lib/platform/database/rows";
 import type { Tables } from "@/lib/platform/database/tenant";
+import type { JsonObject } from "@/lib/platform/json";
 import type { Platform } from "@/lib/platform/platform";
 import { secondsAfter } from "@/lib/platform/time";
 
@@ -88,21 +89,34 @@ export function expireIfOverdue(locked: LockedPlan): Promise<LockedPlan> {
 
 type Vote = { memberId: string; verdict: "approve" | "reject"; comment?: string | undefined; rule?: string };
 
-export async function recordDecision({ tx, plan, now }: LockedPlan, actor: Actor, vote: Vote): Promise<void> {
-  const { id: planId, revision, hash } = plan;
-  await tx.decision.create({ data: { ...vote, planId, revision, hash, createdAt: now } });
-  recordEvent(tx, { ...aboutPlan(plan, actor), type: "plan.decided", outcome: vote.verdict, data: { hash } });
+/** What a vote was on: the Plan's hash, and in words its Steps, but for those that were left out. */
+function votedOn({ hash }: Plan, steps: readonly StepRow[]): JsonObject {
+  const included = steps.filter(({ status }) => status !== "excluded");
+  return { hash, steps: included.length, operations: [...new Set(included.map(({ operation }) => operation))] };
 }
 
-function decideByRule(locked: LockedPlan, rule: Rule, verdict: Vote["verdict"]): Promise<void> {
+export async function recordDecision(
+  { tx, plan, now }: LockedPlan,
+  { actor, steps }: Pick<Review, "actor" | "steps">,
+  vote: Vote,
+  more: JsonObject = {},
+): Promise<void> {
+  const { id: planId, revision, hash } = plan;
+  await tx.decision.create({ data: { ...vote, planId, revision, hash, createdAt: now } });
+  const data = { ...votedOn(plan, steps), ...more };
+  recordEvent(tx, { ...aboutPlan(plan, actor), type: "plan.decided", outcome: vote.verdict, data });
+}
+
+function decideByRule(locked: LockedPlan, { steps }: Review, rule: Rule, verdict: Vote["verdict"]): Promise<void> {
   const comment =
     verdict === "approve"
       ? `Standing approval by ${rule.author?.email}, in the rule "${rule.name}".`
       : `The rule "${rule.name}" rejects this.`;
   return recordDecision(
     locked,
-    { kind: "rule", name: rule.name },
+    { actor: { kind: "rule", name: rule.name }, steps },
     { memberId: rule.authorId, rule: rule.name, verdict, comment },
+    { author: rule.author?.email ?? null },
   );
 }
 
@@ -127,7 +141,7 @@ export async function applyRules({ config }: Platform, before: LockedPlan, given
   const { matched } = review.assessment;
   const rejecting = matched.find((rule) => rule.outcome === "reject");
   if (rejecting) {
-    await decideByRule(locked, rejecting, "reject");
+    await decideByRule(locked, review, rejecting, "reject");
     return closePlan(locked, "rejected", review.actor);
   }
   // An Undo may begin with every Step excluded. No rule applies to it then, and that is no approval.
@@ -138,10 +152,10 @@ export async function applyRules({ config }: Platform, before: LockedPlan, given
   }
 
   const standing = takesStandingApproval(plan) ? matched.filter((rule) => rule.outcome === "approve") : [];
-  for (const rule of standing) await decideByRule(locked, rule, "approve");
+  for (const rule of standing) await decideByRule(locked, review, rule, "approve");
   const actor: Actor =
     review.approvers.length === 0 && standing[0] ? { kind: "rule", name: standing[0].name } : review.actor;
-  recordEvent(tx, { ...aboutPlan(plan, actor), type: "plan.approved", data: { hash: plan.hash } });
+  recordEvent(tx, { ...aboutPlan(plan, actor), type: "plan.approved", data: votedOn(plan, review.steps) });
   await tx.enqueue("execute");
   const nextConnectionId = review.steps.find(({ status }) => status === "pending")?.connectionId;
   const deadline = secondsAfter(now, config.limits.execution_seconds);

@@ -81,7 +81,7 @@ async function reject(
   );
   await replaceSteps(locked, member.email, steps, noted);
   await tx.decision.deleteMany({ where: { planId: plan.id, revision: plan.revision, memberId: member.id, rule: "" } });
-  await recordDecision(locked, actor, { memberId: member.id, verdict: "reject", comment });
+  await recordDecision(locked, { actor, steps }, { memberId: member.id, verdict: "reject", comment });
   return closePlan(locked, "rejected", actor);
 }
 
@@ -104,7 +104,11 @@ export async function decide(context: MemberContext, id: string, vote: Vote): Pr
         "You have approved this Plan. It waits for someone else, unless you reject it.",
       );
     }
-    await recordDecision(locked, actor, { memberId: member.id, verdict: vote.verdict, comment: vote.comment });
+    await recordDecision(
+      locked,
+      { ...review, actor },
+      { memberId: member.id, verdict: vote.verdict, comment: vote.comment },
+    );
     return applyRules(context, locked, { ...review, approvers: [...earlier, voter], actor });
   });
   return plan;

@@ -16,7 +16,7 @@ async function withoutLinks<Result>(client: PoolClient, work: () => Promise<Resu
     FROM pg_constraint WHERE contype = 'f' AND connamespace = current_schema()::regnamespace
     UNION ALL
     SELECT format('ALTER TABLE %s DISABLE TRIGGER USER', oid::regclass), format('ALTER TABLE %s ENABLE TRIGGER USER', oid::regclass)
-    FROM pg_class WHERE relkind = 'r' AND relnamespace = current_schema()::regnamespace`);
+    FROM pg_class WHERE relkind IN ('r', 'p') AND relnamespace = current_schema()::regnamespace`);
   for (const row of rows) await client.query(row.off);
   const result = await work();
   for (const row of rows) await client.query(row.on);
@@ -30,8 +30,10 @@ async function load(client: PoolClient, lines: AsyncIterable<Line>): Promise<num
   const batch: string[] = [];
   async function flush(): Promise<void> {
     [size, count] = [0, count + batch.length];
-    if (batch.length > 0)
-      await client.query(`INSERT INTO ${table} SELECT * FROM unnest($1::${table}[])`, [batch.splice(0)]);
+    if (batch.length === 0) return;
+    const rows = `unnest($1::${table}[])`;
+    if (table === '"Call"') await client.query(`SELECT add_call_days(array_agg("id")) FROM ${rows}`, [batch]);
+    await client.query(`INSERT INTO ${table} SELECT * FROM ${rows}`, [batch.splice(0)]);
   }
   for await (const line of lines) {
     if (typeof line === "string") {

@@ -5,7 +5,8 @@ export async function tablesOf(client: PoolClient): Promise<Map<string, string[]
   const { rows } = await client.query(`
     SELECT relname::text AS name, array_agg(attname::text ORDER BY attnum) AS columns
     FROM pg_class JOIN pg_attribute ON attrelid = pg_class.oid AND attnum > 0 AND NOT attisdropped
-    WHERE relkind = 'r' AND relnamespace = current_schema()::regnamespace GROUP BY relname ORDER BY relname`);
+    WHERE relkind IN ('r', 'p') AND NOT relispartition AND relnamespace = current_schema()::regnamespace
+    GROUP BY relname ORDER BY relname`);
   return new Map(rows.map(({ name, columns }) => [name, columns]));
 }
 

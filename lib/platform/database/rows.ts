@@ -6,6 +6,7 @@ export type {
   Assignment as AssignmentRow,
   Attempt as AttemptRow,
   AuditEvent as AuditEventRow,
+  Call as CallRow,
   Connection as ConnectionRow,
   Customer as CustomerRow,
   Decision as DecisionRow,

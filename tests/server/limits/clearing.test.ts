@@ -19,7 +19,24 @@ async function drain(chore: AsyncGenerator<number>): Promise<number> {
   return rows;
 }
 
-test("reads go after 30 days, and no other event does", async ({ gateway, tenant }) => {
+test("calls are out of sight after 30 days, and are dropped with their day", async ({ gateway, tenant }) => {
+  const db = await tablesOf(gateway, tenant);
+  const names = { agent: "assistant", principal: "writer@example.com", outcome: "ok", data: "{}" };
+  const calls = [29.9, 30.001, 31.1, 40].map(daysAgo).map((at) => ({ ...names, id: uuidv7({ msecs: +at }), at }));
+  await db.transaction(async (tx) => {
+    await tx.unsafeSql(
+      "SELECT add_call_days($1)::text",
+      calls.map(({ id }) => id),
+    );
+    await tx.call.createMany({ data: calls });
+  });
+  expect((await tenant.owner.get("/audit?type=call")).events).toMatchObject([{ id: calls[0].id }]);
+  await expect.poll(() => db.call.count({ where: { at: { lt: daysAgo(31) } } })).toBe(0);
+  expect(await db.call.count({ where: { id: calls[0].id } })).toBe(1);
+  await expect(db.call.updateMany({ data: { outcome: "forged" } })).rejects.toThrow("append-only");
+});
+
+test("the calls that version 0.1.0 logged go after 30 days, and no other event does", async ({ gateway, tenant }) => {
   const db = await tablesOf(gateway, tenant);
   const call = (at: Date) => ({
     ...rowOf(db.tenantId, { type: "call", actor: GATEWAY }),

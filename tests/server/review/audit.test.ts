@@ -28,6 +28,73 @@ test("the log is filtered by what an event is about, and by time", async ({ tena
   ).toHaveLength(1);
 });
 
+test("one search by record tells who proposed a change, who or what approved it, and how it ended", async ({
+  tenant,
+  notes,
+}) => {
+  const update = (id, title) => ({ resource: "notes.note", operation: "update", id, input: { title } });
+  const story = async (query, limit = 100) => {
+    const events = [];
+    for (let cursor = ""; cursor !== null; ) {
+      const params = new URLSearchParams({ without_calls: true, limit, ...query, ...(cursor && { cursor }) });
+      const page = await tenant.owner.get(`/audit?${params}`);
+      events.unshift(...page.events.reverse());
+      cursor = page.next_cursor;
+    }
+    return events;
+  };
+  const batch = await proposeBatch(notes, [update("1", "A"), update("2", "B")]);
+  const { plan } = await tenant.owner.post(`/plans/${batch.id}/revise`, {
+    hash: batch.hash,
+    steps: [{ index: 1, excluded: true }],
+  });
+  await carryOut(tenant, notes, plan);
+  await tenant.decide("reject", await notes.proposeUpdate(3, { title: "C" }));
+  await tenant.apply({ rules: [{ name: "pass", connections: ["notes"], operations: ["note.*"], outcome: "approve" }] });
+  await notes.agent.ended(await notes.proposeUpdate(2, { title: "D" }));
+
+  const approved = await story({ connection: "notes", record_id: "1" });
+  expect(approved).toMatchObject([
+    { type: "plan.proposed", actor: { kind: "agent" } },
+    { type: "plan.revised" },
+    { type: "plan.decided", actor: { name: OWNER }, data: { hash: plan.hash, steps: 1, operations: ["note.update"] } },
+    { type: "plan.approved" },
+    { type: "step.marked" },
+    { type: "step.ended", outcome: "succeeded" },
+    { type: "plan.ended", outcome: "completed" },
+  ]);
+  expect(await story({ record_id: "1" }, 2)).toEqual(approved);
+  expect(await story({ record_id: "3" })).toMatchObject([
+    { type: "plan.proposed" },
+    { type: "plan.decided", outcome: "reject" },
+    { type: "plan.ended" },
+  ]);
+  // The vote on the batch was not for the Step that was left out of it.
+  expect(await story({ record_id: "2", type: "plan.decided" })).toMatchObject([
+    { actor: { kind: "rule", name: "pass" }, data: { author: OWNER, operations: ["note.update"] } },
+  ]);
+  expect(await story({ record_id: "1", connection: "another" })).toEqual([]);
+  expect(await story({ record_id: "1", operation: "comment.create" })).toEqual([]);
+});
+
+test("calls and other events come in one order, whatever the size of a page", async ({ tenant, notes }) => {
+  for (const id of [1, 2, 3]) {
+    await read(notes, String(id));
+    await notes.proposeUpdate(id, { title: "A" });
+  }
+  const { events } = await tenant.owner.get("/audit?agent=assistant");
+  expect(events.map(({ type }) => type).join(" ")).toContain("call plan.proposed call call plan.proposed call");
+  const paged = [];
+  for (let cursor = ""; cursor !== null; ) {
+    const page = await tenant.owner.get(`/audit?agent=assistant&limit=2${cursor && `&cursor=${cursor}`}`);
+    paged.push(...page.events);
+    cursor = page.next_cursor;
+  }
+  expect(paged).toEqual(events);
+  expect((await tenant.owner.get("/audit?run_id=nothing")).events).toEqual([]);
+  expect((await tenant.owner.get("/audit?actor=assistant&type=call")).events).toHaveLength(6);
+});
+
 test("a page looks through a bounded part of a long log, and an export through all of it", async ({
   tenant,
   notes,
@@ -37,8 +104,8 @@ test("a page looks through a bounded part of a long log, and an export through a
   await read(notes, "1");
   const [newest] = (await tenant.owner.get("/audit?type=call")).events;
   await gateway.services.database.unsafe.$executeRaw`
-    INSERT INTO "AuditEvent" SELECT (jsonb_populate_record(e, jsonb_build_object('id', e.id || n))).*
-    FROM "AuditEvent" e, generate_series(1, 10500) n WHERE e.id = ${newest.id}`;
+    INSERT INTO "Call" SELECT (jsonb_populate_record(e, jsonb_build_object('id', left(e.id::text, 19) || 'ffff-' || lpad(n::text, 12, '0')))).*
+    FROM "Call" e, generate_series(1, 10500) n WHERE e.id = ${newest.id}::uuid`;
 
   const first = await tenant.owner.get("/audit?outcome=not_found");
   expect(first.events).toEqual([]);
