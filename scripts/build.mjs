@@ -23,7 +23,11 @@ async function buildModules() {
   rmSync("dist", { recursive: true, force: true });
   await build({
     ...shared,
-    entryPoints: { cli: "lib/cli/main.ts", "import-worker": "lib/catalog/import-worker.ts" },
+    entryPoints: {
+      cli: "lib/cli/main.ts",
+      "import-worker": "lib/catalog/import-worker.ts",
+      "yaml-worker": "lib/apply/yaml-worker.ts",
+    },
     outdir: "dist",
     splitting: true,
     chunkNames: "server/[name]-[hash]",

@@ -22,6 +22,7 @@ export const DEFAULT_LIMITS = {
   scan_seconds: 20,
   mcp_result_bytes: 48 * KB,
   answer_bytes: 16 * MB,
+  tenant_answer_bytes: 64 * MB,
   answer_default_ms: 10_000,
   answer_longest_ms: 120_000,
   requests_per_second: 5_000,

@@ -7,6 +7,9 @@ import type { WireFault } from "./transport";
 /** Why a request has no answer that can be read. */
 export type Fault = WireFault | "undecodable" | "malformed";
 
+/** The code of a timeout that came of waiting for the tenant's other answers, and not for the App. */
+export const CROWDED = "CROWDED";
+
 export function faultOfBody(error: unknown): Fault {
   if (error instanceof Undecodable) return "undecodable";
   return error instanceof RangeError ? "too_large" : "network";
@@ -26,6 +29,10 @@ export function problemOfFault(
         `Connection "${name}" points at a blocked address. The operator must list it in COUNTERSIGN_EGRESS_ALLOW.`,
       );
     case "timeout":
+      if (code === CROWDED) {
+        const fault = `This tenant's large answers are over the limit of ${limits.tenant_answer_bytes} bytes at once (tenant_answer_bytes).`;
+        return new Problem("rate_limited", `${fault} Make fewer such reads at a time.`, { retryAfterSeconds: 5 });
+      }
       return new Problem("app_timeout", `The App behind "${name}" did not answer in ${timeoutMs} ms. Try again later.`);
     case "too_large":
       return new Problem(

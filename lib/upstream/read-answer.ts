@@ -14,8 +14,11 @@ const UNPACKERS = new Map([
   ["br", promisify(brotliDecompress)],
 ]);
 
-/** A few kilobytes can unpack to the limit, so a tenant's answers are unpacked two at a time. */
-const unpacking = new Lanes(2);
+/** Decides when a compressed answer is unpacked. */
+export type Unpacking = (unpack: () => Promise<Buffer>) => Promise<Buffer>;
+
+const lanes = new Lanes(2);
+const TWO_AT_A_TIME: Unpacking = (unpack) => lanes.run("", unpack);
 
 /** To guess at bytes that do not decode would show a false diff, and a replacing update would write it back. */
 export class Undecodable extends Error {}
@@ -64,14 +67,12 @@ export async function readAnswer(
   wire: WireAnswer,
   redact: Redactor,
   limits: Limits,
-  tenantId = "",
+  unpacking: Unpacking = TWO_AT_A_TIME,
 ): Promise<AppAnswer> {
   const headers: Record<string, string> = {};
   for (const [name, value] of Object.entries(wire.headers)) headers[name] = redact.text(value);
   const unpack = wire.body.length > 0 && UNPACKERS.get(wire.headers["content-encoding"]?.toLowerCase() ?? "");
-  const bytes = unpack
-    ? await unpacking.run(tenantId, () => unpack(wire.body, { maxOutputLength: limits.answer_bytes }))
-    : wire.body;
+  const bytes = unpack ? await unpacking(() => unpack(wire.body, { maxOutputLength: limits.answer_bytes })) : wire.body;
   const text = bytes.length > 0 ? decode(bytes, wire) : "";
   return { status: wire.status, headers, body: bodyOf(text, redact, limits) };
 }

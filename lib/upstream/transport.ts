@@ -5,6 +5,7 @@ import { Agent, type Dispatcher, Pool, ProxyAgent } from "undici";
 import { ByteSink } from "@/lib/platform/byte-sink";
 import { destinationOf, type ForwardProxies, proxyFor } from "@/lib/platform/proxies";
 import { type EgressRules, mayReach } from "./egress";
+import { SMALL_ANSWER_BYTES } from "./large-answers";
 
 export interface WireRequest {
   readonly origin: string;
@@ -17,6 +18,8 @@ export interface WireRequest {
   readonly write: boolean;
   readonly timeoutMs: number;
   readonly maxBytes: number;
+  /** Asked once, if the answer is not small, with the most bytes that it can have. The rest is read after that. */
+  waitForRoom?(bytes: number): Promise<void>;
   /** Hears how the answer starts. If it gives a function, that takes the body as it comes, and the result has none. */
   stream?(head: Omit<WireAnswer, "body">): ((chunk: Buffer) => void) | null;
 }
@@ -137,10 +140,17 @@ function collector(request: WireRequest, resolve: (result: WireResult) => void):
         head.headers[name] = Array.isArray(value) ? value.join(", ") : value;
       take = request.stream?.(head) ?? take;
     },
-    onResponseData(_controller, chunk) {
+    onResponseData(controller, chunk) {
+      const wasSmall = size <= SMALL_ANSWER_BYTES;
       size += chunk.length;
-      if (size > request.maxBytes) fail("too_large", "");
-      else take(chunk);
+      if (size > request.maxBytes) return fail("too_large", "");
+      take(chunk);
+      if (!wasSmall || size <= SMALL_ANSWER_BYTES || !request.waitForRoom) return;
+      const most = Math.min(Number(head.headers["content-length"]) || request.maxBytes, request.maxBytes);
+      const room = request.waitForRoom(most);
+      if (size === most) return;
+      controller.pause();
+      void room.then(() => over || controller.resume());
     },
     onResponseEnd() {
       finish({ ok: true, answer: { status: head.status, headers: head.headers, body: body.take() } });

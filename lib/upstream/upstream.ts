@@ -4,16 +4,17 @@ import { VERSION } from "@/lib/platform/package-root";
 import type { Platform } from "@/lib/platform/platform";
 import { type Credential, credentialOf, NO_CREDENTIAL } from "./credential";
 import { egressRules } from "./egress";
-import { type Fault, faultOfBody, problemOfFault } from "./faults";
+import { CROWDED, type Fault, faultOfBody, problemOfFault } from "./faults";
 import { Grants } from "./grants";
 import { Lanes } from "./lanes";
+import { LargeAnswers, type Room, SMALL_ANSWER_BYTES } from "./large-answers";
 import type { AppAnswer, AppRequest } from "./messages";
 import { sendObserved } from "./observe";
 import { Pacer } from "./pacer";
-import { readAnswer } from "./read-answer";
+import { readAnswer, type Unpacking } from "./read-answer";
 import { redactorOf } from "./redact";
 import { openSecret } from "./sealed-secret";
-import { Transport } from "./transport";
+import { Transport, type WireRequest, type WireResult } from "./transport";
 
 /** A Connection as one caller reaches it. */
 export interface Endpoint {
@@ -73,6 +74,8 @@ export class Upstream {
   readonly grants: Grants;
   readonly #platform: Platform;
   readonly #readLanes: Lanes;
+  readonly #unpackLanes = new Lanes(2);
+  readonly #large: LargeAnswers;
   readonly #pacer = new Pacer();
   readonly #opened = new LRUCache<string, Opened>({ max: 10_000 });
 
@@ -80,6 +83,7 @@ export class Upstream {
     this.#platform = platform;
     this.transport = new Transport(egressRules(platform.config), platform.config.forwardProxies);
     this.grants = new Grants(platform, this.transport);
+    this.#large = new LargeAnswers(platform.config.limits.tenant_answer_bytes);
     this.#readLanes = new Lanes(platform.config.limits.connection_reads);
   }
 
@@ -123,6 +127,21 @@ export class Upstream {
     return this.#prepare(endpoint, request, { write: true, headers, timeoutMs: endpoint.timeoutMs });
   }
 
+  /** Sends a request of any protocol once. The answer to a write is evidence, so only that of a read is made to wait. */
+  async send({ name, tenantId }: Pick<Endpoint, "name" | "tenantId">, request: WireRequest): Promise<WireResult> {
+    if (request.write) return sendObserved(this.#platform, this.transport, name, request);
+    let room: Room | undefined;
+    const waitForRoom = (bytes: number): Promise<void> => {
+      room = this.#large.roomFor(tenantId, bytes);
+      return room.granted;
+    };
+    const result = await sendObserved(this.#platform, this.transport, name, { ...request, waitForRoom });
+    if (!room) return result;
+    if (result.ok) await this.#large.turnOf(tenantId);
+    room.leave();
+    return !result.ok && result.fault === "timeout" && room.isLate ? { ...result, code: CROWDED } : result;
+  }
+
   async credentialFor(endpoint: Endpoint): Promise<Credential> {
     const { credential } = this.#open(endpoint);
     return credential === "oauth2" ? this.grants.credentialFor(endpoint) : credential;
@@ -154,7 +173,7 @@ export class Upstream {
       ...credential.headers,
     };
     return async () => {
-      const result = await sendObserved(this.#platform, this.transport, endpoint.name, {
+      const result = await this.send(endpoint, {
         write: options.write,
         timeoutMs: options.timeoutMs,
         origin,
@@ -171,11 +190,21 @@ export class Upstream {
       });
       if (!result.ok) return failed(result.left, result.fault, result.code);
       const mayChange = credential.answered?.(result.answer.status);
-      return readAnswer(result.answer, redactorOf(credential), limits, endpoint.tenantId).then(
+      return readAnswer(result.answer, redactorOf(credential), limits, this.#unpackingFor(endpoint)).then(
         (answer) => ({ kind: "answered", answer, mayChange }),
         (error) => failed(true, faultOfBody(error), "damaged answer"),
       );
     };
+  }
+
+  /** A few kilobytes can unpack to the limit, so a tenant's answers are unpacked two at a time. */
+  #unpackingFor({ tenantId }: Endpoint): Unpacking {
+    return (unpack) =>
+      this.#unpackLanes.run(tenantId, async () => {
+        const bytes = await unpack();
+        if (bytes.length > SMALL_ANSWER_BYTES) await this.#large.turnOf(tenantId);
+        return bytes;
+      });
   }
 
   #open(endpoint: Endpoint): Opened {

@@ -2,10 +2,16 @@ import { z } from "zod";
 import { apply } from "@/lib/apply/apply";
 import { appliedSchema } from "@/lib/apply/applying";
 import { exportConfiguration } from "@/lib/apply/export-configuration";
-import { toYaml } from "@/lib/apply/to-yaml";
 import { route, TENANT } from "@/lib/http/route";
-import { stringifyJson } from "@/lib/platform/json";
+import { type Json, stringifyJson } from "@/lib/platform/json";
 import { jsonObjectSchema } from "@/lib/platform/schemas";
+import { WorkerJobs } from "@/lib/platform/worker";
+
+/** Writing a large Contract as YAML takes seconds. */
+const yamlExports = new WorkerJobs<Json, string>("yaml-worker", {
+  busy: "Other exports are waiting. Try again in a moment.",
+  tooLarge: "This export takes too much time or memory as YAML. Use `countersign export`, or ask for JSON.",
+});
 
 export const configurationRoutes = [
   route({
@@ -34,7 +40,8 @@ export const configurationRoutes = [
         "content-type": `application/${format}`,
         "content-disposition": `attachment; filename="countersign-${context.tenant.slug}.${format}"`,
       };
-      return { status: 200, headers, body: format === "yaml" ? toYaml(document) : stringifyJson(document) };
+      const body = format === "yaml" ? await yamlExports.run(document, context.stopping) : stringifyJson(document);
+      return { status: 200, headers, body };
     },
   }),
 ] as const;

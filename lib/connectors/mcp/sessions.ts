@@ -5,7 +5,6 @@ import type { Platform } from "@/lib/platform/platform";
 import { offeredTo } from "@/lib/platform/stdio-servers";
 import { stdioNameOf } from "@/lib/upstream/address";
 import type { Credential } from "@/lib/upstream/credential";
-import { sendObserved } from "@/lib/upstream/observe";
 import { redactorOf } from "@/lib/upstream/redact";
 import type { Endpoint, Exchange, Upstream } from "@/lib/upstream/upstream";
 import type { Dialer } from "./channel";
@@ -138,13 +137,12 @@ export class Sessions {
     const { baseUrl: url, headers, tenantId, name: connection } = endpoint;
     const name = stdioNameOf(url);
     if (name === null) {
-      const { transport } = this.#upstream;
       return httpDialer({
         url,
         headers,
         credential,
         limits,
-        send: (request) => sendObserved(this.#platform, transport, connection, request),
+        send: (request) => this.#upstream.send(endpoint, request),
       });
     }
     const server = (await this.stdioServersFor(tenantId)).includes(name) && config.stdioServers.get(name);

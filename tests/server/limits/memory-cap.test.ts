@@ -123,6 +123,20 @@ test("an answer just within the limit comes through over HTTP, and MCP advises t
   });
 });
 
+test("a crowd of large lists takes turns, and those whose turn does not come are told the limit", async () => {
+  const [connection] = notes.configuration.connections;
+  await tenant.apply({ connections: [{ ...connection, timeout_ms: 2_000 }] });
+  const data = Array.from({ length: 15_000 }, (_, id) => ({ id, title: "x".repeat(1_000) }));
+  const body = Buffer.from(JSON.stringify({ data }));
+  notes.app.intercept({}, ({ respond }) => respond({ status: 200, body }));
+  const query = () => notes.agent.send("POST", "/tools/data_query", { resource: "notes.note", limit: 1 });
+  const answers = await Promise.all(Array.from({ length: 64 }, query));
+  const refused = answers.filter(({ body }) => body.detail?.includes("tenant_answer_bytes"));
+  expect(new Set(refused.map(({ status }) => status))).toEqual(new Set([429]));
+  await tenant.apply({ connections: [connection] });
+  expect((await query()).body.records).toMatchObject([{ id: 0 }]);
+});
+
 test("a body that comes a byte at a time is read", async () => {
   const dripping = beginCall(notes.agent);
   dripping.socket.write(`${chunk(" ").repeat(MB)}${chunk(JSON.stringify(NOTE))}0\r\n\r\n`);

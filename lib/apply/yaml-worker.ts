@@ -1,0 +1,4 @@
+import { parentPort, workerData } from "node:worker_threads";
+import { toYaml } from "./to-yaml";
+
+parentPort?.postMessage(toYaml(workerData));
