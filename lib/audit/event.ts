@@ -93,9 +93,14 @@ export function rowOf(tenantId: string, event: AuditEvent): UnchainedRow {
   };
 }
 
-/** A link of the chain. The fields are listed so that a new column cannot change the hashes of old events. */
-export function linkHash(previous: string, sequence: number, row: UnchainedRow): string {
+/** What a link's hash covers of its event. The fields are listed so that a new column cannot change old hashes. */
+export function hashedFieldsOf(row: UnchainedRow): (string | null)[] {
   const who = [row.actorKind, row.actor, row.requestId, row.agent, row.principal, row.customer];
   const what = [row.runId, row.planId, row.connection, row.operation, row.recordId, row.outcome, row.data];
-  return hashOf([previous, sequence, row.id, row.tenantId, row.at.toISOString(), row.type, ...who, ...what]);
+  return [row.id, row.tenantId, row.at.toISOString(), row.type, ...who, ...what];
+}
+
+/** The database's function `append_events` makes these, and verifying checks its work. */
+export function linkHash(previous: string, sequence: number, row: UnchainedRow): string {
+  return hashOf([previous, sequence, ...hashedFieldsOf(row)]);
 }

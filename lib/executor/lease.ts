@@ -1,5 +1,7 @@
 import { randomUUID } from "node:crypto";
+import { type QuietEvent, quietLink } from "@/lib/audit/record-event";
 import { type LockedPlan, type Plan, updatePlan } from "@/lib/plans/plan";
+import type { StepRow } from "@/lib/platform/database/rows";
 import type { Tables, TenantDb } from "@/lib/platform/database/tenant";
 import type { Platform } from "@/lib/platform/platform";
 import { secondsAfter } from "@/lib/platform/time";
@@ -13,6 +15,16 @@ export type Standing = Pick<Plan, "approval" | "status"> & { version: number; no
 const STANDING = `"approval", "status", clock_timestamp() AS "now",
   (SELECT "version" FROM "Tenant" WHERE "Tenant"."id" = "Plan"."tenantId") AS "version"`;
 const HELD = `"tenantId" = $1 AND "id" = $2 AND "leaseToken" = $3`;
+
+export type OpenStep = StepRow & { connectionName: string; writeLimit: number | null; hasAttempts: boolean };
+
+const NEXT_STEP = `SELECT p."approval", p."status" AS "planStatus", p."version", p."now", next.*
+  FROM (SELECT ${STANDING} FROM "Plan" WHERE ${HELD}) p LEFT JOIN (
+    SELECT s.*, c."name" AS "connectionName", c."writeLimit",
+      EXISTS (SELECT FROM "Attempt" WHERE "tenantId" = $1 AND "planId" = $2 AND "stepIndex" = s."index") AS "hasAttempts"
+    FROM "Step" s JOIN "Connection" c ON c."id" = s."connectionId"
+    WHERE s."tenantId" = $1 AND s."planId" = $2 AND s."index" >= $4 AND s."status" IN ('pending', 'running')
+    ORDER BY s."index" LIMIT 1) next ON true`;
 
 /** Stored times are rounded to the millisecond, so one that was "now" may lie just ahead. */
 const CLAIM = `UPDATE "Plan" SET "leaseToken" = $3, "dueAt" = clock_timestamp() + make_interval(secs => $4)
@@ -75,16 +87,33 @@ export class Lease {
         FOR NO KEY UPDATE SKIP LOCKED)`;
   }
 
-  standing(): Promise<Standing> {
-    return this.#whileHeld(this.db, `SELECT ${STANDING} FROM "Plan" WHERE ${HELD}`);
+  /** How the Plan stands, and its first open Step from `index` on. */
+  async nextStep(index: number): Promise<{ standing: Standing; step: OpenStep | null }> {
+    type Row = Omit<Standing, "status"> & { planStatus: Standing["status"] } & (OpenStep | { index: null });
+    const { approval, planStatus, version, now, ...step } = await this.#whileHeld<Row>(this.db, NEXT_STEP, index);
+    return { standing: { approval, status: planStatus, version, now }, step: step.index === null ? null : step };
   }
 
-  /** The only way for a worker to move a Plan or its Steps. One statement locks the row, checks the lease and renews it. */
-  transaction<Result>(plan: Plan, work: (locked: LockedPlan, version: number) => Promise<Result>): Promise<Result> {
+  /**
+   * A change and its event as one statement, for those that every Step makes. `changes` are WITH queries. They must
+   * depend on `held`, which is the Plan's `Standing` once its row is locked, and the last must be named `changed`.
+   * Their values start at `$5`. Gives the changed row, or null if there was none and so no event.
+   */
+  async change<Row>(changes: string, values: unknown[], event: QuietEvent): Promise<Row | null> {
+    // The clock is read outside the subquery, and so after any wait for the lock.
+    const sql = `WITH held AS (SELECT ${STANDING} FROM (SELECT * FROM "Plan" WHERE ${HELD} FOR NO KEY UPDATE) "Plan"), ${changes}
+      SELECT changed.*, (SELECT append_events($1, $4) FROM changed) AS "link" FROM held LEFT JOIN changed ON true`;
+    const link = quietLink(this.db.tenantId, event);
+    const row = await this.#whileHeld<Row & { link: number | null }>(this.db, sql, link, ...values);
+    return row.link === null ? null : row;
+  }
+
+  /** For any other move of a Plan or its Steps. One statement locks the row, checks the lease and renews it. */
+  transaction<Result>(plan: Plan, work: (locked: LockedPlan) => Promise<Result>): Promise<Result> {
     const renew = `UPDATE "Plan" SET "dueAt" = clock_timestamp() + make_interval(secs => $4) WHERE ${HELD} RETURNING ${STANDING}`;
     return this.db.transaction(async (tx) => {
-      const { now, version, ...live } = await this.#whileHeld<Standing>(tx, renew, this.#seconds);
-      return work({ tx, plan: { ...plan, ...live }, now }, version);
+      const { now, approval, status } = await this.#whileHeld<Standing>(tx, renew, this.#seconds);
+      return work({ tx, plan: { ...plan, approval, status }, now });
     });
   }
 

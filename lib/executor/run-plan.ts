@@ -1,11 +1,10 @@
 import { concludePlan } from "@/lib/plans/lifecycle/transitions";
-import { findPlan, OPEN, type Plan } from "@/lib/plans/plan";
-import { parseAttempt } from "@/lib/plans/stored-step";
+import { findPlan, type Plan } from "@/lib/plans/plan";
 import type { TenantScope } from "@/lib/platform/database/database";
-import { type Lease, requeue } from "./lease";
+import { type Lease, requeue, type Standing } from "./lease";
 import { runStep } from "./run-step";
 import { saveEnding, saveWait } from "./save-outcome";
-import type { ExecutorServices, Outline } from "./step-context";
+import { type ExecutorServices, loadAttempts, type Outline } from "./step-context";
 
 /** Moves the worker to a Connection, if this instance has room on it. */
 export type MoveTo = (connectionId: string, isLimited: boolean) => boolean;
@@ -29,22 +28,18 @@ class PlanRun {
   async runFrom(index: number): Promise<number | null> {
     const lease = this.#lease;
     const { db, planId } = lease;
-    const { scope, plan, now } = await this.#refresh();
-    const step = await db.step.findFirst({
-      where: { planId, index: { gte: index }, status: { in: [...OPEN] } },
-      include: { attempts: { orderBy: { number: "asc" } }, connection: { select: { name: true, writeLimit: true } } },
-      orderBy: { index: "asc" },
-    });
+    const { standing, step } = await lease.nextStep(index);
+    const { scope, plan } = await this.#refresh(standing);
     if (!step) return lease.transaction(plan, concludePlan).then(() => null);
     if (step.index > index) return step.index;
-    if (this.#services.stopping.aborted || !this.#moveTo(step.connectionId, step.connection.writeLimit !== null)) {
+    if (this.#services.stopping.aborted || !this.#moveTo(step.connectionId, step.writeLimit !== null)) {
       await lease.transaction(plan, (locked) => requeue(locked, step.connectionId, 0));
       return null;
     }
 
     const outline = this.#outline;
-    const attempts = step.attempts.map(parseAttempt);
-    const context = { ...this.#services, ...scope, lease, plan, outline, step, attempts, now };
+    const attempts = step.hasAttempts ? await loadAttempts(db, step) : [];
+    const context = { ...this.#services, ...scope, lease, plan, outline, step, attempts, now: standing.now };
     const outcome = await context.tracing.span("step", { parent: plan.traceparent }, (span) => {
       span.set({ "countersign.plan_id": planId, "countersign.step": index, "countersign.operation": step.operation });
       return runStep(context);
@@ -55,18 +50,17 @@ class PlanRun {
       return null;
     }
     const isLast = index === outline.length - 1;
-    const hasEnded = await lease.transaction(plan, (locked) => saveEnding(locked, step, outcome, isLast));
+    const hasEnded = await saveEnding(lease, plan, step, outcome, isLast);
     await this.#services.reach("step_ended", planId);
     return hasEnded ? null : index + 1;
   }
 
-  /** One query, unless the tenant's configuration has changed. The rest of an approved Plan's row is fixed. */
-  async #refresh(): Promise<{ scope: TenantScope; plan: Plan; now: Date }> {
+  /** No query, unless the tenant's configuration has changed. The rest of an approved Plan's row is fixed. */
+  async #refresh({ version, approval, status }: Standing): Promise<{ scope: TenantScope; plan: Plan }> {
     const { db, planId } = this.#lease;
-    const { version, now, ...live } = await this.#lease.standing();
     if (this.#scope?.tenant.version !== version) this.#scope = await this.#services.database.freshScope(db.tenantId);
     const plan = await this.#scope.cached(`approved plan ${planId}`, () => findPlan(db, { id: planId }));
-    return { scope: this.#scope, plan: { ...plan, ...live }, now };
+    return { scope: this.#scope, plan: { ...plan, approval, status } };
   }
 }
 

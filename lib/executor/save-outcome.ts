@@ -1,10 +1,10 @@
-import { GATEWAY } from "@/lib/audit/event";
+import { type AuditEvent, GATEWAY } from "@/lib/audit/event";
 import { recordEvent } from "@/lib/audit/record-event";
 import { concludePlan, skipSteps } from "@/lib/plans/lifecycle/transitions";
-import { aboutPlan, type LockedPlan, OPEN } from "@/lib/plans/plan";
+import { aboutPlan, type LockedPlan, OPEN, type Plan } from "@/lib/plans/plan";
 import { encode, type StepError } from "@/lib/plans/stored-step";
 import type { Prisma, StepRow } from "@/lib/platform/database/rows";
-import { requeue } from "./lease";
+import { type Lease, type OpenStep, requeue } from "./lease";
 import type { Ending, Wait } from "./step-outcome";
 
 async function skipDependents(locked: LockedPlan, index: number): Promise<void> {
@@ -37,30 +37,44 @@ export function columnsOf(step: StepRow, ending: Ending): Prisma.StepUpdateManyM
   };
 }
 
+function endedEvent(plan: Plan, step: OpenStep, { status, record, error, mismatches = [] }: Ending): AuditEvent {
+  const about = { connection: step.connectionName, operation: step.operation, recordId: record?.id ?? step.recordId };
+  const data = { index: step.index, error: error?.code ?? null, mismatches: mismatches.length };
+  return { ...aboutPlan(plan, GATEWAY), ...about, type: "step.ended", outcome: status, data };
+}
+
+/** A success that leaves the rest of the Plan as it is, in one statement. */
+async function saveSuccess(lease: Lease, plan: Plan, step: OpenStep, ending: Ending): Promise<void> {
+  const columns = Object.entries(columnsOf(step, ending)).filter(([, value]) => value !== undefined);
+  const sql = `changed AS (
+    UPDATE "Step" s SET ${columns.map(([name], at) => `"${name}" = $${at + 6}`).join()}, "holding" = NULL, "endedAt" = held."now"
+    FROM held WHERE s."tenantId" = $1 AND s."planId" = $2 AND s."index" = $5 AND s."status" IN ('pending', 'running')
+    RETURNING s."index")`;
+  const event = { ...endedEvent(plan, step, ending), type: "step.ended", outcome: "succeeded" } as const;
+  await lease.change(sql, [step.index, ...columns.map(([, value]) => value)], event);
+}
+
 /** Ends a Step, skips those that cannot follow it, and ends the Plan if it was the last. True once the Plan has ended. */
-export async function saveEnding(
-  locked: LockedPlan,
-  step: StepRow & { connection: { name: string } },
+export function saveEnding(
+  lease: Lease,
+  plan: Plan,
+  step: OpenStep,
   ending: Ending,
   isLast: boolean,
 ): Promise<boolean> {
+  if (ending.status === "succeeded" && !isLast) return saveSuccess(lease, plan, step, ending).then(() => false);
+  return lease.transaction(plan, (locked) => saveWithConsequences(locked, step, ending));
+}
+
+async function saveWithConsequences(locked: LockedPlan, step: OpenStep, ending: Ending): Promise<boolean> {
   const { tx, plan, now } = locked;
-  const { status, record, error } = ending;
+  const { status, error } = ending;
   const { count } = await tx.step.updateMany({
     // A cancellation may have skipped it meanwhile.
     where: { planId: plan.id, index: step.index, status: { in: [...OPEN] } },
     data: { ...columnsOf(step, ending), holding: null, endedAt: now },
   });
-  if (count > 0) {
-    const about = {
-      connection: step.connection.name,
-      operation: step.operation,
-      recordId: record?.id ?? step.recordId,
-    };
-    const data = { index: step.index, error: error?.code ?? null, mismatches: ending.mismatches?.length ?? 0 };
-    recordEvent(tx, { ...aboutPlan(plan, GATEWAY), ...about, type: "step.ended", outcome: status, data });
-  }
-  if (status === "succeeded" && !isLast) return false;
+  if (count > 0) recordEvent(tx, endedEvent(plan, step, ending));
   if (status === "skipped") await skipSteps(locked, error?.detail ?? "");
   else if (status !== "succeeded" && plan.onError === "stop")
     await skipSteps(locked, "An earlier Step did not succeed.");

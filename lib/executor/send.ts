@@ -1,9 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { GATEWAY } from "@/lib/audit/event";
-import { recordEvent } from "@/lib/audit/record-event";
 import type { Payload, RawRecord, SendResult } from "@/lib/connectors/connector";
 import { comparedValues } from "@/lib/contract/records/diff";
-import { aboutPlan, updatePlan } from "@/lib/plans/plan";
+import { aboutPlan } from "@/lib/plans/plan";
 import { attemptColumns, encode, parseAttempt } from "@/lib/plans/stored-step";
 import { isUnreachable } from "@/lib/platform/database/failures";
 import type { AttemptRow } from "@/lib/platform/database/rows";
@@ -51,37 +50,36 @@ export async function markAndSend(
   return { ...context, step, attempts: [...context.attempts, attempt], now: attempt.endedAt ?? context.now };
 }
 
+/** Each condition is what the Step was authorized under. */
+const MARK = `
+  step AS (
+    UPDATE "Step" s SET "status" = 'running', "error" = NULL, "waits" = 0 FROM held
+    WHERE s."tenantId" = $1 AND s."planId" = $2 AND s."index" = $5 AND s."status"::text = $6
+      AND held."version" = $7 AND held."approval"::text = $8 AND held."now" < COALESCE($9::timestamptz, 'infinity')
+    RETURNING held."now"),
+  plan AS (
+    UPDATE "Plan" SET "status" = 'running', "dueAt" = step."now" + make_interval(secs => $10) FROM step
+    WHERE "tenantId" = $1 AND "id" = $2),
+  changed AS (
+    INSERT INTO "Attempt" ("tenantId", "planId", "stepIndex", "number", "leaseToken", "request", "before", "startedAt")
+    SELECT $1, $2, $5, $11, $3, $12, $13, step."now" FROM step RETURNING *)`;
+
 /** Commits the attempt before its first byte leaves. Null if anything has changed since the Step was authorized. */
 function mark(
-  context: StepContext,
+  { plan, step, lease, tenant, attempts, config }: StepContext,
   { binding, resource, target }: PreparedStep,
   { payload, current, notAfter }: { payload: Payload; current: RawRecord | null; notAfter: Date | null },
 ): Promise<AttemptRow | null> {
-  const { step, lease } = context;
-  return lease.transaction(context.plan, async (locked, version) => {
-    const { tx, plan, now } = locked;
-    const isLate = [plan.deadline, notAfter].some((end) => end !== null && end <= now);
-    if (isLate || version !== context.tenant.version || plan.approval !== context.plan.approval) return null;
-    const where = { planId: plan.id, index: step.index, status: step.status };
-    const { count } = await tx.step.updateMany({ where, data: { status: "running", error: null, waits: 0 } });
-    if (count === 0) return null;
-    if (plan.status === "pending") await updatePlan(locked, { status: "running" });
-
-    const number = context.attempts.length + 1;
-    const about = { connection: binding.connection.name, operation: step.operation, recordId: target.id };
-    const data = { index: step.index, attempt: number };
-    recordEvent(tx, { ...aboutPlan(plan, GATEWAY), ...about, type: "step.marked", data });
-    return tx.attempt.create({
-      data: {
-        planId: plan.id,
-        stepIndex: step.index,
-        number,
-        leaseToken: lease.token,
-        request: encode(payload),
-        before: current && encode(comparedValues(resource, current.raw)),
-        startedAt: now,
-      },
-    });
+  const number = attempts.length + 1;
+  const end = notAfter && !(plan.deadline && plan.deadline < notAfter) ? notAfter : plan.deadline;
+  const conditions = [step.index, step.status, tenant.version, plan.approval, end?.toISOString() ?? null];
+  const attempt = [number, encode(payload), current && encode(comparedValues(resource, current.raw))];
+  const about = { connection: binding.connection.name, operation: step.operation, recordId: target.id };
+  return lease.change(MARK, [...conditions, config.limits.lease_seconds, ...attempt], {
+    ...aboutPlan(plan, GATEWAY),
+    ...about,
+    type: "step.marked",
+    data: { index: step.index, attempt: number },
   });
 }
 
