@@ -24,7 +24,7 @@ console.log(`Seed ${flags.seed}: ${steps} approved Steps, and more in Plans that
 const { havoc, statuses, writes, violations, openPlans, chain } = await runChaos({
   steps,
   seed: flags.seed,
-  strikeEvery: Math.min(125, Math.ceil(steps / 9)),
+  strikeEvery: Math.ceil(steps / (steps < 1_000 ? 9 : 40)),
   hasMark: !flags["without-mark"],
   onPlanEnded: (ended, all) => ended % 100 === 0 && console.log(`  ${ended} of ${all} Plans have ended`),
 });

@@ -1,5 +1,6 @@
 import { tmpdir } from "node:os";
 import pLimit from "p-limit";
+import { DEFAULT_LIMITS } from "@/lib/platform/limits";
 import { connectLedger } from "@/tests/ledger/connect";
 import { buildServer, Instance } from "@/tests/ledger/instance";
 import { violationsOf } from "@/tests/ledger/oracle";
@@ -17,7 +18,7 @@ export interface ChaosOptions {
   /** How many are approved. Plans that are rejected or cancelled come on top. */
   steps: number;
   seed: string;
-  /** An instance is killed, or the database restarted, each time that the App has had this many more writes. */
+  /** An instance is killed, or the database restarted or frozen, each time that the App has had this many more writes. */
   strikeEvery: number;
   hasMark?: boolean;
   env?: Record<string, string>;
@@ -48,6 +49,8 @@ async function run(options: ChaosOptions, atEnd: (cleanUp: () => unknown) => voi
   const jobs = jobsFor(steps, ledger.app, randomFrom(`${seed} jobs`));
   const users = new Users(urls, { agent: ledger.agent.token, owner }, randomFrom(`${seed} users`));
   const havoc = new Havoc(ledger.wire, randomFrom(`${seed} havoc`));
+  // Long enough for every lease to run out.
+  const freezeMs = (Number(options.env?.COUNTERSIGN_LIMIT_LEASE_SECONDS ?? DEFAULT_LIMITS.lease_seconds) + 1) * 1000;
   const done = new AbortController();
   const inTurn = pLimit(USERS_AT_ONCE);
   const working = jobs.map(async (job, index) => {
@@ -55,7 +58,7 @@ async function run(options: ChaosOptions, atEnd: (cleanUp: () => unknown) => voi
     options.onPlanEnded?.(users.plans.length, jobs.length);
   });
   await Promise.all([
-    havoc.rage(instances, postgres, strikeEvery, done.signal),
+    havoc.rage(instances, postgres, { every: strikeEvery, freezeMs }, done.signal),
     Promise.all(working).finally(() => done.abort()),
   ]);
 
@@ -69,7 +72,7 @@ async function run(options: ChaosOptions, atEnd: (cleanUp: () => unknown) => voi
       .flatMap(({ steps }) => steps)
       .filter((step) => step.status === "succeeded" && step.resource.startsWith("ledger_tools.")).length,
     writes: { received: received.length, applied: applied.length },
-    violations: violationsOf({ plans, approved, received, applied }),
+    violations: violationsOf({ plans, approved, received, applied, throttled: havoc.throttled }),
     openPlans: awaiting + running,
     chain: await users.call("owner", "GET", "/audit/verify"),
   };

@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
-import { realpathSync } from "node:fs";
+import { readFileSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
 import { findPostgres, freePort } from "./programs";
 import { Workspace } from "./workspace";
@@ -12,6 +13,8 @@ export interface Postgres {
   createDatabase(): Promise<string>;
   /** Drops every connection, and comes back with the same data at the same address. */
   restart(): Promise<void>;
+  /** Stops every process of the cluster for this long. No connection is closed. */
+  freeze(ms: number): Promise<void>;
   stop(): Promise<void>;
 }
 
@@ -62,14 +65,31 @@ async function startCluster(postgres: string, workspace: Workspace, fsync: boole
     });
   await serve();
 
-  return { url, createDatabase: () => createDatabase(url), restart: serve, stop: () => workspace.remove() };
+  async function freeze(ms: number): Promise<void> {
+    const parent = Number.parseInt(readFileSync(join(data, "postmaster.pid"), "utf8"), 10);
+    const children = (await execute(url, "SELECT pid FROM pg_stat_activity")).map(({ pid }) => pid);
+    const signal = (name: string): void => {
+      for (const pid of [parent, ...children]) {
+        try {
+          process.kill(pid, name);
+        } catch {
+          // Its connection has ended meanwhile.
+        }
+      }
+    };
+    signal("SIGSTOP");
+    await sleep(ms);
+    signal("SIGCONT");
+  }
+
+  return { url, createDatabase: () => createDatabase(url), restart: serve, freeze, stop: () => workspace.remove() };
 }
 
-async function execute(connectionString: string, sql: string): Promise<void> {
+async function execute(connectionString: string, sql: string): Promise<pg.QueryResultRow[]> {
   const client = new pg.Client({ connectionString, connectionTimeoutMillis: 10_000 });
   await client.connect();
   try {
-    await client.query(sql);
+    return (await client.query(sql)).rows;
   } finally {
     await client.end();
   }
