@@ -3,16 +3,30 @@ import { cpus, loadavg, totalmem } from "node:os";
 import { join, resolve } from "node:path";
 import { Argument, Command, Option } from "commander";
 import { approval } from "./measures/approval";
+import { calls } from "./measures/calls";
 import { gitea } from "./measures/gitea";
 import { http } from "./measures/http";
 import { mcp } from "./measures/mcp";
+import { mcpApp } from "./measures/mcp-app";
 import { memory } from "./measures/memory";
 import { review } from "./measures/review";
 import { scale } from "./measures/scale";
+import { strain } from "./measures/strain";
 import { DATABASES, type DatabaseKind, type Measure } from "./support/bench";
 import { ROOT } from "./support/program";
 
-const MEASURES: Record<string, Measure> = { http, mcp, approval, gitea, scale, review, memory };
+const MEASURES: Record<string, Measure> = {
+  http,
+  mcp,
+  "mcp-app": mcpApp,
+  calls,
+  approval,
+  gitea,
+  scale,
+  review,
+  strain,
+  memory,
+};
 
 type Flags = { database?: DatabaseKind; quick?: boolean; profile?: string };
 

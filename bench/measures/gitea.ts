@@ -63,6 +63,6 @@ export const gitea: Measure = async (bench) => {
   return [
     { what: `${updates} updates through Countersign`, value: `${shown(median(ours) / 1000)} s` },
     { what: "The same requests made directly", value: `${shown(median(theirs) / 1000)} s` },
-    { what: "Ratio of times", value: shown(ratio), target: atMost(1.5, ratio) },
+    { what: "Ratio of times", value: shown(ratio), target: atMost(1.3, ratio) },
   ];
 };

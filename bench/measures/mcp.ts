@@ -35,7 +35,7 @@ export const mcp: Measure = async (bench) => {
     const ms = typical(one[revision], "medianMs");
     return [
       { what: `Countersign, revision ${revision}`, value: describeRounds(many[revision]) },
-      { what: "Ratio of calls a second", value: shown(ratio), target: atLeast(1.5, ratio) },
+      { what: "Ratio of calls a second", value: shown(ratio), target: atLeast(2, ratio) },
       {
         what: "Median at one connection",
         value: `${shown(ms)} ms`,

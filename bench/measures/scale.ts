@@ -15,7 +15,7 @@ import { Gateway } from "@/bench/support/gateway";
 import { bytesPerRow, fillHistory } from "@/bench/support/history";
 import { httpReader } from "@/bench/support/load";
 import { startScript } from "@/bench/support/program";
-import { CRN, checkThing, retitle, thingsConfiguration, thingsConnection } from "@/bench/support/things";
+import { checkThing, retitle, thingsConfiguration, thingsConnection } from "@/bench/support/things";
 
 const FULL = { events: 1_000_000, plans: 100_000, customers: 2_000, resources: 500 };
 const TOKENS = 20;
@@ -27,7 +27,7 @@ function configurationFor(url: string, customers: number, resources: number): ob
     ...thingsConfiguration(url, resources),
     customers: keys.map((key) => ({ key, name: key })),
     connections: keys.map((key) => ({ ...thingsConnection(`things-${key}`, url), customer: key })),
-    assignments: keys.map((key) => ({ key: "things", scope: "customer", owner: key, crn: `${CRN}-${key}` })),
+    assignments: keys.map((key) => ({ key: "things", scope: "customer", owner: key, crn: `things-${key}` })),
     agents: [
       {
         name: "assistant",

@@ -16,12 +16,16 @@ export class Api {
     bench.defer(() => this.#client.destroy());
   }
 
-  async send<Answer>(method: string, path: string, body?: unknown, more?: Record<string, string>): Promise<Answer> {
+  async text(method: string, path: string, body?: unknown, more?: Record<string, string>): Promise<string> {
     const headers = more ? { ...this.#headers, ...more } : this.#headers;
     const answer = await this.#client.request({ method, path: this.#base + path, headers, body: JSON.stringify(body) });
     const text = await answer.body.text();
     if (answer.statusCode >= 300) throw new Error(`${method} ${path} answered ${answer.statusCode}: ${text}`);
-    return JSON.parse(text || "null");
+    return text;
+  }
+
+  async send<Answer>(method: string, path: string, body?: unknown, more?: Record<string, string>): Promise<Answer> {
+    return JSON.parse((await this.text(method, path, body, more)) || "null");
   }
 
   get<Answer>(path: string): Promise<Answer> {

@@ -16,9 +16,11 @@ const SETTINGS = {
   COUNTERSIGN_METRICS_TOKEN: "the-metrics-token-of-the-bench",
 };
 
-type Storage = { databaseUrl: string | null; dataDir: string };
+type Storage = { databaseUrl: string | null; dataDir: string; env?: Record<string, string> };
+/** `through` puts something between the gateway and PostgreSQL, and gives its address. */
+type Options = { env?: Record<string, string>; through?(databaseUrl: string): Promise<string> };
 
-function serve(bench: Bench, { databaseUrl, dataDir }: Storage): Promise<Program> {
+function serve(bench: Bench, { databaseUrl, dataDir, env: more }: Storage): Promise<Program> {
   const profile = bench.profiles ? ["--cpu-prof", `--cpu-prof-dir=${bench.profiles}`] : [];
   const argsFor = (port: string): string[] => [
     ...profile,
@@ -29,7 +31,7 @@ function serve(bench: Bench, { databaseUrl, dataDir }: Storage): Promise<Program
     "--data-dir",
     dataDir,
   ];
-  const env = { ...SETTINGS, ...(databaseUrl && { DATABASE_URL: databaseUrl }) };
+  const env = { ...SETTINGS, ...more, ...(databaseUrl && { DATABASE_URL: databaseUrl }) };
   return startProgram(bench, argsFor, { readyPath: "/api/health", env });
 }
 
@@ -49,10 +51,11 @@ export class Gateway {
     this.owner = this.anotherOwner();
   }
 
-  static async start(bench: Bench, configuration: object): Promise<Gateway> {
+  static async start(bench: Bench, configuration: object, { env, through }: Options = {}): Promise<Gateway> {
     const postgres = bench.database === "postgres" ? await startPostgres({ fsync: true }) : null;
     bench.defer(() => postgres?.stop());
-    const storage = { databaseUrl: postgres?.url ?? null, dataDir: temporaryFolder(bench) };
+    const databaseUrl = postgres && ((await through?.(postgres.url)) ?? postgres.url);
+    const storage = { databaseUrl, dataDir: temporaryFolder(bench), env };
     const program = await serve(bench, storage);
     const setup = { ...OWNER, setup_token: SETTINGS.COUNTERSIGN_SETUP_TOKEN, tenant: "acme" };
     const { token } = await new Api(bench, program.url).post<{ token: string }>("/api/v1/setup", setup);
@@ -62,8 +65,17 @@ export class Gateway {
   }
 
   /** The owner, on a connection of their own. */
-  anotherOwner(): Api {
-    return new Api(this.#bench, `${this.program.url}/api/v1/tenants/acme`, this.#ownerToken);
+  anotherOwner(tenant = "acme"): Api {
+    return new Api(this.#bench, `${this.program.url}/api/v1/tenants/${tenant}`, this.#ownerToken);
+  }
+
+  /** Makes one more tenant, and gives its owner and the token of its agent. */
+  async addTenant(slug: string, configuration: object): Promise<{ owner: Api; token: string }> {
+    await new Api(this.#bench, this.program.url, this.#ownerToken).post("/api/v1/tenants", { slug, name: slug });
+    const owner = this.anotherOwner(slug);
+    await owner.post("/apply", configuration);
+    const { token } = await owner.post<{ token: string }>("/agents/assistant/tokens", { principal: WRITER });
+    return { owner, token };
   }
 
   /** An agent with a token and a connection of its own. Its paths are below `/api`. */

@@ -28,13 +28,21 @@ const ENVELOPE = {
   "io.modelcontextprotocol/clientCapabilities": {},
 };
 
-export function mcpReader(agent: Api, revision: string): Reader {
+export function statelessCall(method: string): object {
+  return { ...toolCall({ _meta: ENVELOPE }), method };
+}
+
+export async function callTool<Result>(server: Api, revision: string, name: string, args: object): Promise<Result> {
   const isStateless = revision === STATELESS_REVISION;
-  const named = isStateless && { "mcp-method": "tools/call", "mcp-name": "data_detail" };
+  const named = isStateless && { "mcp-method": "tools/call", "mcp-name": name };
   const headers = { ...MCP_ACCEPT, "mcp-protocol-version": revision, ...named };
+  const call = toolCall({ name, arguments: args, _meta: isStateless ? ENVELOPE : undefined });
+  return resultIn<Result>(await server.send("POST", "/mcp", call, headers), call.id);
+}
+
+export function mcpReader(agent: Api, revision: string): Reader {
   return async (id) => {
     const args = { resource: "things.thing", id: String(id) };
-    const call = toolCall({ name: "data_detail", arguments: args, _meta: isStateless ? ENVELOPE : undefined });
-    return resultIn<{ record: unknown }>(await agent.send("POST", "/mcp", call, headers), call.id).record;
+    return (await callTool<{ record: unknown }>(agent, revision, "data_detail", args)).record;
   };
 }

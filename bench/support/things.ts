@@ -22,12 +22,15 @@ export function checkThing(record: unknown, id: number): void {
   if (JSON.stringify(record) !== JSON.stringify(thing(id))) deepStrictEqual(record, thing(id));
 }
 
-/** Serves GET and PATCH at `/things<n>/<id>`. */
+/** Serves GET and PATCH at `/things<n>/<id>`, and 25 things at `/things<n>`. */
 export function thingsApp(): RequestListener {
   const changed = new Map<string | undefined, object>();
   return async (request, response) => {
     if (request.method === "PATCH") changed.set(request.url, (await json(request)) as object);
-    const body = JSON.stringify({ ...thing(Number(request.url?.split("/")[2])), ...changed.get(request.url) });
+    const id = request.url?.split("/")[2];
+    const body = JSON.stringify(
+      id ? { ...thing(Number(id)), ...changed.get(request.url) } : times(25, (at) => thing(10_000 + at)),
+    );
     response.writeHead(200, { "content-type": "application/json", "content-length": body.length }).end(body);
   };
 }
@@ -44,15 +47,22 @@ function resource(at: number): object {
       display_field: "title",
       fields: { id: { type: "integer" }, title: text, status: text, description: text, api_key: { hidden: true } },
       mutation: {
-        update_input_schema: { type: "object", additionalProperties: false, properties: { title: text, status: text } },
+        update_input_schema: {
+          type: "object",
+          additionalProperties: false,
+          properties: { title: text, status: text, description: text },
+        },
       },
     },
-    operations: { detail: { method: "GET", path }, update: { method: "PATCH", path } },
+    operations: {
+      list: { method: "GET", path: `/things${suffix}` },
+      detail: { method: "GET", path },
+      update: { method: "PATCH", path },
+    },
   };
 }
 
 export const WRITER = "writer@example.com";
-export const CRN = "crn:countersign:acme:service/things";
 
 export function thingsConnection(name: string, url: string): object {
   const secret = { type: "bearer", token: `the-secret-of-${name}` };
@@ -65,8 +75,8 @@ export function thingsConfiguration(url: string, resources = 1): object {
     connections: [thingsConnection("things", url)],
     roles: [{ name: "clerk", permissions: ["agent.data.read", "agent.data.write", "things.*"] }],
     members: [{ email: WRITER, roles: ["clerk"] }],
-    policies: [{ name: "things", statements: [{ effect: "allow", connections: [`${CRN}*`], operations: ["*"] }] }],
-    agents: [{ name: "assistant", policies: ["things"], bindings: { things: { crn: CRN } } }],
+    policies: [{ name: "things", statements: [{ effect: "allow", connections: ["things*"], operations: ["*"] }] }],
+    agents: [{ name: "assistant", policies: ["things"], bindings: { things: { crn: "things" } } }],
   };
 }
 
