@@ -2,6 +2,7 @@
 import { cpSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
+import { buildCard } from "./build-card.mjs";
 import { runBin, runScript } from "./run.mjs";
 import { isUpToDate, markUpToDate, PRISMA_CLIENT } from "./sources.mjs";
 
@@ -40,6 +41,7 @@ async function buildModules() {
     splitting: true,
     chunkNames: "shared/[name]-[hash]",
   });
+  await buildCard("dist/plan-card.html");
   runBin("typescript", "tsc", "--project", "tsconfig.published.json");
   markUpToDate("dist");
 }

@@ -36,6 +36,10 @@ export function isOpen({ status }: Pick<PlanSummary, "status">): boolean {
   return status === "pending" || status === "running";
 }
 
+export function stepCountOf({ counts }: Pick<PlanSummary, "counts">): number {
+  return Object.values(counts).reduce((sum, count) => sum + count, 0);
+}
+
 /** One word for a Plan's approval and status together. A Plan that wrote something never reads as just cancelled. */
 export function PlanBadge({ plan }: { plan: Pick<PlanSummary, "approval" | "status"> }): ReactNode {
   const [label, tone] =

@@ -1,13 +1,16 @@
 import type { ReactNode } from "react";
-import { isOpen, STEP_STATUSES } from "@/components/plans/status";
+import { isOpen, STEP_STATUSES, stepCountOf } from "@/components/plans/status";
 import type { Tone } from "@/components/ui/badge";
 import { formatNumber, plural } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
-import type { Review, StepView } from "@/lib/plans/views/schemas";
+import type { PlanView, StepView } from "@/lib/plans/views/schemas";
 
 const ENDINGS = ["succeeded", "failed", "stale", "unknown", "skipped"] as const satisfies StepView["status"][];
 
-function verdictOf(plan: Review): [Tone, string] {
+/** `steps` may be only some of them. */
+type Shown = Pick<PlanView, "approval" | "status" | "counts" | "steps">;
+
+function verdictOf(plan: Shown): [Tone, string] {
   const differing = plan.steps.filter((step) => step.mismatches.length > 0).length;
   if (plan.counts.unknown)
     return [
@@ -21,7 +24,8 @@ function verdictOf(plan: Review): [Tone, string] {
     const what = isAsApproved
       ? "a field has changed outside the diff"
       : "the values in the App differ from those that were approved";
-    return ["warning", `After ${plural(differing, "Step")}, ${what}.`];
+    const bound = plan.steps.length < stepCountOf(plan) ? "at least " : "";
+    return ["warning", `After ${bound}${plural(differing, "Step")}, ${what}.`];
   }
   if (plan.approval === "approved") return ["danger", "Nothing was written. The Steps below say why."];
   return [
@@ -31,9 +35,9 @@ function verdictOf(plan: Review): [Tone, string] {
 }
 
 /** A Plan's progress while it runs, and then how it ended. */
-export function Outcome({ plan }: { plan: Review }): ReactNode {
+export function Outcome({ plan }: { plan: Shown }): ReactNode {
   if (plan.approval === "awaiting") return null;
-  const total = plan.steps.length - (plan.counts.excluded ?? 0);
+  const total = stepCountOf(plan) - (plan.counts.excluded ?? 0);
   const done = total - (plan.counts.pending ?? 0) - (plan.counts.running ?? 0);
   if (isOpen(plan)) {
     return (

@@ -1,41 +1,26 @@
 import { useMutation } from "@tanstack/react-query";
 import { type ComponentProps, type ReactNode, useState } from "react";
-import { ChangeList } from "@/components/diff/change-list";
-import { Mismatches } from "@/components/diff/mismatches";
+import type { ChangeList } from "@/components/diff/change-list";
+import { StepFindings } from "@/components/plans/step-findings";
 import { usePlanCommands } from "@/components/plans/use-review";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogFooter } from "@/components/ui/dialog";
 import { keysOf } from "@/components/ui/keys-of";
-import { FormError, Notice } from "@/components/ui/notice";
-import { VisibleText } from "@/components/ui/visible-text";
+import { FormError } from "@/components/ui/notice";
 import type { Review, ReviewStep } from "@/lib/plans/views/schemas";
 
 type Props = { plan: Review; step: ReviewStep };
 
-// A stale Step was either held back, or sent and turned down by the App.
-const STALE = "Not written, because the record had changed since the proposal:";
-
-/** What went otherwise than planned when a Step ran. */
+/** What went otherwise than planned when a Step ran, and how to settle it. */
 export function StepResult({
   plan,
   step,
   ...words
 }: Props & Pick<ComponentProps<typeof ChangeList>, "labels" | "names">): ReactNode {
-  const { status, error, drift = [], mismatches, settled_by } = step;
+  const { status, settled_by } = step;
   return (
     <>
-      {error && status !== "skipped" && !(status === "stale" && drift.length > 0) && (
-        <Notice tone={status === "failed" ? "danger" : "warning"}>
-          <VisibleText text={error.detail} />
-        </Notice>
-      )}
-      {drift.length > 0 && (
-        <Notice tone="warning" title={status === "stale" ? STALE : "The record has changed since the proposal:"}>
-          <ChangeList changes={drift} {...words} />
-        </Notice>
-      )}
-      <Mismatches mismatches={mismatches} {...words} />
-      {status === "skipped" && error && plan.approval === "approved" && <p className="text-muted">{error.detail}</p>}
+      <StepFindings plan={plan} step={step} {...words} />
       {status === "unknown" && plan.viewer.may_follow_up && <Settle plan={plan} step={step} />}
       {settled_by && <p className="text-muted">Settled by {settled_by}.</p>}
     </>

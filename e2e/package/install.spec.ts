@@ -39,6 +39,8 @@ for (const [source, locate] of Object.entries(SOURCES)) {
     const command = join(folder, "node_modules/.bin/countersign");
     expect(await run(folder, command, "--version")).toMatch(/^\d+\.\d+\.\d+\n$/);
 
+    expect(readdirSync(join(folder, "node_modules/countersign/dist"))).toContain("plan-card.html");
+
     cpSync(join(import.meta.dirname, "agent.mts"), join(folder, "agent.mts"));
     const types = ["--types", "node", "--typeRoots", join(ROOT, "node_modules/@types")];
     await run(folder, join(ROOT, "node_modules/.bin/tsc"), "--strict", "--module", "nodenext", ...types, "agent.mts");

@@ -1,13 +1,11 @@
 import { type CallToolResult, Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
-import { Server } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { MCP_PATH } from "@/lib/access/access-token";
+import { newMcpServer, SERVER_INFO } from "@/lib/gateway/mcp-server";
 import type { ProblemBody } from "@/lib/platform/errors";
-import { VERSION } from "@/lib/platform/package-root";
 import { Refusal } from "./api-client";
 import { CommandError, EXIT } from "./exit";
 
-const ABOUT = { name: "countersign", version: VERSION };
 /** Longer than the gateway lets an App take, so that it is the gateway that says what timed out. */
 const CALL_MS = 150_000;
 
@@ -38,18 +36,21 @@ function asResult(failure: unknown): CallToolResult {
 
 /** Serves the gateway's tools until standard input closes. The gateway keeps no session, so it may restart meanwhile. */
 export async function bridgeStdio(url: string, token: string): Promise<void> {
-  const gateway = new Client(ABOUT, { versionNegotiation: { mode: "auto" } });
+  const gateway = new Client(SERVER_INFO, { versionNegotiation: { mode: "auto" } });
   const options = { fetch: send, requestInit: { headers: { authorization: `Bearer ${token}` } } };
   await gateway.connect(new StreamableHTTPClientTransport(new URL(MCP_PATH, url), options)).catch((error) => {
     const stranger = `${url} does not answer as Countersign does. Correct --url.`;
     throw reasonOf(error) ?? new CommandError(stranger, EXIT.unreachable);
   });
   serveStdio(() => {
-    const server = new Server(ABOUT, { capabilities: { tools: {} }, instructions: gateway.getInstructions() });
+    const server = newMcpServer(gateway.getInstructions());
     server.setRequestHandler("tools/list", async () => ({ tools: (await gateway.listTools()).tools }));
     server.setRequestHandler("tools/call", ({ params: { name, arguments: args } }, { mcpReq: { signal } }) =>
       gateway.callTool({ name, arguments: args }, { signal, timeout: CALL_MS }).catch(asResult),
     );
+    server.setRequestHandler("resources/read", async ({ params: { uri } }) => ({
+      contents: (await gateway.readResource({ uri })).contents,
+    }));
     return server;
   });
 }

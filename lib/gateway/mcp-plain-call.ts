@@ -10,7 +10,8 @@ import { z } from "zod";
 import type { HttpReply, HttpRequest } from "@/lib/http/message";
 import type { Json } from "@/lib/platform/json";
 import { jsonObjectSchema } from "@/lib/platform/schemas";
-import { SERVER_INFO, type ToolAnswer, type ToolCall } from "./mcp-tools";
+import { SERVER_INFO } from "./mcp-server";
+import type { ToolAnswer, ToolCall } from "./mcp-tools";
 
 /** The revision without a handshake, in which each message says who sends it. */
 const STATELESS = "2026-07-28";

@@ -3,10 +3,7 @@ import { byteSize, roomFor } from "@/lib/calls/page-size";
 import { asProblem } from "@/lib/platform/database/failures";
 import type { ProblemBody } from "@/lib/platform/errors";
 import { type Json, stringifyForClient } from "@/lib/platform/json";
-import { VERSION } from "@/lib/platform/package-root";
 import { callTool } from "./call-tool";
-
-export const SERVER_INFO = { name: "countersign", version: VERSION };
 
 const MOST_ISSUES = 100;
 

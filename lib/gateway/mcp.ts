@@ -1,9 +1,11 @@
-import { createMcpHandler, Server } from "@modelcontextprotocol/server";
+import { createMcpHandler, type Server } from "@modelcontextprotocol/server";
 import type { HttpReply, HttpRequest } from "@/lib/http/message";
 import { isObject, type Json } from "@/lib/platform/json";
 import { TOOLS } from "./call-tool";
+import { CARD_META, readCardResource } from "./mcp-card";
 import { plainCallIn, plainReply, takesJson } from "./mcp-plain-call";
-import { answerToolCall, SERVER_INFO, type Session } from "./mcp-tools";
+import { newMcpServer } from "./mcp-server";
+import { answerToolCall, type Session } from "./mcp-tools";
 
 const INSTRUCTIONS =
   "These tools reach the company's business Apps. Find a Resource with data_catalog, learn it with data_describe, read it with data_query and data_detail, and count it with data_aggregate. A write only makes a Plan, which a person must approve: give the user its review_url, and never say that something was changed until plan_status shows it.";
@@ -11,23 +13,25 @@ const INSTRUCTIONS =
 /** The SDK refuses a larger one. */
 const MOST_IN_BATCH = 100;
 
-const LISTED = TOOLS.map(({ name, title, description, inputSchema, readOnly }) => ({
+const LISTED = TOOLS.map(({ name, title, description, inputSchema, readOnly, proposes }) => ({
   name,
   title,
   description,
   inputSchema: inputSchema as { type: "object" },
   // A proposal destroys nothing: only an approval can.
   annotations: { readOnlyHint: readOnly, destructiveHint: false },
+  ...(proposes && { _meta: CARD_META }),
 }));
 
 /** The low-level server, because the high-level one would refuse arguments before `loosen` could read them. */
 function serverFor(session: Session): Server {
-  const server = new Server(SERVER_INFO, { capabilities: { tools: {} }, instructions: INSTRUCTIONS });
+  const server = newMcpServer(INSTRUCTIONS);
   server.setRequestHandler("tools/list", () => ({ tools: LISTED }));
   server.setRequestHandler("tools/call", async ({ params }) => {
     const { text, isError } = await answerToolCall(session, params);
     return { content: [{ type: "text", text }], structuredContent: JSON.parse(text), isError };
   });
+  server.setRequestHandler("resources/read", ({ params }) => readCardResource(session.context, params.uri));
   return server;
 }
 

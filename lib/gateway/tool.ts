@@ -22,6 +22,8 @@ interface Declaration<In extends z.ZodObject, Out extends z.ZodType<object, obje
   /** All that a model will know of it. */
   readonly description: string;
   readonly readOnly: boolean;
+  /** It makes a Plan, which a chat may show as a card. */
+  readonly proposes?: true;
   /** How to get a smaller result, in terms of this tool's own arguments. */
   readonly smaller?: string;
   readonly input: In;

@@ -51,6 +51,7 @@ export const dataMutate = defineTool({
   title: "Propose a change",
   description: `Proposes to create, update or delete one record. For an update, give only the fields to change. ${AWAITS_REVIEW}`,
   readOnly: false,
+  proposes: true,
   input: z.strictObject({
     resource,
     operation: z.enum(["create", "update", "delete"]).describe("Anything else is an action: use data_action."),
@@ -70,6 +71,7 @@ export const dataAction = defineTool({
   title: "Propose an action",
   description: `Proposes one of a Resource's actions, such as submitting or closing a record. ${AWAITS_REVIEW}`,
   readOnly: false,
+  proposes: true,
   input: z.strictObject({ resource, action, id: id.optional(), parent, input, reason, dedupe_key, replaces }),
   output: planAnswerSchema,
   run: async (context, args) => ({ plan: await proposeAndReport(await inRun(context), single(args)) }),
@@ -80,6 +82,7 @@ export const dataMutateBatch = defineTool({
   title: "Propose several changes",
   description: `Proposes many writes as one Plan, for one review. Prefer it to several single proposals. One item can change every record that matches a filter. Its Steps run in order and are no transaction: what succeeded stays. ${AWAITS_REVIEW}`,
   readOnly: false,
+  proposes: true,
   input: z.strictObject({
     items,
     on_error: onErrorSchema

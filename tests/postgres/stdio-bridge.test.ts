@@ -24,7 +24,8 @@ test.for(["newest", "older"])("the %s official client works through the bridge",
   const detail = (id: string) => client.callTool({ name: "data_detail", arguments: { resource: "notes.note", id } });
 
   expect(client.getInstructions()).toContain("review_url");
-  expect((await client.listTools()).tools.map(({ name }) => name)).toContain("data_mutate");
+  const { _meta } = (await client.listTools()).tools.find(({ name }) => name === "data_mutate");
+  expect((await client.readResource({ uri: _meta.ui.resourceUri })).contents[0].text).toMatch(/^<!doctype html>/);
   expect((await detail("1")).structuredContent).toEqual(
     await notes.agent.call("data_detail", { resource: "notes.note", id: "1" }),
   );

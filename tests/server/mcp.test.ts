@@ -69,6 +69,20 @@ describe.each([
     await client.close();
   });
 
+  test("finds the card through the tools that propose, and in no list", async ({ notes }) => {
+    const client = await connect(notes.agent);
+    const withCard = (await client.listTools()).tools.filter(({ _meta }) => _meta);
+    expect(withCard.map(({ name }) => name)).toEqual(["data_mutate", "data_action", "data_mutate_batch"]);
+
+    const [card] = (await client.readResource({ uri: withCard[0]._meta.ui.resourceUri })).contents;
+    expect(card).toMatchObject({ mimeType: "text/html;profile=mcp-app", text: expect.stringMatching(/^<!doctype/) });
+    expect(card.text).not.toContain(notes.agent.token);
+    expect((await client.listResources()).resources).toEqual([]);
+    for (const uri of ["ui://countersign/other.html", "countersign://plans/none/words?steps=0"])
+      await expect(client.readResource({ uri })).rejects.toMatchObject({ data: { uri } });
+    await client.close();
+  });
+
   test("cannot connect with a person's token", async ({ tenant }) => {
     await expect(connect(tenant.owner)).rejects.toThrow(/401|unauthenticated|unauthorized/i);
   });

@@ -54,7 +54,7 @@ function reviewStepOf(
   };
 }
 
-function operationsOf(run: Run, steps: readonly StepRow[], locale: string | undefined): Review["operations"] {
+export function operationsOf(run: Run, steps: readonly StepRow[], locale: string | undefined): Review["operations"] {
   const distinct = new Map(steps.map((step) => [`${step.binding} ${step.operation}`, step]));
   const entries = [...distinct.values()].map((step) => {
     const { name, binding, resource, key } = resourceOfStep(run, step);

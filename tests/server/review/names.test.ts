@@ -1,5 +1,7 @@
 import { expect } from "vitest";
 import { resource, test } from "@/tests/server/tools/small-app";
+import { connectMcp } from "@/tests/support/mcp";
+import { OWNER } from "@/tests/support/tenant";
 import { memberWith, proposeBatch, reviewOf, revise } from "./helpers";
 
 const STATES = [
@@ -161,6 +163,26 @@ test("a name is read only if the agent may read it", async ({ tenant, shop }) =>
   await tenant.apply({ policies: [{ ...policy, statements: [...policy.statements, deny] }] });
   const plan = await proposeBatch(app, [update(1, { state_id: 5, owner_id: 2 })]);
   expect([(await tenant.owner.get(`/plans/${plan.id}/names`)).steps, app.lookups()]).toEqual([[], []]);
+});
+
+test("a chat's card is told only the names that its agent may read now, and only of its own Plans", async ({
+  tenant,
+  shop,
+}) => {
+  const app = await tracker(shop);
+  const plan = await proposeBatch(app, [update(1, { state_id: 5, owner_id: 2, tags: [9] })]);
+  async function wordsFor(agent) {
+    const client = await connectMcp(agent);
+    const uri = `countersign://plans/${plan.id}/words?steps=0`;
+    return JSON.parse((await client.readResource({ uri }).finally(() => client.close())).contents[0].text);
+  }
+  expect(Object.keys((await wordsFor(app.agent)).names[0].fields).sort()).toEqual(["owner_id", "state_id", "tags"]);
+
+  const [policy] = app.configuration.policies;
+  const deny = { ...policy.statements[0], effect: "deny", operations: ["person.*", "tag.list", "tag.detail"] };
+  await tenant.apply({ policies: [{ ...policy, statements: [...policy.statements, deny] }] });
+  expect((await wordsFor(app.agent)).names[0].fields).toEqual({ state_id: { 1: "New", 5: "Closed" } });
+  await expect(wordsFor(await tenant.agent("assistant", { principal: OWNER }))).rejects.toThrow(/no such Plan/i);
 });
 
 test("a kept name is shown only to readers of its Resource, and not once its field is hidden", async ({
