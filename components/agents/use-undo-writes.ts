@@ -26,7 +26,7 @@ export function useUndoWrites(list: Readable<Writes>): UndoWrites {
 
   async function undo(id: string): Promise<void> {
     try {
-      await api("POST /plans/{id}/undo", { id }).send({ with_later_plans: true });
+      await api("POST /plans/{id}/undo", { id, brief: "true" }).send({ with_later_plans: true });
     } catch (error) {
       if (!(error instanceof Error && hasCode(error, "unsupported_operation"))) throw error;
       setRefusals((known) => new Map(known).set(id, error));

@@ -17,7 +17,7 @@ import type { WrittenPlan } from "@/lib/plans/views/agent-writes";
 const MOST_SHOWN = 100;
 
 function Written({ id }: { id: string }): ReactNode {
-  const query = useApi(useTenant().api("GET /plans/{id}", { id }));
+  const query = useApi(useTenant().api("GET /plans/{id}", { id, brief: "true" }));
   return (
     <QueryState query={query}>
       {({ plan }) => {

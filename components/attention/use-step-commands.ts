@@ -22,10 +22,15 @@ export function useStepCommands(step: AttentionStep): StepCommands {
   const reload = (): void => void refresh(tenantPath(slug));
   return {
     check: () => api("POST /plans/{id}/steps/{index}/check", params).send({}).finally(reload),
-    settle: (body) => api("POST /plans/{id}/steps/{index}/settle", params).send(body).finally(reload),
+    settle: (body) =>
+      api("POST /plans/{id}/steps/{index}/settle", { ...params, brief: "true" })
+        .send(body)
+        .finally(reload),
     dismiss: () => api("POST /plans/{id}/steps/{index}/dismiss", params).send({}).finally(reload),
     async proposeAgain() {
-      const { plan } = await api("POST /plans/{id}/repropose", { id: params.id }).send({}).finally(reload);
+      const { plan } = await api("POST /plans/{id}/repropose", { id: params.id, brief: "true" })
+        .send({})
+        .finally(reload);
       toast.success("Proposed again, from the records as they are now. It needs a new approval.");
       router.push(`${base}/plans/${plan.id}`);
     },

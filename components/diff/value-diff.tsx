@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { isDigest } from "@/lib/contract/values";
 import { asLists, compareLists, sameJson } from "@/lib/plans/words/compare";
 import { isObject, type Json, type JsonObject, own } from "@/lib/platform/json";
 import { Added, Arrow, Removed } from "./marks";
@@ -54,7 +55,7 @@ export function ValueDiff({ before, after, ...look }: Look & { before?: Json; af
   const isProse = (value: Json | undefined): value is string =>
     typeof value === "string" && value !== "" && !isInstant(value) && own(look.names ?? {}, value) === undefined;
   if (isProse(before) && isProse(after)) return <TextDiff before={before} after={after} brief={look.brief} />;
-  if (isObject(before) && isObject(after) && !("$step" in after))
+  if (isObject(before) && isObject(after) && !("$step" in after) && ![before, after].some(isDigest))
     return <ObjectDiff before={before} after={after} brief={look.brief} />;
   return (
     <>

@@ -1,6 +1,7 @@
 import type { ComponentProps, ReactNode } from "react";
 import { formatNumber, formatTime, humanize } from "@/components/ui/format";
 import { VisibleText } from "@/components/ui/visible-text";
+import { isDigest } from "@/lib/contract/values";
 import { isObject, type Json, own } from "@/lib/platform/json";
 
 /** The names of the records that a field refers to, by id. */
@@ -89,6 +90,7 @@ export function Value({ value, names = {}, brief }: { value: Json; names?: Names
       </span>
     ));
   }
+  if (isDigest(value)) return <Aside>a large value of {formatNumber(value.bytes)} bytes, not kept</Aside>;
   if (isObject(value)) {
     if (typeof value.$step === "number")
       return <StepResult index={value.$step} path={String(value.path)} names={names} />;

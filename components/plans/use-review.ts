@@ -31,7 +31,7 @@ export function useReview(id: string): UseQueryResult<Review> {
         const progress = await api("GET /plans/{id}/progress", { id }).send();
         if (progress.stamp === known.stamp) return withProgress(known, progress);
       }
-      return (await api("GET /plans/{id}", { id }).send()).plan;
+      return (await api("GET /plans/{id}", { id, brief: "true" }).send()).plan;
     },
     refetchInterval: ({ state }) => pollEvery(state.data),
     // What a reader comes back to must be as it is now, not as it was when they left.
@@ -76,11 +76,12 @@ export function usePlanCommands(): PlanCommands {
   }
 
   return {
-    decide: (id, body) => show(id, api("POST /plans/{id}/decision", { id }).send(body)),
-    revise: (id, body) => show(id, api("POST /plans/{id}/revise", { id }).send(body)),
-    cancel: (id, body) => show(id, api("POST /plans/{id}/cancel", { id }).send(body)),
-    undo: (id, body) => show(id, api("POST /plans/{id}/undo", { id }).send(body)),
-    repropose: (id, body) => show(id, api("POST /plans/{id}/repropose", { id }).send(body)),
-    settle: (id, index, body) => show(id, api("POST /plans/{id}/steps/{index}/settle", { id, index }).send(body)),
+    decide: (id, body) => show(id, api("POST /plans/{id}/decision", { id, brief: "true" }).send(body)),
+    revise: (id, body) => show(id, api("POST /plans/{id}/revise", { id, brief: "true" }).send(body)),
+    cancel: (id, body) => show(id, api("POST /plans/{id}/cancel", { id, brief: "true" }).send(body)),
+    undo: (id, body) => show(id, api("POST /plans/{id}/undo", { id, brief: "true" }).send(body)),
+    repropose: (id, body) => show(id, api("POST /plans/{id}/repropose", { id, brief: "true" }).send(body)),
+    settle: (id, index, body) =>
+      show(id, api("POST /plans/{id}/steps/{index}/settle", { id, index, brief: "true" }).send(body)),
   };
 }

@@ -14,7 +14,7 @@ export type StepNotes = {
 
 export function useStepNotes(plan: Review): StepNotes {
   const { api } = useTenant();
-  const warnings = api("GET /plans/{id}/warnings", { id: plan.id });
+  const warnings = api("GET /plans/{id}/warnings", { id: plan.id, odd: "false" });
   const referenced = api("GET /plans/{id}/names", { id: plan.id });
   const awaiting = plan.approval === "awaiting";
   const isChecked = awaiting || plan.origin !== "agent";

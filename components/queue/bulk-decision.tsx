@@ -30,7 +30,7 @@ export function BulkDecision({ plans, mostSteps, onClose }: Props): ReactNode {
   const reviews = useQueries({
     queries: plans.map(({ id }) => ({
       queryKey: [tenant.api("GET /plans/{id}", { id }).path, "as shown"],
-      queryFn: async () => (await tenant.api("GET /plans/{id}", { id }).send()).plan,
+      queryFn: async () => (await tenant.api("GET /plans/{id}", { id, brief: "true" }).send()).plan,
       staleTime: "static" as const,
       gcTime: 0,
     })),

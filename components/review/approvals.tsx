@@ -1,4 +1,4 @@
-import { CircleCheck, CircleDashed, CircleX, Gauge, Lock, Pencil } from "lucide-react";
+import { CircleCheck, CircleDashed, CircleHelp, CircleX, Gauge, Lock, Pencil } from "lucide-react";
 import type { ReactNode } from "react";
 import { approversOf } from "@/components/plans/approvers";
 import { formatNumber, formatPeriod, plural } from "@/components/ui/format";
@@ -82,6 +82,12 @@ export function Approvals({ plan }: { plan: Review }): ReactNode {
         </Line>
       )}
       {plan.over_budget && <OverBudget {...plan.over_budget} />}
+      {plan.unchecked_rules.map((rule) => (
+        <Line key={rule} icon={<CircleHelp className="text-warning" />}>
+          The rule “{rule}” could not check every Step: its condition reads a value that was too large to keep.
+          {plan.approval === "awaiting" && " Look at that value in the App."}
+        </Line>
+      ))}
       {plan.revisions.map(({ by, at }) => (
         <Line key={at} icon={<Pencil className="p-px text-muted" />}>
           <span className="font-medium">{by}</span> revised this <RelativeTime time={at} className="text-muted" />

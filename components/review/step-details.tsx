@@ -6,26 +6,28 @@ import { Claim } from "@/components/plans/claim";
 import { StepWarnings } from "@/components/plans/step-warnings";
 import type { StepNotes } from "@/components/plans/use-step-notes";
 import { Button, buttonClass } from "@/components/ui/button";
-import { CodeBlock } from "@/components/ui/code-block";
 import { humanize, plural } from "@/components/ui/format";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { Review, ReviewStep } from "@/lib/plans/views/schemas";
 import { sameJson } from "@/lib/plans/words/compare";
 import { linesOf, operationOf } from "@/lib/plans/words/step-words";
 import { own } from "@/lib/platform/json";
+import { type Part, StepPayload } from "./step-payload";
 import { StepResult } from "./step-result";
 
 type Props = { plan: Review; step: ReviewStep; notes: StepNotes; onEdit?: (step: ReviewStep) => void };
 
 export function StepDetails({ plan, step, notes, onEdit }: Props): ReactNode {
-  const [showsRequest, setShowsRequest] = useState(false);
+  const [shownPart, setShownPart] = useState<Part | null>(null);
   const operation = operationOf(plan.operations, step);
   const words = { labels: operation?.labels, names: notes.names.get(step.index) };
   const warning = notes.warnings.get(step.index);
   const lines = linesOf(step);
   const changed = lines.filter((line) => !sameJson(line.before, line.after));
   const unchanged = lines.filter((line) => !changed.includes(line));
-  const { request, omitted = [] } = step;
+  const { omitted = [] } = step;
+  const stored: Part[] = step.status === "succeeded" ? ["request", "result"] : ["request"];
+  const parts = step.values_hidden ? [] : stored;
   const remarks = [
     ...(step.depends_on.length > 0 ? [`after Step ${step.depends_on.map((index) => index + 1).join(", ")}`] : []),
     ...(step.rule ? [`rule “${step.rule}”`] : []),
@@ -82,17 +84,21 @@ export function StepDetails({ plan, step, notes, onEdit }: Props): ReactNode {
             Open in {operation?.app}
           </a>
         )}
-        {request && (
-          <Button variant="ghost" size="sm" aria-expanded={showsRequest} onClick={() => setShowsRequest(!showsRequest)}>
+        {parts.map((part) => (
+          <Button
+            key={part}
+            variant="ghost"
+            size="sm"
+            aria-expanded={shownPart === part}
+            onClick={() => setShownPart(shownPart === part ? null : part)}
+          >
             <Braces />
-            Raw request
+            {part === "request" ? "Raw request" : "Result"}
           </Button>
-        )}
+        ))}
         <span className="wrap-anywhere px-2 text-muted text-xs">{remarks.join(" · ")}</span>
       </div>
-      {request && showsRequest && (
-        <CodeBlock code={`${request.method} ${request.path}${request.body ? `\n\n${request.body}` : ""}`} />
-      )}
+      {shownPart && parts.includes(shownPart) && <StepPayload plan={plan} step={step} part={shownPart} />}
     </div>
   );
 }

@@ -9,7 +9,10 @@ import { parentTarget } from "@/lib/contract/records/target";
 import { Problem } from "@/lib/platform/errors";
 import type { JsonObject } from "@/lib/platform/json";
 import type { Services } from "@/lib/services";
+import { byteSize } from "./page-size";
 import { noSuchRecord } from "./target";
+
+const LARGEST_REMEMBERED = 16 * 1024;
 
 function keyOf(resource: Resource, target: Target): string {
   return JSON.stringify([resource.key, target.parent, target.id]);
@@ -60,6 +63,11 @@ export class AppReader {
       if (found) for (const name of names) parentRecords[name] = dropHidden(child.parent.dropped, found.raw);
     }
     return { ...target, parentRecords };
+  }
+
+  /** Lets go of a record that `readWithParents` has read, if it is large: a Plan may have a thousand. */
+  release(resource: Resource, target: Target, found: RawRecord | null): void {
+    if (found && byteSize(found.raw) > LARGEST_REMEMBERED) this.#known.delete(keyOf(resource, target));
   }
 
   /** Whether `readWithParents` would answer without asking the App. */

@@ -82,10 +82,6 @@ export class NameFinder {
     }
   }
 
-  addEmbedded(scope: Scope, resource: Resource, raw: JsonObject): void {
-    this.add(scope, embeddedNames(resource, raw));
-  }
-
   /** Reads as the caller, each record or list once. It leaves an App alone from the first sign that it is struggling. */
   async lookUp(context: CallContext, readerFor: ReaderFor, wanted: readonly Wanted[], budget: Budget): Promise<void> {
     // These reads are not what the call is about, in its audit event.

@@ -106,3 +106,10 @@ export function mapValues<Key extends string, From, To>(
   const entries = Object.entries<From>(object).map(([key, value]) => [key, change(value, key as Key)]);
   return Object.fromEntries(entries);
 }
+
+/** Stands for a value that was too large to keep. */
+export type Digest = { $digest: string; bytes: number };
+
+export function isDigest(value: Json | undefined): value is Digest {
+  return isObject(value) && typeof value.$digest === "string" && typeof value.bytes === "number";
+}

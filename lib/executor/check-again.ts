@@ -9,6 +9,7 @@ import { type Attempt, stored } from "@/lib/plans/stored-step";
 import type { StepRow } from "@/lib/platform/database/rows";
 import { Problem } from "@/lib/platform/errors";
 import type { JsonObject } from "@/lib/platform/json";
+import { boundResult } from "./bound-result";
 import { type PreparedStep, prepareStep } from "./prepare-step";
 import {
   changesOutsideDiff,
@@ -57,7 +58,12 @@ function recordBefore(attempts: readonly Attempt[]): JsonObject | undefined {
   return (attempts.find(isAmbiguous) ?? attempts.at(-1))?.before;
 }
 
-async function checkUnknown(context: ReviewerContext, step: StepRow, prepared: PreparedStep): Promise<Finding> {
+async function checkUnknown(
+  context: ReviewerContext,
+  step: StepRow,
+  prepared: PreparedStep,
+  outline: readonly StepRow[],
+): Promise<Finding> {
   const attempts = await loadAttempts(context.db, step);
   const before = recordBefore(attempts) ?? stored.record(step) ?? {};
   if (attempts.length > 0 && attempts.every(({ outcome }) => outcome === "not_sent") && !wasRestored(step)) {
@@ -76,7 +82,8 @@ async function checkUnknown(context: ReviewerContext, step: StepRow, prepared: P
   const ending = succeeded(prepared, before, evidence, read);
   // The record of the proposal is too old to tell what changed with this Step.
   const mismatches = ending.mismatches?.filter(({ outside_diff }) => !outside_diff || attempts.length > 0);
-  await amendStep(context, step, columnsOf(step, { ...ending, mismatches }), {
+  const result = await boundResult({ ...context, step, outline }, prepared, ending.result);
+  await amendStep(context, step, columnsOf(step, { ...ending, mismatches, result }), {
     type: "step.checked",
     outcome: "succeeded",
   });
@@ -121,6 +128,8 @@ export async function checkAgain(context: ReviewerContext, planId: string, index
       "Only an unknown or mismatched Step can be checked again. Load it to see how it stands.",
     );
   }
-  const check = step.status === "unknown" ? checkUnknown : checkMismatched;
-  return check(context, step, await prepareAsCaller(context, plan, step));
+  const prepared = await prepareAsCaller(context, plan, step);
+  return step.status === "unknown"
+    ? checkUnknown(context, step, prepared, steps)
+    : checkMismatched(context, step, prepared);
 }

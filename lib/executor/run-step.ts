@@ -2,6 +2,7 @@ import { isBehindOthers } from "@/lib/plans/follow-up/undo-order";
 import { type StepError, stored } from "@/lib/plans/stored-step";
 import { asProblem, isUniqueViolation, isUnreachable } from "@/lib/platform/database/failures";
 import { Problem } from "@/lib/platform/errors";
+import { boundResult } from "./bound-result";
 import { decideOutcome } from "./decide-outcome";
 import { LeaseLost } from "./lease";
 import { Paused, type PreparedStep, prepareStep, reauthorize } from "./prepare-step";
@@ -49,7 +50,10 @@ export async function runStep(context: StepContext): Promise<StepOutcome> {
     const content = stored.content(step);
     const prepared = await prepareStep(context, content, await reauthorize(context, content));
     isPrepared = true;
-    return await (isMarked ? decideOutcome(context, prepared) : checkAndSend(context, prepared));
+    const outcome = await (isMarked ? decideOutcome(context, prepared) : checkAndSend(context, prepared));
+    return outcome.kind === "end"
+      ? { ...outcome, result: await boundResult(context, prepared, outcome.result) }
+      : outcome;
   } catch (error) {
     if (error instanceof LeaseLost || isUnreachable(error)) throw error;
     if (!(error instanceof Problem)) return afterBug(context, error);

@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { GATEWAY } from "@/lib/audit/event";
 import type { Payload, RawRecord, SendResult } from "@/lib/connectors/connector";
-import { comparedValues } from "@/lib/contract/records/diff";
+import { comparedValues, storedValues } from "@/lib/contract/records/diff";
 import { aboutPlan } from "@/lib/plans/plan";
 import { attemptColumns, encode, parseAttempt } from "@/lib/plans/stored-step";
 import { isUnreachable } from "@/lib/platform/database/failures";
 import type { AttemptRow } from "@/lib/platform/database/rows";
+import { boundResult } from "./bound-result";
 import type { PreparedStep } from "./prepare-step";
 import type { StepContext } from "./step-context";
 
@@ -44,7 +45,8 @@ export async function markAndSend(
   // After standing still for a whole lease, this worker may no longer be the Plan's.
   const result = performance.now() < leaseEnds ? await send() : HELD_BACK;
   await context.reach("sent", plan.id);
-  const attempt = parseAttempt((await saveAttemptResult(context, result)) ?? marked);
+  const bounded = { ...result, result: await boundResult(context, prepared, result.result) };
+  const attempt = parseAttempt((await saveAttemptResult(context, bounded)) ?? marked);
   await context.reach("answer_kept", plan.id);
   const step = { ...context.step, status: "running" as const, waits: 0 };
   return { ...context, step, attempts: [...context.attempts, attempt], now: attempt.endedAt ?? context.now };
@@ -67,13 +69,14 @@ const MARK = `
 /** Commits the attempt before its first byte leaves. Null if anything has changed since the Step was authorized. */
 function mark(
   { plan, step, lease, tenant, attempts, config }: StepContext,
-  { binding, resource, target }: PreparedStep,
+  { binding, resource, target, written }: PreparedStep,
   { payload, current, notAfter }: { payload: Payload; current: RawRecord | null; notAfter: Date | null },
 ): Promise<AttemptRow | null> {
   const number = attempts.length + 1;
   const end = notAfter && !(plan.deadline && plan.deadline < notAfter) ? notAfter : plan.deadline;
   const conditions = [step.index, step.status, tenant.version, plan.approval, end?.toISOString() ?? null];
-  const attempt = [number, encode(payload), current && encode(comparedValues(resource, current.raw))];
+  const before = current && storedValues(resource, comparedValues(resource, current.raw), Object.keys(written));
+  const attempt = [number, encode(payload), before && encode(before)];
   const about = { connection: binding.connection.name, operation: step.operation, recordId: target.id };
   return lease.change(MARK, [...conditions, config.limits.lease_seconds, ...attempt], {
     ...aboutPlan(plan, GATEWAY),
@@ -89,10 +92,11 @@ function mark(
  */
 async function saveAttemptResult(context: StepContext, result: SendResult): Promise<AttemptRow | null> {
   const { db, plan, step, attempts, lease, stopping } = context;
-  const { outcome, answer } = attemptColumns(result);
-  const sql = `UPDATE "Attempt" SET "outcome" = $6::"AttemptOutcome", "answer" = $7, "endedAt" = clock_timestamp()
+  const columns = attemptColumns(result);
+  const sql = `UPDATE "Attempt" SET "outcome" = $6::"AttemptOutcome", "answer" = $7, "result" = $8, "endedAt" = clock_timestamp()
     WHERE "tenantId" = $1 AND "planId" = $2 AND "stepIndex" = $3 AND "number" = $4 AND "leaseToken" = $5 RETURNING *`;
-  const values = [db.tenantId, plan.id, step.index, attempts.length + 1, lease.token, outcome, answer];
+  const key = [db.tenantId, plan.id, step.index, attempts.length + 1, lease.token];
+  const values = [...key, columns.outcome, columns.answer, columns.result];
   for (let triesLeft = SAVE_TRIES_WHILE_STOPPING; ; triesLeft -= Number(stopping.aborted)) {
     try {
       return (await db.unsafeSql<AttemptRow>(sql, ...values))[0] ?? null;

@@ -49,6 +49,12 @@ export function loadSteps(db: Tables, planId: string): Promise<StepRow[]> {
   return db.step.findMany({ where: { planId }, orderBy: { index: "asc" } });
 }
 
+/** For what shows no result: these can outweigh all the rest. */
+export async function loadStepsWithoutResults(db: Tables, planId: string): Promise<StepRow[]> {
+  const rows = await db.step.findMany({ where: { planId }, omit: { result: true }, orderBy: { index: "asc" } });
+  return rows.map((row) => ({ ...row, result: null }));
+}
+
 /** What a decision names. The revision is part of it, so that an edit that is undone does not bring old votes back. */
 export function planHash(
   plan: Pick<Plan, "id" | "revision" | "onError">,

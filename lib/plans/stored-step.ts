@@ -141,8 +141,8 @@ const OUTCOME_COLUMN: Record<Outcome, AttemptOutcome> = {
   ambiguous: "ambiguous",
 };
 
-export function attemptColumns(result: SendResult): { outcome: AttemptOutcome; answer: string } {
-  return { outcome: OUTCOME_COLUMN[result.outcome], answer: encode(result) };
+export function attemptColumns({ result, ...answer }: SendResult): Pick<AttemptRow, "outcome" | "answer" | "result"> {
+  return { outcome: OUTCOME_COLUMN[answer.outcome], answer: encode(answer), result: encode(result) ?? null };
 }
 
 export const attemptPayload = column("request", jsonObjectSchema);
@@ -157,7 +157,7 @@ export function parseAttempt(row: AttemptRow): Attempt {
     : answer;
   return {
     outcome: outcome ?? (row.outcome === "never_left" ? "not_sent" : row.outcome),
-    evidence,
+    evidence: row.result === null ? evidence : { ...evidence, result: stored.result(row) },
     before: attemptBefore(row) ?? {},
     startedAt: row.startedAt,
     endedAt: row.endedAt,

@@ -15,6 +15,7 @@ export const DEFAULT_LIMITS = {
   document_values: 3_000_000,
   plan_steps: 1_000,
   plan_bytes: 32 * MB,
+  plan_result_bytes: 16 * MB,
   open_plans: 10_000,
   page_default: 25,
   page_records: 500,

@@ -3,15 +3,11 @@ import { chainReportSchema, linkSchema, verifyChain } from "@/lib/audit/verify-c
 import { correctedSchema, correctionViewSchema, listCorrections, previewCorrection } from "@/lib/catalog/corrections";
 import { checkAgain, findingSchema } from "@/lib/executor/check-again";
 import { noInput, route, TENANT } from "@/lib/http/route";
-import { dismiss } from "@/lib/plans/review/settle";
+import { dismiss, stepIndexOf } from "@/lib/plans/review/settle";
 import { attentionQuerySchema, attentionStepSchema, listAttention } from "@/lib/plans/views/attention";
 import { attemptsOf, attemptViewSchema, recordNow, recordNowSchema } from "@/lib/plans/views/evidence";
 
 const STEP = `${TENANT}/plans/{id}/steps/{index}` as const;
-
-function indexOf({ index }: { index: string }): number {
-  return /^\d{1,9}$/.test(index) ? Number(index) : -1;
-}
 
 export const attentionRoutes = [
   route({
@@ -48,7 +44,7 @@ export const attentionRoutes = [
     permission: "member",
     input: noInput,
     output: z.object({ attempts: z.array(attemptViewSchema) }),
-    handle: async (context, _, { params }) => ({ attempts: await attemptsOf(context, params.id, indexOf(params)) }),
+    handle: async (context, _, { params }) => ({ attempts: await attemptsOf(context, params.id, stepIndexOf(params)) }),
   }),
   route({
     method: "GET",
@@ -57,7 +53,7 @@ export const attentionRoutes = [
     permission: "member",
     input: noInput,
     output: recordNowSchema,
-    handle: (context, _, { params }) => recordNow(context, params.id, indexOf(params)),
+    handle: (context, _, { params }) => recordNow(context, params.id, stepIndexOf(params)),
   }),
   route({
     method: "POST",
@@ -66,7 +62,7 @@ export const attentionRoutes = [
     permission: "member",
     input: noInput,
     output: findingSchema,
-    handle: (context, _, { params }) => checkAgain(context, params.id, indexOf(params)),
+    handle: (context, _, { params }) => checkAgain(context, params.id, stepIndexOf(params)),
   }),
   route({
     method: "POST",
@@ -75,7 +71,7 @@ export const attentionRoutes = [
     permission: "member",
     input: noInput,
     output: z.object({}),
-    handle: (context, _, { params }) => dismiss(context, params.id, indexOf(params)).then(() => ({})),
+    handle: (context, _, { params }) => dismiss(context, params.id, stepIndexOf(params)).then(() => ({})),
   }),
   route({
     method: "GET",

@@ -8,18 +8,19 @@ import { cancelAsMember } from "@/lib/plans/lifecycle/cancel";
 import type { Plan } from "@/lib/plans/plan";
 import { decide, decisionSchema } from "@/lib/plans/review/decide";
 import { revise, revisionSchema } from "@/lib/plans/review/revise";
-import { settle, settlementSchema } from "@/lib/plans/review/settle";
+import { settle, settlementSchema, stepIndexOf } from "@/lib/plans/review/settle";
 import { progressOf } from "@/lib/plans/views/progress";
 import { countQueue, listQueue } from "@/lib/plans/views/queue";
 import { queueQuerySchema } from "@/lib/plans/views/queue-search";
 import { referencedNamesOf } from "@/lib/plans/views/referenced-names";
-import { reviewOf } from "@/lib/plans/views/review";
+import { reviewOf, stepPayloadOf } from "@/lib/plans/views/review";
 import {
   progressSchema,
   queuedPlanSchema,
   type Review,
   referencedNamesSchema,
   reviewSchema,
+  stepPayloadSchema,
   stepWarningSchema,
 } from "@/lib/plans/views/schemas";
 import { warningsOf } from "@/lib/plans/views/warnings";
@@ -28,9 +29,19 @@ import { findVisiblePlan } from "@/lib/plans/visibility";
 const answerSchema = z.object({ plan: reviewSchema });
 const leftOutSchema = z.array(z.object({ index: z.number(), reason: z.string() }));
 
+const briefSchema = z.strictObject({
+  brief: z
+    .stringbool()
+    .default(false)
+    .describe("Gives each Step's `result` and `request` as null. Its own route has them."),
+});
+
+type Asked = { request: HttpRequest; query: z.output<typeof briefSchema> };
+
 /** Labels come in the first language that the browser asks for. */
-async function answer(context: MemberContext, request: HttpRequest, plan: Plan): Promise<{ plan: Review }> {
-  return { plan: await reviewOf(context, plan, request.headers["accept-language"]?.match(/[\w-]+/)?.[0]) };
+async function answer(context: MemberContext, { request, query }: Asked, plan: Plan): Promise<{ plan: Review }> {
+  const locale = request.headers["accept-language"]?.match(/[\w-]+/)?.[0];
+  return { plan: await reviewOf(context, plan, { locale, ...query }) };
 }
 
 export const planRoutes = [
@@ -57,10 +68,20 @@ export const planRoutes = [
     path: `${TENANT}/plans/{id}`,
     summary: "Read a Plan with all of its Steps",
     permission: "member",
-    input: noInput,
+    input: briefSchema,
     output: answerSchema,
-    handle: async (context, _, { params, request }) =>
-      answer(context, request, await findVisiblePlan(context, params.id)),
+    handle: async (context, query, { params, request }) =>
+      answer(context, { request, query }, await findVisiblePlan(context, params.id)),
+  }),
+  route({
+    method: "GET",
+    path: `${TENANT}/plans/{id}/steps/{index}`,
+    summary: "Read one Step's raw request and its result",
+    permission: "member",
+    input: noInput,
+    output: stepPayloadSchema,
+    handle: async (context, _, { params }) =>
+      stepPayloadOf(context, await findVisiblePlan(context, params.id), stepIndexOf(params)),
   }),
   route({
     method: "GET",
@@ -77,10 +98,12 @@ export const planRoutes = [
     summary:
       "Find the Steps that are odd, or whose record has changed, since the proposal or the Plan that this follows, or is in another open Plan",
     permission: "member",
-    input: noInput,
+    input: z.strictObject({
+      odd: z.stringbool().default(true).describe("False: does not look for odd Steps, which the Plan itself marks."),
+    }),
     output: z.object({ warnings: z.array(stepWarningSchema) }),
-    handle: async (context, _, { params }) => ({
-      warnings: await warningsOf(context, await findVisiblePlan(context, params.id)),
+    handle: async (context, { odd }, { params }) => ({
+      warnings: await warningsOf(context, await findVisiblePlan(context, params.id), odd),
     }),
   }),
   route({
@@ -100,9 +123,10 @@ export const planRoutes = [
     summary: "Approve or reject a Plan, naming the hash that you saw",
     permission: "member",
     input: decisionSchema,
+    query: briefSchema,
     output: answerSchema,
-    handle: async (context, vote, { params, request }) =>
-      answer(context, request, await decide(context, params.id, vote)),
+    handle: async (context, vote, { params, ...asked }) =>
+      answer(context, asked, await decide(context, params.id, vote)),
   }),
   route({
     method: "POST",
@@ -110,9 +134,10 @@ export const planRoutes = [
     summary: "Exclude or edit Steps. The Plan gets a new hash, and earlier votes are cleared",
     permission: "member",
     input: revisionSchema,
+    query: briefSchema,
     output: answerSchema,
-    handle: async (context, revision, { params, request }) =>
-      answer(context, request, await revise(context, params.id, revision)),
+    handle: async (context, revision, { params, ...asked }) =>
+      answer(context, asked, await revise(context, params.id, revision)),
   }),
   route({
     method: "POST",
@@ -120,9 +145,10 @@ export const planRoutes = [
     summary: "Cancel a Plan, as its principal or as one who may decide it",
     permission: "member",
     input: noInput,
+    query: briefSchema,
     output: answerSchema,
-    handle: async (context, _, { params, request }) =>
-      answer(context, request, await cancelAsMember(context, params.id)),
+    handle: async (context, _, { params, ...asked }) =>
+      answer(context, asked, await cancelAsMember(context, params.id)),
   }),
   route({
     method: "POST",
@@ -130,10 +156,11 @@ export const planRoutes = [
     summary: "Make a new Plan of the Steps that wrote nothing",
     permission: "member",
     input: noInput,
+    query: briefSchema,
     output: answerSchema.extend({ left_out: leftOutSchema }),
-    async handle(context, _, { params, request }) {
+    async handle(context, _, { params, ...asked }) {
       const { plan, leftOut } = await repropose(context, params.id);
-      return { ...(await answer(context, request, plan)), left_out: leftOut };
+      return { ...(await answer(context, asked, plan)), left_out: leftOut };
     },
   }),
   route({
@@ -147,16 +174,17 @@ export const planRoutes = [
         .default(false)
         .describe("All that its agent wrote later is being undone too. A Step that fails then stops no other."),
     }),
+    query: briefSchema,
     output: answerSchema.extend({
       not_undone: leftOutSchema,
       not_restored: z
         .array(z.object({ index: z.number(), field: z.string(), reason: z.string() }))
         .describe("What stays as it was written, of the Steps that are otherwise undone."),
     }),
-    async handle(context, { with_later_plans }, { params, request }) {
+    async handle(context, { with_later_plans }, { params, ...asked }) {
       const { plan, leftOut } = await undo(context, params.id, { isOneOfAll: with_later_plans });
       return {
-        ...(await answer(context, request, plan)),
+        ...(await answer(context, asked, plan)),
         not_undone: leftOut.filter(({ field }) => field === undefined),
         not_restored: leftOut.flatMap(({ field, ...rest }) => (field === undefined ? [] : { ...rest, field })),
       };
@@ -168,8 +196,9 @@ export const planRoutes = [
     summary: "Record whether an unknown Step was applied",
     permission: "member",
     input: settlementSchema,
+    query: briefSchema,
     output: answerSchema,
-    handle: async (context, found, { params, request }) =>
-      answer(context, request, await settle(context, params.id, Number(params.index), found)),
+    handle: async (context, found, { params, ...asked }) =>
+      answer(context, asked, await settle(context, params.id, Number(params.index), found)),
   }),
 ] as const;

@@ -90,6 +90,11 @@ function inOrder(rules: Rules, items: Json[]): Json[] {
   return keyed.sort((a, b) => Number(a.key > b.key) - Number(a.key < b.key)).map(({ item }) => item);
 }
 
+/** The field's format and order say nothing of an object's members. */
+function forMembers(rules: Rules): Rules {
+  return { ...rules, isInstant: false, isUnordered: false };
+}
+
 function isSameBy(rules: Rules, a: Json | undefined, b: Json | undefined): boolean {
   if (rules.ways.includes("empty") && isEmpty(rules, a) && isEmpty(rules, b)) return true;
   if (Array.isArray(a) && Array.isArray(b)) {
@@ -97,8 +102,7 @@ function isSameBy(rules: Rules, a: Json | undefined, b: Json | undefined): boole
     return a.length === b.length && inOrder(rules, a).every((item, at) => isSameBy(rules, item, others[at]));
   }
   if (isObject(a) && isObject(b)) {
-    // The field's format and order say nothing of an object's members.
-    const inner = { ...rules, isInstant: false, isUnordered: false };
+    const inner = forMembers(rules);
     return unique([...Object.keys(a), ...Object.keys(b)]).every((key) => isSameBy(inner, own(a, key), own(b, key)));
   }
   if (a === undefined || b === undefined || typeof a === "object" || typeof b === "object") return a === b;
@@ -110,15 +114,35 @@ export function nullIfCleared({ clear_with }: DeclaredField, value: Json): Json 
   return clear_with !== undefined && canonicalText(value) === canonicalText(clear_with) ? null : value;
 }
 
-/** Whether a field that is declared so holds the same value in both. A list without items is the same as null. */
-export function isSame(declared: DeclaredField, a: Json, b: Json): boolean {
-  const rules: Rules = {
+function rulesOf(declared: DeclaredField): Rules {
+  return {
     // JSON:API spells every id as a string, whatever was written.
     ways: declared.relationship ? [...comparisonsOf(declared), "text"] : comparisonsOf(declared),
     isInstant: declared.format === "date-time" || declared.type === "date-time",
     isUnordered: declared.unordered ?? false,
   };
-  return isSameBy(rules, nullIfCleared(declared, a) ?? [], nullIfCleared(declared, b) ?? []);
+}
+
+/** Whether a field that is declared so holds the same value in both. A list without items is the same as null. */
+export function isSame(declared: DeclaredField, a: Json, b: Json): boolean {
+  return isSameBy(rulesOf(declared), nullIfCleared(declared, a) ?? [], nullIfCleared(declared, b) ?? []);
+}
+
+function normalFormBy(rules: Rules, value: Json): string {
+  if (rules.ways.includes("empty") && isEmpty(rules, value)) return "";
+  if (value === null) return "null";
+  if (Array.isArray(value)) return `[${inOrder(rules, value).map((item) => normalFormBy(rules, item))}]`;
+  if (!isObject(value)) return spellings(rules, value)[0] ?? "";
+  const members = Object.entries(value).flatMap(([key, member]) => {
+    const form = normalFormBy(forMembers(rules), member);
+    return form === "" ? [] : `${JSON.stringify(key)}:${form}`;
+  });
+  return `{${members.sort()}}`;
+}
+
+/** One text for the values that `isSame` does not tell apart. */
+export function normalForm(declared: DeclaredField, value: Json): string {
+  return normalFormBy(rulesOf(declared), nullIfCleared(declared, value) ?? []);
 }
 
 /** Every set of comparisons, the smallest first. */

@@ -1,7 +1,8 @@
 import type { Change, Mismatch, Operation, Resource } from "@/lib/contract/catalog";
 import { dropHidden, hiddenAt } from "@/lib/contract/hidden";
-import { collect, filterKeys, segmentsOf, unique } from "@/lib/contract/values";
+import { collect, filterKeys, isDigest, segmentsOf, unique } from "@/lib/contract/values";
 import { type Json, type JsonObject, own } from "@/lib/platform/json";
+import { digestIfLarge, withDigests } from "./digest";
 import { declarationOf, fieldReader, isReadBack, sameValue, showsWritten, valueAfter } from "./fields";
 import { counterparts, differingItems, finderIn, isMerged, itemsOf, itemWords, unheldItems } from "./merged-list";
 import { visibleRecord } from "./record";
@@ -32,6 +33,17 @@ function baselineReader(resource: Resource, raw: JsonObject) {
 export function snapshotOf(resource: Resource, raw: JsonObject): JsonObject {
   const visible = visibleRecord(resource, raw);
   return { ...visible, ...collect([...Object.keys(visible), ...resource.fields.keys()], fieldReader(resource, raw)) };
+}
+
+/** How much a Step keeps of the values that it neither writes nor shows. */
+const ROOM_FOR_THE_UNSHOWN = 8 * 1024;
+
+/** A record's values as a Step stores them. Merged lists and references are compared by their parts, so they stay whole. */
+export function storedValues(resource: Resource, values: JsonObject, shown: readonly string[]): JsonObject {
+  return withDigests(values, ROOM_FOR_THE_UNSHOWN, (name) => {
+    const declared = declarationOf(resource, name);
+    return shown.includes(name) || isMerged(declared) || declared.references ? null : declared;
+  });
 }
 
 function changeOf(resource: Resource, field: string, before: Json | undefined, after: Json): Change {
@@ -98,6 +110,7 @@ export function takeBaseline(
 function driftOf(resource: Resource, field: string, was: Json, is: Json, written: Json | undefined): Change | null {
   const declared = declarationOf(resource, field);
   if (sameValue(resource, field, was, is)) return null;
+  if (isDigest(was)) return { field, before: was, after: digestIfLarge(declared, is) };
   const areLists = [was, is].every((value) => value === null || Array.isArray(value));
   if (!isMerged(declared) || !areLists) return { field, before: was, after: is };
   const counts = Array.isArray(written) ? finderIn(declared, written) : () => true;

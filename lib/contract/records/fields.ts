@@ -1,9 +1,10 @@
 import type { Resource } from "@/lib/contract/catalog";
 import { dropHidden, type Place } from "@/lib/contract/hidden";
 import type { DeclaredField } from "@/lib/contract/schema/contract";
-import { filterKeys, segmentsOf, valueAt } from "@/lib/contract/values";
+import { filterKeys, isDigest, segmentsOf, valueAt } from "@/lib/contract/values";
 import { isObject, type Json, type JsonObject, own } from "@/lib/platform/json";
 import { comparisonsOf, isSame } from "./compare";
+import { digestOf } from "./digest";
 import { isMerged, mergeItems, unheldItems } from "./merged-list";
 
 export type FieldReader = (field: string) => Json | undefined;
@@ -53,14 +54,17 @@ export function readField(resource: Resource, raw: JsonObject, field: string): J
   return fieldReader(resource, raw)(field);
 }
 
+/** Either may be a digest. */
 export function sameValue(resource: Resource, field: string, a: Json, b: Json): boolean {
-  return isSame(declarationOf(resource, field), a, b);
+  const declared = declarationOf(resource, field);
+  if (isDigest(a) || isDigest(b)) return digestOf(declared, a).$digest === digestOf(declared, b).$digest;
+  return isSame(declared, a, b);
 }
 
 /** Whether a field whose value is `held` shows what was written to it. */
 export function showsWritten(resource: Resource, field: string, held: Json, written: Json): boolean {
   const declared = declarationOf(resource, field);
-  if (!isMerged(declared) || !Array.isArray(written)) return isSame(declared, held, written);
+  if (!isMerged(declared) || !Array.isArray(written)) return sameValue(resource, field, held, written);
   return unheldItems(declared, held, written).length === 0;
 }
 

@@ -1,10 +1,10 @@
 import pLimit from "p-limit";
 import type { AppReader, ReaderFor } from "@/lib/calls/app-reader";
-import { byteSize } from "@/lib/calls/page-size";
+import { embeddedNames, type RecordName } from "@/lib/calls/name-finder";
 import type { RawRecord } from "@/lib/connectors/connector";
 import type { Resource, Target } from "@/lib/contract/catalog";
-import { diffWrite, snapshotOf, takeBaseline } from "@/lib/contract/records/diff";
-import { declarationOf, readField, valueAfter } from "@/lib/contract/records/fields";
+import { diffWrite, snapshotOf, storedValues, takeBaseline } from "@/lib/contract/records/diff";
+import { declarationOf, valueAfter } from "@/lib/contract/records/fields";
 import { recordLabel, recordUrl } from "@/lib/contract/records/label";
 import { fieldsChangingWith } from "@/lib/contract/records/outside-diff";
 import { parentTarget, recordId } from "@/lib/contract/records/target";
@@ -17,7 +17,6 @@ import { isStepRef, placeholderFor, replaceRefs } from "@/lib/plans/step-refs";
 import { encode, STEP_FORMAT, type StepContent } from "@/lib/plans/stored-step";
 import type { StepKind, StepRow } from "@/lib/platform/database/rows";
 import { Problem } from "@/lib/platform/errors";
-import type { Json } from "@/lib/platform/json";
 import { type JsonObject, own, stringifyJson } from "@/lib/platform/json";
 import type { Limits } from "@/lib/platform/limits";
 import { isMasked } from "@/lib/upstream/redact";
@@ -41,7 +40,11 @@ export type Draft = Pick<
   | "baseline"
 >;
 
+/** `embedded` are the names of other records that the Step's own holds. */
+export type Drafted = { index: number } & ({ draft: Draft; embedded: RecordName[] } | { fault: Problem });
+
 const READS_AT_ONCE = 8;
+const READS_AHEAD = 12;
 
 /** What the Steps so far will have done to one record. */
 type Projection = {
@@ -51,12 +54,6 @@ type Projection = {
   opaque: boolean;
   deleted: boolean;
 };
-
-/** The old values that a Step must keep. */
-function valuesAtStake({ resource, operation, input }: CheckedItem, raw: JsonObject): Json {
-  if (operation.kind === "delete" || operation.replaces) return raw;
-  return Object.keys({ ...input, ...operation.sets }).map((name) => readField(resource, raw, name) ?? null);
-}
 
 /** Turns checked items into Steps, in order, each seeing what the earlier ones will do. */
 export class Drafter {
@@ -77,8 +74,42 @@ export class Drafter {
     this.#ahead = ahead;
   }
 
+  /**
+   * Drafts the items in order, each as soon as its record is there. Only a few records are held at a time, and too large
+   * a Plan is refused before the rest is read.
+   */
+  async *draftEach(entries: readonly (readonly [index: number, item: CheckedItem])[]): AsyncGenerator<Drafted> {
+    const addressOf = ({ name, target }: CheckedItem): string => JSON.stringify([name, target.parent, target.id]);
+    const lastUses = new Map(entries.map(([index, item]) => [addressOf(item), index]));
+    const reads: Promise<RawRecord | null>[] = [];
+    const upcoming = entries.values();
+    try {
+      for (const [index, item] of entries) {
+        while (reads.length < READS_AHEAD) {
+          const { value: next } = upcoming.next();
+          if (!next) break;
+          const read = this.#read(next[1]);
+          // Its fault is reported in its turn.
+          read.catch(() => {});
+          reads.push(read);
+        }
+        try {
+          const found = (await reads.shift()) ?? null;
+          const draft = this.#draft(item, index, found);
+          if (lastUses.get(addressOf(item)) === index) this.#readerFor(item).release(item.resource, item.target, found);
+          yield { index, draft, embedded: found ? embeddedNames(item.resource, found.raw) : [] };
+        } catch (error) {
+          if (!(error instanceof Problem)) throw error;
+          yield { index, fault: error };
+        }
+      }
+    } finally {
+      this.#turns.clearQueue();
+    }
+  }
+
   /** Reads the item's record, or for a create its parent. Null where there is nothing to read yet. */
-  async read(item: CheckedItem): Promise<RawRecord | null> {
+  async #read(item: CheckedItem): Promise<RawRecord | null> {
     const found = await this.#readRecord(item);
     await this.#readerFor(item).connector.requireCallable(item.operation);
     return found;
@@ -94,26 +125,18 @@ export class Drafter {
       const reader = this.#readerFor(item);
       this.#located.set(item, await reader.locate(resource, target));
       if (!item.operation.onRecord) return reader.readParents(resource, target).then(() => null);
-      const found = await reader.readWithParents(resource, target);
-      if (found) this.#count(byteSize(valuesAtStake(item, found.raw)));
-      return found;
+      return reader.readWithParents(resource, target);
     });
   }
 
-  /** Counted as the records come, so that too large a Plan is refused before the rest is read. */
   #count(bytes: number): void {
     this.#bytes += bytes;
     if (this.#bytes <= this.#mostBytes) return;
-    const fault = `The values that this Plan would replace are past the limit plan_bytes, ${this.#mostBytes} bytes.`;
+    const fault = `What this Plan would keep of its records is past the limit plan_bytes, ${this.#mostBytes} bytes.`;
     throw new Problem("too_large", `${fault} Split it into several.`);
   }
 
-  /** Drops the reads that have not begun, once the proposal is certain to fail. */
-  abandon(): void {
-    this.#turns.clearQueue();
-  }
-
-  draft(item: CheckedItem, index: number, found: RawRecord | null): Draft {
+  #draft(item: CheckedItem, index: number, found: RawRecord | null): Draft {
     const { binding, resource, operation } = item;
     const target = this.#located.get(item) ?? item.target;
     const current = found?.raw ?? null;
@@ -157,6 +180,10 @@ export class Drafter {
       ...(omitted.length > 0 && { omitted }),
       unsettled,
     };
+    const inFull = [...changes.map(({ field }) => field), ...Object.keys({ ...input, ...written })];
+    const record = current && encode(storedValues(resource, snapshotOf(resource, current), inFull));
+    this.#count(Buffer.byteLength(record ?? ""));
+    const baseline = overwritten(resource, takeBaseline(resource, shown, input, current), ahead?.values ?? {});
     const dependsOn = [...item.uses, ...after, ...this.#earlierOnParents(item), ...lastStepOf(earlier)];
     this.#projections.set(identity, {
       lastStep: index,
@@ -179,8 +206,8 @@ export class Drafter {
       reason: item.reason,
       dependsOn: [...new Set(dependsOn)].sort((a, b) => a - b),
       content: encode(content),
-      record: current && encode(snapshotOf(resource, current)),
-      baseline: encode(overwritten(resource, takeBaseline(resource, shown, input, current), ahead?.values ?? {})),
+      record,
+      baseline: encode(storedValues(resource, baseline, inFull)),
     };
   }
 

@@ -10,7 +10,7 @@ import type { StepRow } from "@/lib/platform/database/rows";
 import { type Issue, invalidInput, Problem, pointer, under } from "@/lib/platform/errors";
 import { extend } from "@/lib/platform/extend";
 import { type CheckedItem, checkItem } from "./check-item";
-import { type Draft, Drafter } from "./draft-steps";
+import { type Draft, type Drafted, Drafter } from "./draft-steps";
 import { expand, pickedIds, tooManySteps } from "./expand-items";
 
 /** Where an item stands in the caller's request: "" for a single write. */
@@ -118,26 +118,17 @@ export async function draftSteps(
 ): Promise<NamedDraft[]> {
   const readers = readersFor(context, context.caller);
   const drafter = new Drafter(context.config.limits, readers, planId, ahead);
-  const fail = (index: number, error: unknown): never => {
-    drafter.abandon();
-    const item = items[index];
-    if (item) Object.assign(context.subject, subjectOf(item));
-    throw located(asFault(error), locate(index));
-  };
-  const entries = [...items.entries()].filter(([index]) => wanted(index));
-  const records = await Promise.all(
-    entries.map(([index, item]) => drafter.read(item).catch((error) => fail(index, error))),
-  );
-  const drafts = entries.map(([index, item], at) => {
-    try {
-      return drafter.draft(item, index, records[at] ?? null);
-    } catch (error) {
-      return fail(index, error);
+  const drafted: Extract<Drafted, { draft: Draft }>[] = [];
+  for await (const each of drafter.draftEach([...items.entries()].filter(([index]) => wanted(index)))) {
+    if ("fault" in each) {
+      const item = items[each.index];
+      if (item) Object.assign(context.subject, subjectOf(item));
+      throw located(each.fault, locate(each.index));
     }
-  });
-  const drafted = drafts.map((draft, at) => ({ draft, raw: records[at]?.raw }));
+    drafted.push(each);
+  }
   const names = await nameDrafts(context, readers, drafted);
-  return drafts.map((draft, at) => ({ ...draft, names: names[at] ?? null }));
+  return drafted.map(({ draft }, at) => ({ ...draft, names: names[at] ?? null }));
 }
 
 export type Verified = { ok: boolean; code?: string; issues: Issue[]; changes: Change[] };
@@ -151,17 +142,17 @@ const NO_PLAN = "00000000-0000-0000-0000-000000000000";
 /** The checks of a proposal, item by item. It stores nothing and reserves nothing. */
 export async function verifyItems(context: CallContext, items: readonly Item[]): Promise<Verified[]> {
   const drafter = new Drafter(context.config.limits, readersFor(context, context.caller), NO_PLAN);
-  const reads = checkEach(context, items).map(async (item) => {
-    if (item instanceof Problem) throw item;
-    return { item, record: await drafter.read(item) };
-  });
-  return (await Promise.allSettled(reads)).map((read, index) => {
-    try {
-      if (read.status === "rejected") throw read.reason;
-      const { changes } = stored.content(drafter.draft(read.value.item, index, read.value.record));
-      return { ok: true, issues: [], changes };
-    } catch (error) {
-      return failedVerdict(asFault(error), "");
-    }
-  });
+  const verdicts: Verified[] = [];
+  const entries: [number, CheckedItem][] = [];
+  for (const [index, item] of checkEach(context, items).entries()) {
+    if (item instanceof Problem) verdicts[index] = failedVerdict(item, "");
+    else entries.push([index, item]);
+  }
+  for await (const each of drafter.draftEach(entries)) {
+    verdicts[each.index] =
+      "fault" in each
+        ? failedVerdict(each.fault, "")
+        : { ok: true, issues: [], changes: stored.content(each.draft).changes };
+  }
+  return verdicts;
 }

@@ -18,7 +18,7 @@ type Locate = (call: CallContext) => BoundResource & { target: Target };
 /** Gives a Problem in place of throwing it. Null where the Resource has no detail. */
 export type ReviewReader = (locate: Locate) => Promise<RawRecord | Problem | null>;
 
-/** Reads records for the review of a Plan, each once, as the Plan's caller and only while that caller may. */
+/** Reads records for the review of a Plan, as the Plan's caller and only while that caller may. */
 export function reviewReader(context: ReviewerContext, plan: Plan): ReviewReader {
   const turns = pLimit(READS_AT_ONCE);
   const deadline = Date.now() + PATIENCE_MS;
@@ -31,7 +31,10 @@ export function reviewReader(context: ReviewerContext, plan: Plan): ReviewReader
     const call = await caller;
     const { binding, resource, target } = locate(call);
     readerFor ??= readersFor(call, call.caller);
-    return readerFor(binding).readWithParents(resource, target);
+    const reader = readerFor(binding);
+    const found = await reader.readWithParents(resource, target);
+    reader.release(resource, target, found);
+    return found;
   }
 
   return (locate) =>

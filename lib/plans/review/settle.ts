@@ -22,6 +22,11 @@ export function noSuchStep(): Problem {
   return new Problem("not_found", "This Plan has no Step of that index. The first is 0.");
 }
 
+/** The index in a route's path. No Step has the one that it gives for anything else. */
+export function stepIndexOf({ index }: { index: string }): number {
+  return /^\d{1,9}$/.test(index) ? Number(index) : -1;
+}
+
 export function stepAt(steps: readonly StepRow[], index: number): StepRow {
   const step = steps[index];
   if (!step) throw noSuchStep();

@@ -28,6 +28,7 @@ export const appliedRequirementSchema = z.object({
 const appliedRulesSchema = z.object({
   rules: z.array(z.object({ name: z.string(), steps: z.array(z.int()) })),
   requirements: z.array(appliedRequirementSchema),
+  unread: z.array(z.string()).optional(),
 });
 export type AppliedRules = z.output<typeof appliedRulesSchema>;
 
@@ -39,6 +40,7 @@ export type Standing = { facts: PlanFacts; assessment: Assessment; approvers: re
 export function appliedRulesOf({ facts, assessment, approvers }: Standing): AppliedRules {
   const matches = [...assessment.matches];
   return {
+    unread: unique(matches.flatMap(([, match]) => match.unread.map(({ name }) => name))),
     rules: assessment.matched.map((rule) => ({
       name: rule.name,
       steps: matches.flatMap(([index, match]) => (match.rule === rule ? [index] : [])),
@@ -47,7 +49,10 @@ export function appliedRulesOf({ facts, assessment, approvers }: Standing): Appl
       const { rule, approvals } = requirement;
       return {
         rule: rule?.name ?? null,
-        doubted: matches.some(([, match]) => rule !== null && match.rule === rule && match.doubted.includes(rule)),
+        doubted: matches.some(
+          ([, match]) =>
+            rule !== null && match.rule === rule && match.doubted.includes(rule) && !match.unread.includes(rule),
+        ),
         approvals,
         received: votesFor(requirement, approvers, facts),
         roles: rule?.approvers?.roles ?? null,

@@ -3,6 +3,7 @@ import type { MemberContext } from "@/lib/access/member";
 import { holdsAll } from "@/lib/access/permissions";
 import { loadRun } from "@/lib/bindings/run";
 import { readPermissionsOf } from "@/lib/calls/authorize";
+import { embeddedNames } from "@/lib/calls/name-finder";
 import { operationOf, resolveOperation } from "@/lib/calls/resolve";
 import { targetOf } from "@/lib/calls/target";
 import { describePayload } from "@/lib/connectors/protocols";
@@ -68,7 +69,8 @@ export async function attemptsOf(context: MemberContext, planId: string, index: 
   const rows = await context.db.attempt.findMany({ where: { planId, stepIndex: index }, orderBy: { number: "asc" } });
   return rows.map((row) => {
     const { number, startedAt, endedAt, outcome } = row;
-    const { status = null, result = null, error } = parseAttempt(row).evidence;
+    const taken = outcome === "accepted" ? stored.result(step) : null;
+    const { status = null, result = taken, error } = parseAttempt(row).evidence;
     return {
       number,
       started_at: iso(startedAt),
@@ -102,6 +104,7 @@ export async function recordNow(context: ReviewerContext, planId: string, index:
     return without(wasAllowed && found.code === "not_found" ? "The App has no such record now." : found.message);
   if (!found) return without("The Contract gives no way to read it.");
   const record = snapshotOf(resource, found.raw);
-  const [names] = await completeNames(context, plan, [{ step, values: Object.entries(record), raw: found.raw }]);
+  const embedded = embeddedNames(resource, found.raw);
+  const [names] = await completeNames(context, plan, [{ step, values: Object.entries(record), embedded }]);
   return { record, names, why_not: null };
 }

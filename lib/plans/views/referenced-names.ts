@@ -1,17 +1,16 @@
 import { loadRun } from "@/lib/bindings/run";
 import { readersFor } from "@/lib/calls/app-reader";
-import { type Budget, NameFinder, type Wanted } from "@/lib/calls/name-finder";
+import { type Budget, NameFinder, type RecordName, type Wanted } from "@/lib/calls/name-finder";
 import { unique } from "@/lib/contract/values";
 import { encodeNames, isSourceVisible, keptNamesOf, mayKnowNames } from "@/lib/plans/names/kept-names";
 import { type FieldValue, referencesIn, valuesOf } from "@/lib/plans/names/references";
-import { loadSteps, type Plan } from "@/lib/plans/plan";
+import { loadStepsWithoutResults, type Plan } from "@/lib/plans/plan";
 import { asCallerOf, type ReviewerContext } from "@/lib/plans/review/as-caller";
 import { knownParentOf, resourceOfStep } from "@/lib/plans/step";
 import { stored } from "@/lib/plans/stored-step";
 import { viewerOf } from "@/lib/plans/visibility";
 import type { StepRow } from "@/lib/platform/database/rows";
 import { Problem } from "@/lib/platform/errors";
-import type { JsonObject } from "@/lib/platform/json";
 import type { NamesByField, ReferencedNames } from "./schemas";
 import { byField } from "./step-names";
 import { stepViewOf } from "./view";
@@ -19,8 +18,8 @@ import { stepViewOf } from "./view";
 /** A reviewer is waiting, and a slow App must not hold the page. */
 const BUDGET: Budget = { reads: 500, ms: 20_000 };
 
-/** Values of a Step's fields that the member may see, and its record if that has just been read. */
-type Unnamed = { step: StepRow; values: FieldValue[]; raw?: JsonObject };
+/** Values of a Step's fields that the member may see, and the names in its record if that has just been read. */
+type Unnamed = { step: StepRow; values: FieldValue[]; embedded?: RecordName[] };
 
 async function lookUp(context: ReviewerContext, plan: Plan, finder: NameFinder, wanted: Wanted[]): Promise<void> {
   if (wanted.every(({ scope, reference }) => finder.get(scope, reference))) return;
@@ -42,12 +41,11 @@ export async function completeNames(
 ): Promise<NamesByField[]> {
   const run = await loadRun(context, plan.runId);
   const finder = new NameFinder();
-  const entries = unnamed.map(({ step, values, raw }) => {
+  const entries = unnamed.map(({ step, values, embedded = [] }) => {
     const bound = resourceOfStep(run, step);
     const scope = { binding: bound.binding, parent: knownParentOf(stored.content(step)) };
     const kept = keptNamesOf(step).filter((name) => isSourceVisible(bound.binding.app, name));
-    finder.add(scope, kept);
-    if (raw) finder.addEmbedded(scope, bound.resource, raw);
+    finder.add(scope, [...kept, ...embedded]);
     const references = referencesIn(bound, values).filter(({ resource }) => mayKnowNames(context.member, resource));
     return { step, kept, wanted: references.map((reference) => ({ scope, reference })) };
   });
@@ -78,7 +76,7 @@ export async function completeNames(
 /** The names of the records that a Plan's changes refer to. */
 export async function referencedNamesOf(context: ReviewerContext, plan: Plan): Promise<ReferencedNames[]> {
   const run = await loadRun(context, plan.runId);
-  const steps = await loadSteps(context.db, plan.id);
+  const steps = await loadStepsWithoutResults(context.db, plan.id);
   const viewer = viewerOf(context.member, plan);
   const unnamed = steps.map((step) => ({ step, values: valuesOf(stepViewOf(viewer, run, step)) }));
   const found = await completeNames(context, plan, unnamed);

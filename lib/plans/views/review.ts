@@ -2,53 +2,55 @@ import type { MemberContext } from "@/lib/access/member";
 import { loadRun, type Run } from "@/lib/bindings/run";
 import { isStandard } from "@/lib/calls/resolve";
 import { describePayload } from "@/lib/connectors/protocols";
-import { dropHidden } from "@/lib/contract/hidden";
+import { findHidden } from "@/lib/contract/hidden";
 import { translator } from "@/lib/contract/records/describe";
 import { mayCancel } from "@/lib/plans/lifecycle/cancel";
-import { loadSteps, type Plan } from "@/lib/plans/plan";
+import { loadSteps, loadStepsWithoutResults, type Plan } from "@/lib/plans/plan";
 import { needToEdit, whyUnmet } from "@/lib/plans/review/as-caller";
+import { noSuchStep } from "@/lib/plans/review/settle";
 import { planFactsOf } from "@/lib/plans/rules/match-rules";
 import { loadApprovers } from "@/lib/plans/rules/requirements";
 import { resourceOfStep } from "@/lib/plans/step";
 import { loadStepsAt } from "@/lib/plans/step-revisions";
-import { stored } from "@/lib/plans/stored-step";
+import { type StepContent, stored } from "@/lib/plans/stored-step";
 import { mayDecide, type Viewer, viewerOf } from "@/lib/plans/visibility";
 import type { StepRow } from "@/lib/platform/database/rows";
 import type { Tables } from "@/lib/platform/database/tenant";
-import { stringifyJson } from "@/lib/platform/json";
 import { iso } from "@/lib/platform/time";
 import { replacementViewOf } from "./amendments";
 import { batchOf } from "./batch";
 import { followUpViewOf } from "./follow-up";
 import { stampOf } from "./progress";
 import { queuedPlanOf } from "./queue";
-import type { Review, ReviewStep, StepView } from "./schemas";
+import type { Review, ReviewStep, StepPayload, StepView } from "./schemas";
 import { recordUrlOf, stepNamesOf } from "./step-names";
 import { headOf } from "./title";
 import { decisionsOf, stepViewOf } from "./view";
 import { votingOf } from "./voting";
+
+function requestOf(run: Run, step: StepRow, content: StepContent, view: StepView): ReviewStep["request"] {
+  // The body is stored as it is sent, so a field that has been hidden since cannot be cut out of it.
+  const { hidden } = resourceOfStep(run, step).resource;
+  const isWhole = !view.values_hidden && findHidden(hidden, content.written).length === 0;
+  return isWhole ? describePayload(content.protocol, content.request) : null;
+}
 
 function reviewStepOf(
   viewer: Viewer,
   run: Run,
   step: StepRow,
   steps: readonly StepRow[],
-  rule: string | null,
-): Omit<ReviewStep, "odd" | "proposed"> {
+  brief: boolean,
+): Omit<ReviewStep, "odd" | "proposed" | "rule"> {
   const content = stored.content(step);
   const view = stepViewOf(viewer, run, step, content);
-  // The body is stored as it is sent, so a field that has been hidden since cannot be cut out of it.
-  const { hidden } = resourceOfStep(run, step).resource;
-  const isWhole =
-    !view.values_hidden && stringifyJson(dropHidden(hidden, content.written)) === stringifyJson(content.written);
   return {
     ...view,
     kind: step.kind,
     names: stepNamesOf(viewer, run, step, view, (index) => steps[index]),
     record_url: recordUrlOf(run, step, view),
     depends_on: step.dependsOn,
-    rule,
-    request: isWhole ? describePayload(content.protocol, content.request) : null,
+    request: brief ? null : requestOf(run, step, content, view),
     settled_by: step.settledBy,
     ended_at: iso(step.endedAt),
   };
@@ -90,16 +92,20 @@ async function historyOf(db: Tables, { id, revision }: Plan): Promise<Pick<Revie
 }
 
 /** A Plan for a member who may see it, with labels in `locale` where its Contracts have them. */
-export async function reviewOf(context: MemberContext, plan: Plan, locale?: string): Promise<Review> {
+export async function reviewOf(
+  context: MemberContext,
+  plan: Plan,
+  { locale, brief = false }: { locale?: string; brief?: boolean } = {},
+): Promise<Review> {
   const { db, member } = context;
   // Taken first: a change during the reads below then shows as a new stamp, and is fetched.
   const stamp = await stampOf(context, plan);
   const run = await loadRun(context, plan.runId);
-  const steps = await loadSteps(db, plan.id);
+  const steps = await (brief ? loadStepsWithoutResults : loadSteps)(db, plan.id);
   const viewer = viewerOf(member, plan);
   const approvers = await loadApprovers(db, plan);
   const { ruleOfStep, ballot, ...rules } = await votingOf(db, viewer, planFactsOf(plan, run, steps), steps, approvers);
-  const views = steps.map((step) => reviewStepOf(viewer, run, step, steps, ruleOfStep.get(step.index) ?? null));
+  const views = steps.map((step) => reviewStepOf(viewer, run, step, steps, brief));
   const { lines, odd } = await batchOf(context, plan, run, steps, { views, locale });
   const originals = steps.some(({ edited }) => edited) ? await loadStepsAt(db, plan.id, 1) : [];
   const proposedOf = ({ index, edited }: StepView): ReviewStep["proposed"] => {
@@ -119,7 +125,12 @@ export async function reviewOf(context: MemberContext, plan: Plan, locale?: stri
     ...(await replacementViewOf(context, plan, run, steps)),
     ...(await followUpViewOf(context, plan, run)),
     decisions: await decisionsOf(db, member, plan),
-    steps: views.map((view) => ({ ...view, odd: odd.get(view.index) ?? null, proposed: proposedOf(view) })),
+    steps: views.map((view) => ({
+      ...view,
+      rule: ruleOfStep.get(view.index) ?? null,
+      odd: odd.get(view.index) ?? null,
+      proposed: proposedOf(view),
+    })),
     batch: lines,
     operations: operationsOf(run, steps, locale),
     ...rules,
@@ -131,4 +142,14 @@ export async function reviewOf(context: MemberContext, plan: Plan, locale?: stri
       why_not_edit: plan.approval === "awaiting" ? await whyUnmet(db, plan, needToEdit(plan)) : null,
     },
   };
+}
+
+/** What a brief Plan leaves out of one of its Steps. */
+export async function stepPayloadOf(context: MemberContext, plan: Plan, index: number): Promise<StepPayload> {
+  const step = await context.db.step.findFirst({ where: { planId: plan.id, index } });
+  if (!step) throw noSuchStep();
+  const run = await loadRun(context, plan.runId);
+  const content = stored.content(step);
+  const view = stepViewOf(viewerOf(context.member, plan), run, step, content);
+  return { ...view, request: requestOf(run, step, content, view) };
 }

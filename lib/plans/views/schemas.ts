@@ -32,7 +32,7 @@ export const stepViewSchema = z.object({
   drift: z.array(changeSchema).optional().describe("On a stale Step: what was approved as before, and what is there."),
   edited: z.boolean(),
   comment: optionalText,
-  left_out: z.string().optional().describe("Why its values are not in this result."),
+  left_out: z.string().optional().describe("Why some of its values are not in this result."),
   values_hidden: z
     .literal(true)
     .optional()
@@ -134,6 +134,14 @@ export const reviewStepSchema = stepViewSchema.extend({
 });
 export type ReviewStep = z.output<typeof reviewStepSchema>;
 
+export const stepPayloadSchema = reviewStepSchema.pick({
+  request: true,
+  result: true,
+  left_out: true,
+  values_hidden: true,
+});
+export type StepPayload = z.output<typeof stepPayloadSchema>;
+
 const amendmentSchema = stepViewSchema
   .pick({ index: true, resource: true, operation: true, id: true, target_label: true })
   .extend({
@@ -186,6 +194,9 @@ export const reviewSchema = queuedPlanSchema.extend({
     )
     .describe('What Steps have in common, by "<resource> <operation>".'),
   rejecting_rule: optionalText.describe("A rule, added since the proposal, that will reject it at the next vote."),
+  unchecked_rules: z
+    .array(z.string())
+    .describe("The rules whose condition reads a value of which a Step keeps only a digest."),
   requirements: z
     .array(
       appliedRequirementSchema.extend({

@@ -4,7 +4,7 @@ import { changedSince } from "@/lib/plans/follow-up/changed-since";
 import { claiming, intentOf } from "@/lib/plans/follow-up/intents";
 import { type LeftOut, leftOutOf } from "@/lib/plans/follow-up/left-out";
 import { outlineUndo } from "@/lib/plans/follow-up/undo";
-import { loadSteps, type Plan } from "@/lib/plans/plan";
+import { loadStepsWithoutResults, type Plan } from "@/lib/plans/plan";
 import { asCallerOf, type ReviewerContext } from "@/lib/plans/review/as-caller";
 import { resourceOfStep } from "@/lib/plans/step";
 import { barToDeciding } from "@/lib/plans/visibility";
@@ -44,7 +44,7 @@ async function declinedBy(context: ReviewerContext, undo: Plan, steps: readonly 
 /** What the newest Undo has decided to leave is not offered again. A Step that it tried in vain is. */
 export async function undoStateOf(context: ReviewerContext, plan: Plan, undo: Plan | undefined): Promise<UndoState> {
   const { db, member } = context;
-  const steps = await loadSteps(db, plan.id);
+  const steps = await loadStepsWithoutResults(db, plan.id);
   const intentFor = (step: StepRow): string => intentOf("undo", step);
   const select = { intent: true, status: true };
   const claims = await db.step.findMany({ where: claiming(steps.map(intentFor)), select });

@@ -4,7 +4,7 @@ import type { Run } from "@/lib/bindings/run";
 import { type Change, type Mismatch, type Resource, TOOL_KEY } from "@/lib/contract/catalog";
 import { dropHidden, isHidden } from "@/lib/contract/hidden";
 import { NAMING_MEMBERS } from "@/lib/contract/records/merged-list";
-import { collect } from "@/lib/contract/values";
+import { collect, isDigest } from "@/lib/contract/values";
 import type { Counts } from "@/lib/plans/lifecycle/transitions";
 import { mayKnowNames } from "@/lib/plans/names/kept-names";
 import type { Plan } from "@/lib/plans/plan";
@@ -13,7 +13,7 @@ import { type StepContent, stored } from "@/lib/plans/stored-step";
 import { PRIVATE_PLAN, type Viewer, viewerOf } from "@/lib/plans/visibility";
 import type { StepRow } from "@/lib/platform/database/rows";
 import type { Tables } from "@/lib/platform/database/tenant";
-import { type Json, type JsonObject, own, stringifyJson } from "@/lib/platform/json";
+import { isObject, type Json, type JsonObject, own, stringifyJson } from "@/lib/platform/json";
 import { iso } from "@/lib/platform/time";
 import { adviceFor } from "./advice";
 import type { DecisionView, PlanSummary, StepView } from "./schemas";
@@ -93,6 +93,9 @@ export function labelOf(
   return viewer.sees(bound) && mayKnowNames(viewer.member, bound.resource) ? step.targetLabel : null;
 }
 
+const NOT_KEPT =
+  'The result was too large to keep whole, so "$digest" stands for some of it. Read the record for those values.';
+
 export function stepViewOf(
   viewer: Viewer,
   run: Run,
@@ -121,6 +124,8 @@ export function stepViewOf(
   // A tool has no read permission, so its own guards what it gave back.
   const guards = resource.key === TOOL_KEY ? (resource.actions.get(key)?.permissions ?? []) : [];
   const drift = stored.drift(step);
+  const result = holdsAll(viewer.member, guards) ? dropHidden(resource.dropped, stored.result(step)) : null;
+  const isCut = isObject(result) && [result, ...Object.values(result)].some(isDigest);
   return {
     ...outline,
     target_label: labelOf(viewer, run, step),
@@ -128,7 +133,8 @@ export function stepViewOf(
     input: dropHidden(resource.hidden, content.input),
     changes: stillVisible(resource, content.changes),
     omitted: content.omitted?.filter((name) => !isHidden(resource.dropped, name)),
-    result: holdsAll(viewer.member, guards) ? dropHidden(resource.dropped, stored.result(step)) : null,
+    result,
+    left_out: isCut ? NOT_KEPT : undefined,
     error,
     mismatches: stillVisible(resource, stored.mismatches(step) ?? []),
     drift: drift ? stillVisible(resource, drift) : undefined,

@@ -13,7 +13,10 @@ import type { Review } from "./schemas";
 type Ballot = Pick<Review["viewer"], "may_vote" | "may_reject" | "why_not">;
 
 /** What a Plan's page says of its rules and votes. */
-export type Voting = Pick<Review, "requirements" | "rejecting_rule" | "needs_confirming" | "over_budget"> & {
+export type Voting = Pick<
+  Review,
+  "requirements" | "rejecting_rule" | "unchecked_rules" | "needs_confirming" | "over_budget"
+> & {
   ruleOfStep: ReadonlyMap<number, string>;
   ballot: Ballot;
 };
@@ -65,13 +68,14 @@ export async function votingOf(
       ruleOfStep: new Map(),
       requirements: [],
       rejecting_rule: null,
+      unchecked_rules: [],
       needs_confirming: false,
       over_budget: null,
     };
   const ended = async (): Promise<AppliedRules> =>
     storedRulesOf(plan) ??
     ((await haveRulesChanged(db, plan)) ? { rules: [], requirements: [] } : appliedRulesOf(await standingNow()));
-  const { rules, requirements } = open ? appliedRulesOf(open) : await ended();
+  const { rules, requirements, unread = [] } = open ? appliedRulesOf(open) : await ended();
   const deciders = open ? await decidersOf(db, open) : [];
   const rejecting = open?.assessment.matched.find((rule) => rule.outcome === "reject");
   return {
@@ -81,6 +85,7 @@ export async function votingOf(
     ruleOfStep: new Map(rules.flatMap(({ name, steps: indexes }) => indexes.map((index) => [index, name]))),
     requirements: requirements.map((requirement, at) => ({ ...requirement, deciders: deciders[at] ?? [] })),
     rejecting_rule: rejecting?.name ?? null,
+    unchecked_rules: unread,
     over_budget: overBudgetOf(plan),
   };
 }

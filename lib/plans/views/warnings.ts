@@ -1,5 +1,6 @@
 import type { MemberContext } from "@/lib/access/member";
 import { loadRun, type Run } from "@/lib/bindings/run";
+import { embeddedNames, type RecordName } from "@/lib/calls/name-finder";
 import { resolveOperation } from "@/lib/calls/resolve";
 import { targetOf } from "@/lib/calls/target";
 import type { Change, Resource } from "@/lib/contract/catalog";
@@ -8,7 +9,7 @@ import { changedSince } from "@/lib/plans/follow-up/changed-since";
 import { loadWritesAhead, observedAhead, type WritesAhead } from "@/lib/plans/follow-up/undo-order";
 import { valuesOf } from "@/lib/plans/names/references";
 import { baselineAfter } from "@/lib/plans/observations";
-import { loadSteps, OPEN, type Plan } from "@/lib/plans/plan";
+import { loadStepsWithoutResults, OPEN, type Plan } from "@/lib/plans/plan";
 import type { ReviewerContext } from "@/lib/plans/review/as-caller";
 import { type ReviewReader, reviewReader } from "@/lib/plans/review/review-reader";
 import { knownParentOf, recordKeysOf, requireSameContext, resourceOfStep } from "@/lib/plans/step";
@@ -24,7 +25,7 @@ import { stillVisible } from "./view";
 
 const MOST_OTHER_PLANS = 5;
 
-type RecordCheck = Pick<StepWarning, "drift" | "gone" | "unchecked"> & { raw?: JsonObject };
+type RecordCheck = Pick<StepWarning, "drift" | "gone" | "unchecked"> & { embedded?: RecordName[] };
 
 const UNCHANGED: RecordCheck = { drift: [], gone: false, unchecked: null };
 
@@ -62,8 +63,9 @@ async function checkRecord(read: ReviewReader, run: Run, step: StepRow, ahead: A
       ? { ...UNCHANGED, gone: true }
       : { ...UNCHANGED, unchecked: found.message };
   }
-  const drift = found ? driftOf(resource, step, found.raw, ahead) : [];
-  return { ...UNCHANGED, drift: stillVisible(resource, drift), raw: found?.raw };
+  if (!found) return UNCHANGED;
+  const drift = stillVisible(resource, driftOf(resource, step, found.raw, ahead));
+  return { ...UNCHANGED, drift, embedded: embeddedNames(resource, found.raw) };
 }
 
 /** By record key. A Plan that the member may not see, or that is private to others, is left out. */
@@ -97,13 +99,13 @@ async function otherOpenPlans(
  * In review: the Steps that are odd, or whose record has changed or is the target of another open Plan. A follow-up's Step whose record
  * had changed since the first Plan keeps its entry for good, excluded or not.
  */
-export async function warningsOf(context: ReviewerContext, plan: Plan): Promise<StepWarning[]> {
+export async function warningsOf(context: ReviewerContext, plan: Plan, withOdd: boolean): Promise<StepWarning[]> {
   const { db } = context;
   if (plan.approval !== "awaiting" && plan.origin === "agent") return [];
   const run = await loadRun(context, plan.runId);
   const viewer = viewerOf(context.member, plan);
-  const all = await loadSteps(db, plan.id);
-  const { odd } = await batchOf(context, plan, run, all);
+  const all = await loadStepsWithoutResults(db, plan.id);
+  const odd = withOdd && plan.approval === "awaiting" ? (await batchOf(context, plan, run, all)).odd : null;
   const steps = all.filter((step) => viewer.sees(resourceOfStep(run, step)));
   const isInReview = (step: StepRow): boolean =>
     plan.approval === "awaiting" && step.status === "pending" && step.recordKey !== null;
@@ -121,15 +123,15 @@ export async function warningsOf(context: ReviewerContext, plan: Plan): Promise<
       return { step, ...check, since: stillVisible(resource, changedSince(resource, step)) };
     }),
   );
-  const drifted = checks.map(({ step, drift, since, raw }) => ({
+  const drifted = checks.map(({ step, drift, since, embedded }) => ({
     step,
     values: valuesOf({ drift: [...drift, ...since] }),
-    raw,
+    embedded,
   }));
   const names = await completeNames(context, plan, drifted);
   const warnings = checks.map(({ step, drift, since, gone, unchecked }, at) => ({
     index: step.index,
-    odd: odd.get(step.index) ?? null,
+    odd: odd?.get(step.index) ?? null,
     drift,
     changed_since: since,
     names: Object.keys(names[at] ?? {}).length > 0 ? names[at] : undefined,
