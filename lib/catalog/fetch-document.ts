@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { cureFor } from "@/lib/platform/certificates";
 import { invalidInput, Problem } from "@/lib/platform/errors";
 import { VERSION } from "@/lib/platform/package-root";
 import type { Services } from "@/lib/services";
@@ -30,7 +31,7 @@ function problemOf(fault: WireFault, code: string, { limits }: Services["config"
     case "network":
       return new Problem(
         "app_error",
-        `The address cannot be reached (${code}). Check it, and that the App is running.`,
+        `The address cannot be reached (${code}). ${cureFor(code, "Check it, and that the App is running.")}`,
       );
   }
 }

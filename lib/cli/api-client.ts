@@ -1,3 +1,4 @@
+import { cureFor } from "@/lib/platform/certificates";
 import type { ProblemBody } from "@/lib/platform/errors";
 import { type Json, parseJson, stringifyJson } from "@/lib/platform/json";
 import { CommandError, EXIT } from "./exit";
@@ -25,7 +26,8 @@ export function apiClient(url: string, token?: string): Api {
       redirect: "manual",
     }).catch((error) => {
       const cause = error.cause?.code ?? error.cause?.message ?? "not a valid address or token";
-      throw new CommandError(`Cannot reach ${url} (${cause}). Start the server, or correct --url.`, EXIT.unreachable);
+      const cure = cureFor(String(cause), "Start the server, or correct --url.");
+      throw new CommandError(`Cannot reach ${url} (${cause}). ${cure}`, EXIT.unreachable);
     });
     if (response.status === 204) return undefined as never;
     if (!response.headers.get("content-type")?.includes("json")) {

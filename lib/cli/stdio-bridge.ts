@@ -2,6 +2,7 @@ import { type CallToolResult, Client, StreamableHTTPClientTransport } from "@mod
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { MCP_PATH } from "@/lib/access/access-token";
 import { newMcpServer, SERVER_INFO } from "@/lib/gateway/mcp-server";
+import { cureFor } from "@/lib/platform/certificates";
 import type { ProblemBody } from "@/lib/platform/errors";
 import { Refusal } from "./api-client";
 import { CommandError, EXIT } from "./exit";
@@ -13,7 +14,8 @@ const CALL_MS = 150_000;
 async function send(url: string | URL, request?: RequestInit): Promise<Response> {
   const response = await fetch(url, { ...request, redirect: "manual" }).catch((error) => {
     const cause = error.cause?.code ?? error.name;
-    throw new CommandError(`Cannot reach ${url} (${cause}). Start the server, or correct --url.`, EXIT.unreachable);
+    const cure = cureFor(String(cause), "Start the server, or correct --url.");
+    throw new CommandError(`Cannot reach ${url} (${cause}). ${cure}`, EXIT.unreachable);
   });
   if (response.headers.get("content-type") === "application/problem+json") throw new Refusal(await response.json());
   return response;

@@ -1,5 +1,6 @@
 import { Webhook } from "standardwebhooks";
 import { countSteps } from "@/lib/plans/lifecycle/transitions";
+import { certificateFault } from "@/lib/platform/certificates";
 import { iso } from "@/lib/platform/time";
 import type { Transport, WireResult } from "@/lib/upstream/transport";
 import { isOutdated, type Topic, topicsOf } from "./audience";
@@ -61,7 +62,10 @@ function outcomeOf(sent: WireResult): Outcome {
   if (sent.fault === "too_large") return { status: "failed", result: "Its answer was over 1 MB." };
   return {
     status: "retry",
-    result: sent.fault === "timeout" ? "It gave no answer in time." : `It could not be reached (${sent.code}).`,
+    result:
+      sent.fault === "timeout"
+        ? "It gave no answer in time."
+        : (certificateFault(sent.code) ?? `It could not be reached (${sent.code}).`),
   };
 }
 

@@ -1,5 +1,7 @@
+const NODE_TRUST = "The operator must add that authority's certificate to NODE_EXTRA_CA_CERTS.";
+
 /** What is wrong with a certificate, if that is what an error's code says. `trust` is how to add an authority. */
-export function certificateFault(code: string, trust: string): string | null {
+export function certificateFault(code: string, trust = NODE_TRUST): string | null {
   if (/SELF_SIGNED|UNABLE_TO_(VERIFY|GET_ISSUER)/.test(code))
     return `Its certificate is from an authority that is not trusted. ${trust}`;
   if (/ALTNAME_INVALID/.test(code))
@@ -7,4 +9,9 @@ export function certificateFault(code: string, trust: string): string | null {
   return /CERT_(HAS_EXPIRED|NOT_YET_VALID)/.test(code)
     ? "Its certificate is out of date. Renew it, or check this machine's clock."
     : null;
+}
+
+/** What to do about a server that could not be reached: `usual`, unless its certificate is the cause. */
+export function cureFor(code: string, usual: string): string {
+  return certificateFault(code) ?? usual;
 }

@@ -9,7 +9,6 @@ import {
   trace,
 } from "@opentelemetry/api";
 import { W3CTraceContextPropagator } from "@opentelemetry/core";
-import { OTLPTraceExporter } from "@opentelemetry/exporter-trace-otlp-http";
 import { detectResources, envDetector, resourceFromAttributes } from "@opentelemetry/resources";
 import {
   BatchSpanProcessor,
@@ -19,6 +18,8 @@ import {
 } from "@opentelemetry/sdk-trace";
 import { asProblem } from "./database/failures";
 import { VERSION } from "./package-root";
+import { type ForwardProxies, proxyFor } from "./proxies";
+import { traceExporter } from "./trace-exporter";
 import type { Span, TraceSettings, Tracing } from "./tracing";
 
 const KINDS = { server: SpanKind.SERVER, client: SpanKind.CLIENT, internal: SpanKind.INTERNAL };
@@ -26,13 +27,14 @@ const KINDS = { server: SpanKind.SERVER, client: SpanKind.CLIENT, internal: Span
 const w3c = new W3CTraceContextPropagator();
 
 /** Nothing is registered globally: Next would add spans of its own, with the addresses of pages in them. */
-export function openTelemetry({ url, ratio, followsParent }: TraceSettings): Tracing {
+export function openTelemetry({ url, ratio, followsParent }: TraceSettings, proxies: ForwardProxies): Tracing {
+  const exporter = traceExporter(url, proxyFor(proxies, url));
   const root = new TraceIdRatioBasedSampler(ratio);
   const own = resourceFromAttributes({ "service.name": "countersign", "service.version": VERSION });
   const provider = new TracerProvider({
     resource: own.merge(detectResources({ detectors: [envDetector] })),
     sampler: followsParent ? new ParentBasedSampler({ root }) : root,
-    spanProcessors: [new BatchSpanProcessor({ exporter: new OTLPTraceExporter({ url }), scheduledDelayMillis: 1_000 })],
+    spanProcessors: [new BatchSpanProcessor({ exporter, scheduledDelayMillis: 1_000 })],
     spanLimits: { attributeValueLengthLimit: 500 },
   });
   const tracer = provider.getTracer("countersign", VERSION);

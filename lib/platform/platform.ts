@@ -30,7 +30,9 @@ export async function openPlatform(config: Config, log: Log): Promise<{ platform
     const keyring = new Keyring(masterSecret(config), config.previousSecret);
     await migrate(store.pool, join(PACKAGE_ROOT, "prisma/migrations"));
     // When it is off, the SDK is not even loaded, and no promise pays for carrying a context.
-    const tracing = config.traces ? (await import("./open-telemetry")).openTelemetry(config.traces) : NO_TRACING;
+    const tracing = config.traces
+      ? (await import("./open-telemetry")).openTelemetry(config.traces, config.forwardProxies)
+      : NO_TRACING;
     const jobs = await Jobs.start(store, log);
     return {
       platform: {

@@ -50,10 +50,7 @@ export function problemOfFault(
         `The App behind "${name}" did not answer as its protocol demands. If that goes on, an owner must check the Connection's address.`,
       );
     case "network": {
-      const certificate = certificateFault(
-        code,
-        "The operator must add that authority's certificate to NODE_EXTRA_CA_CERTS.",
-      );
+      const certificate = certificateFault(code);
       if (certificate) return new Problem("app_error", `The App behind "${name}" was not called. ${certificate}`);
       return new Problem("app_error", `The App behind "${name}" is down or broke off (${code}). Try again later.`);
     }

@@ -1,3 +1,4 @@
+import { cureFor } from "@/lib/platform/certificates";
 import { Problem } from "@/lib/platform/errors";
 import type { Transport } from "./transport";
 
@@ -20,8 +21,8 @@ export function fetchThrough(transport: Transport): (url: string | URL, init?: I
     if (sent.ok) return new Response(sent.answer.body.toString() || null, sent.answer);
     const why =
       sent.fault === "blocked"
-        ? "is blocked. The operator can open it in COUNTERSIGN_EGRESS_ALLOW"
-        : `could not be reached (${sent.code})`;
-    throw new Problem("unavailable", `The provider at ${host} ${why}.`);
+        ? "is blocked. The operator can open it in COUNTERSIGN_EGRESS_ALLOW."
+        : `could not be reached (${sent.code}). ${cureFor(sent.code, "Try again later.")}`;
+    throw new Problem("unavailable", `The provider at ${host} ${why}`);
   };
 }

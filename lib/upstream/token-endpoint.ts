@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { cureFor } from "@/lib/platform/certificates";
 import { Problem } from "@/lib/platform/errors";
 import { VERSION } from "@/lib/platform/package-root";
 import type { OAuthSecret } from "./secret";
@@ -110,7 +111,7 @@ export async function requestTokens(
     const code = result.fault === "timeout" ? "app_timeout" : "app_error";
     throw new Problem(
       code,
-      `The App's token endpoint gave no answer (${result.code || result.fault}). Try again later.`,
+      `The App's token endpoint gave no answer (${result.code || result.fault}). ${cureFor(result.code, "Try again later.")}`,
     );
   }
   const { status } = result.answer;

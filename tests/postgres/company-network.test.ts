@@ -1,6 +1,10 @@
+import { text } from "node:stream/consumers";
 import pg from "pg";
 import { expect, onTestFinished, test } from "vitest";
+import { openTelemetry } from "@/lib/platform/open-telemetry";
+import { readProxies } from "@/lib/platform/proxies";
 import { startGateway } from "@/tests/support/gateway";
+import { listen } from "@/tests/support/listen";
 import { noticesOf } from "@/tests/support/mail-fixtures";
 import { startPgBouncer, startProxy } from "@/tests/support/middlemen";
 import { connectNotes, WRITER } from "@/tests/support/notes";
@@ -81,6 +85,23 @@ test.runIf(findPgBouncer() && findTinyproxy()).for(["session", "transaction"])(
     expect(proxy.requests().at(-1)).toBe(`CONNECT ${new URL(smtp.url).host}`);
   },
 );
+
+test.runIf(findTinyproxy())("traces go through the proxy too", async () => {
+  const received = [];
+  const collector = await listen(async (request, response) => {
+    received.push(await text(request));
+    response.end("{}");
+  });
+  const proxy = await startProxy();
+  onTestFinished(collector.close);
+  onTestFinished(proxy.stop);
+  const url = `${collector.url}/v1/traces`;
+  const tracing = openTelemetry({ url, ratio: 1, followsParent: true }, readProxies({ HTTP_PROXY: proxy.url }));
+  await tracing.span("a span", {}, async () => {});
+  await tracing.close();
+  expect(proxy.requests()).toEqual([`POST ${url}`]);
+  expect(received).toEqual([expect.stringContaining('"a span"')]);
+});
 
 test("DATABASE_URL can name the schema, unless the tables are elsewhere already", async () => {
   for (const [storage, name] of [

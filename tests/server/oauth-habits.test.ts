@@ -64,6 +64,17 @@ test("a token that never expires outlives stray 401s, but not its withdrawal", a
   expect([await read(), await read()]).toEqual([422, 409]);
 });
 
+test("a refresh that is refused in Entra's words marks the Connection", async ({ tenant, notes }) => {
+  const tokens: Record<string, unknown> = { refresh_token: "lasting" };
+  const { app, read } = await authorize({ tenant, notes }, tokens);
+  Object.assign(tokens, { access_token: undefined, error: "interaction_required" });
+  app.dead.add("Bearer access-1");
+  expect(await read()).toBe(409);
+  expect(JSON.stringify(await tenant.owner.get("/audit?type=connection.needs_authorization"))).toContain(
+    "interaction_required",
+  );
+});
+
 test("extra parameters go with both requests, and a grant that will end says when", async ({ tenant, notes }) => {
   const settings = {
     scope: "offline_access",
