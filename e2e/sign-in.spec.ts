@@ -17,6 +17,8 @@ test("the link that a new server prints sets it up, once", async ({ page }) => {
     await page.getByRole("button", { name: "Set up" }).click();
 
     await expect(page.getByRole("button", { name: "Acme Works: switch tenant" })).toBeVisible();
+    const tokens = await page.request.get(`${server.url}/api/v1/tenants/acme-works/personal-tokens`);
+    expect(await tokens.json()).toEqual({ tokens: [] });
     await page.goto(link);
     await expect(page.getByRole("heading", { name: "Already set up" })).toBeVisible();
   } finally {
@@ -34,6 +36,7 @@ test("an invited member joins by the link, and signing out ends the cookie for g
   await page.getByRole("button", { name: "Join" }).click();
 
   await page.getByRole("button", { name: `${email}: account` }).click();
+  expect(await (await page.request.get(`${tenant.owner.base}/personal-tokens`)).json()).toEqual({ tokens: [] });
   const cookies = await page.context().cookies();
   await page.getByRole("menuitem", { name: "Sign out" }).click();
   await page.waitForURL(/sign-in/);

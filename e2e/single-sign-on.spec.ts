@@ -6,6 +6,7 @@ import { CLIENT, startIdentityProvider } from "./support/identity-provider";
 
 const PEOPLE = {
   reviewer: { email: "Reviewer@Example.com", email_verified: true, groups: ["reviewers", "staff"] },
+  owner: { email: OWNER, email_verified: true },
   unverified: { email: OWNER, email_verified: false, groups: ["reviewers"] },
 };
 
@@ -73,4 +74,30 @@ test("a refusal, an unverified address and another browser's answer sign nobody 
   await page.getByRole("link", { name: "reviewer" }).click();
   await expect(page.getByText("began in another browser")).toBeVisible();
   expect((await page.request.get("/api/v1/me")).status()).toBe(401);
+});
+
+test("an owner requires single sign-on once it has worked for them, and a password then leads to it", async ({
+  page,
+  tenant,
+  issuer,
+}) => {
+  await tenant.apply({ single_sign_on: [{ name: "company", label: "<i>Company</i>", issuer, ...CLIENT }] });
+  const members = `/t/${tenant.slug}/members`;
+  await openAs(page, members);
+  const byPassword = await page.context().cookies();
+  await page.getByRole("button", { name: "Require single sign-on" }).click();
+  await expect(page.getByRole("dialog")).toContainText("could lock you out");
+  await continueAs(page, "owner");
+  await page.getByRole("button", { name: "Require single sign-on" }).click();
+  await expect(page.getByRole("dialog")).toContainText("pause 30 days after");
+  await expectAccessible(page);
+  await page.getByRole("dialog").getByRole("button", { name: "Require" }).click();
+  await expect(page.getByText("No password opens this tenant.")).toBeVisible();
+
+  await page.context().addCookies(byPassword);
+  await page.goto(members);
+  await expect(page.getByRole("heading", { name: "requires single sign-on" })).toBeVisible();
+  await expectAccessible(page);
+  await page.getByRole("link", { name: "Continue with" }).click();
+  await expect(page.getByRole("button", { name: "Allow passwords" })).toBeVisible();
 });

@@ -72,7 +72,7 @@ export function ConsentForm({ consent, busy, error, onAllow }: Props): ReactNode
         </>
       ) : (
         <Notice tone="warning">
-          {tenant ? "This tenant has no agent. Connect an App in the console first." : "You are in no tenant."}
+          {tenant ? "This tenant has no agent. Connect an App in the console first." : "This sign-in opens no tenant."}
         </Notice>
       )}
       <FormError error={error} />

@@ -2,9 +2,11 @@
 
 import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { ApiError } from "@/components/api/client";
+import { ApiError, withQuery } from "@/components/api/client";
+import { useMe } from "@/components/api/me";
 import { serverApi, type TenantBody, tenantApi } from "@/components/api/routes";
 import { useApi } from "@/components/api/use-api";
+import { ProviderButtons } from "@/components/sign-in/provider-buttons";
 import { Fact, Facts } from "@/components/ui/facts";
 import { StandalonePage } from "@/components/ui/standalone-page";
 import { VisibleText, visible } from "@/components/ui/visible-text";
@@ -20,6 +22,7 @@ export function ConsentPage({ query }: { query: Record<string, string> }): React
   // Passed on as it came: the server checks it, and names what is wrong.
   const request = query as TenantBody<"POST /consent">["request"];
   const { data: consent, error } = useApi(serverApi("GET /api/v1/consent", request));
+  const closed = useMe().data?.needs_single_sign_on[0];
   const allow = useMutation({
     mutationFn: ({ slug, ...choice }: Choice) => tenantApi(slug)("POST /consent").send({ request, ...choice }),
     onSuccess: ({ url }) => location.assign(url),
@@ -53,6 +56,9 @@ export function ConsentPage({ query }: { query: Record<string, string> }): React
         <Fact name="Acting for">{consent.email}</Fact>
       </Facts>
       <ConsentForm consent={consent} busy={allow.isPending} error={allow.error} onAllow={allow.mutate} />
+      {(closed || consent.tenants.length === 0) && (
+        <ProviderButtons tenant={closed?.slug} next={withQuery("/authorize", query)} />
+      )}
     </StandalonePage>
   );
 }

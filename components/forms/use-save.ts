@@ -14,7 +14,7 @@ import { type Drafting, drafting } from "./use-draft";
 export type Read = { version: string | null };
 
 /** Takes an entry, or all of a section that is replaced as a whole. */
-export type Save = UseMutationResult<unknown, Error, object>;
+export type Save = UseMutationResult<unknown, Error, object | boolean>;
 
 /** The key under which a form shows that a new entry's name is taken. */
 export const NAME_KEYS: Record<NamedSection, string> = {
@@ -38,9 +38,9 @@ function isNamed(section: Section): section is NamedSection {
   return section in NAME_KEYS;
 }
 
-function documentOf(section: Section, value: object, version: string | null): object {
+function documentOf(section: Section, value: object | boolean, version: string | null): object {
   return isNamed(section)
-    ? { [section]: [{ ...value, version }] }
+    ? { [section]: [{ ...(value as object), version }] }
     : { [section]: value, versions: { [section]: version } };
 }
 
@@ -63,7 +63,7 @@ export function useSaveOver<Shown extends Read | undefined>(
 ): Save {
   const { api, slug } = useTenant();
   const refresh = useRefresh();
-  return useChange(async (value: object) => {
+  return useChange(async (value: object | boolean) => {
     try {
       return await applyDocument(api, { ...alongside, ...documentOf(section, value, read?.version ?? null) });
     } catch (error) {

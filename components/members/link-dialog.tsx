@@ -3,15 +3,17 @@ import { useTenant } from "@/components/api/tenant";
 import { FormDialog } from "@/components/forms/form-dialog";
 import { ShownOnce } from "@/components/forms/shown-once";
 import { useChange } from "@/components/forms/use-apply";
+import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code-block";
-import { Dialog } from "@/components/ui/dialog";
+import { Dialog, DialogFooter } from "@/components/ui/dialog";
+import { MailStatus } from "./mail-status";
 
 const KINDS = {
   invitations: {
     title: "Invite",
     action: "Create invitation",
     purpose:
-      "The link lets them choose a password and sign in. It works once, for 7 days, and replaces any earlier one.",
+      "The link lets them join with their password, or choose one. It works once, for 7 days, and replaces any earlier one.",
   },
   "password-resets": {
     title: "Reset the password of",
@@ -29,16 +31,23 @@ export function LinkDialog({ kind, email, onClose }: Props): ReactNode {
   const { title, action, purpose } = KINDS[kind];
   if (create.data) {
     const { url, mailed } = create.data;
-    const description = mailed ? `It has been mailed to ${email}.` : `Send it to ${email}, and to nobody else.`;
     if (url === null)
       return (
-        <Dialog open title="The link is on its way" onOpenChange={onClose}>
-          <p>{description}</p>
+        <Dialog open title={`${title} ${email}`} onOpenChange={onClose}>
+          <div className="flex flex-col gap-4">
+            <MailStatus email={email} otherwise="The operator can make a link with countersign reset-password." />
+            <DialogFooter>
+              <Button variant="primary" onClick={onClose}>
+                Done
+              </Button>
+            </DialogFooter>
+          </div>
         </Dialog>
       );
     return (
-      <ShownOnce title="The link is ready" description={description} onClose={onClose}>
+      <ShownOnce title="The link is ready" description={`It is for ${email}, and for nobody else.`} onClose={onClose}>
         <CodeBlock code={url} copyLabel="Copy the link" />
+        {mailed && <MailStatus email={email} otherwise="You can send them the link yourself." />}
       </ShownOnce>
     );
   }

@@ -8,6 +8,7 @@ import { TagsInput } from "@/components/forms/tags-input";
 import { useEditing } from "@/components/forms/use-save";
 import { useCustomerSuggestions } from "@/components/forms/use-suggestions";
 import { useRoles } from "@/components/roles/use-roles";
+import { useRequiresSingleSignOn } from "@/components/single-sign-on/use-required";
 import { Field, Input } from "@/components/ui/field";
 import type { MemberView } from "@/lib/admin/views/members";
 
@@ -28,13 +29,19 @@ export function MemberDialog({ member, onSaved, onClose }: Props): ReactNode {
   );
   const [typed, setTyped] = useState("");
   const customers = useCustomerSuggestions(typed);
+  const isClosed = useRequiresSingleSignOn();
   const roles = useRoles().data?.roles ?? [];
   const faultAt = faultsUnder(save.error, "/members/0");
   const entry = { ...draft, attributes: fromPairs(draft.attributes, read?.attributes) };
   return (
     <FormDialog
       title={member ? `Edit ${member.email}` : "New member"}
-      description={!member && "Agents can act for them at once. To sign in, they need an invitation, which comes next."}
+      description={
+        !member &&
+        (isClosed
+          ? "They sign in through single sign-on, and from then on agents can act for them."
+          : "Agents can act for them at once. To sign in with a password, they need an invitation, which comes next.")
+      }
       action={member ? "Save" : "Add member"}
       change={save}
       onSubmit={() => save.mutate(entry, { onSuccess: () => (onSaved ? onSaved(draft.email) : onClose()) })}

@@ -11,6 +11,7 @@ import { useDialogs } from "@/components/listing/use-dialogs";
 import { useSearch } from "@/components/listing/use-search";
 import { useRoles } from "@/components/roles/use-roles";
 import { SingleSignOnCard } from "@/components/single-sign-on/single-sign-on-card";
+import { useRequiresSingleSignOn } from "@/components/single-sign-on/use-required";
 import { Page, PageHeader } from "@/components/ui/page-header";
 import { LinkDialog } from "./link-dialog";
 import { MemberDialog } from "./member-dialog";
@@ -21,11 +22,12 @@ export function MembersPage(): ReactNode {
   const [{ role }, change] = useUrlFilters({ role: "" });
   const [dialog, open] = useDialogs();
   const roles = useRoles().data?.roles.map(({ name }) => name) ?? [];
+  const isClosed = useRequiresSingleSignOn();
   const list = usePages(useTenant().api("GET /members", { search, role }), "members");
 
   const invite = (email: string): void =>
     open((onClose) => <LinkDialog kind="invitations" email={email} onClose={onClose} />);
-  const add = (): void => open((onClose) => <MemberDialog onSaved={invite} onClose={onClose} />);
+  const add = (): void => open((onClose) => <MemberDialog onSaved={isClosed ? undefined : invite} onClose={onClose} />);
   return (
     <Page>
       <PageHeader

@@ -44,10 +44,12 @@ export function AccountMenu(): ReactNode {
         <MenuSeparator />
         <ThemeChoices />
         <MenuSeparator />
-        <MenuItem onSelect={() => setChanging(true)}>
-          <KeyRound />
-          Change password
-        </MenuItem>
+        {me.has_password && (
+          <MenuItem onSelect={() => setChanging(true)}>
+            <KeyRound />
+            Change password
+          </MenuItem>
+        )}
         <MenuItem onSelect={signOut}>
           <LogOut />
           Sign out

@@ -5,7 +5,8 @@ import { type ReactNode, useState } from "react";
 import { hasCode } from "@/components/api/client";
 import { useMe } from "@/components/api/me";
 import { TenantProvider, useTenant } from "@/components/api/tenant";
-import { Button, ButtonLink } from "@/components/ui/button";
+import { ClosedTenant } from "@/components/sign-in/closed-tenant";
+import { Button } from "@/components/ui/button";
 import { Modal, ModalTitle } from "@/components/ui/dialog";
 import { StandalonePage } from "@/components/ui/standalone-page";
 import { CommandPalette } from "./command-palette";
@@ -24,16 +25,7 @@ export function Shell({ slug, children }: { slug: string; children: ReactNode })
     return <div role="status" aria-label="Loading" className="h-dvh border-r bg-canvas max-md:invisible md:w-56" />;
 
   const membership = me.tenants.find((tenant) => tenant.slug === slug);
-  if (!membership) {
-    return (
-      <StandalonePage
-        title="Tenant not found"
-        description={`There is no such tenant, or ${me.email} is not one of its members.`}
-      >
-        <ButtonLink href="/">Go to your queue</ButtonLink>
-      </StandalonePage>
-    );
-  }
+  if (!membership) return <ClosedTenant me={me} slug={slug} />;
   return (
     <TenantProvider key={slug} me={me} membership={membership}>
       <Frame>{children}</Frame>

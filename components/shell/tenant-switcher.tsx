@@ -1,15 +1,7 @@
-import { useMutation } from "@tanstack/react-query";
 import { ChevronsUpDown, Plus } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
-import { issueAt } from "@/components/api/client";
-import { ME } from "@/components/api/me";
-import { serverApi } from "@/components/api/routes";
 import { useTenant } from "@/components/api/tenant";
-import { useRefresh } from "@/components/api/use-api";
-import { type NewTenant, TenantFields } from "@/components/forms/tenant-fields";
-import { Button } from "@/components/ui/button";
-import { Dialog, DialogFooter } from "@/components/ui/dialog";
 import {
   DropdownMenu,
   MenuChoice,
@@ -18,9 +10,8 @@ import {
   MenuLabel,
   MenuSeparator,
 } from "@/components/ui/dropdown-menu";
-import { Form } from "@/components/ui/form";
 import { Logo } from "@/components/ui/logo";
-import { FormError } from "@/components/ui/notice";
+import { NewTenantDialog } from "./new-tenant";
 
 export function TenantSwitcher(): ReactNode {
   const { slug, name, me } = useTenant();
@@ -42,7 +33,7 @@ export function TenantSwitcher(): ReactNode {
       <DropdownMenu trigger={trigger} align="start">
         <MenuLabel>Tenants</MenuLabel>
         <MenuChoices value={slug} onValueChange={(chosen) => router.push(`/t/${chosen}/plans`)}>
-          {me.tenants.map((tenant) => (
+          {[...me.tenants, ...me.needs_single_sign_on].map((tenant) => (
             <MenuChoice key={tenant.slug} value={tenant.slug}>
               <span className="truncate">{tenant.name}</span>
             </MenuChoice>
@@ -58,38 +49,7 @@ export function TenantSwitcher(): ReactNode {
           </>
         )}
       </DropdownMenu>
-      <Dialog
-        open={creating}
-        onOpenChange={setCreating}
-        title="New tenant"
-        description="One organisation, with its own members, Apps and agents. You become its owner."
-      >
-        <NewTenantForm />
-      </Dialog>
+      <NewTenantDialog open={creating} onOpenChange={setCreating} />
     </>
-  );
-}
-
-function NewTenantForm(): ReactNode {
-  const router = useRouter();
-  const refresh = useRefresh();
-  const [tenant, setTenant] = useState<NewTenant>({ name: "", slug: "" });
-  const create = useMutation({
-    mutationFn: async () => {
-      await serverApi("POST /api/v1/tenants").send(tenant);
-      await refresh(ME.path);
-      router.push(`/t/${tenant.slug}/connect`);
-    },
-  });
-  return (
-    <Form onSubmit={() => create.mutate()}>
-      <TenantFields value={tenant} onChange={setTenant} slugError={issueAt(create.error, "/slug")} />
-      <FormError error={create.error} />
-      <DialogFooter>
-        <Button type="submit" variant="primary" busy={create.isPending || create.isSuccess}>
-          Create tenant
-        </Button>
-      </DialogFooter>
-    </Form>
   );
 }

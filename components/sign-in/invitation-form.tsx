@@ -42,7 +42,11 @@ function Accept({ token, invitation }: { token: string; invitation: Invitation }
   const accept = useMutation({
     mutationFn: async (values: FormData) => {
       const password = String(values.get("password"));
-      await serverApi("POST /api/v1/invitations/accept").send({ invitation_token: token, password });
+      await serverApi("POST /api/v1/invitations/accept").send({
+        invitation_token: token,
+        password,
+        issue_token: false,
+      });
       await signIn({ email, password }, `/t/${tenant.slug}/plans`);
     },
   });
@@ -73,6 +77,12 @@ function Accept({ token, invitation }: { token: string; invitation: Invitation }
         </Field>
         <FormError error={accept.error} />
         <SubmitButton busy={accept.isPending || accept.isSuccess}>Join</SubmitButton>
+        {has_account && (
+          // In a tab of its own, so that the invitation is still here afterwards.
+          <a href="/reset-password" target="_blank" rel="noopener" className="self-center text-muted hover:text-ink">
+            Forgot your password?
+          </a>
+        )}
       </Form>
     </StandalonePage>
   );

@@ -17,6 +17,7 @@ export function ProviderButtons({ tenant, next }: { tenant: string | undefined; 
   if (!data || (data.providers.length === 0 && !data.elsewhere)) return null;
   return (
     <div className="flex flex-col gap-2 border-t pt-5">
+      {data.required && <p className="text-muted">No password opens {typed || tenant || "this tenant"}.</p>}
       {data.providers.map((provider) => (
         <a key={provider.path} href={withQuery(provider.path, { next })} className={buttonClass({ className: "h-9" })}>
           <span className="truncate">Continue with {provider.label}</span>

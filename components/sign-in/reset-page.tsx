@@ -28,7 +28,8 @@ function AskForLink(): ReactNode {
     <StandalonePage title="Reset your password" description="Get a link by mail.">
       {ask.isSuccess ? (
         <Notice tone="success" role="status">
-          If this address has an account, a link is on its way. It works for 2 hours.
+          If this address has a password here, a link is being mailed to it. It works for 2 hours. If none comes, ask an
+          owner.
         </Notice>
       ) : (
         <Form onSubmit={ask.mutate}>
@@ -73,7 +74,7 @@ function ChoosePassword({ token: reset_token }: { token: string }): ReactNode {
   return (
     <StandalonePage
       title="Choose a new password"
-      description="This signs you out elsewhere, and ends your personal tokens."
+      description="This signs you out elsewhere, and ends your personal tokens in each tenant that you joined with a password."
     >
       <Form onSubmit={reset.mutate}>
         <Field label="Email">

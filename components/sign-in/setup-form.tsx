@@ -25,6 +25,7 @@ export function SetupForm(): ReactNode {
         ...credentials,
         tenant: tenant.slug,
         tenant_name: tenant.name,
+        issue_token: false,
       });
       await signIn(credentials, `/t/${tenant.slug}/connect`);
     },

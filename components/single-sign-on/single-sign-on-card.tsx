@@ -13,14 +13,17 @@ import { plural } from "@/components/ui/format";
 import { QueryState } from "@/components/ui/query-state";
 import { holds } from "@/lib/access/permissions";
 import { ProviderDialog, type Providers } from "./provider-dialog";
+import { RequirementRow } from "./requirement-row";
 
 function RemovalDialog({ opened, name, onClose }: { opened: Providers; name: string; onClose: () => void }): ReactNode {
   const { read, save } = useSave("single_sign_on", opened, "Removed");
   const others = read.providers.filter((each) => each.name !== name);
+  const issuer = read.providers.find((each) => each.name === name)?.issuer;
+  const isIssuerKept = others.some((each) => each.issuer === issuer);
   return (
     <FormDialog
       title="Remove this provider?"
-      description="Everyone who came by single sign-on is signed out. They stay members."
+      description={`${isIssuerKept ? "Its button goes from the sign-in page." : "Everyone who came by single sign-on is signed out, and stays a member."} ${others.length === 0 ? "Those who have accepted no invitation then need one." : ""}`}
       action="Remove"
       danger
       change={save}
@@ -58,7 +61,7 @@ export function SingleSignOnCard(): ReactNode {
                   </p>
                 </div>
                 {isOwner && (
-                  <>
+                  <div className="flex gap-1">
                     <Button
                       size="sm"
                       onClick={() =>
@@ -76,13 +79,14 @@ export function SingleSignOnCard(): ReactNode {
                     >
                       Remove
                     </Button>
-                  </>
+                  </div>
                 )}
               </li>
             ))}
           </ul>
         )}
       </QueryState>
+      {opened && opened.providers.length > 0 && <RequirementRow settings={opened.requirement} />}
       {dialog}
     </Card>
   );

@@ -33,7 +33,7 @@ export async function signIn(
   const password = passwordSchema.safeParse(attempt.password).data;
   const account = email && password && (await checkPassword(platform, { email, password, address: attempt.address }));
   if (!account) throw new Problem("unauthenticated", "The email address or the password is wrong.");
-  return startSession(platform, personOf(account, null));
+  return startSession(platform, personOf(account, "password", null));
 }
 
 export async function findSession({ database }: Platform, id: string): Promise<Person | null> {
@@ -41,7 +41,9 @@ export async function findSession({ database }: Platform, id: string): Promise<P
     where: { id, expiresAt: { gt: new Date() } },
     include: { account: true },
   });
-  return session && personOf(session.account, session.onlyTenantId);
+  return (
+    session && personOf(session.account, session.onlyTenantId ? "single_sign_on" : "password", session.onlyTenantId)
+  );
 }
 
 export async function signOut({ database }: Platform, id: string): Promise<void> {

@@ -17,7 +17,8 @@ const RESET_SECONDS = 2 * 60 * 60;
 const MAILS_TO_AN_ADDRESS = 3;
 const REQUESTS_FROM_A_CLIENT = 30;
 
-type Issuer = { issuerId: string; byOperator: boolean };
+/** How the link reaches the person: by mail, from the operator's command, or from a member who passes it on. */
+type Delivery = "mailed" | "printed" | { issuerId: string; byOperator: boolean };
 
 /** Whoever holds the link gets all that the password opens. Says why this member may not hold it, or gives null. */
 export async function barToLink(
@@ -27,28 +28,33 @@ export async function barToLink(
   account: AccountRow,
 ): Promise<string | null> {
   if (byOperator) return null;
-  const member = await loadMember(tx, { accountId: account.id, ssoOnly: false });
+  const member = await loadMember(tx, { email: account.email });
   const excess = member && beyondRights(issuer, member);
   if (!member || excess || !holds(issuer, "members.manage"))
     return `${account.email} has ${excess ?? "rights beyond your own"}. Ask an owner to make the link.`;
   const members = { some: { accountId: account.id, ssoOnly: false, removedAt: null } };
   const elsewhere = await tx.unsafeShared.tenant.count({ where: { id: { not: tx.tenantId }, members } });
   if (elsewhere === 0 && !account.operator) return null;
-  return `The password of ${account.email} opens more than this tenant. Ask the operator to make the link, or to set up mail.`;
+  return `The password of ${account.email} opens more than this tenant. Ask the operator to run "countersign reset-password", or to set up mail.`;
 }
 
-async function mintReset(
+export async function mintReset(
   tx: Tx,
   publicUrl: string,
   actor: Actor,
   account: AccountRow,
-  issuer?: Issuer,
+  delivery: Delivery,
 ): Promise<string> {
+  const issuer = typeof delivery === "object" ? delivery : {};
   const { token, hash } = mintToken("reset");
   const replaces = sha256(account.passwordHash ?? "");
   const expiresAt = secondsAfter(new Date(), RESET_SECONDS);
   await tx.passwordReset.create({ data: { hash, accountId: account.id, replaces, expiresAt, ...issuer } });
-  recordEvent(tx, { type: "password.reset_requested", actor, data: { email: account.email, mailed: !issuer } });
+  recordEvent(tx, {
+    type: "password.reset_requested",
+    actor,
+    data: { email: account.email, mailed: delivery === "mailed" },
+  });
   return `${publicUrl}/reset-password#${token}`;
 }
 
@@ -59,17 +65,16 @@ export function resetForMember(
   mail: MailLink,
 ): Promise<{ url: string | null; mailed: boolean }> {
   return db.transaction(async (tx) => {
-    const where = { email, ssoOnly: false, removedAt: null };
-    const account = (await tx.member.findFirst({ where, include: { account: true } }))?.account;
+    // One who has not joined yet needs the password of their account to accept the invitation.
+    const account =
+      (await tx.member.count({ where: { email, removedAt: null } })) > 0 &&
+      (await tx.unsafeShared.account.findFirst({ where: { email, passwordHash: { not: null } } }));
     if (!account)
-      throw invalidInput([
-        { path: "/email", message: "No member signs in here with this address and a password. Invite them." },
-      ]);
-    if (config.smtpUrl)
-      return {
-        url: null,
-        mailed: await mail(tx, { email, url: await mintReset(tx, config.publicUrl, actor, account) }),
-      };
+      throw invalidInput([{ path: "/email", message: "No member has this address and a password. Invite them." }]);
+    if (config.smtpUrl) {
+      const url = await mintReset(tx, config.publicUrl, actor, account, "mailed");
+      return { url: null, mailed: await mail(tx, { email, url }) };
+    }
     const bar = await barToLink(tx, member, person.operator, account);
     if (bar) throw new Problem("forbidden", bar);
     const issuer = { issuerId: member.id, byOperator: person.operator };
@@ -85,7 +90,8 @@ export async function forgotPassword(
 ): Promise<void> {
   const { database, config } = platform;
   if (!config.smtpUrl) {
-    const cure = "Ask an owner of your tenant for a link that resets your password.";
+    const cure =
+      'Ask an owner of your tenant for a link that resets your password, or have the operator run "countersign reset-password".';
     throw new Problem("unavailable", `This server sends no mail. ${cure}`);
   }
   await new Allowance(platform, `resets from ${address}`, REQUESTS_FROM_A_CLIENT).spend("Too many requests.");
@@ -98,6 +104,6 @@ export async function forgotPassword(
   });
   if (!account || !member) return;
   await database.forTenant(member.tenantId).transaction(async (tx) => {
-    await mail(tx, { email, url: await mintReset(tx, config.publicUrl, { ...GATEWAY, requestId }, account) });
+    await mail(tx, { email, url: await mintReset(tx, config.publicUrl, { ...GATEWAY, requestId }, account, "mailed") });
   });
 }

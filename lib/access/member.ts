@@ -24,6 +24,7 @@ export interface Member {
   /** Empty for no limit. */
   readonly customers: readonly string[];
   readonly attributes: Attributes;
+  readonly lastSingleSignOnAt: Date | null;
 }
 
 /** A request by a signed-in member. */
@@ -43,9 +44,10 @@ export function permissionsOf(roles: Roles, names: readonly string[]): string[] 
   return [...new Set(names.flatMap((name) => roles.get(name) ?? []))];
 }
 
-function memberOf({ id, email, accountId, customers, ...row }: MemberRow, roles: Roles): Member {
+function memberOf({ id, email, accountId, customers, lastSingleSignOnAt, ...row }: MemberRow, roles: Roles): Member {
   const permissions = permissionsOf(roles, row.roles);
-  return { id, email, accountId, roles: row.roles, permissions, customers, attributes: row.attributes as Attributes };
+  const attributes = row.attributes as Attributes;
+  return { id, email, accountId, roles: row.roles, permissions, customers, attributes, lastSingleSignOnAt };
 }
 
 /** Present members with the rights that they have now. */

@@ -18,6 +18,12 @@ export const personalTokenViewSchema = z.object({
 });
 export type PersonalTokenView = z.output<typeof personalTokenViewSchema>;
 
+export const wantsTokenSchema = z
+  .boolean()
+  .default(true)
+  .describe("False: issue no personal token. The console signs in with the password instead.");
+export const firstTokenSchema = z.object({ token: z.string().describe("Empty if issue_token is false.") });
+
 export async function issuePersonalToken(
   tx: Tx,
   actor: Actor,
@@ -34,7 +40,7 @@ export async function findPersonalToken({ database }: Platform, token: string): 
   const row = await tokens.findUnique({ where: { hash: hashToken(token) }, include: { account: true } });
   if (!row || !isLive(row)) return null;
   if (isUseWorthNoting(row)) await tokens.update({ where: { id: row.id }, data: { lastUsedAt: new Date() } });
-  return personOf(row.account, row.onlyTenantId);
+  return personOf(row.account, "token", row.onlyTenantId);
 }
 
 type OwnContext = MemberContext & { readonly person: Person };

@@ -11,7 +11,7 @@ import type { Platform } from "@/lib/platform/platform";
 import { emailSchema, text } from "@/lib/platform/schemas";
 import { hashPassword, newPasswordSchema } from "./password";
 import type { Person } from "./person";
-import { issuePersonalToken } from "./personal-tokens";
+import { issuePersonalToken, wantsTokenSchema } from "./personal-tokens";
 
 const slugSchema = z
   .string()
@@ -25,6 +25,7 @@ export const setupSchema = z.strictObject({
   password: newPasswordSchema,
   tenant: slugSchema,
   tenant_name: tenantName.optional(),
+  issue_token: wantsTokenSchema,
 });
 
 type NewTenant = z.output<typeof newTenantSchema>;
@@ -49,7 +50,7 @@ export async function isSetUp({ database }: Platform): Promise<boolean> {
   return (await database.unsafe.account.count({ where: { operator: true } })) > 0;
 }
 
-/** Makes the operator and their first tenant, once, and gives a personal token. */
+/** Makes the operator and their first tenant, once, and gives a personal token if one is wanted. */
 export async function setUp(
   platform: Platform,
   input: z.output<typeof setupSchema>,
@@ -67,6 +68,7 @@ export async function setUp(
     return await platform.database.forTenant(uuidv7()).transaction(async (tx) => {
       const { id: accountId } = await tx.unsafeShared.account.create({ data });
       await foundTenant(tx, actor, accountId, { slug: input.tenant, name: input.tenant_name ?? input.tenant });
+      if (!input.issue_token) return "";
       return (await issuePersonalToken(tx, actor, { accountId, onlyTenantId: null, name: "Set-up" })).token;
     });
   } catch (error) {

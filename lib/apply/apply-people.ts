@@ -100,7 +100,9 @@ export async function applyMembers(applying: Applying, entries: readonly Located
   }
   await tx.member.createMany({ data: created });
   const owners = { roles: { has: "owner" }, accountId: { not: null }, customers: { isEmpty: true }, removedAt: null };
-  if ((await tx.member.count({ where: owners })) === 0) {
+  // With no provider left, one who came by single sign-on has no way in.
+  const ssoOnly = (await tx.identityProvider.count()) > 0 ? undefined : false;
+  if ((await tx.member.count({ where: { ...owners, ssoOnly } })) === 0) {
     noteFault(
       applying,
       "/members",

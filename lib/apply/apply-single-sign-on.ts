@@ -3,6 +3,8 @@ import { type Provider, type ProviderEntry, secretPlace } from "@/lib/access/sso
 import { Problem } from "@/lib/platform/errors";
 import { type Applying, indexBy, isSame, lookUp, noteChange, noteFault, noteWarning } from "./applying";
 
+const MOST_NAMED = 10;
+
 type Plain = { settings: Provider; secret: string | null };
 
 async function loadStored({ tx, keyring }: Applying): Promise<Map<string, Plain>> {
@@ -16,8 +18,27 @@ async function loadStored({ tx, keyring }: Applying): Promise<Map<string, Plain>
   return indexBy(all, ({ settings }) => settings.name);
 }
 
+/** Whoever chooses the provider can sign in as any member. */
+export function requireOwner({ member }: Applying): void {
+  if (beyondRights(member, { permissions: ["*"], customers: [] }))
+    throw new Problem("forbidden", "Only an owner can change single sign-on. Ask one to apply it.");
+}
+
+export function namesIn(members: readonly { email: string }[]): string {
+  const named = members.slice(0, MOST_NAMED).map(({ email }) => email);
+  return named.join(", ") + (members.length > named.length ? ` and ${members.length - named.length} more` : "");
+}
+
+async function warnOfStranded(applying: Applying): Promise<void> {
+  const where = { ssoOnly: true, removedAt: null };
+  const stranded = await applying.tx.member.findMany({ where, orderBy: { email: "asc" } });
+  if (stranded.length === 0) return;
+  const message = `These members came by single sign-on, and need an invitation to sign in without it: ${namesIn(stranded)}.`;
+  noteWarning(applying, "/single_sign_on", message);
+}
+
 export async function applySingleSignOn(applying: Applying, entries: readonly ProviderEntry[]): Promise<void> {
-  const { tx, keyring, member } = applying;
+  const { tx, keyring } = applying;
   const stored = await loadStored(applying);
   const providers = entries.map(({ client_secret, ...settings }, at): Plain => {
     const old = stored.get(settings.name);
@@ -34,9 +55,7 @@ export async function applySingleSignOn(applying: Applying, entries: readonly Pr
   const isKept = (each: Plain): boolean => isSame(each, stored.get(each.settings.name) ?? null);
   if (providers.length === stored.size && providers.every(isKept)) return;
 
-  // Whoever chooses the provider can sign in as any member.
-  if (beyondRights(member, { permissions: ["*"], customers: [] }))
-    throw new Problem("forbidden", "Only an owner can change single sign-on. Ask one to apply it.");
+  requireOwner(applying);
   const roles = await loadRoles(tx);
   for (const [at, { groups }] of entries.entries()) {
     for (const [row, group] of groups.entries())
@@ -44,12 +63,16 @@ export async function applySingleSignOn(applying: Applying, entries: readonly Pr
         lookUp(applying, `/single_sign_on/${at}/groups/${row}/roles`, "role", roles, role);
   }
   const wayBackIn = { roles: { has: "owner" }, accountId: { not: null }, ssoOnly: false, removedAt: null };
-  if ((await tx.member.count({ where: wayBackIn })) === 0)
+  // Where passwords are shut out, the way back in is the operator's command.
+  const isClosed = (await tx.unsafeShared.tenant.count({ where: { id: tx.tenantId, requireSingleSignOn: true } })) > 0;
+  if ((!isClosed || providers.length === 0) && (await tx.member.count({ where: wayBackIn })) === 0)
     noteFault(
       applying,
       "/single_sign_on",
       "A mistake here could lock everyone out. First invite an owner, who sets a password.",
     );
+
+  if (providers.length === 0) await warnOfStranded(applying);
 
   const issuers = providers.map(({ settings }) => settings.issuer);
   if ([...stored.values()].some(({ settings }) => !issuers.includes(settings.issuer))) {

@@ -15,6 +15,7 @@ import { applyNotifications } from "./apply-notifications";
 import { applyMembers, applyRoles } from "./apply-people";
 import { applyPolicies } from "./apply-policies";
 import { applyRules } from "./apply-rules";
+import { applySignOnRequirement } from "./apply-sign-on-requirement";
 import { applySingleSignOn } from "./apply-single-sign-on";
 import { type Applied, type Applying, type ConfigChange, indexBy } from "./applying";
 import { checkConfiguration } from "./check-configuration";
@@ -53,6 +54,7 @@ async function applySections(applying: Applying, configuration: Configuration): 
   if (rules) await applyRules(applying, rules);
   if (configuration.notifications) await applyNotifications(applying, configuration.notifications);
   if (configuration.single_sign_on) await applySingleSignOn(applying, configuration.single_sign_on);
+  await applySignOnRequirement(applying, configuration.require_single_sign_on);
   await followRemovals(applying);
 }
 

@@ -14,11 +14,10 @@ import {
   WHOLE_SECTIONS,
 } from "./schema";
 
-const SECTION_NAMES = [...Object.keys(NAMED_SECTIONS), ...Object.keys(WHOLE_SECTIONS)];
-
 /** YAML gives null for a section whose entries are all commented out. */
 const outlineSchema = z.strictObject({
-  ...Object.fromEntries(SECTION_NAMES.map((name) => [name, z.array(z.unknown()).nullish()])),
+  ...Object.fromEntries(Object.keys(NAMED_SECTIONS).map((name) => [name, z.array(z.unknown()).nullish()])),
+  ...Object.fromEntries(Object.keys(WHOLE_SECTIONS).map((name) => [name, z.unknown().optional()])),
   versions: sectionVersionsSchema.optional(),
 });
 const flagSchema = z.looseObject({ removed: z.boolean().default(false), version: entryVersionSchema });
@@ -74,8 +73,8 @@ export function checkConfiguration(document: unknown): Checked<Configuration> {
     );
   }
   for (const [section, schema] of Object.entries(WHOLE_SECTIONS)) {
-    const list = listOf(section);
-    const checked = list && checkInput(schema, list);
+    const given = isObject(document) ? (document[section] ?? null) : null;
+    const checked = given === null ? null : checkInput(schema, given);
     if (checked?.ok) configuration[section] = checked.value;
     else if (checked) found.push(under(pointer(section), checked.issues));
   }

@@ -97,6 +97,8 @@ const EXPORTS: Record<Section, (tx: Tx, slug: string) => Promise<unknown>> = {
   },
   notifications: loadSubscriptions,
   single_sign_on: loadProviders,
+  require_single_sign_on: async (tx) =>
+    (await tx.unsafeShared.tenant.findUniqueOrThrow({ where: { id: tx.tenantId } })).requireSingleSignOn,
 };
 
 /** The sections that the member may apply, without secrets or the tenant's slug. Applying the result changes nothing. */

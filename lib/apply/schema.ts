@@ -70,6 +70,7 @@ export const WHOLE_SECTIONS = {
   rules: z.array(ruleSchema),
   notifications: subscriptionsSchema,
   single_sign_on: providersSchema,
+  require_single_sign_on: z.boolean().describe("True: no password opens the tenant, and idle members' tokens pause."),
 } as const;
 
 /** What any entry may have besides its own keys. */
@@ -109,7 +110,9 @@ export function nameOf(section: NamedSection, entry: Record<string, unknown>): s
 }
 
 export function permissionFor(section: string): Permission {
-  return ["members", "roles", "single_sign_on"].includes(section) ? "members.manage" : "config.apply";
+  return ["members", "roles", "single_sign_on", "require_single_sign_on"].includes(section)
+    ? "members.manage"
+    : "config.apply";
 }
 
 /** A removal needs only the entry's name. Its other keys may stay, whatever they hold. */

@@ -92,4 +92,11 @@ export const loadSection = {
       rows.map(({ secret }) => secret),
     );
   },
+  async require_single_sign_on(db: Tables) {
+    const [row] = await db.unsafeSql<{ required: boolean }>(
+      'SELECT "requireSingleSignOn" AS "required" FROM "Tenant" WHERE "id" = $1',
+      db.tenantId,
+    );
+    return versioned({ required: row?.required === true });
+  },
 } satisfies Record<WholeSection, (db: Tables) => Promise<Versioned>>;

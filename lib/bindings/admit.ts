@@ -1,3 +1,4 @@
+import { type Holder, type Requirement, whyTokensPaused } from "@/lib/access/sso/requirement";
 import type { Actor } from "@/lib/audit/event";
 import { recordEvent } from "@/lib/audit/record-event";
 import type { TenantScope } from "@/lib/platform/database/database";
@@ -19,6 +20,12 @@ export interface CallerContext extends Platform, TenantScope {
 export function agentStop({ agent }: Pick<Caller, "agent">): Stop | null {
   if (!agent.disabled) return null;
   return { paused: true, code: "unavailable", detail: `Agent "${agent.name}" is disabled. An owner must enable it.` };
+}
+
+/** For work in a caller's name that no request of its token brings: its agent is disabled, or its tokens are paused. */
+export function callerStop(context: Requirement, caller: Pick<Caller, "agent"> & { principal: Holder }): Stop | null {
+  const detail = whyTokensPaused(context, caller.principal);
+  return agentStop(caller) ?? (detail === null ? null : { paused: true, code: "unavailable", detail });
 }
 
 function requireEnabled(caller: Caller): void {

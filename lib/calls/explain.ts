@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { agentStop } from "@/lib/bindings/admit";
+import type { Requirement } from "@/lib/access/sso/requirement";
+import { callerStop } from "@/lib/bindings/admit";
 import { type Caller, type CallerIds, loadCaller } from "@/lib/bindings/caller";
 import { contextFor, endpointFor } from "@/lib/bindings/connection";
 import { resolvePins } from "@/lib/bindings/pins";
@@ -46,9 +47,9 @@ async function attempt<Value>(
   }
 }
 
-async function enabledCaller(scope: TenantScope, ids: CallerIds): Promise<Caller> {
+async function enabledCaller(scope: TenantScope & Requirement, ids: CallerIds): Promise<Caller> {
   const caller = await loadCaller(scope, ids);
-  const stop = agentStop(caller);
+  const stop = callerStop(scope, caller);
   if (stop) throw problemOf(stop);
   return caller;
 }
@@ -108,7 +109,11 @@ async function judgeOperation(found: Finding[], caller: Caller, binding: Binding
 }
 
 /** Takes a call through the code that would enforce it, without admitting a Run or calling the App. */
-export async function explainCall(scope: TenantScope, ids: CallerIds, question: Question): Promise<Explanation> {
+export async function explainCall(
+  scope: TenantScope & Requirement,
+  ids: CallerIds,
+  question: Question,
+): Promise<Explanation> {
   const checks: Finding[] = [];
   const caller = await attempt(
     checks,

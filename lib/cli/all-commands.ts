@@ -8,6 +8,7 @@ import { connectCommand } from "./commands/connect";
 import { exportCommand } from "./commands/export";
 import { importCommand } from "./commands/import";
 import { mcpCommand } from "./commands/mcp";
+import { resetPasswordCommand } from "./commands/reset-password";
 import { restoreCommand } from "./commands/restore";
 import { rotateSecretCommand } from "./commands/rotate-secret";
 import { serveCommand } from "./commands/serve";
@@ -24,6 +25,7 @@ export const COMMANDS: readonly Command[] = [
   exportCommand,
   typesCommand,
   rotateSecretCommand,
+  resetPasswordCommand,
   checkEffectsCommand,
   backupCommand,
   restoreCommand,

@@ -1,4 +1,4 @@
-import { agentStop } from "@/lib/bindings/admit";
+import { callerStop } from "@/lib/bindings/admit";
 import { loadCaller } from "@/lib/bindings/caller";
 import { loadRun, problemOf, type Stop } from "@/lib/bindings/run";
 import { AppReader } from "@/lib/calls/app-reader";
@@ -42,7 +42,7 @@ export interface PreparedStep extends AuthorizedStep, Write {
   readonly recordKey: string | null;
 }
 
-/** Something is disabled. The Step waits for it, until the deadline. */
+/** Something is disabled or paused. The Step waits for it, until the deadline. */
 export class Paused extends Problem {}
 
 function throwIfStopped(stop: Stop | null): void {
@@ -87,7 +87,7 @@ export async function reauthorize(context: StepContext, content: StepContent): P
     );
   }
   throwIfStopped(binding.stop);
-  if (!isUndo) throwIfStopped(agentStop(caller));
+  if (!isUndo) throwIfStopped(callerStop(context, caller));
   return { ...bound, operation, reader: new AppReader(context, binding, caller), ruleReads: match.reads };
 }
 

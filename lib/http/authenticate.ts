@@ -4,6 +4,7 @@ import { MCP_PATH, openAccessToken } from "@/lib/access/access-token";
 import { findSession } from "@/lib/access/browser-sessions";
 import type { Person } from "@/lib/access/person";
 import { findPersonalToken } from "@/lib/access/personal-tokens";
+import { whyTokensPaused } from "@/lib/access/sso/requirement";
 import { isKind } from "@/lib/access/token";
 import { findAgentToken } from "@/lib/bindings/find-agent-token";
 import type { AgentContext } from "@/lib/calls/context";
@@ -75,6 +76,9 @@ export async function authenticateAgent(services: Services, request: HttpRequest
   const found =
     (await findAgentToken(services, token)) ??
     refuse("This agent token is unknown, expired or revoked. Ask an owner for a new one.");
+  // Not a 401, on which a client would throw away a grant that will work again.
+  const paused = whyTokensPaused({ config: services.config, tenant: found.tenant }, found.caller.principal);
+  if (paused) throw new Problem("forbidden", paused);
   const actor = { kind: "agent", name: found.caller.agent.name, requestId: request.id } as const;
   return extend(services, { actor, ...found });
 }

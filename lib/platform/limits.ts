@@ -48,6 +48,7 @@ export const DEFAULT_LIMITS = {
   ended_seconds: DAY,
   clearing_seconds: 60,
   password_attempts: 10,
+  single_sign_on_idle_seconds: 30 * DAY,
   oauth_access_seconds: 3_600,
   oauth_idle_seconds: 30 * DAY,
   oauth_reuse_seconds: DAY,

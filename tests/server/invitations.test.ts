@@ -54,6 +54,9 @@ test("nobody gains rights by inviting a member who has more", async ({ tenant })
 
   await tenant.apply({ members: [{ email, roles: ["owner"] }] });
 
+  const preview = new Client(tenant.url).post("/invitations/preview", { invitation_token: whileHarmless });
+  await expect(preview).rejects.toThrow(/may no longer invite you/);
+  expect((await tenant.owner.get(`/members?search=${email}`)).members).toMatchObject([{ status: "not_invited" }]);
   await expect(accept(whileHarmless)).rejects.toMatchObject({ code: "unauthenticated" });
   await expect(invite(asKeeper)).rejects.toMatchObject({ code: "forbidden" });
 });

@@ -106,6 +106,16 @@ test("a Connection that needs authorization tells its owner, unasked", async ({ 
   expect(smtp.to(OWNER, tenant.slug)[0]?.text).toContain(`/t/${tenant.slug}/connections/shared`);
 });
 
+test("whoever invites can see that the mail was refused", async ({ tenant, smtp }) => {
+  const email = `refused-${tenant.slug}@example.com`;
+  smtp.refusals.set(email, [550]);
+  await tenant.apply({ members: [{ email }] });
+  await tenant.owner.post("/invitations", { email });
+  await expect
+    .poll(() => tenant.owner.get(`/link-mail?email=${email}`), PATIENCE)
+    .toEqual({ status: "failed", result: "The mail server answered 550." });
+});
+
 test("an invitation and a reset go by mail, and their links are never stored", async ({ gateway, tenant, smtp }) => {
   const email = `${tenant.slug}@example.com`;
   const anyone = new Client(gateway.url);

@@ -52,6 +52,8 @@ test("nobody gets a link to more than they hold, then or later", async ({ gatewa
   await other.apply({ members: [{ email, roles: ["owner"] }] });
   const otherOwner = await other.join(email);
   await expect(linkFor(email)).rejects.toThrow(/opens more than this tenant/);
+  const preview = new Client(gateway.url).post("/password-resets/preview", { reset_token: early.split("#")[1] });
+  await expect(preview).rejects.toThrow(/may no longer reset/);
   await expect(follow(early)).rejects.toMatchObject({ status: 401 });
   await expect(linkFor(OWNER, otherOwner)).rejects.toThrow(/opens more than this tenant/);
 
@@ -68,4 +70,23 @@ test("changing a password needs the current one, and signs browsers out", async 
   await change(PASSWORD);
   expect(await findSession(gateway.services, session)).toBeNull();
   expect(await findSession(gateway.services, await signInWith(gateway, email, NEW))).toMatchObject({ email });
+});
+
+test("a member who is added again can have a forgotten password reset before joining", async ({
+  gateway,
+  tenant,
+  people,
+}) => {
+  const { email, manager } = people;
+  for (const entry of [{ email, removed: true }, { email }]) await tenant.apply({ members: [entry] });
+  const { invitation_token } = await manager.post("/invitations", { email });
+  await follow((await manager.post("/password-resets", { email })).url);
+  const { token } = await new Client(gateway.url).post("/invitations/accept", { invitation_token, password: NEW });
+  expect((await new Client(gateway.url, token).get("/me")).tenants).toMatchObject([{ slug: tenant.slug }]);
+
+  // Adding an address gives no hold on an account that opens something else.
+  const other = await Tenant.create(gateway.url, gateway.operatorToken);
+  const stranger = `stranger@${other.slug}.example`;
+  await other.apply({ members: [{ email }, { email: stranger, roles: ["owner"] }] });
+  await expect((await other.join(stranger)).post("/password-resets", { email })).rejects.toThrow(/opens more/);
 });

@@ -84,8 +84,8 @@ export function admitIdentity(db: TenantDb, provider: Provider, claims: Claims):
     const member = await memberFor(tx, provider, claims, roles.length > 0);
     await followGroups(tx, provider, member, roles);
     const account = await accountFor(tx, member.email);
-    if (!member.accountId)
-      await tx.member.update({ where: { id: member.id }, data: { accountId: account.id, ssoOnly: true } });
-    return personOf(account, tx.tenantId);
+    const joining = member.accountId ? {} : { accountId: account.id, ssoOnly: true };
+    await tx.member.update({ where: { id: member.id }, data: { ...joining, lastSingleSignOnAt: new Date() } });
+    return personOf(account, "single_sign_on", tx.tenantId);
   });
 }

@@ -13,7 +13,7 @@ export const memberRoutes = [
     permission: "members.manage",
     input: memberQuerySchema,
     output: z.object({ members: z.array(memberViewSchema), next_cursor: nextCursor }),
-    handle: ({ db }, query) => listMembers(db, query),
+    handle: listMembers,
   }),
   route({
     method: "GET",

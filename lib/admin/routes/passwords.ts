@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { forgotPassword, resetForMember } from "@/lib/access/issue-reset";
 import { newPasswordSchema, passwordSchema } from "@/lib/access/password";
-import { changePassword, findReset, resetPassword } from "@/lib/access/set-password";
+import { changePassword, previewReset, resetPassword } from "@/lib/access/set-password";
 import { route, TENANT } from "@/lib/http/route";
 import { linkMailer } from "@/lib/notify/queue";
 import { emailSchema } from "@/lib/platform/schemas";
@@ -27,7 +27,10 @@ export const passwordRoutes = [
     summary: "Mail a member a link that resets their password or, where there is no mail, get it to pass on",
     permission: "members.manage",
     input: z.strictObject({ email: emailSchema }),
-    output: z.object({ url: z.string().nullable().describe("Null when it was mailed."), mailed: z.boolean() }),
+    output: z.object({
+      url: z.string().nullable().describe("Null where it goes by mail."),
+      mailed: z.boolean().describe("Whether a mail was queued. GET link-mail says what became of it."),
+    }),
     handle: (context, { email }) => resetForMember(context, email, linkMailer(context, "password_reset")),
   }),
   route({
@@ -49,7 +52,7 @@ export const passwordRoutes = [
     permission: "public",
     input: z.strictObject({ reset_token: z.string() }),
     output: z.object({ email: z.string() }),
-    handle: async (context, { reset_token }) => (await findReset(context, reset_token)).account,
+    handle: (context, { reset_token }) => previewReset(context, reset_token),
   }),
   route({
     method: "POST",

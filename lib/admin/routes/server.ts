@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { enterTenant, tenantsOf } from "@/lib/access/person";
+import { enterTenant, membershipsOf } from "@/lib/access/person";
+import { firstTokenSchema } from "@/lib/access/personal-tokens";
 import { createTenant, newTenantSchema, setUp, setupSchema } from "@/lib/access/tenants";
 import { noInput, route } from "@/lib/http/route";
 import { VERSION } from "@/lib/platform/package-root";
@@ -9,9 +10,14 @@ const names = z.array(z.string()).readonly();
 const meSchema = z.object({
   email: z.string(),
   operator: z.boolean(),
+  has_password: z.boolean(),
+  proof: z.enum(["password", "single_sign_on", "token"]).describe("How this request showed who it is."),
   tenants: z.array(
     z.object({ slug: z.string(), name: z.string(), roles: names, permissions: names, customers: names }),
   ),
+  needs_single_sign_on: z
+    .array(z.object({ slug: z.string(), name: z.string() }))
+    .describe("More tenants of theirs, which require_single_sign_on closes to this password or token."),
 });
 export type Me = z.output<typeof meSchema>;
 
@@ -34,7 +40,7 @@ export const serverRoutes = [
     summary: "Make the operator and the first tenant, once",
     permission: "public",
     input: setupSchema,
-    output: z.object({ token: z.string() }),
+    output: firstTokenSchema,
     handle: async (context, input, { request }) => ({ token: await setUp(context, input, request.id) }),
   }),
   route({
@@ -46,11 +52,20 @@ export const serverRoutes = [
     output: meSchema,
     async handle(context) {
       const { person } = context;
-      const tenants = (await tenantsOf(context, person)).map(async ({ slug, name }) => {
+      const { open, closed } = await membershipsOf(context, person);
+      const tenants = open.map(async ({ slug, name }) => {
         const { member } = await enterTenant(context, person, slug);
         return { ...member, slug, name };
       });
-      return { email: person.email, operator: person.operator, tenants: await Promise.all(tenants) };
+      const { email, operator, hasPassword: has_password, proof } = person;
+      return {
+        email,
+        operator,
+        has_password,
+        proof,
+        tenants: await Promise.all(tenants),
+        needs_single_sign_on: closed,
+      };
     },
   }),
   route({

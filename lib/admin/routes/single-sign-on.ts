@@ -36,8 +36,24 @@ export const singleSignOnRoutes = [
     summary: "The tenant's identity providers, without secrets",
     permission: "members.manage",
     input: noInput,
-    output: z.object({ providers: z.array(providerSchema), version: versionSchema, public_url: z.string() }),
-    handle: async ({ db, config }) => ({ ...(await loadSection.single_sign_on(db)), public_url: config.publicUrl }),
+    output: z.object({
+      providers: z.array(providerSchema),
+      version: versionSchema,
+      public_url: z.string(),
+      requirement: z.object({
+        required: z.boolean().describe("The setting require_single_sign_on."),
+        version: versionSchema,
+        idle_seconds: z.int().describe("Where it is required, how long after a member's sign-in their tokens pause."),
+      }),
+    }),
+    handle: async ({ db, config }) => ({
+      ...(await loadSection.single_sign_on(db)),
+      public_url: config.publicUrl,
+      requirement: {
+        ...(await loadSection.require_single_sign_on(db)),
+        idle_seconds: config.limits.single_sign_on_idle_seconds,
+      },
+    }),
   }),
   route({
     method: "GET",
@@ -48,6 +64,7 @@ export const singleSignOnRoutes = [
     input: z.strictObject({ tenant: text(100).optional() }),
     output: z.object({
       providers: z.array(z.object({ label: z.string(), path: z.string() })),
+      required: z.boolean().describe("Whether the tenant is closed to passwords."),
       elsewhere: z.boolean().describe("Whether naming a tenant may give more."),
     }),
     async handle({ database }, { tenant: slug }) {
@@ -55,7 +72,8 @@ export const singleSignOnRoutes = [
       const providers = (tenant && !other ? await loadProviders(database.forTenant(tenant.id)) : []).map(
         ({ name, label = name }) => ({ label, path: providerPath(tenant?.slug ?? "", name) }),
       );
-      return { providers, elsewhere: providers.length === 0 && (await database.unsafe.identityProvider.count()) > 0 };
+      const elsewhere = providers.length === 0 && (await database.unsafe.identityProvider.count()) > 0;
+      return { providers, required: !other && tenant?.requireSingleSignOn === true, elsewhere };
     },
   }),
   route({

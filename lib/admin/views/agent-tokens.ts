@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { MemberContext } from "@/lib/access/member";
+import { areTokensPaused } from "@/lib/access/sso/requirement";
 import { tokensWithinReach } from "@/lib/bindings/agent-tokens";
 import { WITH_CALLER } from "@/lib/plans/plan";
 import { emailSchema, idPageQuery, nameSchema, pageOf, timeSchema } from "@/lib/platform/schemas";
@@ -23,12 +24,13 @@ export const agentTokenViewSchema = z.object({
   created_at: timeSchema,
   expires_at: timeSchema.nullable(),
   last_used_at: timeSchema.nullable().describe("To the minute."),
+  paused: z.boolean().describe("By require_single_sign_on, until its principal signs in."),
 });
 export type AgentTokenView = z.output<typeof agentTokenViewSchema>;
 
 /** Newest first, without those that were revoked. */
 export async function listAgentTokens(
-  { db, member }: MemberContext,
+  { db, member, config, tenant }: MemberContext,
   { agent, principal, search, limit, cursor }: z.output<typeof agentTokenQuerySchema>,
 ): Promise<{ tokens: AgentTokenView[]; next_cursor: string | null }> {
   const found = await db.agentToken.findMany({
@@ -56,6 +58,7 @@ export async function listAgentTokens(
     created_at: iso(row.createdAt),
     expires_at: iso(row.expiresAt),
     last_used_at: iso(row.lastUsedAt),
+    paused: areTokensPaused({ config, tenant }, row.principal),
   }));
   return { tokens, next_cursor };
 }

@@ -1,7 +1,10 @@
 import { z } from "zod";
-import { attributesSchema, loadRoles } from "@/lib/access/member";
+import { invitationStands } from "@/lib/access/invitations";
+import { attributesSchema, loadMembers, loadRoles, type MemberContext } from "@/lib/access/member";
 import { BUILT_IN_ROLES } from "@/lib/access/permissions";
+import { areTokensPaused } from "@/lib/access/sso/requirement";
 import { stateOf, versionSchema } from "@/lib/apply/versions";
+import type { MemberRow } from "@/lib/platform/database/rows";
 import type { Tables } from "@/lib/platform/database/tenant";
 import { nameSchema, pageOf } from "@/lib/platform/schemas";
 import { containing, names, searchQuery } from "./listing";
@@ -14,6 +17,10 @@ export const memberViewSchema = z.object({
   customers: names,
   attributes: attributesSchema,
   status: z.enum(["joined", "invited", "not_invited"]).describe('"invited" while an invitation can still be accepted.'),
+  single_sign_on_only: z.boolean().describe("They came by single sign-on, and have accepted no invitation."),
+  has_invitation: z.boolean().describe("One that can still be accepted."),
+  has_password: z.boolean(),
+  tokens_paused: z.boolean().describe("By require_single_sign_on, until they sign in."),
   version: versionSchema,
 });
 export type MemberView = z.output<typeof memberViewSchema>;
@@ -27,25 +34,51 @@ export const roleViewSchema = z.object({
 });
 export type RoleView = z.output<typeof roleViewSchema>;
 
+/** The ids of those who could accept an invitation now. */
+async function invitedAmong({ db, tenant }: MemberContext, rows: readonly MemberRow[]): Promise<Set<string>> {
+  if (tenant.requireSingleSignOn) return new Set();
+  const open = await db.invitation.findMany({
+    where: { memberId: { in: rows.map(({ id }) => id) }, usedAt: null, expiresAt: { gt: new Date() } },
+  });
+  const both = await loadMembers(db, { id: { in: open.flatMap(({ inviterId, memberId }) => [inviterId, memberId]) } });
+  const byId = new Map(both.map((member) => [member.id, member]));
+  const standing = open.filter(({ inviterId, memberId }) => invitationStands(byId.get(inviterId), byId.get(memberId)));
+  return new Set(standing.map(({ memberId }) => memberId));
+}
+
 export async function listMembers(
-  db: Tables,
+  context: MemberContext,
   { role, search, limit, cursor }: z.output<typeof memberQuerySchema>,
 ): Promise<{ members: MemberView[]; next_cursor: string | null }> {
-  const found = await db.member.findMany({
+  const found = await context.db.member.findMany({
     where: {
       removedAt: null,
       email: { gt: cursor },
       AND: { email: containing(search) },
       roles: role ? { has: role } : undefined,
     },
-    include: { invitations: { where: { usedAt: null, expiresAt: { gt: new Date() } } } },
     orderBy: { email: "asc" },
     take: limit + 1,
   });
   const { rows, next_cursor } = pageOf(found, limit, (row) => row.email);
+  const invited = await invitedAmong(context, rows);
+  const accounts = await context.database.unsafe.account.findMany({
+    where: { email: { in: rows.map(({ email }) => email) }, passwordHash: { not: null } },
+    select: { email: true },
+  });
+  const withPassword = new Set(accounts.map(({ email }) => email));
   const members = rows.map((row): MemberView => {
-    const waiting = row.invitations.length > 0 ? "invited" : "not_invited";
-    return { email: row.email, ...stateOf.member(row), status: row.accountId ? "joined" : waiting };
+    const { email } = row;
+    const waiting = invited.has(row.id) ? "invited" : "not_invited";
+    return {
+      email,
+      ...stateOf.member(row),
+      status: row.accountId ? "joined" : waiting,
+      single_sign_on_only: row.ssoOnly,
+      has_invitation: invited.has(row.id),
+      has_password: withPassword.has(email),
+      tokens_paused: areTokensPaused(context, row),
+    };
   });
   return { members, next_cursor };
 }

@@ -1,6 +1,6 @@
 import type { MemberContext } from "@/lib/access/member";
 import { isLive } from "@/lib/access/token";
-import { agentStop } from "@/lib/bindings/admit";
+import { callerStop } from "@/lib/bindings/admit";
 import { loadCaller } from "@/lib/bindings/caller";
 import { loadRun, problemOf } from "@/lib/bindings/run";
 import type { CallContext } from "@/lib/calls/context";
@@ -10,7 +10,6 @@ import { resourceOfStep } from "@/lib/plans/step";
 import { stored } from "@/lib/plans/stored-step";
 import { barToDeciding, findPlanToDecide } from "@/lib/plans/visibility";
 import type { StepRow } from "@/lib/platform/database/rows";
-import type { Tables } from "@/lib/platform/database/tenant";
 import { Problem } from "@/lib/platform/errors";
 import type { Services } from "@/lib/services";
 
@@ -32,12 +31,12 @@ export async function findDecidablePlan(context: MemberContext, id: string): Pro
 export type Need = "nothing" | "unrevoked" | "live";
 
 /** Null if the need is met. */
-export async function whyUnmet(db: Tables, plan: Plan, need: Need): Promise<string | null> {
+export async function whyUnmet(context: MemberContext, plan: Plan, need: Need): Promise<string | null> {
   if (need === "nothing") return null;
-  const token = await db.agentToken.findFirstOrThrow({ where: { id: plan.tokenId } });
+  const token = await context.db.agentToken.findFirstOrThrow({ where: { id: plan.tokenId } });
   const dead = token.revokedAt ? "been revoked" : need === "live" && !isLive(token) && "expired";
   if (dead) return `The token that proposed this Plan has ${dead}, so only its agent can propose anything new.`;
-  return agentStop(plan)?.detail ?? null;
+  return callerStop(context, plan)?.detail ?? null;
 }
 
 /** New input would make of an Undo a new write in the agent's name. */
@@ -59,7 +58,7 @@ export async function asCallerOf(
     if (!(error instanceof Problem && error.code === "unauthenticated")) throw error;
     throw new Problem("unavailable", "This Plan's agent, principal or customer has been removed, and its rights too.");
   });
-  const unmet = await whyUnmet(context.db, plan, need);
+  const unmet = await whyUnmet(context, plan, need);
   if (unmet) throw new Problem("unavailable", unmet);
   const run = await loadRun(context, plan.runId);
   if (run.ended) throw problemOf(run.ended);

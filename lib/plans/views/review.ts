@@ -139,7 +139,7 @@ export async function reviewOf(
       shut_out: viewer.isShutOut,
       may_cancel: plan.endedAt === null && plan.approval !== "cancelled" && mayCancel(member, plan),
       may_follow_up: mayDecide(member, plan),
-      why_not_edit: plan.approval === "awaiting" ? await whyUnmet(db, plan, needToEdit(plan)) : null,
+      why_not_edit: plan.approval === "awaiting" ? await whyUnmet(context, plan, needToEdit(plan)) : null,
     },
   };
 }

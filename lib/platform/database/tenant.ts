@@ -23,6 +23,8 @@ export type Enqueue = (tx: Tx, queue: Queue, seconds: number) => Promise<void>;
 export interface Tx extends Tables {
   /** Accounts and the like, within this transaction. */
   readonly unsafeShared: SharedTables;
+  /** This same transaction, in another tenant: for what an account does in each of its tenants. */
+  unsafeFor(tenantId: string): Tx;
   /** Waits for any other transaction that took the same name, unless both share it, and keeps it until this one ends. */
   lock(name: string, mode?: "shared"): Promise<void>;
   /** Runs after the rest of the transaction, so that locks taken here are always taken last. */
@@ -83,17 +85,21 @@ export function tenantDb(prisma: PrismaClient, tenantId: string, enqueue: Enqueu
     const later: (() => void)[] = [];
     const result = await prisma.$transaction(
       async (client) => {
-        const tx = bind(client, tenantId, {
-          unsafeShared: client,
-          async lock(name: string, mode?: "shared") {
-            const take = mode ? "pg_advisory_xact_lock_shared" : "pg_advisory_xact_lock";
-            await client.$executeRawUnsafe(`SELECT ${take}(hashtextextended($1, 0))`, `${tenantId} ${name}`);
-          },
-          beforeCommit: (step: () => Promise<void>) => void last.push(step),
-          afterCommit: (step: () => void) => void later.push(step),
-          enqueue: (queue: Queue, seconds = 0): Promise<void> => enqueue(tx, queue, seconds),
-        });
-        const value = await work(tx);
+        const txFor = (id: string): Tx => {
+          const tx = bind(client, id, {
+            unsafeShared: client,
+            unsafeFor: txFor,
+            async lock(name: string, mode?: "shared") {
+              const take = mode ? "pg_advisory_xact_lock_shared" : "pg_advisory_xact_lock";
+              await client.$executeRawUnsafe(`SELECT ${take}(hashtextextended($1, 0))`, `${id} ${name}`);
+            },
+            beforeCommit: (step: () => Promise<void>) => void last.push(step),
+            afterCommit: (step: () => void) => void later.push(step),
+            enqueue: (queue: Queue, seconds = 0): Promise<void> => enqueue(tx, queue, seconds),
+          });
+          return tx;
+        };
+        const value = await work(txFor(tenantId));
         for (const step of last) await step();
         return value;
       },

@@ -53,8 +53,9 @@ test("an export has every section and no secret, and applying it changes nothing
   await tenant.apply(everything(tenant));
   const json = await tenant.owner.get("/configuration");
   const yaml = await tenant.owner.get("/configuration?format=yaml");
-  for (const section of Object.keys({ ...NAMED_SECTIONS, ...WHOLE_SECTIONS }))
-    expect(json[section].length, section).toBeGreaterThan(0);
+  const { require_single_sign_on: _, ...lists } = { ...NAMED_SECTIONS, ...WHOLE_SECTIONS };
+  for (const section of Object.keys(lists)) expect(json[section].length, section).toBeGreaterThan(0);
+  expect(json.require_single_sign_on).toBe(false);
   expect(json.customers[0].attributes).toEqual(AWKWARD);
   for (const secret of [NOTES_TOKEN, ...Object.values(SECRETS)]) expect(yaml).not.toContain(secret);
   for (const version of ["1.1", "1.2"] as const) expect(parse(yaml, { version })).toEqual(json);
