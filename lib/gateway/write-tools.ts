@@ -25,9 +25,12 @@ const items = z
 
 export async function proposeAndReport(context: CallContext, proposal: Proposal, waitMs = 0): Promise<PlanView> {
   context.allowances.proposals.take(context.tokenId);
-  const { plan, repeated } = await propose(context, proposal);
+  const { plan, repeated, untouched } = await propose(context, proposal);
   context.subject.planId = plan.id;
-  const view = await reportPlan(context, await awaitEnd(context, plan, waitMs), { bytes: context.resultBytes });
+  const view = await reportPlan(context, await awaitEnd(context, plan, waitMs), {
+    bytes: context.resultBytes,
+    untouched: waitMs === 0 ? untouched : undefined,
+  });
   if (!repeated) return view;
   return {
     ...view,

@@ -183,9 +183,9 @@ async function store(source: Source, outline: Outline): Promise<Plan> {
       await requireRoom(tx, call);
     }
     const columns = { ...fingerprint, afterPlanIds, leftOut: encode(outline.leftOut) };
-    const locked = await insertPlan(tx, call, proposal, { ...columns, id, drafts });
+    const { steps: inserted, ...locked } = await insertPlan(tx, call, proposal, { ...columns, id, drafts });
     await takeUp(locked, actor, dealtWith);
-    return (await submitToRules(call, locked)).plan;
+    return (await submitToRules(call, locked, inserted)).plan;
   });
 }
 

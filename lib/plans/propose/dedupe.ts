@@ -1,10 +1,9 @@
 import type { Caller } from "@/lib/bindings/caller";
-import { OPEN, type Plan, WITH_CALLER } from "@/lib/plans/plan";
+import { findPlan, type Plan, WITH_CALLER } from "@/lib/plans/plan";
 import type { Tables } from "@/lib/platform/database/tenant";
 import { Problem } from "@/lib/platform/errors";
 import { hashOf } from "@/lib/platform/hash";
 import type { Limits } from "@/lib/platform/limits";
-import { secondsAfter } from "@/lib/platform/time";
 import type { CheckedItem } from "./check-item";
 
 /** How long after a Plan completes an identical proposal is taken for a retry. */
@@ -46,15 +45,23 @@ async function findByKey(db: Tables, fingerprint: Fingerprint, except?: string):
   return plan && !isPastReview(plan) ? requireSameContent(plan, fingerprint) : plan;
 }
 
-async function findByContent(db: Tables, caller: Caller, contentHash: string, except?: string): Promise<Plan | null> {
-  const newest = { orderBy: { id: "desc" }, include: WITH_CALLER } as const;
-  const unfinished = [{ status: { in: [...OPEN] } }, { steps: { some: { status: "unknown" as const } } }];
-  const open = await db.plan.findFirst({ where: { contentHash, id: { not: except }, OR: unfinished }, ...newest });
-  if (open) return open;
-  // Only the latest counts: after A and then B, a second A is meant.
-  const latest = await db.plan.findFirst({ where: caller.ids, ...newest });
-  if (latest?.contentHash !== contentHash || latest.status !== "completed" || !latest.endedAt) return null;
-  return secondsAfter(latest.endedAt, RETRY_SECONDS) > (await db.now()) ? latest : null;
+/** An unfinished Plan of this content, or else the caller's latest, if it has just completed: after A and B, A is meant. */
+const BY_CONTENT = `
+  (SELECT "id", 1 AS "rank" FROM "Plan" p WHERE "tenantId" = $1 AND "contentHash" = $2 AND "id" <> $3
+    AND ("status" IN ('pending', 'running')
+      OR EXISTS (SELECT FROM "Step" WHERE "tenantId" = $1 AND "planId" = p."id" AND "status" = 'unknown'))
+    ORDER BY "id" DESC LIMIT 1)
+  UNION ALL
+  SELECT "id", 2 FROM (
+    SELECT "id", "contentHash", "status", "endedAt" FROM "Plan" WHERE "tenantId" = $1 AND "agentId" = $4 AND "principalId" = $5
+      AND ("customerId" = $6::text OR ($6 IS NULL AND "customerId" IS NULL)) ORDER BY "id" DESC LIMIT 1) latest
+  WHERE "contentHash" = $2 AND "status" = 'completed' AND "endedAt" > clock_timestamp() - interval '${RETRY_SECONDS} s'
+  ORDER BY 2 LIMIT 1`;
+
+async function findByContent(db: Tables, { ids }: Caller, contentHash: string, except = ""): Promise<Plan | null> {
+  const values = [db.tenantId, contentHash, except, ids.agentId, ids.principalId, ids.customerId];
+  const [found] = await db.unsafeSql<{ id: string }>(BY_CONTENT, ...values);
+  return found ? findPlan(db, { id: found.id }) : null;
 }
 
 /** It is awaiting in name only: its job has not expired it yet. */

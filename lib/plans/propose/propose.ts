@@ -1,6 +1,7 @@
 import { v7 as uuidv7 } from "uuid";
 import { recordEvent } from "@/lib/audit/record-event";
 import { agentStop } from "@/lib/bindings/admit";
+import type { CallerIds } from "@/lib/bindings/caller";
 import { problemOf } from "@/lib/bindings/run";
 import type { CallContext } from "@/lib/calls/context";
 import type { BatchItem } from "@/lib/plans/item";
@@ -9,13 +10,12 @@ import {
   aboutPlan,
   findPlan,
   type LockedPlan,
-  loadSteps,
   lockPlan,
   OPEN,
   type Plan,
   planHash,
   updatePlan,
-  WITH_CALLER,
+  type WITH_CALLER,
 } from "@/lib/plans/plan";
 import { permissionsToSee } from "@/lib/plans/read-permissions";
 import { holdRules } from "@/lib/plans/rules/applied-rules";
@@ -23,6 +23,7 @@ import { planFactsOf } from "@/lib/plans/rules/match-rules";
 import { assess } from "@/lib/plans/rules/requirements";
 import { loadRules } from "@/lib/plans/rules/rule";
 import { resourceOfStep } from "@/lib/plans/step";
+import { rowFromJson } from "@/lib/platform/database/json-rows";
 import type { OnError, PlanOrigin, StepRow } from "@/lib/platform/database/rows";
 import type { Tx } from "@/lib/platform/database/tenant";
 import { Problem } from "@/lib/platform/errors";
@@ -43,7 +44,8 @@ export interface Proposal {
   readonly source?: { origin: PlanOrigin; sourcePlanId: string };
 }
 
-export type Proposed = { plan: Plan; repeated: boolean };
+/** `untouched` has the Steps of a new Plan that waits for review, and so has no votes yet. */
+export type Proposed = { plan: Plan; repeated: boolean; untouched?: StepRow[] };
 
 export type NewStep = NamedDraft & Partial<Pick<StepRow, "status" | "intent" | "claim" | "expected">>;
 type NewPlan = Fingerprint & Partial<Pick<Plan, "afterPlanIds" | "leftOut">> & { id: string; drafts: NewStep[] };
@@ -55,10 +57,28 @@ export async function requireRoom(tx: Tx, { caller, config }: CallContext): Prom
   throw new Problem("rate_limited", detail, { retryAfterSeconds: 60 });
 }
 
-/** The agent may have been stopped while the records were read, and this Plan would then escape being cancelled. */
-async function requireStillEnabled(tx: Tx, { caller }: CallContext): Promise<void> {
-  const stop = agentStop({ agent: await tx.agent.findFirstOrThrow({ where: { id: caller.ids.agentId } }) });
-  if (stop) throw problemOf(stop);
+const CALLER_NOW = `SELECT clock_timestamp() AS "now",
+  (SELECT to_jsonb(a) FROM "Agent" a WHERE "id" = $1) AS "agent",
+  (SELECT to_jsonb(m) FROM "Member" m WHERE "id" = $2) AS "principal",
+  (SELECT to_jsonb(c) FROM "Customer" c WHERE "id" = $3) AS "customer"`;
+
+type CallerRows = Pick<Plan, keyof typeof WITH_CALLER>;
+
+async function readCallerNow(tx: Tx, { agentId, principalId, customerId }: CallerIds): Promise<[CallerRows, Date]> {
+  const [row] = await tx.unsafeSql<CallerRows & { now: Date }>(CALLER_NOW, agentId, principalId, customerId);
+  if (!row) throw new Error("A SELECT without FROM gave no row");
+  const { agent, principal, customer, now } = row;
+  return [{ agent: rowFromJson(agent), principal: rowFromJson(principal), customer: rowFromJson(customer) }, now];
+}
+
+/** Only what the database adds to a Step is read back. */
+async function insertSteps(tx: Tx, planId: string, drafts: readonly NewStep[]): Promise<StepRow[]> {
+  const rows = await tx.step.createManyAndReturn({
+    data: drafts.map((draft) => ({ ...draft, planId })),
+    omit: { content: true, record: true, baseline: true, names: true },
+  });
+  const byIndex = new Map(drafts.map((draft) => [draft.index, draft]));
+  return rows.map((row) => ({ ...(byIndex.get(row.index) as NewStep), ...row })).sort((a, b) => a.index - b.index);
 }
 
 export async function insertPlan(
@@ -66,14 +86,16 @@ export async function insertPlan(
   context: CallContext,
   proposal: Proposal,
   { id, drafts, ...columns }: NewPlan,
-): Promise<LockedPlan> {
+): Promise<LockedPlan & { steps: StepRow[] }> {
   const { caller, run, tokenId, tool, config } = context;
-  if (proposal.source?.origin !== "undo") await requireStillEnabled(tx, context);
-  const now = await tx.now();
+  const [callerRows, now] = await readCallerNow(tx, caller.ids);
+  // The agent may have been stopped while the records were read, and this Plan would then escape being cancelled.
+  const stop = proposal.source?.origin === "undo" ? null : agentStop(callerRows);
+  if (stop) throw problemOf(stop);
   const identity = { id, revision: 1, onError: proposal.onError ?? "stop" };
   const earlierId = proposal.source?.sourcePlanId ?? proposal.replaces;
   const earlier = earlierId === undefined ? null : await findPlan(tx, { id: earlierId });
-  const plan = await tx.plan.create({
+  const row = await tx.plan.create({
     data: {
       ...identity,
       ...caller.ids,
@@ -91,11 +113,9 @@ export async function insertPlan(
       createdAt: now,
       expiresAt: secondsAfter(now, config.limits.review_seconds),
     },
-    include: WITH_CALLER,
   });
-  await tx.step.createMany({
-    data: drafts.map((draft) => ({ ...draft, planId: id })),
-  });
+  const plan = { ...row, ...callerRows };
+  const steps = await insertSteps(tx, id, drafts);
   const data = {
     hash: plan.hash,
     steps: drafts.length,
@@ -104,12 +124,11 @@ export async function insertPlan(
     ...(proposal.replaces && { replaces: proposal.replaces }),
   };
   recordEvent(tx, { ...aboutPlan(plan, context.actor), type: "plan.proposed", data });
-  return { tx, plan, now };
+  return { tx, plan, now, steps };
 }
 
-export async function submitToRules(context: CallContext, locked: LockedPlan): Promise<LockedPlan> {
+export async function submitToRules(context: CallContext, locked: LockedPlan, steps: StepRow[]): Promise<LockedPlan> {
   const { tx, plan, now } = locked;
-  const steps = await loadSteps(tx, plan.id);
   const facts = planFactsOf(plan, context.run, steps);
   const assessment = assess(facts, await loadRules(tx), steps);
   const windows = assessment.matched.flatMap((rule) => rule.expires_after_seconds ?? []);
@@ -147,8 +166,9 @@ async function store(tx: Tx, context: CallContext, proposal: Proposal, made: New
   if (old) await cancelReplaced(context, old, rival?.id ?? made.id);
   if (rival) return { plan: requireSameContent(rival, made), repeated: true };
   await requireRoom(tx, context);
-  const { plan } = await submitToRules(context, await insertPlan(tx, context, proposal, made));
-  return { plan, repeated: false };
+  const { steps, ...locked } = await insertPlan(tx, context, proposal, made);
+  const { plan } = await submitToRules(context, locked, steps);
+  return { plan, repeated: false, ...(plan.approval === "awaiting" && { untouched: steps }) };
 }
 
 /** Every write begins here. It reads the records and stores a Plan, and sends nothing. */

@@ -66,29 +66,35 @@ async function needingAttention(db: Tables, planId: string): Promise<StepRow[]> 
   return [...wrong, ...(await db.step.findMany({ where: { planId, index, OR: WAS_REVISED }, ...first }))];
 }
 
+/** `untouched` has all Steps of a Plan that has just been stored, and spares reading them back. */
+type Options = { cursor?: string | undefined; bytes: number; untouched?: StepRow[] | undefined };
+
+function loadShown(db: Tables, planId: string, start: number | "digest"): Promise<StepRow[]> {
+  if (start === "digest") return needingAttention(db, planId);
+  return db.step.findMany({
+    where: { planId, index: { gte: start } },
+    orderBy: { index: "asc" },
+    take: STEPS_IN_A_PAGE,
+  });
+}
+
 /** A Plan for its agent. A large one shows only the Steps that need attention, with a cursor to all of them. */
 export async function reportPlan(
   context: AgentContext,
   plan: Plan,
-  { cursor, bytes }: { cursor?: string | undefined; bytes: number },
+  { cursor, bytes, untouched }: Options,
 ): Promise<PlanView> {
   const { db, config, tenant, caller } = context;
   const cursors = cursorsFor<number>(context, ["steps", plan.id]);
-  const counts = await countSteps(db, plan.id);
+  const counts = untouched ? { pending: untouched.length } : await countSteps(db, plan.id);
   const total = Object.values(counts).reduce((sum, count) => sum + count, 0);
   const isDigest = cursor === undefined && total > STEPS_IN_A_PAGE;
   const start = cursor === undefined ? 0 : cursors.open(cursor);
-  const rows = isDigest
-    ? await needingAttention(db, plan.id)
-    : await db.step.findMany({
-        where: { planId: plan.id, index: { gte: start } },
-        orderBy: { index: "asc" },
-        take: STEPS_IN_A_PAGE,
-      });
+  const rows = untouched && !isDigest ? untouched : await loadShown(db, plan.id, isDigest ? "digest" : start);
   const run = await loadRun(context, plan.runId);
   const head = {
     ...summaryOf(config.publicUrl, tenant.slug, caller.principal, plan, counts),
-    decisions: await decisionsOf(db, caller.principal, plan),
+    decisions: untouched ? [] : await decisionsOf(db, caller.principal, plan),
   };
   const steps = rows
     .slice(0, STEPS_IN_A_DIGEST)
