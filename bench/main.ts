@@ -11,6 +11,7 @@ import { mcpApp } from "./measures/mcp-app";
 import { memory } from "./measures/memory";
 import { review } from "./measures/review";
 import { scale } from "./measures/scale";
+import { storage } from "./measures/storage";
 import { strain } from "./measures/strain";
 import { DATABASES, type DatabaseKind, type Measure } from "./support/bench";
 import { ROOT } from "./support/program";
@@ -24,6 +25,7 @@ const MEASURES: Record<string, Measure> = {
   gitea,
   scale,
   review,
+  storage,
   strain,
   memory,
 };

@@ -123,7 +123,7 @@ test("a decision is shown only once the server has it, and one that fails keeps 
   await page.getByLabel("Why Step 1 is left out").fill("Wrong note.");
   await page.reload();
   await page.getByLabel("Comment").fill("The rest is fine.");
-  await page.route("**/decision", (route) => route.abort(), { times: 1 });
+  await page.route(/\/decision\b/, (route) => route.abort(), { times: 1 });
   await button(page, "Approve 1, leave out 1").click();
   await expect(page.getByText("The server did not answer.")).toBeVisible();
   await expect(page.getByText("Awaiting", { exact: true })).toBeVisible();

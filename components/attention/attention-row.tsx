@@ -1,6 +1,7 @@
 import { ChevronRight } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
 import { Aside } from "@/components/diff/value";
+import { ErasedFields } from "@/components/plans/erased";
 import { Badge } from "@/components/ui/badge";
 import { cn } from "@/components/ui/cn";
 import { RelativeTime } from "@/components/ui/relative-time";
@@ -45,7 +46,9 @@ export function AttentionRow({ step, open, onToggle }: Props): ReactNode {
           <p className="wrap-anywhere max-w-3xl">
             <VisibleText text={step.error && !step.values_hidden ? step.error.detail : meaning} />
           </p>
-          {step.values_hidden ? (
+          {step.values_erased ? (
+            <ErasedFields step={step} labels={step.labels} />
+          ) : step.values_hidden ? (
             <Aside>Its values and attempts are shown only with the Resource's read permission.</Aside>
           ) : (
             <>

@@ -11,7 +11,7 @@ import { useStepCommands } from "./use-step-commands";
 
 export function StepActions({ step }: { step: AttentionStep }): ReactNode {
   const { base } = useTenant();
-  const { concern, may_act } = step;
+  const { concern, may_act, values_erased } = step;
   const commands = useStepCommands(step);
   const [isSettling, setSettling] = useState(false);
   const check = useMutation({
@@ -34,12 +34,12 @@ export function StepActions({ step }: { step: AttentionStep }): ReactNode {
             Settle…
           </Button>
         )}
-        {may_act && concern === "stale" && (
+        {may_act && !values_erased && concern === "stale" && (
           <Button variant="primary" busy={proposeAgain.isPending} onClick={() => proposeAgain.mutate()}>
             Propose again
           </Button>
         )}
-        {may_act && concern !== "stale" && (
+        {may_act && !values_erased && concern !== "stale" && (
           <Button busy={check.isPending} onClick={() => check.mutate()}>
             {!check.isPending && <RefreshCw />}
             Check again

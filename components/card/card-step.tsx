@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { ChangeList } from "@/components/diff/change-list";
 import { Aside } from "@/components/diff/value";
 import { Claim } from "@/components/plans/claim";
+import { ErasedFields } from "@/components/plans/erased";
 import { KindSymbol } from "@/components/plans/kinds";
 import { StepBadge, stepCountOf } from "@/components/plans/status";
 import { StepFindings } from "@/components/plans/step-findings";
@@ -49,7 +50,10 @@ export function CardStep({ plan, view, words }: { plan: PlanView; view: StepView
           <StepBadge status={step.status} />
         )}
       </div>
-      {step.values_hidden && <Aside>Its values are shown only with the Resource's read permission.</Aside>}
+      {step.values_erased && <ErasedFields step={step} labels={wording.labels} />}
+      {step.values_hidden && !step.values_erased && (
+        <Aside>Its values are shown only with the Resource's read permission.</Aside>
+      )}
       {step.left_out && <Aside>Its values are too large for a chat. Countersign shows them.</Aside>}
       {!step.left_out && !isLeftOut && <ChangeList changes={linesOf(step)} {...wording} />}
       {step.omitted && step.omitted.length > 0 && (

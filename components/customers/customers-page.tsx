@@ -11,6 +11,7 @@ import { ActionsMenu, PairChips } from "@/components/listing/cells";
 import { ListCard, WIDE } from "@/components/listing/list-card";
 import { type OpenDialog, useDialogs } from "@/components/listing/use-dialogs";
 import { useSearch } from "@/components/listing/use-search";
+import { EraseDialog } from "@/components/retention/erase-dialog";
 import { MenuItem, MenuSeparator } from "@/components/ui/dropdown-menu";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Page, PageHeader } from "@/components/ui/page-header";
@@ -25,7 +26,7 @@ function CustomerRow({ customer, open }: { customer: CustomerView; open: OpenDia
   const removal = (onClose: () => void): ReactNode => (
     <RemoveDialog section="customers" name={key} entry={customer} onClose={onClose}>
       This erases the credentials of the Connections tied to them, and revokes their Assignments and tokens. It cannot
-      be undone.
+      be undone. Their Plans keep their values until you erase those under Retention.
     </RemoveDialog>
   );
   return (
@@ -49,6 +50,12 @@ function CustomerRow({ customer, open }: { customer: CustomerView; open: OpenDia
             <Link href={`${base}/connections?customer=${key}`}>Connections</Link>
           </MenuItem>
           <MenuSeparator />
+          <MenuItem
+            danger
+            onSelect={() => open((onClose) => <EraseDialog erasure={{ customer: key }} onClose={onClose} />)}
+          >
+            Erase values
+          </MenuItem>
           <MenuItem danger onSelect={() => open(removal)}>
             Remove
           </MenuItem>

@@ -25,6 +25,7 @@ const LABELS: Record<string, string> = {
   manifest: "",
   settings: "",
   base_url: "Address",
+  plan_values_days: "Days",
   timeout_ms: "Time limit in ms",
   secret_type: "Kind of credential",
   secret_set_at: "Credential set",

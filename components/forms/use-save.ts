@@ -30,6 +30,7 @@ export const NAME_KEYS: Record<NamedSection, string> = {
 
 const WHOLE_NAMES: Partial<Record<Section, string>> = {
   rules: "the rules",
+  retention: "the retention",
   notifications: "the notifications",
   single_sign_on: "the providers",
 };

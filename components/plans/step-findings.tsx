@@ -26,7 +26,7 @@ export function StepFindings({ plan, step, ...words }: Props): ReactNode {
           <ChangeList changes={drift} {...words} />
         </Notice>
       )}
-      <Mismatches mismatches={mismatches} {...words} />
+      {!step.values_erased && <Mismatches mismatches={mismatches} {...words} />}
       {status === "skipped" && error && plan.approval === "approved" && <p className="text-muted">{error.detail}</p>}
     </>
   );

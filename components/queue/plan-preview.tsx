@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { ChangeList } from "@/components/diff/change-list";
 import { Aside } from "@/components/diff/value";
 import { Claim } from "@/components/plans/claim";
+import { ErasedFields } from "@/components/plans/erased";
 import { KIND_ORDER, KindSymbol } from "@/components/plans/kinds";
 import { LeftOutNotice } from "@/components/plans/left-out-list";
 import { StepWarnings } from "@/components/plans/step-warnings";
@@ -68,7 +69,9 @@ export function StepCards({ plan, steps }: { plan: Review; steps: readonly Revie
             <span className="text-muted"> in {placeOf(plan.operations, step).join(", ")}</span>
           </span>
         </p>
-        {step.values_hidden ? (
+        {step.values_erased ? (
+          <ErasedFields step={step} labels={words.labels} />
+        ) : step.values_hidden ? (
           <Aside>You may not read these values.</Aside>
         ) : (
           <ChangeList changes={linesOf(step)} {...words} />

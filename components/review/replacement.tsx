@@ -88,11 +88,12 @@ export function Amendments({ plan }: { plan: Review }): ReactNode {
   const { base } = useTenant();
   const [isWhole, setWhole] = useState(false);
   if (!plan.replaces) return null;
-  const { plan_id, on_error, amendments } = plan.replaces;
+  const { plan_id, on_error, amendments, erased } = plan.replaces;
   const rows = rowsOf(amendments ?? []);
   const remarks = [
     "No vote was carried over.",
-    amendments === null && "You may not see all values of both, so they are not compared.",
+    amendments === null &&
+      `${erased ? "Values have been erased" : "You may not see all values of both"}, so the two are not compared.`,
     amendments?.length === 0 && "It proposes the same writes.",
     rows.some(([first]) => first?.changes.length) && "Old values here are what that Plan proposed.",
     on_error !== plan.on_error &&

@@ -2,6 +2,7 @@
 
 import type { ReactNode } from "react";
 import { useTenant } from "@/components/api/tenant";
+import { ErasedNotice } from "@/components/plans/erased";
 import { PlanBadge } from "@/components/plans/status";
 import { useReview } from "@/components/plans/use-review";
 import { useStepNotes } from "@/components/plans/use-step-notes";
@@ -46,6 +47,7 @@ function Loaded({ plan }: { plan: Review }): ReactNode {
           }
         />
         <Summary plan={plan} notes={notes} />
+        <ErasedNotice plan={plan} />
         <ReplacedNotice plan={plan} />
         <Outcome plan={plan} />
         <Amendments plan={plan} />

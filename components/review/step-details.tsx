@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import { ChangeList } from "@/components/diff/change-list";
 import { Aside } from "@/components/diff/value";
 import { Claim } from "@/components/plans/claim";
+import { ErasedFields } from "@/components/plans/erased";
 import { StepWarnings } from "@/components/plans/step-warnings";
 import type { StepNotes } from "@/components/plans/use-step-notes";
 import { Button, buttonClass } from "@/components/ui/button";
@@ -27,7 +28,7 @@ export function StepDetails({ plan, step, notes, onEdit }: Props): ReactNode {
   const unchanged = lines.filter((line) => !changed.includes(line));
   const { omitted = [] } = step;
   const stored: Part[] = step.status === "succeeded" ? ["request", "result"] : ["request"];
-  const parts = step.values_hidden ? [] : stored;
+  const parts = step.values_hidden || step.values_erased ? [] : stored;
   const remarks = [
     ...(step.depends_on.length > 0 ? [`after Step ${step.depends_on.map((index) => index + 1).join(", ")}`] : []),
     ...(step.rule ? [`rule “${step.rule}”`] : []),
@@ -36,7 +37,8 @@ export function StepDetails({ plan, step, notes, onEdit }: Props): ReactNode {
   return (
     <div className="flex flex-col gap-3 pt-1">
       {step.kind === "action" && operation?.description && <p>{operation.description}</p>}
-      {step.values_hidden && (
+      {step.values_erased && <ErasedFields step={step} labels={words.labels} />}
+      {step.values_hidden && !step.values_erased && (
         <Aside>
           {plan.viewer.shut_out
             ? "Its values are private."

@@ -18,7 +18,8 @@ export function StepPayload({ plan, step, part }: { plan: Review; step: ReviewSt
   });
   return (
     <QueryState query={query}>
-      {({ request, result, left_out }) => {
+      {({ request, result, result_cut, values_erased }) => {
+        if (values_erased) return <Aside>It has been erased.</Aside>;
         if (part === "request") {
           if (!request) return <Aside>It holds a field that is now hidden.</Aside>;
           return <CodeBlock code={`${request.method} ${request.path}${request.body ? `\n\n${request.body}` : ""}`} />;
@@ -26,7 +27,7 @@ export function StepPayload({ plan, step, part }: { plan: Review; step: ReviewSt
         if (result === null) return <Aside>There is no result that you may see.</Aside>;
         return (
           <>
-            {left_out && <Aside>{left_out}</Aside>}
+            {result_cut && <Aside>{result_cut}</Aside>}
             <CodeBlock code={JSON.stringify(result, null, 2)} />
           </>
         );

@@ -1,6 +1,7 @@
 import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { ChangeList } from "@/components/diff/change-list";
+import { ErasedFields } from "@/components/plans/erased";
 import { KindSymbol } from "@/components/plans/kinds";
 import { StepBadge } from "@/components/plans/status";
 import type { StepNotes } from "@/components/plans/use-step-notes";
@@ -87,6 +88,7 @@ export function StepRow({
           </p>
           {!open && (
             <div className="min-w-0 flex-1 empty:hidden max-lg:order-last max-lg:basis-full max-lg:pl-8">
+              {step.values_erased && <ErasedFields step={step} labels={operation?.labels} />}
               {step.kind !== "delete" && (
                 <ChangeList
                   brief

@@ -14,7 +14,11 @@ function Against({ words }: { words: Record<string, number | undefined> }): Reac
 /** "Would have approved 212, of which people rejected 2." */
 export function ReplaySummary({ replay: { plans, older_than, outcomes } }: { replay: Replay }): ReactNode {
   if (plans === 0)
-    return <p className="text-muted">No Plan that you may read has been decided yet, so there is nothing to replay.</p>;
+    return (
+      <p className="text-muted">
+        There is no decided Plan with values that you may read, so there is nothing to replay.
+      </p>
+    );
   const { approve, review, reject } = outcomes;
   return (
     <>

@@ -17,6 +17,7 @@ import { notificationRoutes } from "./routes/notifications";
 import { passwordRoutes } from "./routes/passwords";
 import { planRoutes } from "./routes/plans";
 import { withReference } from "./routes/reference";
+import { retentionRoutes } from "./routes/retention";
 import { ruleRoutes } from "./routes/rules";
 import { runLogRoutes } from "./routes/run-log";
 import { serverRoutes } from "./routes/server";
@@ -39,6 +40,7 @@ const DECLARED = [
   ...invitationRoutes,
   ...planRoutes,
   ...ruleRoutes,
+  ...retentionRoutes,
   ...serverRoutes,
   ...tokenRoutes,
   ...catalogRoutes,

@@ -13,7 +13,7 @@ async function removeCustomer(applying: Applying, { id, key }: CustomerRow, path
   });
   await tx.connectLink.deleteMany({ where: { scope: "customer", owner: key } });
   await tx.agentToken.updateMany({ where: { customerId: id, revokedAt: null }, data: { revokedAt: now } });
-  await tx.customer.update({ where: { id }, data: { removedAt: now, attributes: {} } });
+  await tx.customer.update({ where: { id }, data: { removedAt: now, name: key, attributes: {} } });
   noteRemoval(applying, "customer", key);
 }
 

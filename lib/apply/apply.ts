@@ -5,7 +5,8 @@ import type { Actor, AuditEvent } from "@/lib/audit/event";
 import { recordEvent } from "@/lib/audit/record-event";
 import type { Tx } from "@/lib/platform/database/tenant";
 import { invalidInput, Problem } from "@/lib/platform/errors";
-import type { JsonObject } from "@/lib/platform/json";
+import { hashOf } from "@/lib/platform/hash";
+import { isObject, type Json, type JsonObject } from "@/lib/platform/json";
 import { applyAgents } from "./apply-agents";
 import { applyApps } from "./apply-apps";
 import { applyAssignments } from "./apply-assignments";
@@ -14,6 +15,7 @@ import { applyCustomers } from "./apply-customers";
 import { applyNotifications } from "./apply-notifications";
 import { applyMembers, applyRoles } from "./apply-people";
 import { applyPolicies } from "./apply-policies";
+import { applyRetention } from "./apply-retention";
 import { applyRules } from "./apply-rules";
 import { applySignOnRequirement } from "./apply-sign-on-requirement";
 import { applySingleSignOn } from "./apply-single-sign-on";
@@ -53,9 +55,20 @@ async function applySections(applying: Applying, configuration: Configuration): 
   if (assignments) await applyAssignments(applying, assignments);
   if (rules) await applyRules(applying, rules);
   if (configuration.notifications) await applyNotifications(applying, configuration.notifications);
+  if (configuration.retention) await applyRetention(applying, configuration.retention);
   if (configuration.single_sign_on) await applySingleSignOn(applying, configuration.single_sign_on);
   await applySignOnRequirement(applying, configuration.require_single_sign_on);
   await followRemovals(applying);
+}
+
+/** The chain cannot be erased, so it gets only the names of attributes, and the hash of a condition, which may quote a record. */
+function withoutValues({ attributes, rules, ...rest }: JsonObject = {}): JsonObject {
+  const hashed = (rule: Json): Json => (isObject(rule) && rule.when ? { ...rule, when: hashOf(rule.when) } : rule);
+  return {
+    ...rest,
+    ...(isObject(attributes) && { attributes: Object.keys(attributes) }),
+    ...(Array.isArray(rules) && { rules: rules.map(hashed) }),
+  };
 }
 
 /** The event is filed under the agent, customer and Connection that the change is about or names. */
@@ -68,7 +81,7 @@ function eventOf(actor: Actor, { kind, name, action, detail }: ConfigChange): Au
     customer,
     connection,
     outcome: action,
-    data: { ...detail, kind, name },
+    data: { ...withoutValues(detail), kind, name },
   };
 }
 

@@ -9,6 +9,7 @@ import { loadSubscriptions } from "@/lib/notify/stored-subscriptions";
 import { ruleSchema } from "@/lib/plans/rules/rule";
 import type { Tx } from "@/lib/platform/database/tenant";
 import { type JsonObject, parseJson } from "@/lib/platform/json";
+import { loadRetention } from "@/lib/retention/setting";
 import { portablePatterns, respellBindings } from "./connection-patterns";
 import { loadDeployed } from "./deployed";
 import { permissionFor, type Section } from "./schema";
@@ -99,6 +100,7 @@ const EXPORTS: Record<Section, (tx: Tx, slug: string) => Promise<unknown>> = {
   single_sign_on: loadProviders,
   require_single_sign_on: async (tx) =>
     (await tx.unsafeShared.tenant.findUniqueOrThrow({ where: { id: tx.tenantId } })).requireSingleSignOn,
+  retention: loadRetention,
 };
 
 /** The sections that the member may apply, without secrets or the tenant's slug. Applying the result changes nothing. */

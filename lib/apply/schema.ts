@@ -10,6 +10,7 @@ import { subscriptionsSchema } from "@/lib/notify/subscription";
 import { ruleSchema } from "@/lib/plans/rules/rule";
 import { Scope } from "@/lib/platform/database/rows";
 import { emailSchema, nameSchema, text } from "@/lib/platform/schemas";
+import { retentionSchema } from "@/lib/retention/setting";
 import { secretSchema } from "@/lib/upstream/secret";
 
 const disabled = z.boolean().default(false);
@@ -71,6 +72,7 @@ export const WHOLE_SECTIONS = {
   notifications: subscriptionsSchema,
   single_sign_on: providersSchema,
   require_single_sign_on: z.boolean().describe("True: no password opens the tenant, and idle members' tokens pause."),
+  retention: retentionSchema,
 } as const;
 
 /** What any entry may have besides its own keys. */

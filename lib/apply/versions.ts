@@ -10,6 +10,7 @@ import type { Tables } from "@/lib/platform/database/tenant";
 import { hashOf } from "@/lib/platform/hash";
 import { parseJson } from "@/lib/platform/json";
 import { iso } from "@/lib/platform/time";
+import { loadRetention } from "@/lib/retention/setting";
 import { type Deployed, loadDeployed } from "./deployed";
 import type { NamedSection, WholeSection } from "./schema";
 
@@ -85,6 +86,7 @@ export const loadSection = {
       rows.map(({ secret }) => secret),
     );
   },
+  retention: async (db: Tables) => versioned(await loadRetention(db)),
   async single_sign_on(db: Tables) {
     const rows = await db.identityProvider.findMany({ orderBy: { name: "asc" } });
     return versioned(

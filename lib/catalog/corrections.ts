@@ -86,7 +86,7 @@ async function findCorrections(context: MemberContext): Promise<Correction[]> {
   const plan = await readablePlans(context);
   const newest = (where: Prisma.StepWhereInput) =>
     db.step.findMany({
-      where: { ...where, plan, connection: { app: { removedAt: null } } },
+      where: { ...where, erasedAt: null, plan, connection: { app: { removedAt: null } } },
       include: WITH_EVIDENCE,
       orderBy: [{ planId: "desc" }, { index: "asc" }],
       take: MOST_STEPS,

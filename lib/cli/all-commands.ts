@@ -5,6 +5,7 @@ import { backupCommand } from "./commands/backup";
 import { checkCommand } from "./commands/check";
 import { checkEffectsCommand } from "./commands/check-effects";
 import { connectCommand } from "./commands/connect";
+import { eraseCommand } from "./commands/erase";
 import { exportCommand } from "./commands/export";
 import { importCommand } from "./commands/import";
 import { mcpCommand } from "./commands/mcp";
@@ -30,4 +31,5 @@ export const COMMANDS: readonly Command[] = [
   backupCommand,
   restoreCommand,
   auditCommand,
+  eraseCommand,
 ];

@@ -128,6 +128,11 @@ export async function checkAgain(context: ReviewerContext, planId: string, index
       "Only an unknown or mismatched Step can be checked again. Load it to see how it stands.",
     );
   }
+  if (step.erasedAt)
+    throw new Problem(
+      "unsupported_operation",
+      "This Step's values have been erased, so there is nothing to compare. Dismiss it.",
+    );
   const prepared = await prepareAsCaller(context, plan, step);
   return step.status === "unknown"
     ? checkUnknown(context, step, prepared, steps)

@@ -88,13 +88,14 @@ function mark(
 
 /**
  * Saves with or without the lease, since the result is evidence either way. It is the one thing that cannot be had
- * again, so this waits for a database that is down. Null if the mark was never committed.
+ * again, so this waits for a database that is down. Null if the mark was never committed, or has been erased since.
  */
 async function saveAttemptResult(context: StepContext, result: SendResult): Promise<AttemptRow | null> {
   const { db, plan, step, attempts, lease, stopping } = context;
   const columns = attemptColumns(result);
   const sql = `UPDATE "Attempt" SET "outcome" = $6::"AttemptOutcome", "answer" = $7, "result" = $8, "endedAt" = clock_timestamp()
-    WHERE "tenantId" = $1 AND "planId" = $2 AND "stepIndex" = $3 AND "number" = $4 AND "leaseToken" = $5 RETURNING *`;
+    WHERE "tenantId" = $1 AND "planId" = $2 AND "stepIndex" = $3 AND "number" = $4 AND "leaseToken" = $5
+      AND "request" <> '{}' RETURNING *`;
   const key = [db.tenantId, plan.id, step.index, attempts.length + 1, lease.token];
   const values = [...key, columns.outcome, columns.answer, columns.result];
   for (let triesLeft = SAVE_TRIES_WHILE_STOPPING; ; triesLeft -= Number(stopping.aborted)) {

@@ -29,6 +29,8 @@ async function planOf(context: ToolContext, id: string): Promise<PlanView> {
 export async function readHandle(toolContext: ToolContext, id: string): Promise<{ result: Json } | { plan: PlanView }> {
   const handle = await toolContext.db.handle.findFirst({ where: { id, run: toolContext.caller.ids } });
   if (!handle) return { plan: await planOf(toolContext, id) };
+  if (handle.result === null)
+    throw new Problem("not_found", "The result of this read has been erased. Make the call again.");
   // A kept result is given only to a caller who could still make the call.
   const context = await inRun({ ...toolContext, runId: handle.runId });
   const [resourceKey, key = ""] = handle.operation.split(".");

@@ -4,6 +4,7 @@ import { vacuum } from "@/lib/platform/database/vacuum";
 import type { Services } from "@/lib/services";
 import { purgeCalls, purgeChains } from "./purge-events";
 import { RunPurger } from "./purge-runs";
+import { purgeKeptReads, purgePlanValues } from "./purge-values";
 
 const AT_ONCE = 1_000;
 
@@ -52,6 +53,8 @@ export function startPurging({ config, database, jobs, log, stopping }: Services
     };
     for (const [table, column] of Object.entries(EXPIRING))
       purges[table] = purgeExpired(database, table, column, ended);
+    purges.Handle = purgeKeptReads(database);
+    purges.values = purgePlanValues(database, warn);
     if (config.databaseUrl === null) purges.vacuum = vacuum(database);
 
     for (const [what, batches] of Object.entries(purges)) await run(what, batches).catch(warn);

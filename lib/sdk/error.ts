@@ -3,7 +3,7 @@ import type { Handle, Plan } from "./types.js";
 export type Issue = { path: string; message: string };
 
 /** How a write ended, that the wait for it did, or one of the server's codes. */
-export type ErrorCode = "rejected" | "stale" | "unknown" | "timeout" | (string & {});
+export type ErrorCode = "rejected" | "stale" | "unknown" | "erased" | "timeout" | (string & {});
 
 interface Details {
   status?: number;

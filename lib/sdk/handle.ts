@@ -19,8 +19,14 @@ function resultOf(plan: Plan, handle: Handle): unknown {
   // No one Step speaks for a Plan of many.
   if (Object.values(plan.counts).reduce((sum, count) => sum + count, 0) > 1) return plan;
   const [step] = plan.steps;
-  if (step?.status === "succeeded") return step.result;
   const details = { plan, handle };
+  if (step?.status === "succeeded" && step.values_erased)
+    throw new CountersignError(
+      "erased",
+      "The write succeeded, and its result has since been erased. Read the record.",
+      details,
+    );
+  if (step?.status === "succeeded") return step.result;
   const detail = step?.error?.detail ?? plan.next;
   if (step?.status === "stale" || step?.status === "unknown") throw new CountersignError(step.status, detail, details);
   if (step?.status === "failed") throw new CountersignError(step.error?.code ?? "app_error", detail, details);

@@ -74,10 +74,14 @@ export interface Step {
   input: Record<string, unknown> | null;
   changes: { field: string; before?: unknown; after?: unknown }[];
   result: unknown;
+  /** Why digests stand for parts of its result. */
+  result_cut?: string;
   error: { code: string; detail: string } | null;
   /** The fields that the App holds differently from what was approved, or with `outside_diff` that changed unasked. */
   mismatches: { field: string; expected: unknown; actual: unknown; outside_diff?: true }[];
   comment: string | null;
+  /** Its input, result and other values are gone for good. */
+  values_erased?: true;
 }
 
 export interface Plan {
@@ -86,6 +90,8 @@ export interface Plan {
   approval: "awaiting" | "approved" | "rejected" | "expired" | "cancelled";
   review_url: string;
   expires_at: string;
+  /** When values were last erased. */
+  erased_at?: string;
   /** The Plan for which its agent cancelled it. */
   replaced_by?: string;
   counts: Partial<Record<Step["status"], number>>;

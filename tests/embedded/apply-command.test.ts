@@ -26,6 +26,19 @@ function apply(tenant: Tenant, text: string | Buffer, flags: string[] = [], env 
   return run(tenant, ["apply", "my file.yaml", ...flags], env);
 }
 
+test("erase asks first, and fails while a Plan keeps its values", async ({ tenant, notes }) => {
+  await tenant.decide("reject", await notes.proposeUpdate(1, { title: "Ended" }));
+  const open = await notes.proposeUpdate(1, { title: "Open" });
+  const env = { COUNTERSIGN_URL: tenant.url, COUNTERSIGN_TOKEN: tenant.owner.token };
+  const erase = (...flags: string[]) =>
+    countersign(["erase", "record", "notes", "note", "1", "--tenant", tenant.slug, ...flags], { env });
+  expect(await erase()).toMatchObject({ code: 2, stdout: expect.stringContaining("would erase 1 Step in 1 Plan") });
+  expect(await erase("--yes")).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining(`Erased 1 Step in 1 Plan.\nPlan ${open.id} keeps its values.`),
+  });
+});
+
 test("--dry-run lists the changes that the command then makes", async ({ tenant }) => {
   expect((await apply(tenant, CUSTOMERS, ["--dry-run"])).stdout).toBe(
     "+ customer globex\nDry run: 1 change would be applied.\n",

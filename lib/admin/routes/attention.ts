@@ -5,7 +5,7 @@ import { checkAgain, findingSchema } from "@/lib/executor/check-again";
 import { noInput, route, TENANT } from "@/lib/http/route";
 import { dismiss, stepIndexOf } from "@/lib/plans/review/settle";
 import { attentionQuerySchema, attentionStepSchema, listAttention } from "@/lib/plans/views/attention";
-import { attemptsOf, attemptViewSchema, recordNow, recordNowSchema } from "@/lib/plans/views/evidence";
+import { attemptsOf, attemptsSchema, recordNow, recordNowSchema } from "@/lib/plans/views/evidence";
 
 const STEP = `${TENANT}/plans/{id}/steps/{index}` as const;
 
@@ -43,8 +43,8 @@ export const attentionRoutes = [
     summary: "Read each request that a Step made, and what came of it",
     permission: "member",
     input: noInput,
-    output: z.object({ attempts: z.array(attemptViewSchema) }),
-    handle: async (context, _, { params }) => ({ attempts: await attemptsOf(context, params.id, stepIndexOf(params)) }),
+    output: attemptsSchema,
+    handle: (context, _, { params }) => attemptsOf(context, params.id, stepIndexOf(params)),
   }),
   route({
     method: "GET",

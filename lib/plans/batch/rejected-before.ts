@@ -32,6 +32,7 @@ export async function rejectedBefore(
   const rejected = { approval: "rejected", decisions: { some: { verdict: "reject", rule: "" } } } as const;
   const rows = await context.db.step.findMany({
     where: {
+      erasedAt: null,
       operation: { in: unique(steps.map(({ operation }) => operation)) },
       AND: [
         {

@@ -2,7 +2,7 @@ import { v7 as uuidv7 } from "uuid";
 import type { CallContext } from "@/lib/calls/context";
 import { textOf } from "@/lib/contract/values";
 import type { Item, StepRef } from "@/lib/plans/item";
-import { findPlan, type Plan } from "@/lib/plans/plan";
+import { findPlan, lockPlan, type Plan } from "@/lib/plans/plan";
 import { findRepeated, fingerprintOf } from "@/lib/plans/propose/dedupe";
 import { checkItems, draftSteps, inBatch, type NamedDraft, verifyItems } from "@/lib/plans/propose/prepare";
 import { insertPlan, type NewStep, requireRoom, submitToRules } from "@/lib/plans/propose/propose";
@@ -49,6 +49,7 @@ export interface Outline {
 }
 
 export const UNSETTLED = "It may or may not have been applied. Settle it first.";
+export const ERASED = "Its values have been erased.";
 const TAKEN = "A later Plan has already taken it up.";
 
 export async function openSource(context: ReviewerContext, id: string, origin: FollowUpOrigin): Promise<Source> {
@@ -182,6 +183,12 @@ async function store(source: Source, outline: Outline): Promise<Plan> {
       if (same) return same;
       await requireRoom(tx, call);
     }
+    // The new Plan would bring back what has just been erased.
+    if (Number((await lockPlan(tx, source.plan.id)).plan.erasedAt) !== Number(source.plan.erasedAt))
+      throw new Problem(
+        "plan_changed",
+        "Values of this Plan have just been erased. Load it again to see what is left.",
+      );
     const columns = { ...fingerprint, afterPlanIds, leftOut: encode(outline.leftOut) };
     const { steps: inserted, ...locked } = await insertPlan(tx, call, proposal, { ...columns, id, drafts });
     await takeUp(locked, actor, dealtWith);

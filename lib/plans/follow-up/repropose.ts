@@ -1,6 +1,6 @@
 import { itemOf, type ReviewerContext } from "@/lib/plans/review/as-caller";
 import { Problem } from "@/lib/platform/errors";
-import { type FollowUp, followUp, openSource, UNSETTLED } from "./follow-up";
+import { ERASED, type FollowUp, followUp, openSource, UNSETTLED } from "./follow-up";
 
 /** A new Plan of the Steps that are known to have written nothing, read afresh. */
 export async function repropose(context: ReviewerContext, id: string): Promise<FollowUp> {
@@ -8,13 +8,17 @@ export async function repropose(context: ReviewerContext, id: string): Promise<F
   const { plan, steps, call } = source;
   if (plan.replacedById)
     throw new Problem("unsupported_operation", "Its agent replaced this Plan. Review the new one instead.");
-  const candidates = steps
-    .filter(({ status }) => status === "failed" || status === "stale" || status === "skipped")
+  const unwritten = steps.filter(({ status }) => status === "failed" || status === "stale" || status === "skipped");
+  const candidates = unwritten
+    .filter(({ erasedAt }) => !erasedAt)
     .map((step) => {
       const needs = step.dependsOn.filter((other) => steps[other]?.status !== "succeeded");
       return { step, item: itemOf(call, step), needs, unrestored: [] };
     });
-  const leftOut = steps.filter(({ status }) => status === "unknown").map(({ index }) => ({ index, reason: UNSETTLED }));
+  const leftOut = [
+    ...steps.filter(({ status }) => status === "unknown").map(({ index }) => ({ index, reason: UNSETTLED })),
+    ...unwritten.filter(({ erasedAt }) => erasedAt).map(({ index }) => ({ index, reason: ERASED })),
+  ];
   const { onError } = plan;
   return followUp(source, { origin: "reproposal", candidates, leftOut, onError, afterPlanIds: [], excused: [] });
 }

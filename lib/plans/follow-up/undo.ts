@@ -4,7 +4,16 @@ import type { ReviewerContext } from "@/lib/plans/review/as-caller";
 import { hasSameContext, recordKeysOf, resourceOfStep } from "@/lib/plans/step";
 import { stored } from "@/lib/plans/stored-step";
 import type { StepRow } from "@/lib/platform/database/rows";
-import { type Candidate, type FollowUp, followUp, type Outline, openSource, type Source, UNSETTLED } from "./follow-up";
+import {
+  type Candidate,
+  ERASED,
+  type FollowUp,
+  followUp,
+  type Outline,
+  openSource,
+  type Source,
+  UNSETTLED,
+} from "./follow-up";
 import { inverseOf } from "./inverse";
 import type { LeftOut } from "./left-out";
 import { findUndosAhead } from "./undo-order";
@@ -14,6 +23,7 @@ const ELSEWHERE = "The trusted context of its caller has changed since, so its i
 function reverse(call: CallContext, step: StepRow, steps: readonly StepRow[]): Candidate | LeftOut {
   const { index } = step;
   if (step.status === "unknown") return { index, reason: UNSETTLED };
+  if (step.erasedAt) return { index, reason: ERASED };
   if (!hasSameContext(resourceOfStep(call.run, step).binding, call.caller, stored.content(step)))
     return { index, reason: ELSEWHERE };
   const inverse = inverseOf(call.run, step, steps);

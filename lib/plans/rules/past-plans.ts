@@ -58,6 +58,7 @@ export async function visitPastPlans(context: MemberContext, visit: (past: PastP
   const where: Prisma.PlanWhereInput = {
     ...(await readablePlans(context)),
     origin: "agent",
+    erasedAt: null,
     approval: { not: "awaiting" },
   };
   let [visited, steps] = [0, 0];

@@ -98,12 +98,13 @@ export async function replacementViewOf(
   const old = linked.find((each) => each.replacedById === plan.id && isVisible(member, each));
   if (!old) return { may_see_replacement, replaces: null };
   const [viewer, oldViewer] = [viewerOf(member, plan), viewerOf(member, old)];
+  const erased = plan.erasedAt !== null || old.erasedAt !== null;
   const amendments =
-    viewer.seesAll && oldViewer.seesAll
+    !erased && viewer.seesAll && oldViewer.seesAll
       ? compare(
           show(oldViewer, await loadRun(context, old.runId), await loadSteps(db, old.id)),
           show(viewer, run, steps),
         )
       : null;
-  return { may_see_replacement, replaces: { plan_id: old.id, on_error: old.onError, amendments } };
+  return { may_see_replacement, replaces: { plan_id: old.id, on_error: old.onError, amendments, erased } };
 }

@@ -68,7 +68,9 @@ export async function batchOf(
   const viewer = viewerOf(context.member, plan);
   const isInReview = plan.approval === "awaiting";
   // In review all Steps count, so that leaving one out does not change what is odd.
-  const seen = rows.filter((row) => viewer.sees(resourceOfStep(run, row)) && (isInReview || row.status !== "excluded"));
+  const seen = rows.filter(
+    (row) => !row.erasedAt && viewer.sees(resourceOfStep(run, row)) && (isInReview || row.status !== "excluded"),
+  );
   const steps = seen.map((row) => ({
     ...(views?.[row.index] ?? stepViewOf(viewer, run, row)),
     kind: row.kind,

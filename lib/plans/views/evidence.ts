@@ -39,6 +39,11 @@ export const attemptViewSchema = z.object({
 });
 export type AttemptView = z.output<typeof attemptViewSchema>;
 
+export const attemptsSchema = z.object({
+  attempts: z.array(attemptViewSchema),
+  values_erased: z.literal(true).optional().describe("Of each attempt, only the times and the outcome are left."),
+});
+
 export const recordNowSchema = z.object({
   record: jsonObjectSchema.nullable().describe("Its visible fields, each in the form in which it is written."),
   names: namesByFieldSchema.optional().describe("For the values in the record, by field and then by id."),
@@ -61,13 +66,17 @@ async function findReadableStep(context: MemberContext, planId: string, index: n
 }
 
 /** Credentials are added after a request is stored, and masked in an answer before anything reads it. */
-export async function attemptsOf(context: MemberContext, planId: string, index: number): Promise<AttemptView[]> {
+export async function attemptsOf(
+  context: MemberContext,
+  planId: string,
+  index: number,
+): Promise<z.output<typeof attemptsSchema>> {
   const { step, resource } = await findReadableStep(context, planId, index);
   const { protocol, input, written } = stored.content(step);
   const sent = { ...input, ...written };
-  const isWhole = stringifyJson(dropHidden(resource.hidden, sent)) === stringifyJson(sent);
+  const isWhole = !step.erasedAt && stringifyJson(dropHidden(resource.hidden, sent)) === stringifyJson(sent);
   const rows = await context.db.attempt.findMany({ where: { planId, stepIndex: index }, orderBy: { number: "asc" } });
-  return rows.map((row) => {
+  const attempts = rows.map((row) => {
     const { number, startedAt, endedAt, outcome } = row;
     const taken = outcome === "accepted" ? stored.result(step) : null;
     const { status = null, result = taken, error } = parseAttempt(row).evidence;
@@ -82,6 +91,7 @@ export async function attemptsOf(context: MemberContext, planId: string, index: 
       error: error?.detail ?? null,
     };
   });
+  return { attempts, values_erased: step.erasedAt ? true : undefined };
 }
 
 /** Reads a Step's record as its Plan's caller. */

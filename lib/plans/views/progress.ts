@@ -22,7 +22,17 @@ export async function stampOf({ db, tenant }: MemberContext, plan: Plan): Promis
     }));
   const isAhead = { id: { in: plan.afterPlanIds }, endedAt: null };
   const ahead = plan.afterPlanIds.length > 0 ? [await db.plan.count({ where: isAhead })] : [];
-  return hashOf([plan.hash, plan.approval, plan.status, votes, noted, followUps, ...ahead, tenant.version]);
+  return hashOf([
+    plan.hash,
+    plan.approval,
+    plan.status,
+    plan.erasedAt,
+    votes,
+    noted,
+    followUps,
+    ...ahead,
+    tenant.version,
+  ]);
 }
 
 export async function progressOf(context: MemberContext, plan: Plan): Promise<Progress> {

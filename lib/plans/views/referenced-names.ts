@@ -67,7 +67,7 @@ export async function completeNames(
     const added = unique(found.map(({ name }) => name)).filter(({ resource, id }) => !known.has(`${resource} ${id}`));
     if (added.length === 0) continue;
     // An edit that came in between has brought names of its own.
-    const where = { planId: plan.id, index: step.index, names: step.names };
+    const where = { planId: plan.id, index: step.index, names: step.names, erasedAt: null };
     await context.db.step.updateMany({ where, data: { names: encodeNames([...kept, ...added]) } });
   }
   return answers;

@@ -31,7 +31,7 @@ import { votingOf } from "./voting";
 function requestOf(run: Run, step: StepRow, content: StepContent, view: StepView): ReviewStep["request"] {
   // The body is stored as it is sent, so a field that has been hidden since cannot be cut out of it.
   const { hidden } = resourceOfStep(run, step).resource;
-  const isWhole = !view.values_hidden && findHidden(hidden, content.written).length === 0;
+  const isWhole = !view.values_hidden && !view.values_erased && findHidden(hidden, content.written).length === 0;
   return isWhole ? describePayload(content.protocol, content.request) : null;
 }
 
@@ -108,8 +108,8 @@ export async function reviewOf(
   const views = steps.map((step) => reviewStepOf(viewer, run, step, steps, brief));
   const { lines, odd } = await batchOf(context, plan, run, steps, { views, locale });
   const originals = steps.some(({ edited }) => edited) ? await loadStepsAt(db, plan.id, 1) : [];
-  const proposedOf = ({ index, edited }: StepView): ReviewStep["proposed"] => {
-    const original = edited && originals[index];
+  const proposedOf = ({ index, edited, values_erased }: StepView): ReviewStep["proposed"] => {
+    const original = edited && !values_erased && originals[index];
     // Version 0.1.0 did not keep what an edit replaced.
     if (!original || original.edited) return undefined;
     const { input, changes } = stepViewOf(viewer, run, original);

@@ -32,11 +32,16 @@ export const stepViewSchema = z.object({
   drift: z.array(changeSchema).optional().describe("On a stale Step: what was approved as before, and what is there."),
   edited: z.boolean(),
   comment: optionalText,
-  left_out: z.string().optional().describe("Why some of its values are not in this result."),
+  left_out: z.string().optional().describe("Why its values are not in this result."),
+  result_cut: z.string().optional().describe("Why digests stand for parts of its result."),
   values_hidden: z
     .literal(true)
     .optional()
     .describe("The reader lacks the Resource's read permission, or the Plan is private to others."),
+  values_erased: z
+    .literal(true)
+    .optional()
+    .describe("Its values are gone for good. `changes` and `mismatches` still name their fields."),
 });
 export type StepView = z.output<typeof stepViewSchema>;
 
@@ -54,6 +59,11 @@ export const planSummarySchema = z.object({
   created_at: timeSchema,
   expires_at: timeSchema,
   ended_at: timeSchema.nullable(),
+  erased_at: timeSchema
+    .optional()
+    .describe(
+      "When values were last erased. Its reason and comments are gone, and each Step says whether its own are.",
+    ),
   replaced_by: z.string().optional().describe("The Plan for which its agent cancelled it."),
   next: z.string().describe("What the agent should do now."),
   counts: z.partialRecord(z.enum(StepStatus), z.number()),
@@ -137,8 +147,9 @@ export type ReviewStep = z.output<typeof reviewStepSchema>;
 export const stepPayloadSchema = reviewStepSchema.pick({
   request: true,
   result: true,
-  left_out: true,
+  result_cut: true,
   values_hidden: true,
+  values_erased: true,
 });
 export type StepPayload = z.output<typeof stepPayloadSchema>;
 
@@ -164,6 +175,7 @@ export const reviewSchema = queuedPlanSchema.extend({
       plan_id: z.string(),
       on_error: z.enum(OnError),
       amendments: z.array(amendmentSchema).nullable().describe("Null unless you see all values of both Plans."),
+      erased: z.boolean().describe("Values of either have been erased."),
     })
     .nullable()
     .describe("The Plan that its agent cancelled for this one, and how the two differ."),

@@ -48,7 +48,7 @@ export function stepNamesOf(
   view: StepView,
   stepAt: (index: number) => StepRow | undefined,
 ): StepNames {
-  if (view.values_hidden) return { fields: {}, parents: {}, incomplete: false };
+  if (view.values_hidden || view.values_erased) return { fields: {}, parents: {}, incomplete: false };
   const bound = resourceOfStep(run, step);
   const { binding, resource } = bound;
   const kept = keptNamesOf(step).filter((name) => isSourceVisible(binding.app, name));

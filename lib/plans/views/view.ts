@@ -18,6 +18,9 @@ import { iso } from "@/lib/platform/time";
 import { adviceFor } from "./advice";
 import type { DecisionView, PlanSummary, StepView } from "./schemas";
 
+const ERASED =
+  " Its reason and comments have been erased, and so have the values of each Step with values_erased. Read the records for those.";
+
 export function summaryOf(publicUrl: string, slug: string, member: Member, plan: Plan, counts: Counts): PlanSummary {
   return {
     id: plan.id,
@@ -33,8 +36,9 @@ export function summaryOf(publicUrl: string, slug: string, member: Member, plan:
     created_at: iso(plan.createdAt),
     expires_at: iso(plan.expiresAt),
     ended_at: iso(plan.endedAt),
+    erased_at: iso(plan.erasedAt) ?? undefined,
     replaced_by: plan.replacedById ?? undefined,
-    next: adviceFor(plan, counts),
+    next: adviceFor(plan, counts) + (plan.erasedAt ? ERASED : ""),
     counts,
   };
 }
@@ -107,7 +111,15 @@ export function stepViewOf(
   const error = stored.error(step);
   const { index, operation, status, edited } = step;
   const target = viewer.isShutOut ? { id: null, parent: {} } : { id: step.recordId, parent: content.parent };
-  const outline = { index, resource: name, operation, ...target, status, edited };
+  const outline = {
+    index,
+    resource: name,
+    operation,
+    ...target,
+    status,
+    edited,
+    values_erased: step.erasedAt ? (true as const) : undefined,
+  };
   if (!viewer.sees(bound)) {
     const withheld = {
       target_label: null,
@@ -130,11 +142,11 @@ export function stepViewOf(
     ...outline,
     target_label: labelOf(viewer, run, step),
     reason: step.reason,
-    input: dropHidden(resource.hidden, content.input),
+    input: step.erasedAt ? null : dropHidden(resource.hidden, content.input),
     changes: stillVisible(resource, content.changes),
     omitted: content.omitted?.filter((name) => !isHidden(resource.dropped, name)),
     result,
-    left_out: isCut ? NOT_KEPT : undefined,
+    result_cut: isCut ? NOT_KEPT : undefined,
     error,
     mismatches: stillVisible(resource, stored.mismatches(step) ?? []),
     drift: drift ? stillVisible(resource, drift) : undefined,

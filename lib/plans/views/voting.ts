@@ -74,7 +74,9 @@ export async function votingOf(
     };
   const ended = async (): Promise<AppliedRules> =>
     storedRulesOf(plan) ??
-    ((await haveRulesChanged(db, plan)) ? { rules: [], requirements: [] } : appliedRulesOf(await standingNow()));
+    (plan.erasedAt || (await haveRulesChanged(db, plan))
+      ? { rules: [], requirements: [] }
+      : appliedRulesOf(await standingNow()));
   const { rules, requirements, unread = [] } = open ? appliedRulesOf(open) : await ended();
   const deciders = open ? await decidersOf(db, open) : [];
   const rejecting = open?.assessment.matched.find((rule) => rule.outcome === "reject");

@@ -50,6 +50,7 @@ export function commonPlaceOf({ operations, steps }: Review): string[] {
 
 /** All that a Step writes: its changes, and whatever else its input sends. */
 export function linesOf(step: NamedStep): Line[] {
+  if (step.values_erased) return [];
   const changes = step.changes.map((change): Line => {
     if (change.option) return { ...change, note: "option of the call" };
     if (step.kind === "create") return { ...change, before: undefined };

@@ -42,8 +42,8 @@ test("of two saves over one version, the second is refused and is told what is s
       "/single-sign-on",
     ],
   };
-  // The setting has only two values, and is tried with single sign-on.
-  expect([...Object.keys(sections), "require_single_sign_on"]).toEqual(
+  // The two settings are no lists, and are tried with single sign-on and with retention.
+  expect([...Object.keys(sections), "require_single_sign_on", "retention"]).toEqual(
     Object.keys({ ...NAMED_SECTIONS, ...WHOLE_SECTIONS }),
   );
 

@@ -46,6 +46,7 @@ function everything(tenant: Tenant) {
       { events: ["plan.ended"], webhook: { url: `${UNCALLED}/${SECRETS.slack}`, format: "slack" } },
     ],
     single_sign_on: [{ name: "company", issuer: UNCALLED, client_id: "countersign", client_secret: SECRETS.client }],
+    retention: { plan_values_days: 90 },
   };
 }
 
@@ -53,9 +54,9 @@ test("an export has every section and no secret, and applying it changes nothing
   await tenant.apply(everything(tenant));
   const json = await tenant.owner.get("/configuration");
   const yaml = await tenant.owner.get("/configuration?format=yaml");
-  const { require_single_sign_on: _, ...lists } = { ...NAMED_SECTIONS, ...WHOLE_SECTIONS };
+  const { require_single_sign_on: _, retention: __, ...lists } = { ...NAMED_SECTIONS, ...WHOLE_SECTIONS };
   for (const section of Object.keys(lists)) expect(json[section].length, section).toBeGreaterThan(0);
-  expect(json.require_single_sign_on).toBe(false);
+  expect(json).toMatchObject({ require_single_sign_on: false, retention: { plan_values_days: 90 } });
   expect(json.customers[0].attributes).toEqual(AWKWARD);
   for (const secret of [NOTES_TOKEN, ...Object.values(SECRETS)]) expect(yaml).not.toContain(secret);
   for (const version of ["1.1", "1.2"] as const) expect(parse(yaml, { version })).toEqual(json);

@@ -121,6 +121,7 @@ async function build(gateway: Gateway) {
       "POST /connections": connectionOf("globex"),
       "POST /consent": { request: authorization, agent: "support", customer: "globex" },
       "POST /contracts/impact": { contract_json },
+      "POST /erase": { customer: "globex" },
       "POST /invitations": { email: WRITER },
       "POST /password-resets": { email: NOBODY },
       "POST /plans/{id}/decision": { verdict: "reject", hash: unknown.hash },

@@ -1,7 +1,9 @@
 import { brotliCompressSync, constants, gzipSync } from "node:zlib";
 import { afterAll, afterEach, beforeAll, expect, test } from "vitest";
+import { reviewOf, revise } from "@/tests/server/review/helpers";
 import { type ServerProcess, serve } from "@/tests/support/command";
 import { connectNotes, type Notes } from "@/tests/support/notes";
+import { connectPriceList } from "@/tests/support/price-list";
 import { beginCall, chunk } from "@/tests/support/raw-http";
 import { migratedStorage, type Storage } from "@/tests/support/storage";
 import { setUp, Tenant } from "@/tests/support/tenant";
@@ -135,6 +137,22 @@ test("a crowd of large lists takes turns, and those whose turn does not come are
   expect(new Set(refused.map(({ status }) => status))).toEqual(new Set([429]));
   await tenant.apply({ connections: [connection] });
   expect((await query()).body.records).toMatchObject([{ id: 0 }]);
+});
+
+test("one number changes in many large records, and the Plan stays small for any number of readers", async () => {
+  const { products, agent, rise, propose, close } = await connectPriceList(tenant, 40);
+  const manual = "m".repeat(MB);
+  for (const product of products) Object.assign(product, { manual });
+  const plan = await propose(products.map(({ id }) => rise(id)));
+  const leftOut = products.slice(3).map(({ id }) => ({ index: id - 1, excluded: true }));
+  await tenant.approve(await revise(tenant.owner, plan, leftOut));
+  expect(await agent.ended(plan)).toMatchObject({ status: "completed" });
+
+  for (const read of await Promise.all(Array.from({ length: 8 }, () => reviewOf(tenant.owner, plan)))) {
+    expect(JSON.stringify(read).length).toBeLessThan(MB / 8);
+    expect(read.steps[0].result).toMatchObject({ price: 21, manual: { bytes: MB + 2 } });
+  }
+  close();
 });
 
 test("a body that comes a byte at a time is read", async () => {

@@ -128,14 +128,14 @@ test("a result is cut to its share of the Plan's room, but for what a later Step
   const app = await open(shop, { text: large("text", 200_000), notes: large("notes", 200_000) });
   const create = { resource: "shop.doc", operation: "create", input: { name: "Made" } };
   const copy = change(1, { text: { $step: 0, path: "/text" } });
-  const plan = await app.propose(create, copy, ...Array.from({ length: 98 }, () => rename(2)));
+  const plan = await app.propose(create, copy, ...Array(98).fill(create));
   Object.assign(app.docOf(99), { text: large("made", 200_000), ...cells });
-  const steps = [{ index: 2, excluded: true }];
+  const steps = Array.from({ length: 98 }, (_, at) => ({ index: at + 2, excluded: true }));
   await tenant.approve((await tenant.owner.post(`/plans/${plan.id}/revise`, { hash: plan.hash, steps })).plan);
   await app.agent.ended(plan);
 
   const [made] = (await reviewOf(tenant.owner, plan)).steps;
   expect(made).toMatchObject({ result: { id: 99, name: "Made", notes: DIGEST, $rest: DIGEST } });
-  expect(made.left_out).toContain("too large");
+  expect(made.result_cut).toContain("too large");
   expect(app.docOf(1).text).toBe(large("made", 200_000));
 });

@@ -1,0 +1,177 @@
+import { z } from "zod";
+import { type MemberContext, workServedBy } from "@/lib/access/member";
+import type { AuditEvent } from "@/lib/audit/event";
+import { recordEvent } from "@/lib/audit/record-event";
+import { lockPlan } from "@/lib/plans/plan";
+import { findVisiblePlan, plansClosedTo, visiblePlans } from "@/lib/plans/visibility";
+import { quote } from "@/lib/platform/choices";
+import type { Prisma } from "@/lib/platform/database/rows";
+import type { Tables } from "@/lib/platform/database/tenant";
+import { invalidInput } from "@/lib/platform/errors";
+import { nameSchema, text } from "@/lib/platform/schemas";
+import { type Cause, erasePlan, KEEPS_EVERYTHING } from "./erase-plan";
+import { findConnections, findStepsOfRecord, operationsOn, recordSchema } from "./find-record";
+
+/** A request must end before a proxy gives up on it. */
+const PATIENCE_MS = 20_000;
+
+export const erasureSchema = z
+  .strictObject({ record: recordSchema.optional(), customer: nameSchema.optional(), plan_id: text(100).optional() })
+  .refine((given) => Object.keys(given).length === 1, 'Give one of "record", "customer" and "plan_id".');
+export type Erasure = z.output<typeof erasureSchema>;
+
+export const erasedSchema = z.object({
+  plans: z.int().describe("How many lost values. A dry run for a record counts none that is private to others."),
+  steps: z.int(),
+  reads: z.int().describe("The results of durable reads."),
+  kept: z
+    .array(
+      z.object({
+        plan_id: z.string().nullable().describe("Null for a Plan that you may not see, or that is private to others."),
+        reason: z.enum(["open", "unsettled"]),
+      }),
+    )
+    .describe("The Plans that keep everything. Erase again once they have ended and are settled."),
+  complete: z.boolean().describe("False: the time for one request ran out. Send it again for the rest."),
+});
+export type Erased = z.output<typeof erasedSchema>;
+
+/** What an erasure covers. Without `steps`, that is all of each Plan. */
+interface Scope {
+  readonly cause: Cause;
+  readonly plans: Prisma.PlanWhereInput;
+  readonly steps?: ReadonlyMap<string, readonly number[]>;
+  readonly reads?: Prisma.HandleWhereInput;
+  readonly about: Partial<AuditEvent>;
+}
+
+/** A follow-up repeats its source's reason, and says in the App's words why it leaves Steps out. */
+async function addFollowUps(db: Tables, steps: Map<string, number[]>): Promise<void> {
+  const quoting = [{ reason: { not: null } }, { leftOut: { not: "[]" } }];
+  for (let sources = [...steps.keys()]; sources.length > 0; ) {
+    const later = await db.plan.findMany({
+      where: { sourcePlanId: { in: sources }, OR: quoting },
+      select: { id: true },
+    });
+    sources = later.map(({ id }) => id).filter((id) => !steps.has(id));
+    for (const id of sources) steps.set(id, []);
+  }
+}
+
+/** A kept read does not say which records it holds, so all go that were of this Resource on these Connections. */
+async function readsOfResource(
+  db: Tables,
+  resource: string,
+  connectionIds: string[],
+): Promise<Prisma.HandleWhereInput> {
+  const where = { operation: operationsOn(resource), result: { not: null } };
+  const bindings = await db.handle.groupBy({ by: ["binding"], where });
+  const pinned = bindings.flatMap(({ binding }) =>
+    connectionIds.map((equals) => ({ binding, run: { pins: { path: [binding, "connectionId"], equals } } })),
+  );
+  return { ...where, OR: pinned };
+}
+
+async function scopeOf(context: MemberContext, { record, customer: key, plan_id = "" }: Erasure): Promise<Scope> {
+  const { db, member } = context;
+  const served = workServedBy(member);
+  if (record) {
+    const connections = await findConnections(
+      db,
+      record,
+      served.customer ? { OR: [{ customerId: null }, served] } : {},
+    );
+    const steps = await findStepsOfRecord(db, record, connections);
+    await addFollowUps(db, steps);
+    const { connection, resource, id } = record;
+    const connectionIds = connections.map((each) => each.id);
+    return {
+      cause: "record",
+      plans: { id: { in: [...steps.keys()] } },
+      steps,
+      reads: await readsOfResource(db, resource, connectionIds),
+      about: { connection, recordId: id, data: { resource } },
+    };
+  }
+  if (key === undefined) {
+    const { id, customer } = await findVisiblePlan(context, plan_id);
+    return { cause: "plan", plans: { id }, about: { planId: id, customer: customer?.key } };
+  }
+  // A customer who has been removed counts.
+  if ((await db.customer.count({ where: { AND: [{ key }, served.customer ?? {}] } })) === 0)
+    throw invalidInput([{ path: "/customer", message: `There is no customer ${quote(key)} whom you serve.` }]);
+  return {
+    cause: "customer",
+    plans: { customer: { key } },
+    reads: { run: { customer: { key } } },
+    about: { customer: key },
+  };
+}
+
+async function keptAmong(context: MemberContext, where: Prisma.PlanWhereInput): Promise<Erased["kept"]> {
+  const find = (...more: Prisma.PlanWhereInput[]) =>
+    context.db.plan.findMany({
+      where: { AND: [where, KEEPS_EVERYTHING, ...more] },
+      select: { id: true, endedAt: true },
+      orderBy: { id: "asc" },
+    });
+  const shown = await find(await visiblePlans(context), { NOT: await plansClosedTo(context) });
+  const ids = new Set(shown.map(({ id }) => id));
+  return (await find()).map(({ id, endedAt }) => ({
+    plan_id: ids.has(id) ? id : null,
+    reason: endedAt ? "unsettled" : "open",
+  }));
+}
+
+async function countDue(
+  db: Tables,
+  { steps }: Scope,
+  due: Prisma.PlanWhereInput,
+): Promise<Pick<Erased, "plans" | "steps">> {
+  if (!steps)
+    return {
+      plans: await db.plan.count({ where: due }),
+      steps: await db.step.count({ where: { erasedAt: null, plan: due } }),
+    };
+  const select = { id: true, erasedAt: true, steps: { where: { erasedAt: null }, select: { index: true } } };
+  const counts = (await db.plan.findMany({ where: due, select })).flatMap((plan) => {
+    const { length } = plan.steps.filter(({ index }) => steps.get(plan.id)?.includes(index));
+    return length > 0 || !plan.erasedAt ? length : [];
+  });
+  return { plans: counts.length, steps: counts.reduce((sum, count) => sum + count, 0) };
+}
+
+/** Erases the values of one record, one customer or one Plan, as far as they are in work that the member serves. */
+export async function erase(context: MemberContext, erasure: Erasure, dryRun: boolean): Promise<Erased> {
+  const { db, member, actor } = context;
+  const deadline = Date.now() + PATIENCE_MS;
+  const scope = await scopeOf(context, erasure);
+  // A dry run leaves no trace, so it must not tell which records a private Plan touches.
+  const unseen = dryRun && scope.steps ? [await plansClosedTo(context)] : [];
+  const covered = { AND: [scope.plans, workServedBy(member)], NOT: unseen, hasValues: true };
+  const due = { AND: [covered], NOT: KEEPS_EVERYTHING };
+  const reads = { AND: [scope.reads ?? { id: { in: [] } }], run: workServedBy(member), result: { not: null } };
+  const kept = await keptAmong(context, covered);
+  if (dryRun)
+    return {
+      ...(await countDue(db, scope, due)),
+      reads: await db.handle.count({ where: reads }),
+      kept,
+      complete: true,
+    };
+
+  const { count } = await db.transaction((tx) => {
+    recordEvent(tx, { ...scope.about, type: "erasure.requested", actor, outcome: scope.cause });
+    return tx.handle.updateMany({ where: reads, data: { result: null } });
+  });
+  const erased = { plans: 0, steps: 0, reads: count, kept, complete: true };
+  for (const { id } of await db.plan.findMany({ where: due, select: { id: true } })) {
+    if (erased.plans > 0 && Date.now() > deadline) return { ...erased, complete: false };
+    const only = scope.steps?.get(id);
+    const steps = await db.transaction(async (tx) => erasePlan(await lockPlan(tx, id), actor, scope.cause, only));
+    if (steps === null) continue;
+    erased.plans++;
+    erased.steps += steps;
+  }
+  return erased;
+}
