@@ -15,7 +15,7 @@ function wordsFor(me: Me, slug: string, hasProvider: boolean): { title: string; 
   if (closed)
     return {
       title: `${closed.name} requires single sign-on`,
-      description: "You are a member, but no password opens it.",
+      description: `${me.email} is one of its members.`,
     };
   if (me.proof === "single_sign_on")
     return {

@@ -5,7 +5,6 @@ import { usePages } from "@/components/api/use-pages";
 import { NameLink } from "@/components/listing/cells";
 import { ListCard } from "@/components/listing/list-card";
 import type { OpenDialog } from "@/components/listing/use-dialogs";
-import { Badge } from "@/components/ui/badge";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Td, Tr } from "@/components/ui/table";
 import { visible } from "@/components/ui/visible-text";
@@ -47,7 +46,7 @@ export function AgentTokenList({ query, advice, open }: Props): ReactNode {
               <NameLink to={`/agents/${token.agent}`}>{token.agent}</NameLink>
             )}
             <p className="text-muted text-xs">{notesOn(token)}</p>
-            {token.paused && <Badge tone="warning">Paused until they sign in</Badge>}
+            {token.paused && <p className="text-warning text-xs">Paused until they use single sign-on</p>}
           </Td>
           <TokenCells
             token={token}
