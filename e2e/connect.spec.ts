@@ -63,6 +63,53 @@ test("on a phone, the wizard explains each mistake, and corrects a wrong documen
   app.close();
 });
 
+test("the wizard keeps what was decided through Back and a reload, and stores no secret", async ({ page, tenant }) => {
+  const described = document(pathsWith({ patch: update, delete: call(null) }));
+  const app = await startStyledApp(
+    { ...STYLES.FastAPI, document: described },
+    { more: () => ({ api_secret: "hush" }) },
+  );
+  const press = (name) => page.getByRole("button", { name, exact: true }).click();
+  const [hide, more] = [/^Hide .* api_secret/, /^Real records have more/].map((name) =>
+    page.getByRole("checkbox", { name }),
+  );
+  await tenant.apply({ roles: [{ name: "desk-user", permissions: [] }] });
+  await openAs(page, `/t/${tenant.slug}/connect`);
+  await upload(page, described);
+  await press("Import");
+  await expect(page.getByLabel("App key")).toHaveAccessibleDescription(/Choose another key/);
+  await page.getByLabel("App key").fill("help");
+  await press("Import");
+  await page.getByRole("checkbox", { name: "Tag", exact: true }).uncheck();
+  await press("Continue");
+  await page.getByLabel("Address of the API").fill(app.url);
+  await page.getByLabel("Token", { exact: true }).fill("t0ken");
+  await press("Test");
+  await more.uncheck();
+  await press("Test again");
+  await press("Back");
+  await page.goBack();
+  await expect(page.getByRole("button", { name: "Connect", exact: true })).toBeVisible();
+
+  await page.reload();
+  await expect(page.getByText("Enter again: the token.")).toBeVisible();
+  await expect(hide).toBeChecked();
+  await expect(more).not.toBeChecked();
+  await page.getByLabel("Token", { exact: true }).fill("t0ken");
+  expect(await page.evaluate(() => JSON.stringify([sessionStorage, localStorage, history.state]))).not.toMatch(
+    /t0ken|hush/,
+  );
+  await press("Connect without a test");
+  await expect(page.getByRole("heading", { name: "Desk is saved, but not tested" })).toBeVisible();
+
+  const agent = await tenant.agent("assistant", { principal: OWNER });
+  const { fields, operations } = await agent.call("data_describe", { resource: "help.ticket" });
+  expect(fields.map(({ name }) => name)).toEqual(["id", "title"]);
+  expect(operations).toMatchObject({ update: { allowed: true }, delete: { allowed: false } });
+  expect(JSON.stringify(await agent.call("data_detail", { resource: "help.ticket", id: "1" }))).not.toContain("hush");
+  app.close();
+});
+
 test("importing again shows what would break before anything is saved", async ({ page, tenant }) => {
   const described = document(pathsWith({ patch: update }));
   const app = await startStyledApp({ ...STYLES.FastAPI, document: described });

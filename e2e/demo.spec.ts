@@ -23,6 +23,14 @@ test("the demo has a queue worth reviewing, and goes on where it was stopped", a
     await page.getByRole("tab", { name: "Ended" }).click();
     await expect(plans).toHaveText([/1 unknown/, /1 stale/, /Rejected/, /Rejected/, /Completed/, /Completed/]);
 
+    await page.getByRole("link", { name: "Bindings" }).click();
+    await expect(page.getByRole("row")).toHaveText([
+      /Owner/,
+      /notes-globex.*Ready/,
+      /notes-initech.*Ready/,
+      /Unassigned/,
+    ]);
+
     expect(await server.stop()).toBe(0);
     server = await serve(storage, { flags: ["--demo"] });
     const agent = new Agent(server.url, /Bearer ([^"]+)/.exec(server.output())[1]);

@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import { resolve } from "node:path";
 import { promisify } from "node:util";
-import { WRITER } from "@/tests/support/notes";
+import { EDITOR, WRITER } from "@/tests/support/notes";
 import { expectAccessible, openAs } from "./support/browser";
 import { expect, test } from "./support/fixtures";
 
@@ -42,6 +42,21 @@ test("a read from the form gives the same records as its curl command and its SD
   expect(JSON.parse((await run(process.execPath, ["--input-type=module", "-e", code], options)).stdout)).toEqual(
     expected,
   );
+
+  await page.getByLabel("Acting for").selectOption(EDITOR);
+  await expect(page.getByText("No call yet")).toBeVisible();
+  const json = page.getByLabel("Arguments as JSON");
+  await page.getByLabel("Edit as JSON").check();
+  await json.fill('{"resource": "notes.note",');
+  await page.getByRole("button", { name: "Call" }).click();
+  await expect(json).toHaveAccessibleDescription(/not valid JSON/);
+  await json.fill('{"resource": "notes.note", "unheard_of": 1}');
+  await page.getByLabel("Edit as JSON").click();
+  await expect(json).toHaveAccessibleDescription(/stays as JSON/);
+  await json.fill('{"resource": "notes.note", "filter": {"status": "approved"}, "limit": 3}');
+  await page.getByLabel("Edit as JSON").uncheck();
+  await expect(page.getByLabel("filter.status")).toHaveValue('"approved"');
+  await expect(page.getByLabel("limit")).toHaveValue("3");
 });
 
 test("a write makes an ordinary Plan, and a member without the right acts only for themselves", async ({

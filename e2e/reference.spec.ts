@@ -11,6 +11,10 @@ test("the API reference needs neither a sign-in nor any other host", async ({ pa
   await page.getByText("/api/v1/tenants/{slug}/plans/{id}/decision").click();
 
   await expect(page.getByRole("listitem").filter({ hasText: "verdict" })).toContainText('"approve" | "reject"');
+  await expect(page.locator("pre")).toContainText('"verdict":"approve"');
   await expectAccessible(page);
+  await page.getByLabel("Search routes").fill("/why");
+  await page.getByText("/api/v1/tenants/{slug}/agents/{agent}/why").click();
+  await expect(page.locator("pre")).toContainText("why?principal=$PRINCIPAL&binding=$BINDING&operation=$OPERATION");
   expect([...origins]).toEqual([gateway.url]);
 });

@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { useTenant } from "@/components/api/tenant";
 import { useApi } from "@/components/api/use-api";
 import { useUrlFilters } from "@/components/api/use-url-filters";
+import { TroubleNotices } from "@/components/health/health";
 import { type OpenDialog, useDialogs } from "@/components/listing/use-dialogs";
 import { useSearch } from "@/components/listing/use-search";
 import { AgentTokenList } from "@/components/tokens/agent-token-list";
@@ -12,6 +13,7 @@ import { QueryState } from "@/components/ui/query-state";
 import { Tab, TabList, TabPanel, Tabs } from "@/components/ui/tabs";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { AgentView } from "@/lib/admin/views/agents";
+import { Abilities } from "./abilities";
 import { AgentActions } from "./agent-actions";
 import { AgentStatus, RedeployNotice } from "./agent-status";
 import { AgentWrites } from "./agent-writes";
@@ -22,25 +24,32 @@ import { WhyPanel } from "./why-panel";
 const NO_TOKENS = "Issue one to get the settings for your MCP client.";
 
 function AgentTabs({ agent, open }: { agent: AgentView; open: OpenDialog }): ReactNode {
-  const [{ tab }, change] = useUrlFilters({ tab: "manifest" });
+  const [{ tab }, change] = useUrlFilters({ tab: "abilities" });
+  const { can } = useTenant();
   const [search, searchBox] = useSearch("Search tokens");
   const { name, manifest } = agent;
   const tokens = <AgentTokenList query={{ agent: name, search }} advice={NO_TOKENS} open={open} />;
   if (!manifest) return tokens;
   return (
     <Tabs
-      value={["deployments", "tokens", "writes", "why"].includes(tab) ? tab : "manifest"}
+      value={
+        ["manifest", "deployments", "tokens", "why", can("plans.read") && "writes"].includes(tab) ? tab : "abilities"
+      }
       onValueChange={(value) => change({ tab: value })}
     >
       <TabList aria-label="About this agent">
+        <Tab value="abilities">Access</Tab>
         <Tab value="manifest">Manifest</Tab>
         <Tab value="deployments" count={agent.deployment}>
           Deployments
         </Tab>
         <Tab value="tokens">Tokens</Tab>
-        <Tab value="writes">Writes</Tab>
+        {can("plans.read") && <Tab value="writes">Writes</Tab>}
         <Tab value="why">Why?</Tab>
       </TabList>
+      <TabPanel value="abilities">
+        <Abilities agent={name} />
+      </TabPanel>
       <TabPanel value="manifest">
         <ManifestCard manifest={manifest} />
       </TabPanel>
@@ -85,6 +94,7 @@ export function AgentPage({ name }: { name: string }): ReactNode {
               }
               actions={<AgentActions agent={agent} open={open} />}
             />
+            <TroubleNotices troubles={agent.troubles.filter(({ code }) => code !== "disabled")} />
             <RedeployNotice agent={agent} />
             <AgentTabs agent={agent} open={open} />
           </>

@@ -1,6 +1,7 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { useTenant } from "@/components/api/tenant";
+import { HealthBadge } from "@/components/health/health";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { FormError, Notice } from "@/components/ui/notice";
@@ -10,7 +11,7 @@ import { useAmendAgent } from "./use-amend-agent";
 export function AgentStatus({ agent }: { agent: AgentView }): ReactNode {
   return (
     <span className="inline-flex flex-wrap gap-1">
-      {agent.disabled ? <Badge>Disabled</Badge> : <Badge tone="success">Enabled</Badge>}
+      <HealthBadge troubles={agent.troubles} />
       {agent.newer_contracts.length > 0 && <Badge tone="accent">Newer Contract</Badge>}
     </span>
   );

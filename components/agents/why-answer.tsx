@@ -16,10 +16,13 @@ function Mark({ ok }: Pick<Finding, "ok">): ReactNode {
 export function WhyAnswer({ explanation: { allowed, checks } }: { explanation: Explanation }): ReactNode {
   const isWrite = checks.some(({ name }) => name === "approval");
   const yes = isWrite ? "Allowed: it would become a Plan" : "Allowed: it would go to the App";
+  const failed = checks.find(({ ok }) => ok === false);
+  const no =
+    failed?.name === "app_consent" ? "The gateway would let it through, but the App is likely to refuse" : "Refused";
   return (
     <>
-      <Notice role="status" tone={allowed ? "success" : "danger"} title={allowed ? yes : "Refused"}>
-        {checks.find(({ ok }) => ok === false)?.detail}
+      <Notice role="status" tone={allowed ? "success" : "danger"} title={allowed ? yes : no}>
+        {failed?.detail}
       </Notice>
       <Card>
         <ol aria-label="Checks" className="divide-y">

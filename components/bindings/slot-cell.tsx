@@ -3,44 +3,44 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { useTenant } from "@/components/api/tenant";
 import { ConnectLinkDialog } from "@/components/connections/connect-link-dialog";
+import { HealthBadge } from "@/components/health/health";
 import type { OpenDialog } from "@/components/listing/use-dialogs";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { DropdownMenu, MenuItem, MenuSeparator } from "@/components/ui/dropdown-menu";
+import { DropdownMenu, MenuItem, MenuLabel, MenuSeparator } from "@/components/ui/dropdown-menu";
 import { visible } from "@/components/ui/visible-text";
 import { identityOf, isAssigned, ownerName, type Slot } from "./slot";
 import { AssignDialog, HistoryDialog, RevokeDialog } from "./slot-dialogs";
-
-const TROUBLES = {
-  active: null,
-  revoked: "Revoked",
-  connection_removed: "Connection removed",
-  connection_disabled: "Disabled",
-  needs_authorization: "Needs authorization",
-};
-
-/** Why a Run would not get through, if it would not. */
-function troubleOf({ column, assignment }: Slot): string | null {
-  if (!assignment) return "Unassigned";
-  return TROUBLES[assignment.state] ?? ((column.app ?? assignment.app) === assignment.app ? null : "Another App");
-}
 
 export function SlotCell({ slot, open }: { slot: Slot; open: OpenDialog }): ReactNode {
   const { base } = useTenant();
   const { column, assignment } = slot;
   const { app } = column;
-  const trouble = troubleOf(slot);
+  const troubles = assignment?.troubles ?? [];
   const assigned = isAssigned(slot);
   const trigger = (
-    <Button variant="ghost" size="sm" className="-ml-2 text-ink text-sm">
+    <Button
+      variant="ghost"
+      size="sm"
+      className="wrap-anywhere -ml-2 h-auto min-h-7 min-w-28 flex-wrap justify-start whitespace-normal py-0.5 text-left text-ink text-sm"
+    >
       <span className="sr-only">{`${column.key} for ${ownerName(slot.owner)}: `}</span>
       {assigned && assignment?.connection}
-      {trouble && <Badge tone="warning">{trouble}</Badge>}
+      {assigned ? (
+        <HealthBadge troubles={troubles} />
+      ) : (
+        <Badge tone="warning">{assignment ? "Revoked" : "Unassigned"}</Badge>
+      )}
       <ChevronDown className="text-muted" />
     </Button>
   );
   return (
     <DropdownMenu trigger={trigger} align="start">
+      {troubles.map(({ detail }) => (
+        <MenuLabel key={detail}>
+          <span className="wrap-anywhere block max-w-72 whitespace-normal">{visible(detail)}</span>
+        </MenuLabel>
+      ))}
       <MenuItem onSelect={() => open((onClose) => <AssignDialog slot={slot} onClose={onClose} />)}>
         {assigned ? "Assign another Connection" : "Assign a Connection"}
       </MenuItem>

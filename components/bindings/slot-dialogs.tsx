@@ -7,6 +7,7 @@ import { FormDialog } from "@/components/forms/form-dialog";
 import { SuggestInput } from "@/components/forms/suggest-input";
 import { useSave } from "@/components/forms/use-save";
 import { useMatches } from "@/components/forms/use-suggestions";
+import { noteOn } from "@/components/health/health";
 import { NameLink, When } from "@/components/listing/cells";
 import { ListCard } from "@/components/listing/list-card";
 import { RevisionRow } from "@/components/listing/revision-row";
@@ -48,7 +49,7 @@ export function AssignDialog({ slot, onClose }: Props): ReactNode {
         <SuggestInput
           required
           value={name}
-          suggestions={usable.map((each) => ({ value: each.name, label: each.base_url }))}
+          suggestions={usable.map((each) => ({ value: each.name, label: noteOn(each) }))}
           onChange={({ target }) => setName(target.value.trim())}
         />
       </Field>

@@ -6,6 +6,7 @@ import { useTenant } from "@/components/api/tenant";
 import { useApi } from "@/components/api/use-api";
 import { useUrlFilters } from "@/components/api/use-url-filters";
 import { useChange } from "@/components/forms/use-apply";
+import { AppConnections } from "@/components/health/app-connections";
 import { Badge } from "@/components/ui/badge";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Card, CardHeader } from "@/components/ui/card";
@@ -64,7 +65,7 @@ function AwaitingTools({ app }: { app: AppView }): ReactNode {
 }
 
 function AppFacts({ app }: { app: AppView }): ReactNode {
-  const { base } = useTenant();
+  const { base, can } = useTenant();
   return (
     <Facts className="gap-y-1">
       {app.protocol === "mcp" && <Fact name="Kind">MCP server</Fact>}
@@ -72,6 +73,11 @@ function AppFacts({ app }: { app: AppView }): ReactNode {
         <Code>{shortHash(app.revision)}</Code>
       </Fact>
       {app.source_url && <Fact name="Loaded from">{app.source_url}</Fact>}
+      {can("config.apply") && (
+        <Fact name="Connections">
+          <AppConnections app={app.key} />
+        </Fact>
+      )}
       <Fact name="Agents">
         <span className="flex flex-wrap gap-x-3">
           {app.agents.map(({ name }) => (

@@ -5,8 +5,9 @@ import Link from "next/link";
 import { type ReactNode, useState } from "react";
 import { useTenant } from "@/components/api/tenant";
 import { usePages } from "@/components/api/use-pages";
+import { PageButton } from "@/components/shell/page-link";
 import { Badge } from "@/components/ui/badge";
-import { Button, ButtonLink } from "@/components/ui/button";
+import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { plural } from "@/components/ui/format";
@@ -48,10 +49,10 @@ export function CatalogPage(): ReactNode {
           mayAdd && (
             <>
               <Button onClick={() => setLoading(true)}>Load a Contract</Button>
-              <ButtonLink variant="primary" href={`${tenant.base}/connect`}>
+              <PageButton variant="primary" to="/connect">
                 <Plug />
                 Connect an App
-              </ButtonLink>
+              </PageButton>
             </>
           )
         }

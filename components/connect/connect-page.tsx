@@ -1,6 +1,5 @@
 "use client";
 
-import { Lock } from "lucide-react";
 import { useSearchParams } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { useTenant } from "@/components/api/tenant";
@@ -38,21 +37,6 @@ function SavedApp({ appKey }: { appKey: string }): ReactNode {
 }
 
 export function ConnectPage(): ReactNode {
-  const { can } = useTenant();
   const app = useSearchParams().get("app");
-  // A new App comes with a role.
-  const needed = app ? (["config.apply"] as const) : (["config.apply", "members.manage"] as const);
-  return (
-    <Page className="max-w-3xl">
-      {!needed.every(can) ? (
-        <EmptyState icon={Lock} title="You may not connect Apps">
-          That takes {needed.join(" and ")}. Ask an owner.
-        </EmptyState>
-      ) : app ? (
-        <SavedApp key={app} appKey={app} />
-      ) : (
-        <Wizard />
-      )}
-    </Page>
-  );
+  return <Page className="max-w-3xl">{app ? <SavedApp key={app} appKey={app} /> : <Wizard />}</Page>;
 }

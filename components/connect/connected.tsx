@@ -1,6 +1,8 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { useTenant } from "@/components/api/tenant";
+import { useApi } from "@/components/api/use-api";
+import { TroubleNotices } from "@/components/health/health";
+import { PageButton, PageLink } from "@/components/shell/page-link";
 import { McpSettings } from "@/components/tokens/mcp-settings";
 import { ButtonLink } from "@/components/ui/button";
 import { Card, CardBody, CardHeader } from "@/components/ui/card";
@@ -25,11 +27,13 @@ type Props = {
 };
 
 export function Connected({ agent, changes, attributes }: Props): ReactNode {
-  const { base } = useTenant();
+  const { api, base } = useTenant();
+  const troubles = useApi(api("GET /agents/{agent}", { agent })).data?.agent.troubles ?? [];
   const more =
     attributes.length > 0 ? ` Each also needs their own ${attributes.join(" and ")} among their attributes.` : "";
   return (
     <>
+      <TroubleNotices troubles={troubles} />
       <Card>
         <CardHeader
           title="Paste this address into an MCP client"
@@ -49,15 +53,15 @@ export function Connected({ agent, changes, attributes }: Props): ReactNode {
           {changes.map(({ kind, name }) => (
             <li key={kind} className="flex gap-3 px-4 py-2">
               <span className="w-24 shrink-0 text-muted">{humanize(kind)}</span>
-              <Link href={base + (PAGES[kind]?.(name) ?? "")} className="wrap-anywhere text-accent hover:underline">
+              <PageLink to={PAGES[kind]?.(name) ?? ""} className="wrap-anywhere text-accent hover:underline">
                 {name}
-              </Link>
+              </PageLink>
             </li>
           ))}
         </ul>
       </Card>
       <div className="flex justify-end gap-2">
-        <ButtonLink href={`${base}/playground`}>Try it in the playground</ButtonLink>
+        <PageButton to="/playground">Try it in the playground</PageButton>
         <ButtonLink variant="primary" href={`${base}/plans`}>
           Go to the queue
         </ButtonLink>

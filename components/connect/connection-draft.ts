@@ -33,12 +33,11 @@ export function firstDraft({ hints, url, readyMade }: Imported): ConnectionDraft
   };
 }
 
-/** The typed token, sent in the way that the test found to work. */
-export function secretLike(
-  { type, ...parts }: NonNullable<Trial["credential"]>,
-  { credential }: ConnectionDraft,
-): ReturnType<typeof secretOf> {
-  return secretOf({ kind: type, parts: { ...parts, token: credential.parts.token ?? "" } });
+/** With the typed token sent in the way that a test found to work. */
+export function correctedBy({ credential }: Trial, draft: ConnectionDraft): ConnectionDraft {
+  if (!credential) return draft;
+  const { type, ...parts } = credential;
+  return { ...draft, credential: { kind: type, parts: { ...parts, token: draft.credential.parts.token ?? "" } } };
 }
 
 /** The attributes by which the headers name a person. */

@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { issueAt } from "@/components/api/client";
 import { useTenant } from "@/components/api/tenant";
 import { CredentialFields } from "@/components/connections/credential-fields";
@@ -12,76 +12,90 @@ import { Button } from "@/components/ui/button";
 import { Card, CardBody } from "@/components/ui/card";
 import { Checkbox, Field, Input } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
-import type { ConfigChange } from "@/lib/apply/applying";
+import { Notice } from "@/components/ui/notice";
 import type { Contract } from "@/lib/contract/schema/contract";
-import { applyCorrections, type Correction, mergingPuts } from "@/lib/importer/correction";
+import { applyCorrections, mergingPuts } from "@/lib/importer/correction";
 import { type Json, own, stringifyJson } from "@/lib/platform/json";
-import { attributeNames, type ConnectionDraft, connectionOf, secretLike } from "./connection-draft";
-import type { Imported } from "./imported";
+import { grantsOf } from "./access";
+import { attributeNames, type ConnectionDraft, connectionOf, correctedBy } from "./connection-draft";
 import { TrialResults } from "./trial-results";
+import { acceptedCorrections, correctionsAfter, type Done, declining, isDeclined, type Work } from "./work";
 
 type Props = {
-  imported: Imported;
+  work: Work;
   /** With only the chosen Resources. */
   contract: Contract;
   /** The key of an App that is saved already, with its Connection. */
   saved: string | undefined;
-  writable: readonly string[];
-  draft: ConnectionDraft;
-  onChange: (draft: ConnectionDraft) => void;
+  /** What a reload took, and must be typed again. */
+  missing: readonly string[];
+  onChange: (part: Partial<Work> | ((now: Work) => Partial<Work>)) => void;
   onBack: () => void;
-  onConnected: (changes: ConfigChange[], isTested: boolean) => void;
+  onConnected: (done: Done) => void;
 };
 
-export function ConnectionStep({
-  imported,
-  contract,
-  saved,
-  writable,
-  draft,
-  onChange,
-  onBack,
-  onConnected,
-}: Props): ReactNode {
+function requestOf(draft: ConnectionDraft, { imported }: Work) {
+  return { ...connectionOf(draft, imported), ids: fromPairs(toPairs(draft.ids).filter(({ value }) => value.trim())) };
+}
+
+/** Results say nothing about an address, a credential or a choice of Resources that has been edited since. */
+function subjectOf(draft: ConnectionDraft, work: Work): string {
+  return JSON.stringify([requestOf(draft, work), [...work.picked.keys()].sort(), [...work.confirmed].sort()]);
+}
+
+export function ConnectionStep({ work, contract, saved, missing, onChange, onBack, onConnected }: Props): ReactNode {
   const tenant = useTenant();
-  const { change, bind } = drafting(draft, onChange);
-  const [declined, setDeclined] = useState<Correction[]>([]);
+  const { imported, draft, tested } = work;
+  const { change, bind } = drafting(draft, (draft) => onChange({ draft }));
   const connection = connectionOf(draft, imported);
-  const puts = imported.readyMade ? [] : mergingPuts(contract).filter(({ resource }) => writable.includes(resource));
+  const grants = grantsOf(contract, work.picked, imported.readyMade?.withheld);
+  const puts = imported.readyMade
+    ? []
+    : mergingPuts(contract).filter(({ resource }) => grants.writable.includes(resource));
   const isServer = contract.protocol === "mcp";
-  const unlisted = (contract.resources ?? []).filter(
-    ({ operations }) => isServer && operations?.detail && !operations.list,
-  );
-  const request = { ...connection, ids: fromPairs(toPairs(draft.ids).filter(({ value }) => value.trim())) };
+  const { resources = [] } = contract;
+  const unlisted = resources.filter(({ operations }) => isServer && operations?.detail && !operations.list);
   const test = useMutation({
-    async mutationFn(tested: typeof request) {
-      const contract_json = stringifyJson(contract as Json);
-      if (saved)
-        return tenant.api("POST /apps/{key}/setup/test", { key: saved }).send({ contract_json, ids: tested.ids });
-      const answer = await tenant.api("POST /contracts/test").send({ ...tested, contract_json });
-      // Corrections are for an import's guesses, and a ready-made Contract has none.
-      if (!imported.readyMade) return answer;
-      return { ...answer, results: answer.results.map((each) => ({ ...each, corrections: [] })) };
+    mutationFn(asked: Work) {
+      const request = { ...requestOf(asked.draft, asked), contract_json: stringifyJson(contract as Json) };
+      const { contract_json, ids } = request;
+      return saved
+        ? tenant.api("POST /apps/{key}/setup/test", { key: saved }).send({ contract_json, ids })
+        : tenant.api("POST /contracts/test").send(request);
     },
+    onSuccess: (trial, asked) =>
+      onChange((now) => {
+        if (now.imported !== asked.imported) return {};
+        const corrected = correctedBy(trial, asked.draft);
+        return {
+          tested: { of: subjectOf(corrected, asked), trial },
+          draft: now.draft.credential === asked.draft.credential ? correctedBy(trial, now.draft) : now.draft,
+          // Corrections are for an import's guesses, and a ready-made Contract has none.
+          corrections: imported.readyMade ? [] : correctionsAfter(now.corrections, trial),
+        };
+      }),
+    onError: () => onChange({ tested: undefined }),
   });
-  // Results say nothing about an address or a credential that has been edited since.
-  const trial = JSON.stringify(test.variables) === JSON.stringify(request) ? test.data : undefined;
+  const trial = tested?.of === subjectOf(draft, work) ? tested.trial : undefined;
   const hasPassed = trial?.results.some(({ outcome }) => outcome === "read" || outcome === "empty") ?? false;
   const connect = useChange(async () => {
-    const corrections = trial?.results.flatMap((each) => each.corrections).filter((each) => !declined.includes(each));
-    const edited = applyCorrections(contract, [...(corrections ?? []), ...(draft.putMerges ? puts : [])]);
-    const secret = trial?.credential ? secretLike(trial.credential, draft) : connection.secret;
-    const contract_json = stringifyJson(edited as Json);
-    const access = { contract_json, writable: [...writable], agent: draft.agent.trim() };
+    const edited = applyCorrections(contract, [...acceptedCorrections(work), ...(draft.putMerges ? puts : [])]);
+    const agent = draft.agent.trim();
+    const access = { ...grants, contract_json: stringifyJson(edited as Json), agent };
     const { changes } = await (saved
       ? tenant.api("POST /apps/{key}/setup/finish", { key: saved }).send(access)
-      : tenant.api("POST /connect").send({ ...connection, ...access, secret, withheld: imported.readyMade?.withheld }));
-    onConnected(changes, hasPassed);
+      : tenant.api("POST /connect").send({ ...connection, ...access }));
+    onConnected({ name: contract.name, agent, changes, attributes: attributeNames(draft), isTested: hasPassed });
   });
   const error = connect.submittedAt > test.submittedAt ? connect.error : test.error;
 
   return (
-    <Form onSubmit={() => test.isPending || test.mutate(request)}>
+    <Form onSubmit={() => test.isPending || test.mutate(work)}>
+      {missing.length > 0 && (
+        <Notice tone="warning">
+          Nothing that might be a secret outlasts a reload. Enter again: {missing.join(", ")}.
+        </Notice>
+      )}
       <Card>
         <CardBody className="flex flex-col gap-4">
           {!saved && (
@@ -191,19 +205,30 @@ export function ConnectionStep({
         </CardBody>
       </Card>
       <div aria-live="polite" className="empty:hidden">
-        {trial && <TrialResults trial={trial} declined={declined} onChange={setDeclined} />}
+        <TrialResults
+          trial={trial}
+          corrections={work.corrections.filter(({ resource }) => resources.some(({ key }) => key === resource))}
+          isDeclined={(correction) => isDeclined(work, correction)}
+          onTick={(correction, isWanted) => onChange({ declined: declining(work, correction, isWanted) })}
+        />
       </div>
       <FaultSummary error={error} />
       <div className="flex flex-wrap justify-end gap-2">
         <Button className="mr-auto" onClick={onBack}>
           Back
         </Button>
-        <Button type="submit" variant={hasPassed ? "secondary" : "primary"} busy={test.isPending}>
+        <Button
+          type="submit"
+          variant={hasPassed ? "secondary" : "primary"}
+          busy={test.isPending}
+          disabled={missing.length > 0}
+        >
           {trial ? "Test again" : "Test"}
         </Button>
         <Button
           variant={hasPassed ? "primary" : "secondary"}
           busy={connect.isPending}
+          disabled={missing.length > 0 || test.isPending}
           onClick={({ currentTarget }) => currentTarget.form?.reportValidity() && connect.mutate()}
         >
           {hasPassed ? "Connect" : trial ? "Connect anyway" : "Connect without a test"}

@@ -10,15 +10,18 @@ import { Field, Input } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { AppKeyField } from "./app-key-field";
 import { asImported, type Imported } from "./imported";
+import { useFreeKey } from "./use-free-key";
 
-type Props = { into?: string; onImported: (imported: Imported) => void };
+type Entry = { address: string; key: string };
+type Props = { into?: string; initial?: Entry; onImported: (imported: Imported, entry: Entry) => void };
 
 /** Takes an OpenAPI document by its address or as a file. */
-export function DocumentForm({ into, onImported }: Props): ReactNode {
+export function DocumentForm({ into, initial, onImported }: Props): ReactNode {
   const { api } = useTenant();
-  const [address, setAddress] = useState("");
-  const [key, setKey] = useState("");
+  const [address, setAddress] = useState(initial?.address ?? "");
+  const [key, setKey] = useState(initial?.key ?? "");
   const [file, setFile] = useState<File>();
+  const withFreeKey = useFreeKey();
   const importing = useMutation({
     async mutationFn(): Promise<Imported> {
       const url = file ? undefined : address.trim();
@@ -28,9 +31,10 @@ export function DocumentForm({ into, onImported }: Props): ReactNode {
         into,
         key: key.trim() || undefined,
       });
-      return asImported(answer, url);
+      const imported = asImported(answer, url);
+      return into ? imported : withFreeKey(imported);
     },
-    onSuccess: onImported,
+    onSuccess: (imported) => onImported(imported, { address, key }),
   });
   return (
     <Form onSubmit={() => importing.isPending || importing.mutate()}>

@@ -11,11 +11,12 @@ import { choicesOf } from "@/lib/importer/outline";
 import { keepConfirmed, postReadsOf, routesOf } from "@/lib/importer/post-reads";
 import { choose, isAboutAny } from "@/lib/importer/select";
 import { type Json, stringifyJson } from "@/lib/platform/json";
+import type { Picked } from "./access";
 import { ConfirmReads } from "./confirm-reads";
 import { DocumentForm } from "./document-form";
 import type { Imported } from "./imported";
 import { Notes } from "./notes";
-import { type Picked, ResourcePicker } from "./resource-picker";
+import { ResourcePicker } from "./resource-picker";
 import { RevisionImpact } from "./revision-impact";
 
 function Review({ imported, page, onBack }: { imported: Imported; page: string; onBack: () => void }): ReactNode {

@@ -5,24 +5,9 @@ import { Checkbox, Select } from "@/components/ui/field";
 import { plural } from "@/components/ui/format";
 import { SearchInput } from "@/components/ui/search-input";
 import type { Contract } from "@/lib/contract/schema/contract";
-import { type Choice, choicesOf } from "@/lib/importer/outline";
+import { choicesOf } from "@/lib/importer/outline";
 import { withAncestors } from "@/lib/importer/select";
-
-/** What the agent may do with each chosen Resource. */
-export type Picked = ReadonlyMap<string, "read" | "write">;
-
-/** A short list starts with everything chosen. */
-const FEW = 12;
-
-function withAll(picked: Picked, choices: readonly Choice[]): Picked {
-  return new Map([...choices.map(({ key, canWrite }) => [key, canWrite ? "write" : "read"] as const), ...picked]);
-}
-
-/** A person has already chosen among an MCP server's tools. */
-export function firstPicked(contract: Contract): Picked {
-  const choices = choicesOf(contract);
-  return withAll(new Map(), choices.length <= FEW || contract.protocol === "mcp" ? choices : []);
-}
+import { ACCESS, type Access, accessTo, type Picked, withAll } from "./access";
 
 type Props = {
   contract: Contract;
@@ -30,14 +15,12 @@ type Props = {
   onChange: (picked: Picked) => void;
   /** Whether the choice also grants an agent access. */
   grants?: boolean;
+  withheld?: readonly string[] | undefined;
 };
 
-export function ResourcePicker({ contract, picked, onChange, grants }: Props): ReactNode {
+export function ResourcePicker({ contract, picked, onChange, grants, withheld }: Props): ReactNode {
   const [search, setSearch] = useState("");
-  const choices = useMemo(
-    () => choicesOf(contract).sort((a, b) => b.operations.length - a.operations.length),
-    [contract],
-  );
+  const choices = useMemo(() => choicesOf(contract).sort((a, b) => b.weight - a.weight), [contract]);
   const words = search.toLowerCase().split(/\s+/);
   const shown = choices.filter(({ key, title, path }) =>
     words.every((word) => `${key} ${title} ${path}`.toLowerCase().includes(word)),
@@ -63,11 +46,12 @@ export function ResourcePicker({ contract, picked, onChange, grants }: Props): R
       </div>
       <ul aria-label="Resources" className="max-h-[26rem] divide-y overflow-y-auto">
         {shown.map((choice) => {
-          const { key, title, path, operations, actions, canWrite } = choice;
+          const { key, title, path, operations, actions } = choice;
+          const levels = accessTo(choice, withheld);
           const abilities = [...operations, ...(actions > 0 ? [plural(actions, "action")] : [])];
           return (
-            <li key={key} className="flex min-h-13 items-center gap-3 px-4 py-1.5">
-              <div className="min-w-0 flex-1">
+            <li key={key} className="flex min-h-13 flex-wrap items-center gap-x-3 gap-y-1 px-4 py-1.5">
+              <div className="min-w-0 flex-1 basis-48">
                 <Checkbox
                   label={<span className="wrap-anywhere font-medium">{title}</span>}
                   checked={included.has(key)}
@@ -79,15 +63,18 @@ export function ResourcePicker({ contract, picked, onChange, grants }: Props): R
                   {parents.has(key) && ". Needed to reach what is nested in it."}
                 </p>
               </div>
-              {grants && included.has(key) && canWrite && (
+              {grants && included.has(key) && levels.length > 1 && (
                 <Select
                   aria-label={`Access to ${title}`}
-                  className="shrink-0"
+                  className="ml-6 w-48 shrink-0"
                   value={picked.get(key) ?? "read"}
-                  onChange={({ target }) => onChange(new Map([...picked, [key, target.value as "read" | "write"]]))}
+                  onChange={({ target }) => onChange(new Map([...picked, [key, target.value as Access]]))}
                 >
-                  <option value="read">Read</option>
-                  <option value="write">Read and write</option>
+                  {levels.map((level) => (
+                    <option key={level} value={level}>
+                      {level === "delete" && !choice.canWrite ? "Read and delete" : ACCESS[level]}
+                    </option>
+                  ))}
                 </Select>
               )}
             </li>

@@ -25,11 +25,15 @@ export type Listed = { server: Server; server_json: string; reached?: Reached };
 
 export const NO_TOOLS = "The server lists no tools. Check the address, and the credential's rights.";
 
-export function ServerForm({ onListed }: { onListed: (listed: Listed) => void }): ReactNode {
+type Props = { initial: Reached | undefined; onListed: (listed: Listed) => void };
+
+export function ServerForm({ initial, onListed }: Props): ReactNode {
   const { api, base } = useTenant();
   const router = useRouter();
   const [key, setKey] = useState("");
-  const { draft, change } = useDraft<Reached>({ address: "", credential: { kind: "none", parts: {} }, headers: [] });
+  const { draft, change } = useDraft<Reached>(
+    initial ?? { address: "", credential: { kind: "none", parts: {} }, headers: [] },
+  );
   const address = draft.address.trim();
   const reached = { ...draft, address, headers: isStdio(address) ? [] : draft.headers };
   const connection = { base_url: address, secret: secretOf(reached.credential), headers: fromPairs(reached.headers) };

@@ -11,6 +11,7 @@ import { PairingEditor } from "./pairing-editor";
 import type { Listed } from "./server-form";
 import { pairingsOf, parsePairing, type ToolChoices, treatedAs } from "./tool-choices";
 import { ToolList } from "./tool-list";
+import { useFreeKey } from "./use-free-key";
 
 type Props = {
   listed: Listed;
@@ -27,6 +28,7 @@ export function ToolsStep({ listed, saved, choices, onChange, onBack, onImported
   const { tools } = listed.server;
   const { key, treatments } = choices;
   const pairings = useMemo(() => pairingsOf(tools, choices), [tools, choices]);
+  const withFreeKey = useFreeKey();
   const importing = useMutation({
     async mutationFn(): Promise<Imported> {
       const left_out = treatedAs(treatments, "out");
@@ -38,7 +40,8 @@ export function ToolsStep({ listed, saved, choices, onChange, onBack, onImported
         left_out,
         resources: pairings.map(parsePairing),
       });
-      return asImported(answer, listed.reached?.address);
+      const imported = asImported(answer, listed.reached?.address);
+      return saved ? imported : withFreeKey(imported);
     },
     onSuccess: onImported,
   });

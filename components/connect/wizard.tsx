@@ -1,34 +1,35 @@
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
 import { keysOf } from "@/components/ui/keys-of";
+import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
 import { Tab, TabList, TabPanel, Tabs } from "@/components/ui/tabs";
-import type { ConfigChange } from "@/lib/apply/applying";
 import { keepConfirmed, postReadsOf } from "@/lib/importer/post-reads";
 import { choose, isAboutAny } from "@/lib/importer/select";
 import { AuthorizeServer } from "./authorize-server";
 import { ConfirmReads } from "./confirm-reads";
 import { Connected } from "./connected";
-import { attributeNames, type ConnectionDraft, firstDraft } from "./connection-draft";
 import { ConnectionStep } from "./connection-step";
 import { DocumentForm } from "./document-form";
 import type { Imported } from "./imported";
+import { stillMissing } from "./kept-state";
 import { Notes } from "./notes";
 import { ReadyMade } from "./ready-made";
-import { firstPicked, type Picked, ResourcePicker } from "./resource-picker";
+import { ResourcePicker } from "./resource-picker";
 import { type Listed, ServerForm } from "./server-form";
 import { NO_CHOICES } from "./tool-choices";
 import { ToolsStep } from "./tools-step";
+import { type Step, useWizard } from "./use-wizard";
+import { firstState, type WizardState, type Work, workOn } from "./work";
 
-const STEPS = {
+const STEPS: Record<Step, string> = {
   App: "An App is an OpenAPI document or an MCP server. Some come ready-made.",
   Tools: "Say which of the server's tools only read, and which belong together. None is called yet.",
-  Resources: "Choose what agents may see. Each write that they propose waits for a person's review.",
+  Resources: "Choose what agents may see. Each write that they propose waits for review, unless a rule decides it.",
   Connection: "Check the address and the credential, and test them on real records. The test only reads.",
-  Client: "Agents can read now, and their writes will come to the queue.",
-} as const;
-type Step = keyof typeof STEPS;
+  Client: "The App answered the test. Writes will come to the queue.",
+};
 
 const SAVED_STEPS: Partial<Record<Step, string>> = {
   App: "Let the gateway into the server, so that it can list the tools.",
@@ -37,16 +38,6 @@ const SAVED_STEPS: Partial<Record<Step, string>> = {
 
 const UNTESTED =
   "No record has been read from it, so it is not known whether agents can. Test it on its Connection's page.";
-
-type Work = {
-  imported: Imported;
-  picked: Picked;
-  /** The POST routes that the person says only read. */
-  confirmed: ReadonlySet<string>;
-  draft: ConnectionDraft;
-  changes: ConfigChange[];
-  isTested: boolean;
-};
 
 function Progress({ steps, current }: { steps: readonly Step[]; current: Step }): ReactNode {
   const step = steps.indexOf(current);
@@ -78,68 +69,65 @@ function Progress({ steps, current }: { steps: readonly Step[]; current: Step })
 
 /** `saved` is the key of an MCP App that waits for its tools to be chosen. */
 export function Wizard({ saved }: { saved?: string }): ReactNode {
-  const [step, setStep] = useState<Step>("App");
-  const [source, setSource] = useState(saved ? "mcp" : "openapi");
-  const [listed, setListed] = useState<Listed>();
-  const [choices, setChoices] = useState(NO_CHOICES);
-  const [work, setWork] = useState<Work>();
-  const isServer = source === "mcp";
-  const steps = keysOf(STEPS).filter((each) => isServer || each !== "Tools");
-  const isImported = step !== "App" && step !== "Tools";
-  const name = isImported && work?.imported.contract.name;
-  const isUntested = step === "Client" && !work?.isTested;
+  const { state, setState, step, go, isKept } = useWizard(saved);
+  const { source, listed, choices, work, done } = state;
+  const isServer = step === "App" || !work ? source === "mcp" : work.imported.contract.protocol === "mcp";
+  const steps = keysOf(STEPS).filter((each) => isServer || step === "Tools" || each !== "Tools");
+  const isImported = step === "Resources" || step === "Connection";
+  const finished = step === "Client" ? done : undefined;
+  const begun = work?.imported.contract.name ?? listed?.server.name;
+  const update = (part: Partial<WizardState>): void => setState((now) => ({ ...now, ...part }));
 
   function showTools(now: Listed): void {
     // What a person said of a tool holds only for the tool that they saw.
-    if (now.server_json !== listed?.server_json) setChoices(NO_CHOICES);
-    setListed(now);
-    setWork(undefined);
-    setStep("Tools");
-  }
-
-  function start(imported: Imported): void {
-    // Someone who came back to change the key has nothing to enter again.
-    const isSame =
-      work &&
-      work.imported.contract.name === imported.contract.name &&
-      work.imported.url === imported.url &&
-      !work.imported.readyMade === !imported.readyMade;
-    setWork({
-      imported,
-      changes: [],
-      isTested: false,
-      confirmed: new Set(),
-      picked: isSame && !isServer ? work.picked : firstPicked(imported.contract),
-      draft: isSame ? work.draft : { ...firstDraft(imported), ...(isServer && listed?.reached) },
+    const isSame = now.server_json === listed?.server_json;
+    update({
+      listed: now,
+      choices: isSame ? choices : NO_CHOICES,
+      work: isSame && work ? { ...work, draft: { ...work.draft, ...now.reached } } : undefined,
+      done: undefined,
     });
-    setStep("Resources");
+    go("Tools");
   }
 
-  function later(
-    { imported, picked, confirmed, draft, changes }: Work,
-    change: (part: Partial<Work>) => void,
-  ): ReactNode {
+  function start(imported: Imported, entry = state.entry): void {
+    const kept = imported.contract.protocol === "mcp" ? listed : undefined;
+    update({ entry, listed: kept, work: workOn(imported, state), done: undefined });
+    go("Resources");
+  }
+
+  function later(work: Work): ReactNode {
+    const { imported, picked, confirmed } = work;
     const chosen = choose(imported.contract, [...picked.keys()]);
     const contract = keepConfirmed(chosen, confirmed);
-    if (step === "Client")
-      return <Connected agent={draft.agent.trim()} changes={changes} attributes={attributeNames(draft)} />;
+    const change = (part: Partial<Work> | ((now: Work) => Partial<Work>)): void =>
+      setState((now) => ({
+        ...now,
+        work: now.work && { ...now.work, ...(typeof part === "function" ? part(now.work) : part) },
+      }));
     if (step === "Connection") {
       return (
         <ConnectionStep
-          {...{ imported, contract, draft, saved }}
-          writable={[...picked].flatMap(([key, access]) => (access === "write" ? [key] : []))}
-          onChange={(draft) => change({ draft })}
-          onBack={() => setStep("Resources")}
-          onConnected={(changes, isTested) => {
-            change({ changes, isTested });
-            setStep("Client");
+          {...{ work, contract, saved }}
+          missing={stillMissing(state)}
+          onChange={change}
+          onBack={() => go("Resources")}
+          onConnected={(done) => {
+            setState({ ...firstState(isServer ? "mcp" : "openapi"), done });
+            go("Client");
           }}
         />
       );
     }
     return (
       <>
-        <ResourcePicker grants contract={imported.contract} picked={picked} onChange={(picked) => change({ picked })} />
+        <ResourcePicker
+          grants
+          contract={imported.contract}
+          withheld={imported.readyMade?.withheld}
+          picked={picked}
+          onChange={(picked) => change({ picked })}
+        />
         <ConfirmReads
           reads={postReadsOf(chosen)}
           confirmed={confirmed}
@@ -147,8 +135,8 @@ export function Wizard({ saved }: { saved?: string }): ReactNode {
         />
         <Notes notes={imported.notes.filter(isAboutAny(imported.contract, contract))} />
         <div className="flex justify-between gap-2">
-          <Button onClick={() => setStep(isServer ? "Tools" : "App")}>Back</Button>
-          <Button variant="primary" disabled={picked.size === 0} onClick={() => setStep("Connection")}>
+          <Button onClick={() => go(isServer ? "Tools" : "App")}>Back</Button>
+          <Button variant="primary" disabled={picked.size === 0} onClick={() => go("Connection")}>
             Continue
           </Button>
         </div>
@@ -160,39 +148,57 @@ export function Wizard({ saved }: { saved?: string }): ReactNode {
     <>
       <PageHeader
         title={
-          step === "Client"
-            ? `${name} is ${isUntested ? "saved, but not tested" : "connected"}`
-            : `Connect ${name || saved || "an App"}`
+          finished
+            ? `${finished.name} is ${finished.isTested ? "connected" : "saved, but not tested"}`
+            : `Connect ${(isImported && begun) || saved || "an App"}`
         }
-        description={isUntested ? UNTESTED : ((saved && SAVED_STEPS[step]) ?? STEPS[step])}
+        description={finished?.isTested === false ? UNTESTED : ((saved && SAVED_STEPS[step]) ?? STEPS[step])}
       />
       <Progress steps={steps} current={step} />
-      {saved ? (
-        step === "App" && <AuthorizeServer app={saved} onListed={showTools} />
-      ) : (
-        <Tabs hidden={step !== "App"} value={source} onValueChange={setSource}>
-          <TabList aria-label="Kind of App">
-            <Tab value="openapi">OpenAPI document</Tab>
-            <Tab value="mcp">MCP server</Tab>
-          </TabList>
-          <TabPanel value="openapi" className="space-y-4">
-            <DocumentForm onImported={start} />
-            <ReadyMade onChosen={start} />
-          </TabPanel>
-          <TabPanel value="mcp">
-            <ServerForm onListed={showTools} />
-          </TabPanel>
-        </Tabs>
+      {!isKept && <Notice tone="warning">The browser cannot store this work, so a reload would lose it.</Notice>}
+      {step === "App" && begun !== undefined && (
+        <Notice
+          action={
+            <span className="flex gap-2">
+              <Button size="sm" onClick={() => setState(firstState(source))}>
+                Discard
+              </Button>
+              <Button size="sm" onClick={() => go(work ? "Resources" : "Tools")}>
+                Go on
+              </Button>
+            </span>
+          }
+        >
+          You have begun to connect {begun}.
+        </Notice>
       )}
+      {saved
+        ? step === "App" && <AuthorizeServer app={saved} onListed={showTools} />
+        : step !== "Client" && (
+            <Tabs hidden={step !== "App"} value={source} onValueChange={(source) => update({ source })}>
+              <TabList aria-label="Kind of App">
+                <Tab value="openapi">OpenAPI document</Tab>
+                <Tab value="mcp">MCP server</Tab>
+              </TabList>
+              <TabPanel value="openapi" className="space-y-4">
+                <DocumentForm initial={state.entry} onImported={start} />
+                <ReadyMade onChosen={start} />
+              </TabPanel>
+              <TabPanel value="mcp">
+                <ServerForm initial={listed?.reached} onListed={showTools} />
+              </TabPanel>
+            </Tabs>
+          )}
       {listed && step === "Tools" && (
         <ToolsStep
           {...{ listed, saved, choices }}
-          onChange={setChoices}
-          onBack={() => setStep("App")}
-          onImported={start}
+          onChange={(choices) => update({ choices })}
+          onBack={() => go("App")}
+          onImported={(imported) => start(imported)}
         />
       )}
-      {work && isImported && later(work, (part) => setWork({ ...work, ...part }))}
+      {work && isImported && later(work)}
+      {finished && <Connected {...finished} />}
     </>
   );
 }

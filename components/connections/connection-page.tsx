@@ -3,6 +3,7 @@
 import type { ReactNode } from "react";
 import { useTenant } from "@/components/api/tenant";
 import { useApi } from "@/components/api/use-api";
+import { TroubleNotices } from "@/components/health/health";
 import { AgentLinks, Muted, NameLink } from "@/components/listing/cells";
 import { LineChanges } from "@/components/listing/line-changes";
 import { ListCard } from "@/components/listing/list-card";
@@ -74,6 +75,12 @@ export function ConnectionPage({ name }: { name: string }): ReactNode {
                 </span>
               }
               actions={<ConnectionActions connection={connection} open={open} />}
+            />
+            {/* The badge and the credential's card say these. */}
+            <TroubleNotices
+              troubles={connection.troubles.filter(
+                ({ code }) => code !== "connection_disabled" && code !== "needs_authorization",
+              )}
             />
             <div className="grid items-start gap-4 lg:grid-cols-[3fr_2fr]">
               <SettingsCard connection={connection} />

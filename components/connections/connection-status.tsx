@@ -1,9 +1,8 @@
 import type { ReactNode } from "react";
+import { HealthBadge } from "@/components/health/health";
 import { Badge } from "@/components/ui/badge";
 import type { ConnectionView } from "@/lib/admin/views/connections";
 
 export function ConnectionStatus({ connection }: { connection: ConnectionView }): ReactNode {
-  if (connection.disabled) return <Badge>Disabled</Badge>;
-  if (connection.needs_authorization) return <Badge tone="warning">Needs authorization</Badge>;
-  return <Badge tone="success">Enabled</Badge>;
+  return connection.disabled ? <Badge>Disabled</Badge> : <HealthBadge troubles={connection.troubles} />;
 }

@@ -21,20 +21,27 @@ export function useConnectionTest(name: string): UseMutationResult<ConnectionTes
   const refresh = useRefresh();
   return useMutation({
     mutationFn: (request: TestRequest) => api("POST /connections/{name}/test", { name }).send(request),
-    // A test can find an OAuth grant dead, or alive again.
+    // A test can find a credential refused, or taken again.
     onSuccess: () => void refresh(api("GET /connections/{name}", { name }).path),
   });
 }
 
 export function TestResult({ test }: { test: ConnectionTest | undefined }): ReactNode {
   if (!test) return null;
+  const { answered, troubles, detail, ms } = test;
+  const works = answered && troubles.length === 0;
+  const title = works
+    ? `It works (${ms} ms)`
+    : answered
+      ? "The App answered, but there is more to do"
+      : "It does not work";
   return (
-    <Notice
-      role="status"
-      tone={test.ok ? "success" : "danger"}
-      title={test.ok ? `It works (${test.ms} ms)` : "It does not work"}
-    >
-      <VisibleText text={test.detail} />
+    <Notice role="status" tone={works ? "success" : answered ? "warning" : "danger"} title={title}>
+      {[...new Set([detail, ...troubles.map((each) => each.detail)])].map((sentence) => (
+        <p key={sentence}>
+          <VisibleText text={sentence} />
+        </p>
+      ))}
     </Notice>
   );
 }

@@ -12,7 +12,7 @@ import { FilterSelect } from "@/components/listing/filter-select";
 import { ListCard, WIDE } from "@/components/listing/list-card";
 import { useDialogs } from "@/components/listing/use-dialogs";
 import { useSearch } from "@/components/listing/use-search";
-import { ButtonLink } from "@/components/ui/button";
+import { PageButton } from "@/components/shell/page-link";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Page, PageHeader } from "@/components/ui/page-header";
 import { Td, Tr } from "@/components/ui/table";
@@ -23,7 +23,7 @@ import { NewConnectionDialog } from "./new-connection-dialog";
 import { OpenLinks } from "./open-links";
 
 export function ConnectionsPage(): ReactNode {
-  const { api, base } = useTenant();
+  const { api } = useTenant();
   const [search, searchBox] = useSearch("Search Connections");
   const [filters, change] = useUrlFilters({ app: "", customer: "" });
   const [dialog, open] = useDialogs();
@@ -37,7 +37,7 @@ export function ConnectionsPage(): ReactNode {
         description="An App at an address, with a credential that agents use and never see."
         actions={
           <>
-            <ButtonLink href={`${base}/connect`}>Connect a new App</ButtonLink>
+            <PageButton to="/connect">Connect a new App</PageButton>
             {apps.length > 0 && (
               <AddButton onClick={() => open((onClose) => <NewConnectionDialog onClose={onClose} />)}>
                 New Connection
@@ -68,7 +68,7 @@ export function ConnectionsPage(): ReactNode {
         narrowed={Boolean(search || filters.app || filters.customer)}
         empty={
           <EmptyState icon={Plug} title="No Connections yet">
-            {apps.length > 0 ? "Add one to give an App its address and credential." : 'Begin with "Connect a new App".'}
+            {apps.length > 0 ? "Add one to give an App its address and credential." : "Connect an App first."}
           </EmptyState>
         }
       >

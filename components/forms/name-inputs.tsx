@@ -1,4 +1,5 @@
 import type { ComponentProps, ReactNode } from "react";
+import { noteOn } from "@/components/health/health";
 import { SuggestInput } from "./suggest-input";
 import { useConnectionMatches, useCustomerSuggestions, useMemberSuggestions } from "./use-suggestions";
 
@@ -16,6 +17,6 @@ export function MemberInput(props: Props): ReactNode {
 
 export function ConnectionInput({ app, ...props }: Props & { app?: string }): ReactNode {
   const matches = useConnectionMatches(props.value, app);
-  const suggestions = matches.map(({ name, base_url }) => ({ value: name, label: base_url }));
+  const suggestions = matches.map((each) => ({ value: each.name, label: noteOn(each) }));
   return <SuggestInput suggestions={suggestions} {...props} />;
 }

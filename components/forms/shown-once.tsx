@@ -8,7 +8,7 @@ type Props = { title: string; description?: string; wide?: boolean; onClose: () 
 /** A token or a link that has just been made. */
 export function ShownOnce({ onClose, children, ...dialog }: Props): ReactNode {
   return (
-    <Dialog open onOpenChange={onClose} {...dialog}>
+    <Dialog open insists onOpenChange={onClose} {...dialog}>
       <div className="flex flex-col gap-4">
         <Notice tone="warning">Copy it now. It is not shown again.</Notice>
         {children}

@@ -1,7 +1,6 @@
 import { Ellipsis } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
-import { useTenant } from "@/components/api/tenant";
+import { PageLink } from "@/components/shell/page-link";
 import { Button } from "@/components/ui/button";
 import { DropdownMenu } from "@/components/ui/dropdown-menu";
 import { RelativeTime } from "@/components/ui/relative-time";
@@ -14,9 +13,9 @@ export function Muted({ children }: { children: ReactNode }): ReactNode {
 /** A link to one of the tenant's pages. `to` is under its base path. */
 export function NameLink({ to, children }: { to: string; children: ReactNode }): ReactNode {
   return (
-    <Link href={useTenant().base + to} prefetch={false} className="wrap-anywhere rounded font-medium hover:underline">
+    <PageLink to={to} className="wrap-anywhere rounded font-medium hover:underline">
       {children}
-    </Link>
+    </PageLink>
   );
 }
 

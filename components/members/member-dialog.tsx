@@ -7,7 +7,7 @@ import { fromPairs, PairsField, toPairs } from "@/components/forms/pairs-field";
 import { TagsInput } from "@/components/forms/tags-input";
 import { useEditing } from "@/components/forms/use-save";
 import { useCustomerSuggestions } from "@/components/forms/use-suggestions";
-import { useRoles } from "@/components/roles/use-roles";
+import { useIsWithinRights, useRoles } from "@/components/roles/use-roles";
 import { useRequiresSingleSignOn } from "@/components/single-sign-on/use-required";
 import { Field, Input } from "@/components/ui/field";
 import type { MemberView } from "@/lib/admin/views/members";
@@ -31,6 +31,7 @@ export function MemberDialog({ member, onSaved, onClose }: Props): ReactNode {
   const customers = useCustomerSuggestions(typed);
   const isClosed = useRequiresSingleSignOn();
   const roles = useRoles().data?.roles ?? [];
+  const isWithinRights = useIsWithinRights();
   const faultAt = faultsUnder(save.error, "/members/0");
   const entry = { ...draft, attributes: fromPairs(draft.attributes, read?.attributes) };
   return (
@@ -55,7 +56,7 @@ export function MemberDialog({ member, onSaved, onClose }: Props): ReactNode {
       <CheckList
         label="Roles"
         error={faultAt("roles")}
-        choices={roles.map(({ name }) => name)}
+        choices={roles.map(({ name }) => name).filter((name) => isWithinRights([name]))}
         values={draft.roles}
         onChange={(chosen) => change({ roles: chosen })}
       />

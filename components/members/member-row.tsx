@@ -4,6 +4,7 @@ import { RemoveDialog } from "@/components/forms/remove-dialog";
 import { ActionsMenu, Chips, Muted, PairChips } from "@/components/listing/cells";
 import { WIDE } from "@/components/listing/list-card";
 import type { OpenDialog } from "@/components/listing/use-dialogs";
+import { useIsWithinRights } from "@/components/roles/use-roles";
 import { useRequiresSingleSignOn } from "@/components/single-sign-on/use-required";
 import { Badge } from "@/components/ui/badge";
 import { MenuItem, MenuSeparator } from "@/components/ui/dropdown-menu";
@@ -21,6 +22,7 @@ export function MemberRow({ member, open }: { member: MemberView; open: OpenDial
   const needsInvitation = status !== "joined" || member.single_sign_on_only;
   const makeLink = (kind: "invitations" | "password-resets"): void =>
     open((onClose) => <LinkDialog kind={kind} email={email} onClose={onClose} />);
+  const mayManage = useIsWithinRights()(member.roles, member.customers);
   const removal = (onClose: () => void): ReactNode => (
     <RemoveDialog section="members" name={email} entry={member} onClose={onClose}>
       They can no longer enter this tenant. Their tokens and Assignments are revoked, so no agent can act for them.
@@ -38,7 +40,7 @@ export function MemberRow({ member, open }: { member: MemberView; open: OpenDial
           {member.tokens_paused && <Badge tone="warning">Paused until they sign in</Badge>}
         </div>
       </Td>
-      <Td>{member.roles.join(", ") || <Muted>None</Muted>}</Td>
+      <Td className="wrap-anywhere min-w-24">{member.roles.join(", ") || <Muted>None</Muted>}</Td>
       <Td className={WIDE}>
         <Chips values={member.customers} none="All" />
       </Td>
@@ -46,23 +48,25 @@ export function MemberRow({ member, open }: { member: MemberView; open: OpenDial
         <PairChips values={member.attributes} />
       </Td>
       <Td>
-        <ActionsMenu name={email}>
-          <MenuItem onSelect={() => open((onClose) => <MemberDialog member={member} onClose={onClose} />)}>
-            Edit
-          </MenuItem>
-          {needsInvitation && !isClosed && (
-            <MenuItem onSelect={() => makeLink("invitations")}>
-              {member.has_invitation ? "Invite again" : "Invite"}
+        {mayManage && (
+          <ActionsMenu name={email}>
+            <MenuItem onSelect={() => open((onClose) => <MemberDialog member={member} onClose={onClose} />)}>
+              Edit
             </MenuItem>
-          )}
-          {member.has_password && !isClosed && (
-            <MenuItem onSelect={() => makeLink("password-resets")}>Reset password</MenuItem>
-          )}
-          <MenuSeparator />
-          <MenuItem danger onSelect={() => open(removal)}>
-            Remove
-          </MenuItem>
-        </ActionsMenu>
+            {needsInvitation && !isClosed && (
+              <MenuItem onSelect={() => makeLink("invitations")}>
+                {member.has_invitation ? "Invite again" : "Invite"}
+              </MenuItem>
+            )}
+            {member.has_password && !isClosed && (
+              <MenuItem onSelect={() => makeLink("password-resets")}>Reset password</MenuItem>
+            )}
+            <MenuSeparator />
+            <MenuItem danger onSelect={() => open(removal)}>
+              Remove
+            </MenuItem>
+          </ActionsMenu>
+        )}
       </Td>
     </Tr>
   );

@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { useTenant } from "@/components/api/tenant";
 import { useApi } from "@/components/api/use-api";
 import { useUrlFilters } from "@/components/api/use-url-filters";
+import { ToMend } from "@/components/health/to-mend";
 import { Select } from "@/components/ui/field";
 import { Page, PageHeader } from "@/components/ui/page-header";
 import { QueryState } from "@/components/ui/query-state";
@@ -17,8 +18,7 @@ export function OverviewPage(): ReactNode {
   const { api, can } = useTenant();
   const [filters, change] = useUrlFilters({ period: "7d" });
   const period = PERIODS.find(({ key }) => key === filters.period) ?? PERIODS[1];
-  // Someone who may see neither half is told why by the first.
-  const [withPlans, withApps] = [can("plans.read") || !can("audit.read"), can("audit.read")];
+  const [withPlans, withApps] = [can("plans.read"), can("audit.read")];
   const plans = useApi(api("GET /overview/plans", queryOf(period)), {
     enabled: withPlans,
     refetchInterval,
@@ -33,15 +33,18 @@ export function OverviewPage(): ReactNode {
         title="Overview"
         description="What agents asked for, and what came of it."
         actions={
-          <Select aria-label="Period" value={period.key} onChange={(event) => change({ period: event.target.value })}>
-            {PERIODS.map(({ key, label }) => (
-              <option key={key} value={key}>
-                {label}
-              </option>
-            ))}
-          </Select>
+          (withPlans || withApps) && (
+            <Select aria-label="Period" value={period.key} onChange={(event) => change({ period: event.target.value })}>
+              {PERIODS.map(({ key, label }) => (
+                <option key={key} value={key}>
+                  {label}
+                </option>
+              ))}
+            </Select>
+          )
         }
       />
+      {can("config.apply") && <ToMend />}
       {withPlans && (
         <QueryState query={plans}>{(overview) => <PlanCharts overview={overview} period={period} />}</QueryState>
       )}

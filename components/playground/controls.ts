@@ -1,7 +1,7 @@
 import type { BoundDescription } from "@/lib/calls/describe-resource";
-import { withValue } from "@/lib/contract/values";
+import { canonicalText, valueAt, withValue } from "@/lib/contract/values";
 import { pointer } from "@/lib/platform/errors";
-import { type Json, type JsonObject, own, parseJson } from "@/lib/platform/json";
+import { type Json, type JsonObject, own, parseJson, stringifyJson } from "@/lib/platform/json";
 import { type InputField, inputFields } from "./input-fields";
 
 /** One field of the form. `at` is the JSON Pointer of its value among the arguments, and the key of what is typed. */
@@ -80,7 +80,21 @@ export function controlsFor(tool: Tool, { resources, description }: Known, texts
   });
 }
 
-/** Text that is no JSON is sent as it is, so that the gateway says what is wrong in its own words. */
+export function syntaxFault(text: string): string | undefined {
+  try {
+    parseJson(text);
+  } catch (error) {
+    return `This is not valid JSON: ${(error as Error).message}.`;
+  }
+}
+
+/** Where what was typed begins as an object or a list, and is neither. */
+export function faultOf({ control, at }: Control, texts: Texts): string | undefined {
+  const text = own(texts, at) ?? "";
+  return control === "json" && /^\s*[[{]/.test(text) ? syntaxFault(text) : undefined;
+}
+
+/** Other text that is no JSON is sent as it is, since a field may take any value. */
 export function jsonOrText(text: string): Json {
   try {
     return parseJson(text);
@@ -97,4 +111,18 @@ export function argumentsOf(controls: readonly Control[], texts: Texts): JsonObj
     if (text === "" || isGone) return args;
     return withValue(args, control.path, control.control === "text" ? text : jsonOrText(text));
   }, {});
+}
+
+/** What to type into the form so that it gives these arguments. Null where it has no way to say all of them. */
+export function textsOf(tool: Tool, known: Known, args: JsonObject): Texts | null {
+  const chosen = { "/operation": stringifyJson(args.operation ?? null), "/action": stringifyJson(args.action ?? null) };
+  const controls = controlsFor(tool, known, chosen);
+  const texts = Object.fromEntries(
+    controls.flatMap(({ control, at }) => {
+      const value = valueAt(args, at);
+      if (value === undefined) return [];
+      return [[at, control === "text" && typeof value === "string" ? value : stringifyJson(value)]];
+    }),
+  );
+  return canonicalText(argumentsOf(controls, texts)) === canonicalText(args) ? texts : null;
 }

@@ -8,7 +8,8 @@ import { Logo } from "@/components/ui/logo";
 import { QueryState } from "@/components/ui/query-state";
 import { SearchInput } from "@/components/ui/search-input";
 import type { OpenApiDocument } from "@/lib/admin/openapi/document";
-import { type ListedRoute, RouteEntry } from "./route-entry";
+import type { ListedRoute } from "./curl";
+import { RouteEntry } from "./route-entry";
 
 const DOCUMENT = serverApi("GET /api/v1/openapi.json");
 

@@ -1,26 +1,14 @@
 import { type ReactNode, useState } from "react";
 import { Badge, type Tone } from "@/components/ui/badge";
 import { CodeBlock } from "@/components/ui/code-block";
-import type { OpenApiDocument, Operation } from "@/lib/admin/openapi/document";
+import type { OpenApiDocument } from "@/lib/admin/openapi/document";
 import type { Schema } from "@/lib/admin/openapi/schemas";
+import { curlOf, type ListedRoute } from "./curl";
 import { SchemaFields } from "./schema-fields";
-
-export type ListedRoute = Operation & { method: string; path: string };
 
 type Props = { route: ListedRoute; api: OpenApiDocument };
 
 const METHOD_TONES: Record<string, Tone> = { GET: "success", POST: "accent", DELETE: "danger" };
-
-function curlOf({ route, api }: Props): string {
-  const token = route["x-permission"] === "agent" ? "$AGENT_TOKEN" : "$COUNTERSIGN_TOKEN";
-  return [
-    `curl -X ${route.method} "${api.servers[0]?.url}${route.path.replace(/\{(\w+)\}/g, (_, name) => `$${name.toUpperCase()}`)}"`,
-    route.security.length > 0 && `-H "Authorization: Bearer ${token}"`,
-    route.requestBody && ("application/json" in route.requestBody.content ? "--json @body.json" : "--data @form.txt"),
-  ]
-    .filter(Boolean)
-    .join(" \\\n  ");
-}
 
 function Details({ route, api }: Props): ReactNode {
   const parameters: Schema = {
@@ -51,7 +39,7 @@ function Details({ route, api }: Props): ReactNode {
             </div>
           ),
       )}
-      <CodeBlock code={curlOf({ route, api })} copyLabel="Copy the command" />
+      <CodeBlock code={curlOf(route, api)} copyLabel="Copy the command" />
     </div>
   );
 }

@@ -13,10 +13,11 @@ import { Page, PageHeader } from "@/components/ui/page-header";
 import { Td, Tr } from "@/components/ui/table";
 import type { RoleView } from "@/lib/admin/views/members";
 import { RoleDialog } from "./role-dialog";
-import { useRoles } from "./use-roles";
+import { useIsWithinRights, useRoles } from "./use-roles";
 
 function RoleRow({ role, open }: { role: RoleView; open: OpenDialog }): ReactNode {
   const { name } = role;
+  const isWithinRights = useIsWithinRights();
   const members = plural(role.members, "member");
   const removal = (onClose: () => void): ReactNode => (
     <RemoveDialog section="roles" name={name} entry={role} onClose={onClose}>
@@ -29,14 +30,14 @@ function RoleRow({ role, open }: { role: RoleView; open: OpenDialog }): ReactNod
         <span className="mr-2">{name}</span>
         {role.built_in && <Badge>Built in</Badge>}
       </Td>
-      <Td>
+      <Td className="min-w-40">
         <Chips values={role.permissions} />
       </Td>
       <Td className={`${WIDE} whitespace-nowrap`}>
         <NameLink to={`/members?role=${name}`}>{members}</NameLink>
       </Td>
       <Td>
-        {!role.built_in && (
+        {!role.built_in && isWithinRights([name]) && (
           <ActionsMenu name={name}>
             <MenuItem onSelect={() => open((onClose) => <RoleDialog role={role} onClose={onClose} />)}>Edit</MenuItem>
             <MenuItem danger onSelect={() => open(removal)}>

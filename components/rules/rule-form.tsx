@@ -59,7 +59,9 @@ export function RuleForm({ rules, position, choices, onDone, onClose }: Props): 
         <Field label="Outcome">
           <Select {...bind("outcome")}>
             <option value="review">Review by people</option>
-            <option value="approve">Approve, in your name</option>
+            {(tenant.can("approvals.decide") || draft.outcome === "approve") && (
+              <option value="approve">Approve, in your name</option>
+            )}
             <option value="reject">Reject</option>
           </Select>
         </Field>

@@ -1,4 +1,5 @@
 import * as icons from "lucide-react";
+import type { Permission } from "@/lib/access/permissions";
 import type { NavigationItem } from "./navigation-item";
 
 /** The sidebar and the command palette, in order. */
@@ -10,7 +11,7 @@ export const NAVIGATION: readonly NavigationItem[] = [
     label: "Overview",
     path: "/overview",
     icon: icons.ChartColumn,
-    permission: ["plans.read", "approvals.decide", "audit.read"],
+    permission: ["plans.read", "audit.read", "config.apply"],
   },
   {
     section: "Connect",
@@ -44,7 +45,22 @@ export const NAVIGATION: readonly NavigationItem[] = [
     label: "Configuration",
     path: "/configuration",
     icon: icons.FileCog,
-    permission: "config.apply",
+    permission: ["config.apply", "members.manage"],
   },
   { section: "Govern", label: "Tokens", path: "/tokens", icon: icons.KeyRound },
 ];
+
+/** What a member lacks to open a page, in words, or null. `page` is under the tenant's base path. */
+export function lackingToOpen(page: string, can: (permission: Permission) => boolean): string | null {
+  const [path = "", query] = page.split("?");
+  const top = `/${path.split("/")[1]}`;
+  if (top === "/connect") {
+    // A new App comes with a role.
+    const needed: Permission[] = new URLSearchParams(query).has("app")
+      ? ["config.apply", "catalog.read"]
+      : ["config.apply", "members.manage"];
+    return needed.every(can) ? null : needed.join(" and ");
+  }
+  const anyOf = [NAVIGATION.find((item) => item.path === top || item.covers?.includes(top))?.permission ?? []].flat();
+  return anyOf.length === 0 || anyOf.some(can) ? null : anyOf.join(" or ");
+}

@@ -10,6 +10,7 @@ import { Button } from "@/components/ui/button";
 import { Modal, ModalTitle } from "@/components/ui/dialog";
 import { StandalonePage } from "@/components/ui/standalone-page";
 import { CommandPalette } from "./command-palette";
+import { PageGuard } from "./page-guard";
 import { Sidebar } from "./sidebar";
 
 export function Shell({ slug, children }: { slug: string; children: ReactNode }): ReactNode {
@@ -65,7 +66,7 @@ function Frame({ children }: { children: ReactNode }): ReactNode {
         <Sidebar onSearch={openPalette} onNavigate={() => setDrawerOpen(false)} />
       </Modal>
       <main id="content" tabIndex={-1} className="flex min-w-0 flex-1 flex-col outline-none">
-        {children}
+        <PageGuard>{children}</PageGuard>
       </main>
       <CommandPalette open={paletteOpen} onOpenChange={setPaletteOpen} />
     </div>

@@ -1,12 +1,12 @@
 import { useTenant } from "@/components/api/tenant";
 import { useApi } from "@/components/api/use-api";
-import { NAVIGATION } from "./navigation";
+import { lackingToOpen, NAVIGATION } from "./navigation";
 import type { NavigationItem, PlanCounts } from "./navigation-item";
 
 /** The pages that this member may open. */
 export function useNavigation(): NavigationItem[] {
   const { can } = useTenant();
-  return NAVIGATION.filter(({ permission }) => !permission || [permission].flat().some(can));
+  return NAVIGATION.filter(({ path }) => !lackingToOpen(path, can));
 }
 
 export function usePlanCounts(): PlanCounts | undefined {

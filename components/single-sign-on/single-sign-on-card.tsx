@@ -38,7 +38,7 @@ export function SingleSignOnCard(): ReactNode {
   const query = useApi(tenant.api("GET /single-sign-on"));
   const [dialog, open] = useDialogs();
   const opened = query.data;
-  const isOwner = holds(tenant, "*");
+  const isOwner = holds(tenant, "*") && tenant.customers.length === 0;
   const add = isOwner && opened && (
     <Button size="sm" onClick={() => open((onClose) => <ProviderDialog opened={opened} onClose={onClose} />)}>
       <Plus />

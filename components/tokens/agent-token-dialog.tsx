@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { useTenant } from "@/components/api/tenant";
+import { useApi } from "@/components/api/use-api";
 import { faultsUnder } from "@/components/forms/faults";
 import { FormDialog } from "@/components/forms/form-dialog";
 import { CustomerInput, MemberInput } from "@/components/forms/name-inputs";
@@ -8,6 +9,8 @@ import { useChange } from "@/components/forms/use-apply";
 import { useDraft } from "@/components/forms/use-draft";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Field } from "@/components/ui/field";
+import { Notice } from "@/components/ui/notice";
+import { visible } from "@/components/ui/visible-text";
 import type { AgentView } from "@/lib/admin/views/agents";
 import { expiresIn, LifetimeField, USUAL_DAYS } from "./lifetime";
 import { McpSettings } from "./mcp-settings";
@@ -26,14 +29,21 @@ export function AgentTokenDialog({ agent, onClose }: { agent: AgentView; onClose
       expires_in: expiresIn(draft.days),
     }),
   );
+  const listed = useApi(tenant.api("GET /tokens", { agent: agent.name, limit: 5 }), { enabled: issue.isSuccess });
+  const troubles = listed.data?.tokens.find(({ id }) => id === issue.data?.id)?.troubles ?? [];
   if (issue.data) {
     return (
       <ShownOnce
         wide
-        title="The token is ready"
+        title={troubles.length > 0 ? "The token is made, but there is more to do" : "The token is ready"}
         description={`With it, ${agent.name} acts for ${draft.principal}.`}
         onClose={onClose}
       >
+        {troubles.map(({ detail }) => (
+          <Notice key={detail} tone="danger">
+            {visible(detail)}
+          </Notice>
+        ))}
         <CodeBlock code={issue.data.token} copyLabel="Copy the token" />
         <McpSettings agent={agent.name} token={issue.data.token} />
       </ShownOnce>

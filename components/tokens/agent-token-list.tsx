@@ -5,6 +5,7 @@ import { usePages } from "@/components/api/use-pages";
 import { NameLink } from "@/components/listing/cells";
 import { ListCard } from "@/components/listing/list-card";
 import type { OpenDialog } from "@/components/listing/use-dialogs";
+import { PageLink } from "@/components/shell/page-link";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Td, Tr } from "@/components/ui/table";
 import { visible } from "@/components/ui/visible-text";
@@ -47,6 +48,17 @@ export function AgentTokenList({ query, advice, open }: Props): ReactNode {
             )}
             <p className="text-muted text-xs">{notesOn(token)}</p>
             {token.paused && <p className="text-warning text-xs">Paused until they use single sign-on</p>}
+            {token.troubles.map(
+              (trouble) =>
+                trouble.code !== "expired" &&
+                trouble.code !== "awaits_sign_in" && (
+                  <p key={trouble.detail} className="mt-1 text-xs">
+                    <PageLink to={trouble.page} className="text-warning hover:underline">
+                      {visible(trouble.detail)}
+                    </PageLink>
+                  </p>
+                ),
+            )}
           </Td>
           <TokenCells
             token={token}

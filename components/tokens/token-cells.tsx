@@ -10,7 +10,7 @@ import { Td } from "@/components/ui/table";
 import type { PersonalTokenView } from "@/lib/access/personal-tokens";
 import { Expiry } from "./lifetime";
 
-export const TOKEN_COLUMNS = ["~Issued", "Last used", "Expires", ""];
+export const TOKEN_COLUMNS = ["~Issued", "~Last used", "Expires", ""];
 
 type Props = { token: Omit<PersonalTokenView, "name">; name: string; consequence: string };
 
@@ -39,7 +39,7 @@ export function TokenCells({ open, ...props }: Props & { open: OpenDialog }): Re
       <Td className={WIDE}>
         <When time={token.created_at} />
       </Td>
-      <Td>
+      <Td className={WIDE}>
         <When time={token.last_used_at} />
       </Td>
       <Td>

@@ -6,10 +6,17 @@ import { type ComponentProps, type ReactNode, useRef } from "react";
 import { Button } from "./button";
 import { cn } from "./cn";
 
-type ModalProps = { open: boolean; onOpenChange: (open: boolean) => void; className?: string; children: ReactNode };
+type ModalProps = {
+  open: boolean;
+  onOpenChange: (open: boolean) => void;
+  className?: string;
+  /** Only one of its buttons closes it: neither a click outside nor Escape. */
+  insists?: boolean;
+  children: ReactNode;
+};
 
 /** The layer under dialogs, the drawer and the palette. It needs a ModalTitle inside. */
-export function Modal({ open, onOpenChange, className, children }: ModalProps): ReactNode {
+export function Modal({ open, onOpenChange, className, insists, children }: ModalProps): ReactNode {
   // Radix returns the focus only to its own trigger, and these also open from keys and menus.
   const opener = useRef<Element | null>(null);
   return (
@@ -19,6 +26,8 @@ export function Modal({ open, onOpenChange, className, children }: ModalProps): 
         <Primitive.Content
           aria-describedby={undefined}
           className={cn("fixed z-40 flex flex-col bg-raised shadow-pop outline-none", className)}
+          onInteractOutside={(event) => insists && event.preventDefault()}
+          onEscapeKeyDown={(event) => insists && event.preventDefault()}
           onOpenAutoFocus={() => {
             opener.current = document.activeElement;
           }}

@@ -1,5 +1,6 @@
 import { CircleAlert, CircleCheck, Info, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
+import { ApiError } from "@/components/api/client";
 import { TONES, type Tone } from "./badge";
 import { cn } from "./cn";
 
@@ -29,12 +30,16 @@ export function Notice({ tone = "neutral", title, action, role, className, child
   );
 }
 
-/** Why a form was refused. Nothing while there is no error. */
+/** Why a form was refused. Nothing while there is no error, and not again what one of its fields shows. */
 export function FormError({ error }: { error: Error | null }): ReactNode {
   if (!error) return null;
+  const namesFields = error instanceof ApiError && error.issues.length > 0;
   return (
     <Notice tone="danger" role="alert">
-      {error.message}
+      {namesFields && (
+        <p className="hidden [form:has([aria-invalid])_&]:block">Correct what is marked, and try again.</p>
+      )}
+      <p className={cn(namesFields && "[form:has([aria-invalid])_&]:hidden")}>{error.message}</p>
     </Notice>
   );
 }

@@ -21,5 +21,10 @@ export function Th({ className, ...props }: ComponentProps<"th">): ReactNode {
 }
 
 export function Td({ className, ...props }: ComponentProps<"td">): ReactNode {
-  return <td className={cn("h-10 px-3 py-1.5 first:pl-4 last:pr-4", className)} {...props} />;
+  return (
+    <td
+      className={cn("first:wrap-anywhere h-10 px-3 py-1.5 first:min-w-28 first:pl-4 last:pr-4", className)}
+      {...props}
+    />
+  );
 }

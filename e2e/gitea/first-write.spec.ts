@@ -24,6 +24,7 @@ test("from an empty server and Gitea's own document to an approved issue and com
     await test.step("connect the App", async () => {
       await page.getByLabel("Address of the OpenAPI document").fill(`${gitea.url}/swagger.v1.json`);
       await page.getByRole("button", { name: "Import" }).click();
+      await expect(page.getByRole("list", { name: "Resources" }).getByRole("listitem").first()).toHaveText(/^Repo/);
       await page.getByRole("checkbox", { name: "Issue", exact: true }).check();
       await page.getByRole("checkbox", { name: "Comment", exact: true }).check();
       await page.getByRole("button", { name: "Continue" }).click();

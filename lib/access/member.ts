@@ -81,8 +81,10 @@ export function workServedBy({ customers }: Member): { customer?: Prisma.Custome
   return customers.length > 0 ? { customer: { key: { in: [...customers] }, removedAt: null } } : {};
 }
 
+type Rights = Pick<Member, "permissions" | "customers">;
+
 /** Nobody grants what they do not hold. Gives the part of `rights` that `granter` lacks, in words, or null. */
-export function beyondRights(granter: Member, rights: Pick<Member, "permissions" | "customers">): string | null {
+export function beyondRights(granter: Rights, rights: Rights): string | null {
   const missing = lacking(granter, rights.permissions);
   if (missing.length > 0) return `permissions that you do not hold (${missing.join(", ")})`;
   const reach = rights.customers.length > 0 ? rights.customers : [null];

@@ -10,6 +10,7 @@ import type { Tables } from "@/lib/platform/database/tenant";
 import { pointer } from "@/lib/platform/errors";
 import { isObject, parseJson, stringifyJson } from "@/lib/platform/json";
 import { offeredTo } from "@/lib/platform/stdio-servers";
+import { atMostMs } from "@/lib/platform/time";
 import { originOf, stdioNameOf } from "@/lib/upstream/address";
 import { NO_SECRET, secretColumns } from "@/lib/upstream/secret-columns";
 import { type Applying, indexBy, isSame, lookUp, noteChange, noteFault, noteRemoval, noteWarning } from "./applying";
@@ -49,7 +50,7 @@ function checkAddress(applying: Applying, path: string, app: App, { base_url, he
 /** A misspelt key would leave a Connection less confined than its author believes. */
 function checkSettings(applying: Applying, path: string, app: App, { context, timeout_ms = 0 }: Settings): void {
   const longest = applying.config.limits.answer_longest_ms;
-  if (timeout_ms > longest) noteFault(applying, `${path}/timeout_ms`, `Must be at most ${longest}.`);
+  if (timeout_ms > longest) noteFault(applying, `${path}/timeout_ms`, atMostMs(longest));
   for (const name of app.context.filter((each) => !Object.hasOwn(context, each))) {
     noteFault(
       applying,
@@ -131,7 +132,7 @@ export async function applyConnections(applying: Applying, entries: readonly Loc
       );
     }
 
-    if (secret === undefined && !row?.secret && stdioNameOf(settings.base_url) === null)
+    if (secret === undefined && !row?.secret && !row?.needsNoSecret && stdioNameOf(settings.base_url) === null)
       noteWarning(
         applying,
         `${path}/secret`,

@@ -43,11 +43,12 @@ const EXPORTS: Record<Section, (tx: Tx, slug: string) => Promise<unknown>> = {
       include: { app: true, customer: true, revisions: { orderBy: { number: "desc" }, take: 1 } },
       orderBy: { name: "asc" },
     });
-    return rows.map(({ name, app, customer, revisions, disabled }) => ({
+    return rows.map(({ name, app, customer, revisions, secret, needsNoSecret, disabled }) => ({
       name,
       app: app.key,
       ...(customer && { customer: customer.key }),
       ...(parseJson(revisions[0]?.settings ?? "") as JsonObject),
+      ...(needsNoSecret && secret === null && { secret }),
       disabled,
     }));
   },

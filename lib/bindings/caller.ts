@@ -1,6 +1,7 @@
 import { type Attributes, loadMember, type Member, servesCustomer } from "@/lib/access/member";
 import type { Statement } from "@/lib/access/policy";
 import type { TenantScope } from "@/lib/platform/database/database";
+import type { CustomerRow } from "@/lib/platform/database/rows";
 import type { Tables } from "@/lib/platform/database/tenant";
 import { Problem } from "@/lib/platform/errors";
 import type { ContractPins, Manifest } from "./manifest";
@@ -34,9 +35,18 @@ function gone(what: string): Problem {
   return new Problem("unauthenticated", `The token's ${what} has been removed. Ask an owner for a new token.`);
 }
 
+export function customerOf({ id, key, name, attributes }: CustomerRow): Customer {
+  return { id, key, name, attributes: attributes as Attributes };
+}
+
 export async function findCustomer(db: Tables, where: { id: string } | { key: string }): Promise<Customer | null> {
   const row = await db.customer.findFirst({ where: { ...where, removedAt: null } });
-  return row && { id: row.id, key: row.key, name: row.name, attributes: row.attributes as Attributes };
+  return row && customerOf(row);
+}
+
+export async function loadStatements(db: Tables, manifest: Manifest): Promise<Statement[]> {
+  const policies = await db.policy.findMany({ where: { name: { in: manifest.policies } } });
+  return policies.flatMap((policy) => policy.statements as Statement[]);
 }
 
 async function readCaller(db: Tables, ids: CallerIds): Promise<Caller> {
@@ -52,13 +62,12 @@ async function readCaller(db: Tables, ids: CallerIds): Promise<Caller> {
   }
   const deployment = await db.deployment.findFirstOrThrow({ where: { agentId: agent.id, number: agent.deployment } });
   const manifest = deployment.manifest as Manifest;
-  const policies = await db.policy.findMany({ where: { name: { in: manifest.policies } } });
   return {
     ids,
     key: callerKey(ids),
     agent: { name: agent.name, disabled: agent.disabled },
     deployment: { number: deployment.number, manifest, contracts: deployment.contracts as ContractPins },
-    statements: policies.flatMap((policy) => policy.statements as Statement[]),
+    statements: await loadStatements(db, manifest),
     principal,
     customer,
   };

@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { Problem } from "@/lib/platform/errors";
 import { isObject, type Json, type JsonObject } from "@/lib/platform/json";
 import { text } from "@/lib/platform/schemas";
 import { STDIO_NAME } from "@/lib/platform/stdio-servers";
@@ -7,14 +6,15 @@ import { stdioNameOf } from "@/lib/upstream/address";
 import { headerNameSchema } from "@/lib/upstream/secret";
 import type { Endpoint } from "@/lib/upstream/upstream";
 import {
+  faultsOfTemplate,
   fillTemplate,
+  HEADER_VALUE,
   hasOnlyKnownPlaceholders,
   hasPlaceholder,
   TEMPLATE_CHOICES,
+  type TemplateFault,
   type TemplateValues,
 } from "./template";
-
-const HEADER_VALUE = /^[\t\x20-\x7e]*$/;
 
 const template = text(2_000).refine(hasOnlyKnownPlaceholders, `A placeholder must be one of ${TEMPLATE_CHOICES}.`);
 const contextValue = z.union([template.min(1), z.int(), z.bigint()], "Must be a string or a whole number.");
@@ -48,7 +48,7 @@ export const settingsSchema = z.strictObject({
   headers: z
     .record(
       headerNameSchema.refine((name) => !/^authorization$/i.test(name), 'A credential goes under "secret".'),
-      template.regex(HEADER_VALUE, "Must be one line of ASCII."),
+      template.refine((value) => HEADER_VALUE.test(value), "Must be one line."),
     )
     .default({}),
   reserved_params: z
@@ -78,20 +78,42 @@ export interface Connection {
   readonly name: string;
   readonly settings: Settings;
   readonly sealedSecret: string | null;
+  /** Whether the App was refusing that secret when this was read. */
+  readonly isRefused?: boolean;
 }
 
-export function contextFor({ settings }: Connection, values: TemplateValues): JsonObject {
+export function contextFor({ name, settings }: Connection, values: TemplateValues): JsonObject {
   const fill = (value: Json): Json => {
-    if (typeof value === "string") return fillTemplate(value, values);
+    if (typeof value === "string") return fillTemplate(value, values, { connection: name });
     return isObject(value) ? Object.fromEntries(Object.entries(value).map(([key, each]) => [key, fill(each)])) : value;
   };
   return fill(settings.context) as JsonObject;
 }
 
 /** The headers that say whom a call is for, filled in. The others are fixed by the Connection's revision. */
-export function actingAs({ settings }: Connection, values: TemplateValues): Record<string, string> {
+export function actingAs({ name, settings }: Connection, values: TemplateValues): Record<string, string> {
   const templates = Object.entries(settings.headers).filter(([, value]) => hasPlaceholder(value));
-  return Object.fromEntries(templates.map(([header, value]) => [header.toLowerCase(), fillTemplate(value, values)]));
+  return Object.fromEntries(
+    templates.map(([header, value]) => [
+      header.toLowerCase(),
+      fillTemplate(value, values, { connection: name, header }),
+    ]),
+  );
+}
+
+export function templateFaults(
+  { name: connection, settings }: Pick<Connection, "name" | "settings">,
+  values: Partial<TemplateValues>,
+): TemplateFault[] {
+  const context = Object.values(settings.context).flatMap((each) =>
+    typeof each === "object" ? Object.values(each) : each,
+  );
+  return [
+    ...context.flatMap((value) => faultsOfTemplate(String(value), values, { connection })),
+    ...Object.entries(settings.headers).flatMap(([header, value]) =>
+      faultsOfTemplate(value, values, { connection, header }),
+    ),
+  ];
 }
 
 export function actsForCaller({ headers }: Settings): boolean {
@@ -100,22 +122,21 @@ export function actsForCaller({ headers }: Settings): boolean {
 
 /** `values` is null where the gateway asks for itself, which it cannot through a Connection that acts for a caller. */
 export function endpointFor(
-  { id, tenantId, name, sealedSecret, settings }: Connection,
+  { id, tenantId, name, sealedSecret, isRefused, settings }: Connection,
   values: TemplateValues | null,
   defaultMs: number,
 ): Endpoint {
   if (!values && actsForCaller(settings)) throw new Error(`The Connection ${name} needs a caller`);
-  const headers = Object.entries(settings.headers).map(([header, value]) => {
-    const filled = values ? fillTemplate(value, values) : value;
-    if (HEADER_VALUE.test(filled)) return [header.toLowerCase(), filled];
-    const cure = `An owner must correct the value behind ${value}.`;
-    throw new Problem("forbidden", `The Connection's header ${header} would not be one line of ASCII. ${cure}`);
-  });
+  const headers = Object.entries(settings.headers).map(([header, value]) => [
+    header.toLowerCase(),
+    values ? fillTemplate(value, values, { connection: name, header }) : value,
+  ]);
   return {
     id,
     tenantId,
     name,
     sealedSecret,
+    isRefused,
     baseUrl: settings.base_url,
     headers: Object.fromEntries(headers),
     reservedParams: settings.reserved_params,

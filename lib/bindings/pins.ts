@@ -12,7 +12,7 @@ export type Pins = Record<string, Pin>;
 
 type Found = { connection: Prisma.ConnectionGetPayload<{ include: { app: true } }>; assignmentId: string | null };
 
-function ownerFor(scope: Scope, caller: Caller): string | undefined {
+export function ownerFor(scope: Scope, caller: Caller): string | undefined {
   switch (scope) {
     case "tenant":
       return "";
@@ -51,23 +51,35 @@ async function fixed({ db, tenant }: TenantScope, crn: string): Promise<Found> {
   };
 }
 
+/** A Connection that is tied to a customer serves no other, and no caller who has none. */
+export function isOpenTo(connection: { customerId: string | null }, customerId: string | null): boolean {
+  return connection.customerId === null || connection.customerId === customerId;
+}
+
+export async function resolvePin(
+  scope: TenantScope,
+  caller: Caller,
+  name: string,
+  declared: DeclaredBinding,
+): Promise<Pin> {
+  const { connection, assignmentId } = await (declared.crn
+    ? fixed(scope, declared.crn)
+    : assigned(scope, caller, name, declared));
+  if (!isOpenTo(connection, caller.ids.customerId)) {
+    const cure = "An owner must issue a token for that customer, or bind another Connection.";
+    throw new Problem(
+      "forbidden",
+      `Binding "${name}" leads to the Connection of a customer that is not this token's. ${cure}`,
+    );
+  }
+  const contract = own(caller.deployment.contracts, connection.app.key) ?? connection.app.revision;
+  return { connectionId: connection.id, revision: connection.revision, contract, assignmentId };
+}
+
 /** Resolves each binding from the token alone. */
 export async function resolvePins(scope: TenantScope, caller: Caller): Promise<Pins> {
-  const { manifest, contracts } = caller.deployment;
   const pins: Pins = {};
-  for (const [name, declared] of Object.entries(manifest.bindings)) {
-    const { connection, assignmentId } = await (declared.crn
-      ? fixed(scope, declared.crn)
-      : assigned(scope, caller, name, declared));
-    if (connection.customerId !== null && connection.customerId !== caller.ids.customerId) {
-      const cure = "An owner must issue a token for that customer, or bind another Connection.";
-      throw new Problem(
-        "forbidden",
-        `Binding "${name}" leads to the Connection of a customer that is not this token's. ${cure}`,
-      );
-    }
-    const contract = own(contracts, connection.app.key) ?? connection.app.revision;
-    pins[name] = { connectionId: connection.id, revision: connection.revision, contract, assignmentId };
-  }
+  for (const [name, declared] of Object.entries(caller.deployment.manifest.bindings))
+    pins[name] = await resolvePin(scope, caller, name, declared);
   return pins;
 }

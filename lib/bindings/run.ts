@@ -1,6 +1,6 @@
 import type { App } from "@/lib/contract/catalog";
 import type { TenantScope } from "@/lib/platform/database/database";
-import type { ConnectionRow, RunRow } from "@/lib/platform/database/rows";
+import type { AppRow, ConnectionRow, RunRow } from "@/lib/platform/database/rows";
 import type { Tables } from "@/lib/platform/database/tenant";
 import { Problem } from "@/lib/platform/errors";
 import { parseJson } from "@/lib/platform/json";
@@ -9,7 +9,7 @@ import type { Connection, Settings } from "./connection";
 import { loadApp } from "./contracts";
 import { crnOf } from "./crn";
 import type { Manifest } from "./manifest";
-import type { Pin, Pins } from "./pins";
+import { isOpenTo, type Pin, type Pins } from "./pins";
 
 /** Why calls are refused. A pause holds a Step; anything else fails it. */
 export type Stop = {
@@ -75,6 +75,16 @@ async function pinnedSettings(db: Tables, row: ConnectionRow, pinned: number): P
   };
 }
 
+export type Standing = "connection_removed" | "app_removed" | "connection_disabled" | "app_disabled";
+
+/** Why a Connection takes no calls. Null where it takes them. */
+export function standingOf(row: ConnectionRow & { app: AppRow }): Standing | null {
+  if (row.removedAt) return "connection_removed";
+  if (row.app.removedAt) return "app_removed";
+  if (row.disabled) return "connection_disabled";
+  return row.app.disabled ? "app_disabled" : null;
+}
+
 export async function readBinding(
   { db, tenant }: RunScope,
   run: Pick<RunRow, "customerId">,
@@ -83,11 +93,12 @@ export async function readBinding(
 ): Promise<[Binding, Stop | null]> {
   const row = await db.connection.findFirstOrThrow({ where: { id: pin.connectionId }, include: { app: true } });
 
+  const standing = standingOf(row);
   let stop: Stop | null = null;
-  if (row.removedAt || row.app.removedAt || (row.customerId !== null && row.customerId !== run.customerId)) {
+  if (standing === "connection_removed" || standing === "app_removed" || !isOpenTo(row, run.customerId)) {
     stop = unavailable(`The Connection behind "${name}" has been taken away. An owner must bind another.`);
-  } else if (row.disabled || row.app.disabled) {
-    const what = row.disabled ? `Connection "${row.name}"` : `App "${row.app.key}"`;
+  } else if (standing) {
+    const what = standing === "connection_disabled" ? `Connection "${row.name}"` : `App "${row.app.key}"`;
     stop = unavailable(`${what} is disabled. An owner must enable it.`, true);
   }
   let ended = pin.assignmentId === null ? null : await revocationOf(db, name, pin.assignmentId);
@@ -97,7 +108,8 @@ export async function readBinding(
     );
   }
   const settings = await pinnedSettings(db, row, pin.revision);
-  const connection = { id: row.id, tenantId: tenant.id, name: row.name, settings, sealedSecret: row.secret };
+  const isRefused = row.refusedAt !== null;
+  const connection = { id: row.id, tenantId: tenant.id, name: row.name, settings, sealedSecret: row.secret, isRefused };
   const app = await loadApp(db, row.app, pin.contract);
   return [{ name, crn: crnOf(tenant.slug, row.name), connection, app, stop }, ended];
 }

@@ -3,13 +3,20 @@ import type { Requirement } from "@/lib/access/sso/requirement";
 import { callerStop } from "@/lib/bindings/admit";
 import { type Caller, type CallerIds, loadCaller } from "@/lib/bindings/caller";
 import { contextFor, endpointFor } from "@/lib/bindings/connection";
+import {
+  connectionTroubles,
+  type HealthContext,
+  loadConnectionStates,
+  toolsPausedOn,
+} from "@/lib/bindings/connection-health";
 import { resolvePins } from "@/lib/bindings/pins";
 import { type Binding, problemOf, readBinding } from "@/lib/bindings/run";
+import { isAppsToRefuse } from "@/lib/bindings/trouble";
+import type { Operation } from "@/lib/contract/catalog";
 import { adviseChoices, quote } from "@/lib/platform/choices";
 import type { TenantScope } from "@/lib/platform/database/database";
 import { invalidInput, Problem } from "@/lib/platform/errors";
 import { own } from "@/lib/platform/json";
-import { NeedsAuthorization } from "@/lib/upstream/refresh-grant";
 import { checksFor } from "./authorize";
 import { operationOf } from "./resolve";
 import { CHECKS } from "./subject";
@@ -23,7 +30,11 @@ const findingSchema = z.object({
 export type Finding = z.output<typeof findingSchema>;
 
 export const explanationSchema = z.object({
-  allowed: z.boolean().describe("Whether the gateway would send the read, or take the write for review."),
+  allowed: z
+    .boolean()
+    .describe(
+      "Whether the gateway would send the read or take the write for review, and the App is not expected to refuse its credential.",
+    ),
   checks: z.array(findingSchema).describe("In the order of a call. They end where nothing further can be checked."),
 });
 export type Explanation = z.output<typeof explanationSchema>;
@@ -66,19 +77,42 @@ async function admittedBinding(scope: TenantScope, caller: Caller, name: string)
   return (await readBinding(scope, caller.ids, name, pin))[0];
 }
 
-async function requireCallable({ db }: TenantScope, { stop, connection: { id, name } }: Binding): Promise<void> {
-  if (stop) throw problemOf(stop);
-  if (await db.connection.count({ where: { id, needsAuthorization: true } })) throw new NeedsAuthorization(name);
+/** What is known of a binding's Connection: why the gateway would refuse, why the App would, and the paused tools. */
+type Known = { obstacle: string | undefined; doubt: string | undefined; paused: readonly string[] };
+
+async function knownOf(context: HealthContext, { stop, connection, app }: Binding): Promise<Known> {
+  const states = await loadConnectionStates(context.db, { id: connection.id });
+  const troubles = states.flatMap((state) => connectionTroubles(context, state, app));
+  return {
+    obstacle: (stop ?? troubles.find((each) => !isAppsToRefuse(each) && each.code !== "tools_paused"))?.detail,
+    doubt: troubles.find(isAppsToRefuse)?.detail,
+    paused: states.flatMap((state) => toolsPausedOn(state, app)),
+  };
 }
 
-async function judgeOperation(found: Finding[], caller: Caller, binding: Binding, question: Question): Promise<void> {
+function unlessPaused(operation: Operation, { paused }: Known): Operation {
+  if (!operation.tool || !paused.includes(operation.tool)) return operation;
+  const cure = "An owner must accept the change on the App's page, and deploy the agent with it.";
+  throw new Problem(
+    "unsupported_operation",
+    `The server has changed the tool ${quote(operation.tool)}, so it is paused. ${cure}`,
+  );
+}
+
+async function judgeOperation(
+  found: Finding[],
+  caller: Caller,
+  binding: Binding,
+  known: Known,
+  question: Question,
+): Promise<void> {
   const [resourceKey = "", ...rest] = question.operation.split(".");
   const resource = binding.app.resources.get(resourceKey);
   if (!resource) throw unknown("/operation", "Resource", resourceKey, binding.app.resources.keys());
   const operation = await attempt(
     found,
     "operation",
-    () => operationOf(resource, rest.join(".")),
+    () => unlessPaused(operationOf(resource, rest.join(".")), known),
     ({ name, effect }) => `The deployed Contract supports ${name}, whose effect is ${effect}.`,
   );
   if (!operation) return;
@@ -105,15 +139,12 @@ async function judgeOperation(found: Finding[], caller: Caller, binding: Binding
       ok: null,
       detail: "A write becomes a Plan, which a person or a rule must approve.",
     });
-  found.push({ name: "app_consent", ok: null, detail: "The App checks its own permissions when it is called." });
+  const detail = known.doubt ?? "The App checks its own permissions when it is called.";
+  found.push({ name: "app_consent", ok: known.doubt ? false : null, detail });
 }
 
 /** Takes a call through the code that would enforce it, without admitting a Run or calling the App. */
-export async function explainCall(
-  scope: TenantScope & Requirement,
-  ids: CallerIds,
-  question: Question,
-): Promise<Explanation> {
+export async function explainCall(scope: HealthContext, ids: CallerIds, question: Question): Promise<Explanation> {
   const checks: Finding[] = [];
   const caller = await attempt(
     checks,
@@ -130,13 +161,10 @@ export async function explainCall(
       ({ name, connection }) => `Binding "${name}" uses the Connection "${connection.name}".`,
     ));
   if (caller && binding) {
-    await attempt(
-      checks,
-      "connection",
-      () => requireCallable(scope, binding),
-      () => "The Connection and its App are enabled.",
-    );
-    await judgeOperation(checks, caller, binding, question);
+    const known = await knownOf(scope, binding);
+    const detail = known.obstacle ?? "The Connection and its App are enabled.";
+    checks.push({ name: "connection", ok: known.obstacle === undefined, detail });
+    await judgeOperation(checks, caller, binding, known, question);
   }
   return { allowed: checks.every(({ ok }) => ok !== false), checks };
 }

@@ -3,8 +3,10 @@ import { loadMember, type MemberContext, servesCustomer } from "@/lib/access/mem
 import { recordEvent } from "@/lib/audit/record-event";
 import { type Customer, findCustomer } from "@/lib/bindings/caller";
 import type { Settings } from "@/lib/bindings/connection";
+import { healthOfConnections, loadConnectionStates } from "@/lib/bindings/connection-health";
 import { loadApp } from "@/lib/bindings/contracts";
 import { findConnection } from "@/lib/bindings/find-connection";
+import { isPause, type Trouble, troublesSchema } from "@/lib/bindings/trouble";
 import { invalidInput, Problem } from "@/lib/platform/errors";
 import { emailSchema, nameSchema, text } from "@/lib/platform/schemas";
 import type { Services } from "@/lib/services";
@@ -24,7 +26,9 @@ export const testRequestSchema = z.strictObject({
 });
 
 export const connectionTestSchema = z.object({
-  ok: z.boolean(),
+  ok: z.boolean().describe("The read was answered, and nothing else is wrong. A disabled Connection can pass."),
+  answered: z.boolean().describe("The App answered the read."),
+  troubles: troublesSchema,
   detail: z.string().describe("What happened and, if it failed, who must do what. It holds no record's values."),
   operation: z.string().nullable().describe("The operation that was called."),
   ms: z.number(),
@@ -53,6 +57,11 @@ function sealedFor({ keyring }: Context, id: string, settings: Settings, candida
   return sealSecret(keyring, { id, baseUrl: settings.base_url }, candidate);
 }
 
+async function troublesOf(context: Context, id: string): Promise<Trouble[]> {
+  const states = await loadConnectionStates(context.db, { id });
+  return states.flatMap(await healthOfConnections(context, states));
+}
+
 /** Makes one real read through a Connection, as an agent of this principal and customer would. */
 export async function testConnection(
   context: Context,
@@ -65,9 +74,22 @@ export async function testConnection(
   const principal = await loadMember(db, { email: request.principal ?? member.email });
   if (!principal) throw invalidInput([{ path: "/principal", message: "No member has this address." }]);
 
+  if (row.app.removedAt) {
+    const troubles = await troublesOf(context, row.id);
+    return { ok: false, answered: false, troubles, detail: troubles[0]?.detail ?? "", operation: null, ms: 0 };
+  }
+
   const started = performance.now();
   const sealedSecret = request.secret ? sealedFor(context, row.id, settings, request.secret) : row.secret;
-  const connection = { id: row.id, tenantId: row.tenantId, name, settings, sealedSecret };
+  const connection = {
+    id: row.id,
+    tenantId: row.tenantId,
+    name,
+    settings,
+    sealedSecret,
+    isRefused: row.refusedAt !== null,
+  };
+  upstream.refusals.doubt(connection);
   if (row.needsAuthorization && !request.secret) {
     // If the grant is still dead, the read below says so.
     await upstream.grants.revive({ ...connection, baseUrl: settings.base_url }).catch(() => {});
@@ -78,10 +100,14 @@ export async function testConnection(
     { principal, customer },
     request,
   );
+  const ms = Math.round(performance.now() - started);
+  // A secret that is only being tried is judged by the read alone.
+  const troubles = request.secret ? [] : await troublesOf(context, row.id);
+  const ok = trial.ok && troubles.every(isPause);
   const about = { connection: name, principal: principal.email, customer: customer?.key };
   await db.transaction(async (tx) => {
     const operation = trial.operation ?? undefined;
-    recordEvent(tx, { type: "connection.tested", actor, ...about, operation, outcome: trial.ok ? "ok" : "failed" });
+    recordEvent(tx, { type: "connection.tested", actor, ...about, operation, outcome: ok ? "ok" : "failed" });
   });
-  return { ...trial, ms: Math.round(performance.now() - started) };
+  return { ...trial, ok, answered: trial.ok, troubles, ms };
 }

@@ -87,7 +87,8 @@ export async function grantWithin(
         message: `There is no Resource ${quote(name)}. ${adviseChoices(name, [...app.resources.keys()])}`,
       });
   }
-  if (Object.hasOwn(present.bindings ?? {}, key))
+  // The binding of an App that has this key is no fault of the agent's name.
+  if (issues.length === 0 && Object.hasOwn(present.bindings ?? {}, key))
     issues.push({ path: "/agent", message: `This agent has a binding ${quote(key)} already. Choose another agent.` });
   if (issues.length > 0) throw invalidInput(issues);
   const member = Object.keys(attributes).length > 0 ? await loadMember(tx, { email: context.member.email }) : null;

@@ -6,6 +6,7 @@ import { addressIssue } from "@/lib/connectors/protocols";
 import type { Protocol } from "@/lib/contract/catalog";
 import { invalidInput, pointer } from "@/lib/platform/errors";
 import { own } from "@/lib/platform/json";
+import { atMostMs } from "@/lib/platform/time";
 import { sealSecret } from "@/lib/upstream/sealed-secret";
 import { secretSchema } from "@/lib/upstream/secret";
 
@@ -37,8 +38,7 @@ export function openDraft(
   const issue = addressIssue(protocol, settings.base_url, settings.headers);
   if (issue) throw invalidInput([issue]);
   const longest = config.limits.answer_longest_ms;
-  if ((settings.timeout_ms ?? 0) > longest)
-    throw invalidInput([{ path: "/timeout_ms", message: `Must be at most ${longest}.` }]);
+  if ((settings.timeout_ms ?? 0) > longest) throw invalidInput([{ path: "/timeout_ms", message: atMostMs(longest) }]);
   if (secret?.type === "oauth2") {
     throw invalidInput([
       { path: "/secret/type", message: "OAuth can be tested only once the Connection exists. Skip the test." },

@@ -37,7 +37,13 @@ export async function spendLink(link: OpenLink, secret: Secret, grant: Grant | n
       const owner = { id, baseUrl: offer.settings.base_url };
       // Sealed anew even if it is the same, so that every instance forgets the tokens of the earlier grant.
       const sealed = { secret: sealSecret(keyring, owner, secret), grant: sealGrant(keyring, owner, grant) };
-      const data = { ...sealed, secretSetAt: new Date(), refreshingUntil: null, needsAuthorization: false };
+      const data = {
+        ...sealed,
+        secretSetAt: new Date(),
+        refreshingUntil: null,
+        needsAuthorization: false,
+        refusedAt: null,
+      };
       await tx.connection.update({ where: { id }, data });
     }
     const about = { connection: name, customer: values.customer?.key };

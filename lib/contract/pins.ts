@@ -1,3 +1,5 @@
+import type { App } from "./catalog";
+import { supportedOperations } from "./compile/build-app";
 import { HINTS, type PinnedTool } from "./schema/mcp";
 import { canonicalText } from "./values";
 
@@ -34,4 +36,11 @@ export function compareTools(pins: ReadonlyMap<string, PinnedTool>, tools: reado
     ...[...pins.values()].flatMap((pin) => compareTool(pin, listed.get(pin.name)) ?? []),
     ...added.map(({ name }): ToolChange => ({ name, kind: "added", changed: [], pauses: false })),
   ];
+}
+
+/** A tool that no operation names has nothing to pause. */
+export function pausedTools(app: App, tools: readonly PinnedTool[]): string[] {
+  const operations = [...app.resources.values()].flatMap(supportedOperations);
+  const used = new Set(operations.flatMap(({ tool, probe }) => [tool, probe?.tool]));
+  return compareTools(app.pins, tools).flatMap(({ name, pauses }) => (pauses && used.has(name) ? [name] : []));
 }

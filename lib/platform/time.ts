@@ -27,3 +27,8 @@ export function repeat(ms: number, work: () => Promise<void>, onError: (error: u
     return round;
   };
 }
+
+/** A file gives milliseconds, and the console asks for seconds. */
+export function atMostMs(ms: number): string {
+  return `Must be at most ${ms / 1000} seconds (${ms} ms).`;
+}

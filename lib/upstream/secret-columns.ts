@@ -6,7 +6,14 @@ import { isClientCredentials, type Secret } from "./secret";
 
 export type SecretColumns = Pick<
   ConnectionRow,
-  "secret" | "secretType" | "secretSetAt" | "grant" | "refreshingUntil" | "needsAuthorization"
+  | "secret"
+  | "secretType"
+  | "secretSetAt"
+  | "grant"
+  | "refreshingUntil"
+  | "needsAuthorization"
+  | "needsNoSecret"
+  | "refusedAt"
 >;
 
 export const NO_SECRET: SecretColumns = {
@@ -16,6 +23,8 @@ export const NO_SECRET: SecretColumns = {
   grant: null,
   refreshingUntil: null,
   needsAuthorization: false,
+  needsNoSecret: false,
+  refusedAt: null,
 };
 
 /** What a person authorized outlives a change of the client's own secret: only they could give it again. */
@@ -32,10 +41,16 @@ export function secretColumns(
   secret: Secret | null | undefined,
 ): Partial<SecretColumns> | undefined {
   if (secret === undefined) return undefined;
-  if (secret === null) return stored?.secret ? NO_SECRET : undefined;
+  if (secret === null)
+    return stored?.needsNoSecret && !stored.secret ? undefined : { ...NO_SECRET, needsNoSecret: true };
   const old = trySecret(keyring, owner, stored?.secret ?? null);
   if (hashOf(old) === hashOf(secret)) return undefined;
-  const set = { secret: sealSecret(keyring, owner, secret), secretType: secret.type, secretSetAt: now };
+  const set = {
+    secret: sealSecret(keyring, owner, secret),
+    secretType: secret.type,
+    secretSetAt: now,
+    refusedAt: null,
+  };
   // The grant is left unwritten, since another instance may be refreshing it at this moment.
   if (stored?.grant && keepsGrant(old, secret)) return { ...set, needsAuthorization: false };
   const awaitsPerson = secret.type === "oauth2" && !secret.refresh_token && !isClientCredentials(secret);

@@ -93,7 +93,8 @@ export class Transport {
   }
 
   async send(request: WireRequest): Promise<WireResult> {
-    const { origin, path, method, headers, body, write } = request;
+    const { origin, path, method, body, write } = request;
+    const headers = inUtf8(request.headers);
     const { isBlockedLiteral, proxy } = this.#routes.memo(origin);
     if (isBlockedLiteral || (proxy && !(await mayReachByProxy(this.#rules, origin))))
       return { ok: false, left: false, fault: "blocked", code: BLOCKED };
@@ -106,6 +107,16 @@ export class Transport {
   async close(): Promise<void> {
     await Promise.all([this.#reads.destroy(), this.#writes.destroy()]);
   }
+}
+
+const BEYOND_ASCII = /\P{ASCII}/u;
+
+/** Each character of a header leaves as one byte, so a name such as "Müller" is spelt out in UTF-8 first. */
+function inUtf8(headers: WireRequest["headers"]): WireRequest["headers"] {
+  if (!Object.values(headers).some((value) => BEYOND_ASCII.test(value))) return headers;
+  return Object.fromEntries(
+    Object.entries(headers).map(([name, value]) => [name, Buffer.from(value).toString("latin1")]),
+  );
 }
 
 function collector(request: WireRequest, resolve: (result: WireResult) => void): Dispatcher.DispatchHandler {

@@ -13,6 +13,7 @@ import { sendObserved } from "./observe";
 import { Pacer } from "./pacer";
 import { readAnswer, type Unpacking } from "./read-answer";
 import { redactorOf } from "./redact";
+import { Refusals } from "./refusals";
 import { openSecret } from "./sealed-secret";
 import { Transport, type WireRequest, type WireResult } from "./transport";
 
@@ -28,6 +29,7 @@ export interface Endpoint {
   readonly timeoutMs: number;
   readonly limits: { readonly reads?: number; readonly requests_per_second?: number };
   readonly sealedSecret: string | null;
+  readonly isRefused?: boolean | undefined;
 }
 
 /** What became of one request. After `ambiguous`, the App may or may not have acted on it. */
@@ -72,6 +74,7 @@ function isWorthRepeating(read: Exchange<unknown>): boolean {
 export class Upstream {
   readonly transport: Transport;
   readonly grants: Grants;
+  readonly refusals: Refusals;
   readonly #platform: Platform;
   readonly #readLanes: Lanes;
   readonly #unpackLanes = new Lanes(2);
@@ -84,6 +87,7 @@ export class Upstream {
     this.transport = new Transport(egressRules(platform.config), platform.config.forwardProxies);
     this.grants = new Grants(platform, this.transport);
     this.#large = new LargeAnswers(platform.config.limits.tenant_answer_bytes);
+    this.refusals = new Refusals(platform);
     this.#readLanes = new Lanes(platform.config.limits.connection_reads);
   }
 
@@ -128,7 +132,14 @@ export class Upstream {
   }
 
   /** Sends a request of any protocol once. The answer to a write is evidence, so only that of a read is made to wait. */
-  async send({ name, tenantId }: Pick<Endpoint, "name" | "tenantId">, request: WireRequest): Promise<WireResult> {
+  async send(endpoint: Endpoint, request: WireRequest): Promise<WireResult> {
+    const result = await this.#sendWithRoom(endpoint, request);
+    const noting = this.refusals.hear(endpoint, result);
+    if (noting) await noting;
+    return result;
+  }
+
+  async #sendWithRoom({ name, tenantId }: Endpoint, request: WireRequest): Promise<WireResult> {
     if (request.write) return sendObserved(this.#platform, this.transport, name, request);
     let room: Room | undefined;
     const waitForRoom = (bytes: number): Promise<void> => {

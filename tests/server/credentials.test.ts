@@ -88,6 +88,8 @@ test("a test makes one real read as the chosen principal, and says what happened
 
   expect(await testIt({})).toEqual({
     ok: true,
+    answered: true,
+    troubles: [],
     detail: `Notes answered note.list, with ${meta.total} records.`,
     operation: "note.list",
     ms: expect.any(Number),

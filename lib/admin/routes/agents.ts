@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { stopAgent } from "@/lib/admin/stop-agent";
+import { abilitiesQuerySchema, abilitiesSchema, listAbilities } from "@/lib/admin/views/abilities";
 import {
   agentViewSchema,
   deploymentViewSchema,
@@ -42,6 +43,15 @@ export const deploymentRoutes = [
     input: z.strictObject(numberedQuery),
     output: z.object({ deployments: z.array(deploymentViewSchema), next_cursor: nextCursor }),
     handle: ({ db }, query, { params }) => listDeployments(db, params.agent, query),
+  }),
+  route({
+    method: "GET",
+    path: `${TENANT}/agents/{agent}/abilities`,
+    summary: "List all that an agent may call, by Resource, with the rules that decide each write",
+    permission: "config.apply",
+    input: abilitiesQuerySchema,
+    output: abilitiesSchema,
+    handle: (context, query, { params }) => listAbilities(context, params.agent, query),
   }),
   route({
     method: "GET",

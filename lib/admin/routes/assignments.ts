@@ -17,7 +17,7 @@ export const assignmentRoutes = [
     permission: "config.apply",
     input: ownerQuerySchema,
     output: z.object({ owners: z.array(ownerViewSchema), next_cursor: nextCursor }),
-    handle: ({ db }, query) => listOwners(db, query),
+    handle: listOwners,
   }),
   route({
     method: "GET",

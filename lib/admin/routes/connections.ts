@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { tenantHealth, tenantHealthSchema } from "@/lib/admin/health/tenant-health";
 import { appOutlineSchema, listAppOutlines } from "@/lib/admin/views/app-outlines";
 import {
   connectionDetailSchema,
@@ -37,5 +38,14 @@ export const connectionRoutes = [
     input: noInput,
     output: z.object({ apps: z.array(appOutlineSchema) }),
     handle: async ({ db }) => ({ apps: await listAppOutlines(db) }),
+  }),
+  route({
+    method: "GET",
+    path: `${TENANT}/overview/health`,
+    summary: "List what is known to be wrong with the configuration, each with the page that holds its cure",
+    permission: "config.apply",
+    input: noInput,
+    output: tenantHealthSchema,
+    handle: tenantHealth,
   }),
 ] as const;

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { configChangeSchema } from "@/lib/apply/applying";
-import { connectApp, connectSchema } from "@/lib/catalog/connect-app";
+import { connectApp, connectSchema, takenNames } from "@/lib/catalog/connect-app";
 import { draftSchema } from "@/lib/catalog/draft-connection";
 import { impactOf, impactSchema } from "@/lib/catalog/impact";
 import { importDocument, importRequestSchema } from "@/lib/catalog/import-document";
@@ -17,6 +17,7 @@ import {
   trySetup,
 } from "@/lib/catalog/server-setup";
 import { trialRequestSchema, tryApp } from "@/lib/catalog/try-app";
+import { key } from "@/lib/contract/schema/parts";
 import { route, TENANT } from "@/lib/http/route";
 import { trialSchema } from "@/lib/importer/trial/trial";
 
@@ -82,6 +83,15 @@ export const importRoutes = [
     input: z.strictObject({ contract_json: contractJsonSchema }),
     output: impactSchema,
     handle: (context, { contract_json }) => impactOf(context, contract_json),
+  }),
+  route({
+    method: "GET",
+    path: `${TENANT}/connect/key`,
+    permission: "config.apply",
+    summary: "Say whether a new App can be connected under a key",
+    input: z.strictObject({ key }),
+    output: z.object({ taken: z.string().nullable().describe("Why it cannot. Null if it can.") }),
+    handle: async ({ db }, query) => ({ taken: (await takenNames(db, query.key))[0]?.message ?? null }),
   }),
   route({
     ...common,

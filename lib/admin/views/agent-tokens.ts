@@ -1,7 +1,9 @@
 import { z } from "zod";
 import type { MemberContext } from "@/lib/access/member";
 import { areTokensPaused } from "@/lib/access/sso/requirement";
+import { healthOfTokens } from "@/lib/admin/health/token-health";
 import { tokensWithinReach } from "@/lib/bindings/agent-tokens";
+import { troublesSchema } from "@/lib/bindings/trouble";
 import { WITH_CALLER } from "@/lib/plans/plan";
 import { emailSchema, idPageQuery, nameSchema, pageOf, timeSchema } from "@/lib/platform/schemas";
 import { iso } from "@/lib/platform/time";
@@ -25,14 +27,16 @@ export const agentTokenViewSchema = z.object({
   expires_at: timeSchema.nullable(),
   last_used_at: timeSchema.nullable().describe("To the minute."),
   paused: z.boolean().describe("By require_single_sign_on, until its principal signs in."),
+  troubles: troublesSchema,
 });
 export type AgentTokenView = z.output<typeof agentTokenViewSchema>;
 
 /** Newest first, without those that were revoked. */
 export async function listAgentTokens(
-  { db, member, config, tenant }: MemberContext,
+  context: MemberContext,
   { agent, principal, search, limit, cursor }: z.output<typeof agentTokenQuerySchema>,
 ): Promise<{ tokens: AgentTokenView[]; next_cursor: string | null }> {
+  const { db, member } = context;
   const found = await db.agentToken.findMany({
     where: {
       ...tokensWithinReach(member),
@@ -48,6 +52,7 @@ export async function listAgentTokens(
   });
   const { rows, next_cursor } = pageOf(found, limit, (row) => row.id);
   const grants = await db.clientGrant.findMany({ where: { tokenId: { in: rows.map(({ id }) => id) } } });
+  const health = await healthOfTokens(context, rows);
   const tokens = rows.map((row) => ({
     id: row.id,
     agent: row.agent.name,
@@ -58,7 +63,8 @@ export async function listAgentTokens(
     created_at: iso(row.createdAt),
     expires_at: iso(row.expiresAt),
     last_used_at: iso(row.lastUsedAt),
-    paused: areTokensPaused({ config, tenant }, row.principal),
+    paused: areTokensPaused(context, row.principal),
+    troubles: health.get(row.id) ?? [],
   }));
   return { tokens, next_cursor };
 }

@@ -1,9 +1,11 @@
 import { z } from "zod";
 import type { MemberContext } from "@/lib/access/member";
 import { holds } from "@/lib/access/permissions";
+import { agentTroubles } from "@/lib/admin/health/agent-health";
 import { type Deployed, loadDeployed } from "@/lib/apply/deployed";
 import { stateOf, versionSchema } from "@/lib/apply/versions";
 import { type ContractPins, type Manifest, manifestSchema } from "@/lib/bindings/manifest";
+import { type Trouble, troublesSchema } from "@/lib/bindings/trouble";
 import type { DeploymentRow } from "@/lib/platform/database/rows";
 import type { Tables } from "@/lib/platform/database/tenant";
 import { Problem } from "@/lib/platform/errors";
@@ -17,6 +19,7 @@ export const agentViewSchema = z.object({
   name: z.string(),
   description: z.string().nullable(),
   disabled: z.boolean(),
+  troubles: troublesSchema,
   deployment: z.int(),
   deployed_at: timeSchema,
   per_customer: z.boolean().describe("Whether a binding is scoped to the customer, so that its tokens need one."),
@@ -38,13 +41,23 @@ export const deploymentViewSchema = contentSchema.extend({
 });
 export type DeploymentView = z.output<typeof deploymentViewSchema>;
 
-function viewOf({ member }: MemberContext, agent: Deployed): AgentView {
+/** The details name Connections and customers, which are not for every member to know. */
+function inOutline(troubles: Trouble[], agent: string): Trouble[] {
+  const detail = "Some or all of its calls will fail. An owner can see the cause here.";
+  return troubles
+    .slice(0, 1)
+    .map((first) => (first.code === "disabled" ? first : { code: first.code, detail, page: `/agents/${agent}` }));
+}
+
+async function viewOf(context: MemberContext, agent: Deployed): Promise<AgentView> {
   const { manifest } = agent;
-  const configures = holds(member, "config.apply");
+  const configures = holds(context.member, "config.apply");
+  const troubles = await agentTroubles(context, agent);
   return {
     name: agent.name,
     description: manifest.description ?? null,
     disabled: agent.disabled,
+    troubles: configures ? troubles : inOutline(troubles, agent.name),
     deployment: agent.deployment,
     deployed_at: iso(agent.deployedAt),
     per_customer: Object.values(manifest.bindings).some(({ scope }) => scope === "customer"),
@@ -70,7 +83,7 @@ export async function listAgents(
   const where = { name: { gt: cursor }, AND: { name: containing(search) } };
   const found = await loadDeployed(context.db, where, limit + 1);
   const { rows, next_cursor } = pageOf(found, limit, (row) => row.name);
-  return { agents: rows.map((row) => viewOf(context, row)), next_cursor };
+  return { agents: await Promise.all(rows.map((row) => viewOf(context, row))), next_cursor };
 }
 
 function contentOf({ manifest, contracts }: DeploymentRow): DeploymentContent {

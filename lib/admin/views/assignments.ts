@@ -1,5 +1,9 @@
 import { z } from "zod";
+import type { MemberContext } from "@/lib/access/member";
+import { healthOfAssignments } from "@/lib/admin/health/assignment-health";
+import { widestCallers } from "@/lib/admin/health/reach";
 import { stateOf, versionSchema } from "@/lib/apply/versions";
+import { troublesSchema } from "@/lib/bindings/trouble";
 import { type ConnectionRow, Scope } from "@/lib/platform/database/rows";
 import type { Tables } from "@/lib/platform/database/tenant";
 import { nameSchema, pageOf } from "@/lib/platform/schemas";
@@ -20,6 +24,7 @@ const assignmentSchema = z.object({
   app: z.string(),
   state: z.enum(["active", "revoked", "connection_removed", "connection_disabled", "needs_authorization"]),
   version: versionSchema.nullable(),
+  troubles: troublesSchema,
 });
 export type AssignmentView = z.output<typeof assignmentSchema>;
 
@@ -65,9 +70,10 @@ function standingOf(revokedAt: Date | null, connection: ConnectionRow): Assignme
 
 /** The owners of one scope, each with the newest revision of their Assignments. */
 export async function listOwners(
-  db: Tables,
+  context: MemberContext,
   query: OwnerQuery,
 ): Promise<{ owners: OwnerView[]; next_cursor: string | null }> {
+  const { db } = context;
   const found = await (query.unassigned ? loadUnassigned(db, query) : loadOwners(db, query, query.limit + 1));
   const { rows, next_cursor } = pageOf(found, query.limit, ({ owner }) => owner);
   const assignments = await db.assignment.findMany({
@@ -75,16 +81,19 @@ export async function listOwners(
     include: { connection: { include: { app: true } } },
     orderBy: { key: "asc" },
   });
+  const standing = assignments.filter(({ revokedAt }) => revokedAt === null);
+  const health = await healthOfAssignments(context, standing, await widestCallers(context));
   const owners = rows.map((row) => ({
     ...row,
     assignments: assignments
       .filter(({ owner }) => owner === row.owner)
-      .map(({ key, revokedAt, connection }) => ({
+      .map(({ id, key, revokedAt, connection }) => ({
         key,
         connection: connection.name,
         app: connection.app.key,
         state: standingOf(revokedAt, connection),
         version: revokedAt ? null : stateOf.assignment({ connection }).version,
+        troubles: health.get(id) ?? [],
       })),
   }));
   return { owners, next_cursor };

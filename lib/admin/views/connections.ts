@@ -2,9 +2,14 @@ import { z } from "zod";
 import { loadDeployed } from "@/lib/apply/deployed";
 import { stateOf, versionSchema } from "@/lib/apply/versions";
 import { type Settings, settingsSchema } from "@/lib/bindings/connection";
+import {
+  type ConnectionState,
+  type HealthContext,
+  healthOfConnections,
+  loadConnectionStates,
+} from "@/lib/bindings/connection-health";
 import { crnOf } from "@/lib/bindings/crn";
-import type { TenantScope } from "@/lib/platform/database/database";
-import type { Prisma } from "@/lib/platform/database/rows";
+import { type Trouble, troublesSchema } from "@/lib/bindings/trouble";
 import { Problem } from "@/lib/platform/errors";
 import { parseJson } from "@/lib/platform/json";
 import { nameSchema, pageOf, timeSchema } from "@/lib/platform/schemas";
@@ -29,6 +34,7 @@ export const connectionViewSchema = z.object({
   needs_authorization: z.boolean(),
   disabled: z.boolean(),
   version: versionSchema,
+  troubles: troublesSchema,
 });
 export type ConnectionView = z.output<typeof connectionViewSchema>;
 
@@ -42,12 +48,7 @@ export const connectionDetailSchema = connectionViewSchema.extend({
 });
 export type ConnectionDetail = z.output<typeof connectionDetailSchema>;
 
-function withRevisions(take: number) {
-  return { app: true, customer: true, revisions: { orderBy: { number: "desc" }, take } } as const;
-}
-type Row = Prisma.ConnectionGetPayload<{ include: ReturnType<typeof withRevisions> }>;
-
-function viewOf(slug: string, row: Row): ConnectionView & { settings: Settings } {
+function viewOf(slug: string, { row }: ConnectionState, troubles: Trouble[]): ConnectionView {
   const state = stateOf.connection(row);
   return {
     ...state,
@@ -56,40 +57,46 @@ function viewOf(slug: string, row: Row): ConnectionView & { settings: Settings }
     app: row.app.key,
     base_url: state.settings.base_url,
     needs_authorization: row.needsAuthorization,
+    troubles,
   };
 }
 
 export async function listConnections(
-  { db, tenant }: TenantScope,
+  context: HealthContext,
   { app, customer, usable_by, search, limit, cursor }: z.output<typeof connectionQuerySchema>,
 ): Promise<{ connections: ConnectionView[]; next_cursor: string | null }> {
-  const found = await db.connection.findMany({
-    where: {
-      removedAt: null,
-      name: { gt: cursor },
-      app: app ? { key: app } : undefined,
-      customer: customer ? { key: customer } : undefined,
-      AND: usable_by ? { OR: [{ customerId: null }, { customer: { key: usable_by } }] } : undefined,
-      OR: search ? [{ name: containing(search) }, { customer: { name: containing(search) } }] : undefined,
-    },
-    include: withRevisions(1),
-    orderBy: { name: "asc" },
-    take: limit + 1,
-  });
-  const { rows, next_cursor } = pageOf(found, limit, (row) => row.name);
-  return { connections: rows.map((row) => viewOf(tenant.slug, row)), next_cursor };
+  const where = {
+    removedAt: null,
+    name: { gt: cursor },
+    app: app ? { key: app } : undefined,
+    customer: customer ? { key: customer } : undefined,
+    AND: usable_by ? { OR: [{ customerId: null }, { customer: { key: usable_by } }] } : undefined,
+    OR: search ? [{ name: containing(search) }, { customer: { name: containing(search) } }] : undefined,
+  };
+  const found = await loadConnectionStates(context.db, where, limit + 1);
+  const { rows, next_cursor } = pageOf(found, limit, ({ row }) => row.name);
+  const healthOf = await healthOfConnections(context, rows);
+  return { connections: rows.map((state) => viewOf(context.tenant.slug, state, healthOf(state))), next_cursor };
 }
 
-export async function showConnection({ db, tenant }: TenantScope, name: string): Promise<ConnectionDetail> {
-  const row = await db.connection.findFirst({ where: { name, removedAt: null }, include: withRevisions(20) });
-  if (!row) throw new Problem("not_found", "There is no Connection of this name. It may have been removed.");
-  const view = viewOf(tenant.slug, row);
+export async function showConnection(context: HealthContext, name: string): Promise<ConnectionDetail> {
+  const { db, tenant } = context;
+  const [state] = await loadConnectionStates(db, { name, removedAt: null });
+  if (!state) throw new Problem("not_found", "There is no Connection of this name. It may have been removed.");
+  const { row, settings } = state;
+  const view = viewOf(tenant.slug, state, (await healthOfConnections(context, [state]))(state));
+  const revisions = await db.connectionRevision.findMany({
+    where: { connectionId: row.id },
+    orderBy: { number: "desc" },
+    take: 20,
+  });
   const bound = (await loadDeployed(db)).filter(({ manifest }) =>
     Object.values(manifest.bindings).some(({ crn }) => crn === view.crn),
   );
   return {
     ...view,
-    revisions: row.revisions.map(({ number, settings, createdBy, createdAt }) => ({
+    settings,
+    revisions: revisions.map(({ number, settings, createdBy, createdAt }) => ({
       number,
       settings: parseJson(settings) as Settings,
       created_by: createdBy,

@@ -2,9 +2,7 @@ import { GATEWAY } from "@/lib/audit/event";
 import { recordEvent } from "@/lib/audit/record-event";
 import { actsForCaller, type Settings } from "@/lib/bindings/connection";
 import { loadApp } from "@/lib/bindings/contracts";
-import type { App } from "@/lib/contract/catalog";
-import { supportedOperations } from "@/lib/contract/compile/build-app";
-import { compareTools } from "@/lib/contract/pins";
+import { pausedTools } from "@/lib/contract/pins";
 import type { PinnedTool, Tool } from "@/lib/contract/schema/mcp";
 import { unique } from "@/lib/contract/values";
 import type { TenantDb } from "@/lib/platform/database/tenant";
@@ -20,13 +18,6 @@ export function digestOf(tools: Iterable<PinnedTool>): string {
     [description, input_schema, hints],
   ]);
   return hashOf(Object.fromEntries(pins));
-}
-
-/** A tool that no operation names has nothing to pause. */
-export function pausedTools(app: App, tools: readonly Tool[]): string[] {
-  const operations = [...app.resources.values()].flatMap(supportedOperations);
-  const used = new Set(operations.flatMap(({ tool, probe }) => [tool, probe?.tool]));
-  return compareTools(app.pins, tools).flatMap(({ name, pauses }) => (pauses && used.has(name) ? [name] : []));
 }
 
 /** Stores what a Connection's server has just listed, and records an event for each tool that this newly pauses. */

@@ -4,7 +4,7 @@ import { loadApp, readContract } from "@/lib/bindings/contracts";
 import { findApp } from "@/lib/catalog/apps";
 import { serverJsonSchema } from "@/lib/catalog/import-server";
 import type { App } from "@/lib/contract/catalog";
-import { compareTools } from "@/lib/contract/pins";
+import { compareTools, pausedTools } from "@/lib/contract/pins";
 import { compareValues, differenceSchema } from "@/lib/contract/schema/compare-revisions";
 import type { Contract } from "@/lib/contract/schema/contract";
 import type { PinnedTool, Tool } from "@/lib/contract/schema/mcp";
@@ -16,7 +16,7 @@ import { type Json, parseJson, stringifyJson } from "@/lib/platform/json";
 import { timeSchema } from "@/lib/platform/schemas";
 import { iso } from "@/lib/platform/time";
 import { connectionsOf } from "./connections";
-import { digestOf, pausedTools } from "./record-listing";
+import { digestOf } from "./record-listing";
 
 const MOST_LISTINGS = 10;
 

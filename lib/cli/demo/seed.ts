@@ -21,11 +21,13 @@ export async function seed({ url, services }: RunningServer, notes: RunningNotes
     const { invitation_token } = await owner<{ invitation_token: string }>("POST", `${base}/invitations`, { email });
     return apiClient(url, (await anyone<Issued>("POST", "/invitations/accept", { invitation_token, password })).token);
   }
-  const tokenFor = async (agent: string, principal: string): Promise<string> =>
-    (await owner<Issued>("POST", `${base}/agents/${agent}/tokens`, { principal })).token;
+  const tokenFor = async (agent: string, principal: string, customer: string | null = null): Promise<string> =>
+    (await owner<Issued>("POST", `${base}/agents/${agent}/tokens`, { principal, customer })).token;
 
   const approver = await join(DEMO.approver);
   await join(DEMO.writer);
+  // Overview then has something to mend.
+  await tokenFor("support", DEMO.writer, DEMO.unconnected);
   const assistantToken = await tokenFor("assistant", DEMO.writer);
   const cast: Cast = {
     assistant: apiClient(url, assistantToken),

@@ -82,10 +82,11 @@ export function tryFields(trying: Trying, whole: readonly JsonObject[], listed: 
   const shape = Shape.ofValue(records).items;
   const ids = trying.resource.idFields.map((param) => fieldFor(param, records[0] ?? {}));
   const secrets = secretsIn([shape]).filter((name) => !isHidden(trying.resource.hidden, name) && !ids.includes(name));
-  if (secrets.length > 0) {
-    const edits = secrets.map((name) => ({ path: field(name), value: { hidden: true } }));
-    trying.correct(`Hide what looks like a secret in real records: ${secrets.join(", ")}.`, ...edits);
-  }
+  for (const name of secrets)
+    trying.correct(`Hide what looks like a secret in real records: ${name}.`, {
+      path: field(name),
+      value: { hidden: true },
+    });
 
   const { fields, hidden, displayField: shown, key } = trying.resource;
   const more = new Map([...readFields([shape])].filter(([name]) => !fields.has(name) && !isHidden(hidden, name)));

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { loadRoles, type MemberContext } from "@/lib/access/member";
-import { holds } from "@/lib/access/permissions";
 import { unique } from "@/lib/contract/values";
 import { spentOf } from "./budget";
+import { isVoid } from "./match-rules";
 import { loadRules, ruleSchema } from "./rule";
 import { loadRuleTargets } from "./targets";
 
@@ -26,11 +26,12 @@ export async function listRules(context: MemberContext): Promise<RuleList> {
   const targets = await loadRuleTargets(context);
   const now = await db.now();
   const rules: RuleList["rules"] = [];
-  for (const { author, authorId: _, ...definition } of await loadRules(db)) {
+  for (const rule of await loadRules(db)) {
+    const { author, authorId: _, ...definition } = rule;
     rules.push({
       definition,
       author: author?.email ?? null,
-      lapsed: definition.outcome === "approve" && !(author && holds(author, "approvals.decide")),
+      lapsed: isVoid(rule),
       spent: definition.budget && (await spentOf(db, definition.name, definition.budget, now)),
     });
   }

@@ -1,4 +1,4 @@
-import { servesWorkOf } from "@/lib/access/member";
+import { type Member, servesWorkOf } from "@/lib/access/member";
 import { holds } from "@/lib/access/permissions";
 import type { Run } from "@/lib/bindings/run";
 import { isDigest } from "@/lib/contract/values";
@@ -51,11 +51,14 @@ export function planFactsOf(plan: Plan, run: Run, steps: readonly Outline[]): Pl
   };
 }
 
+/** Whether a member could approve a Plan that takes these permissions to see, customers aside. */
+export function mayApprove(member: Member | undefined, toSee: readonly string[]): member is Member {
+  return member !== undefined && holds(member, "approvals.decide") && lackingToSee(member, toSee).length === 0;
+}
+
 /** A standing approval is its author's vote, and lapses with their right to cast it. */
 function hasLapsed({ outcome, author }: Rule, plan: Plan): boolean {
-  if (outcome !== "approve") return false;
-  if (!author || !holds(author, "approvals.decide")) return true;
-  return lackingToSee(author, plan.readPermissions).length > 0 || !servesWorkOf(author, plan);
+  return outcome === "approve" && !(mayApprove(author, plan.readPermissions) && servesWorkOf(author, plan));
 }
 
 function overlaps(reads: Reads, unknown: Reads): boolean {
@@ -87,6 +90,11 @@ function readsDigest({ uses }: Condition, record: JsonObject | null): boolean {
 /** Whether a later rule may settle a Step without a person, whatever the conditions that could not be read would give. */
 function isCertain({ outcome }: Rule, unread: readonly Rule[]): boolean {
   return outcome === "review" || unread.every((earlier) => outcome === "reject" && earlier.outcome === "reject");
+}
+
+/** A standing approval that has lapsed for every Plan. */
+export function isVoid({ outcome, author }: Rule): boolean {
+  return outcome === "approve" && !mayApprove(author, []);
 }
 
 export function matchRules(

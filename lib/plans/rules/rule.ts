@@ -11,7 +11,7 @@ const patterns = z.array(text(500).min(1)).min(1, "Give at least one pattern, or
 const secondsSchema = z
   .int()
   .min(1)
-  .max(365 * 24 * 60 * 60);
+  .max(365 * 24 * 60 * 60, "Must be at most 365 days (31536000 seconds).");
 
 const budgetSchema = z.strictObject({ steps: z.int().min(1).max(1_000_000), per_seconds: secondsSchema });
 export type Budget = z.output<typeof budgetSchema>;

@@ -38,6 +38,8 @@ test("a tool that changes before its Step is sent is not called, and the owner i
   await agent.ended(await tenant.approve(plan));
 
   await noticesOf(tenant, 2);
+  const { troubles } = await tenant.owner.get("/overview/health");
+  expect(troubles).toMatchObject([{ code: "tools_paused", page: "/apps/acme" }]);
   expect(server.calls("update_widget")).toEqual([]);
   expect(smtp.to(OWNER, tenant.slug)).toMatchObject([
     {
