@@ -7,7 +7,7 @@ import { connectionNameIn } from "@/lib/bindings/crn";
 import type { DeclaredBinding } from "@/lib/bindings/manifest";
 import { assignmentPage, distinct, type Trouble } from "@/lib/bindings/trouble";
 import { healthOfAssignments } from "./assignment-health";
-import { bindingTo, bindingTroubles, widestCaller } from "./reach";
+import { bindingTo, bindingTroubles, unbound, widestCaller } from "./reach";
 
 /** Enough to find one that works, unless something is wrong with all. */
 const ASSIGNMENTS_TRIED = 25;
@@ -48,10 +48,7 @@ export async function agentTroubles(context: MemberContext, agent: Deployed): Pr
       if (state.row.customer) customers.add(state.row.customer.key);
     }
   }
-  if (bindings.length === 0) {
-    const detail = `Agent "${agent.name}" has no binding, so it reaches no App. An owner must add one.`;
-    troubles.push({ code: "no_access", detail, page });
-  }
+  if (bindings.length === 0) troubles.push(unbound(agent.name));
   if (customers.size > 1) {
     const fault = `Agent "${agent.name}" is bound to Connections of ${[...customers].join(" and ")}, and no token is for more than one customer.`;
     troubles.push({ code: "wrong_customer", detail: `${fault} An owner must bind others.`, page });

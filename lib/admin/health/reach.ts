@@ -71,6 +71,11 @@ export function mayCallAny(caller: Caller, binding: Binding): boolean {
   );
 }
 
+export function unbound(agent: string): Trouble {
+  const detail = `Agent "${agent}" has no binding, so it reaches no App. An owner must add one.`;
+  return { code: "no_access", detail, page: `/agents/${agent}` };
+}
+
 /** What stands between an agent and one Connection, whomever it acts for. */
 export function bindingTroubles(
   context: MemberContext,

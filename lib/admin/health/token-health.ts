@@ -8,7 +8,7 @@ import { assignmentPage, distinct, searchPage, type Trouble } from "@/lib/bindin
 import type { WITH_CALLER } from "@/lib/plans/plan";
 import type { Prisma } from "@/lib/platform/database/rows";
 import { Problem } from "@/lib/platform/errors";
-import { bindingTo, bindingTroubles, mayCallAny, valueTroubles } from "./reach";
+import { bindingTo, bindingTroubles, mayCallAny, unbound, valueTroubles } from "./reach";
 
 export type Token = Prisma.AgentTokenGetPayload<{ include: typeof WITH_CALLER }>;
 type StatesOf = (connectionId: string) => Promise<ConnectionState[]>;
@@ -36,10 +36,12 @@ async function callerTroubles(context: MemberContext, token: Token, statesOf: St
   const stop = callerStop(context, caller);
   if (stop && agent.disabled) return [{ code: "disabled", detail: stop.detail, page: `/agents/${agent.name}` }];
   if (stop) return [{ code: "awaits_sign_in", detail: stop.detail, page }];
+  const bindings = Object.entries(deployment.manifest.bindings);
+  if (bindings.length === 0) return [unbound(agent.name)];
 
   const troubles: Trouble[] = [];
   let mayCallSome = false;
-  for (const [name, declared] of Object.entries(deployment.manifest.bindings)) {
+  for (const [name, declared] of bindings) {
     const pin = await resolvePin(context, caller, name, declared).catch(asProblem);
     if (pin instanceof Problem) {
       troubles.push(unresolved(caller, declared, pin));

@@ -3,7 +3,7 @@ import type { MemberContext } from "@/lib/access/member";
 import { healthOfAssignments } from "@/lib/admin/health/assignment-health";
 import { widestCallers } from "@/lib/admin/health/reach";
 import { stateOf, versionSchema } from "@/lib/apply/versions";
-import { troublesSchema } from "@/lib/bindings/trouble";
+import { assignmentPage, type Trouble, troublesSchema } from "@/lib/bindings/trouble";
 import { type ConnectionRow, Scope } from "@/lib/platform/database/rows";
 import type { Tables } from "@/lib/platform/database/tenant";
 import { nameSchema, pageOf } from "@/lib/platform/schemas";
@@ -68,6 +68,11 @@ function standingOf(revokedAt: Date | null, connection: ConnectionRow): Assignme
   return connection.needsAuthorization ? "needs_authorization" : "active";
 }
 
+function revoked(slot: { scope: Scope; owner: string }): Trouble {
+  const detail = "The Assignment was revoked, so calls that need it are refused.";
+  return { code: "unassigned", detail, page: assignmentPage(slot) };
+}
+
 /** The owners of one scope, each with the newest revision of their Assignments. */
 export async function listOwners(
   context: MemberContext,
@@ -93,7 +98,7 @@ export async function listOwners(
         app: connection.app.key,
         state: standingOf(revokedAt, connection),
         version: revokedAt ? null : stateOf.assignment({ connection }).version,
-        troubles: health.get(id) ?? [],
+        troubles: health.get(id) ?? [revoked({ scope: query.scope, owner: row.owner })],
       })),
   }));
   return { owners, next_cursor };

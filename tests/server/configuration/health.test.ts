@@ -105,7 +105,7 @@ test("whatever is called healthy is admitted and answered, and nothing else is",
           (path) => tenant.owner.get(path),
         ),
       );
-      const isHealthy = (thing) => thing !== undefined && thing.state !== "revoked" && thing.troubles.length === 0;
+      const isHealthy = ({ troubles }) => troubles.length === 0;
       for (const [at, { agent, principal, customer, client }] of callers.entries()) {
         const token = tokens.find(({ id }) => id === client.tokenId);
         const label = `${agent} for ${principal} and ${customer}: ${JSON.stringify(token.troubles)}`;
