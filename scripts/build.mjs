@@ -3,6 +3,7 @@ import { cpSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { buildCard } from "./build-card.mjs";
+import { packEmptyDatabase } from "./pack-empty-database.mjs";
 import { runBin, runScript } from "./run.mjs";
 import { isUpToDate, markUpToDate, PRISMA_CLIENT } from "./sources.mjs";
 
@@ -42,6 +43,7 @@ async function buildModules() {
     chunkNames: "shared/[name]-[hash]",
   });
   await buildCard("dist/plan-card.html");
+  await packEmptyDatabase("dist/empty-database.json");
   runBin("typescript", "tsc", "--project", "tsconfig.published.json");
   markUpToDate("dist");
 }

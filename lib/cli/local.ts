@@ -1,15 +1,19 @@
-import { existsSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Command } from "commander";
+import { copyLiveDatabase } from "@/lib/platform/database/embedded/live-copy";
+import { FilesLock, FolderInUse } from "@/lib/platform/database/embedded/locks";
+import { explainFullDisk, isDiskFull } from "@/lib/platform/database/failures";
 import type { Store } from "@/lib/platform/database/store";
 import { CommandError, EXIT } from "./exit";
 
 export type LocalFlags = { dataDir: string };
 
 /** The flags of every command that opens the database itself. */
-export function withLocalFlags(command: Command): Command {
+export function withLocalFlags(command: Command, remark = "its server must be stopped"): Command {
   return command
-    .option("--data-dir <folder>", "where the embedded database lives; its server must be stopped", ".countersign")
+    .option("--data-dir <folder>", `where the embedded database lives; ${remark}`, ".countersign")
     .addHelpText("after", "\nWith DATABASE_URL set, it works on that PostgreSQL database.");
 }
 
@@ -27,12 +31,37 @@ export async function withStore<Result>(
     EXIT.usage,
   );
   if (!mayBeNew && !databaseUrl && !existsSync(join(dataDir, "database"))) throw absent;
-  const store = await openStore({ databaseUrl, dataDir }, createLog("warn"));
+  const explain = (error: unknown): Promise<never> =>
+    Promise.reject(explainFullDisk(error, databaseUrl ? null : dataDir));
+  const store = await openStore({ databaseUrl, dataDir }, createLog("warn")).catch(explain);
   try {
     const { rows } = await store.pool.query(`SELECT to_regclass('"AuditHead"') AS found`);
     if (!mayBeNew && !rows[0].found) throw absent;
-    return await work(store);
+    return await work(store).catch(explain);
   } finally {
     await store.close();
   }
+}
+
+async function withCopy<Result>(dataDir: string, read: (store: Store) => Promise<Result>): Promise<Result> {
+  const copy = mkdtempSync(join(tmpdir(), "countersign-copy-"));
+  // It holds all that the database does, so not even an interrupt may leave it behind.
+  const remove = (): void => rmSync(copy, { recursive: true, force: true });
+  const leave = (): never => process.exit(EXIT.refused);
+  process.on("exit", remove).on("SIGINT", leave).on("SIGTERM", leave);
+  await copyLiveDatabase(dataDir, copy).catch((error) => {
+    if (!isDiskFull(error)) throw error;
+    const cure = "Set TMPDIR to a folder with room for it.";
+    throw new CommandError(`A copy of the running database does not fit in ${tmpdir()}. ${cure}`, EXIT.refused);
+  });
+  return withStore({ dataDir: copy }, read);
+}
+
+/** For reading only. One process alone can open the embedded database, so while a server has it, this opens a copy. */
+export function withStoreOrCopy<Result>(flags: LocalFlags, read: (store: Store) => Promise<Result>): Promise<Result> {
+  return withStore(flags, read).catch((error) =>
+    error instanceof FolderInUse && FilesLock.isKeptIn(flags.dataDir)
+      ? withCopy(flags.dataDir, read)
+      : Promise.reject(error),
+  );
 }

@@ -9,6 +9,7 @@ import { problemReply } from "@/lib/http/message";
 import { sendReply } from "@/lib/http/node-server";
 import { shutdownOf } from "@/lib/http/shutdown";
 import { type Environment, listenUrl, readConfig } from "@/lib/platform/config";
+import { explainFullDisk } from "@/lib/platform/database/failures";
 import { Problem } from "@/lib/platform/errors";
 import { StartupError } from "@/lib/platform/startup-error";
 import type { Services } from "@/lib/services";
@@ -76,6 +77,6 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     return { url: listenUrl(options.host, port), services: running.services, close };
   } catch (error) {
     await close();
-    throw error;
+    throw explainFullDisk(error, options.env.DATABASE_URL ? null : options.dataDir);
   }
 }

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { z } from "zod";
 import { DEFAULT_LIMITS, type Limits, limitVariable } from "./limits";
@@ -134,7 +134,11 @@ export function readConfig(env: Environment, flags: { host: string; port: number
 export function masterSecret(config: Config): string {
   if (config.secret) return config.secret;
   const file = join(config.dataDir, "secret");
-  if (!existsSync(file)) writeFileSync(file, randomBytes(32).toString("base64url"), { mode: 0o600, flush: true });
+  if (!existsSync(file)) {
+    // Made aside, or a full disk would leave an empty secret for the next start to use.
+    writeFileSync(`${file}.new`, randomBytes(32).toString("base64url"), { mode: 0o600, flush: true });
+    renameSync(`${file}.new`, file);
+  }
   return readFileSync(file, "utf8").trim();
 }
 

@@ -2,12 +2,13 @@ import fs from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { openEmbedded } from "@/lib/platform/database/embedded";
+import { openEmbedded } from "@/lib/platform/database/embedded/open";
+import { createLog } from "@/lib/platform/log";
 import { emptyStorage } from "@/tests/support/storage";
 
 test("a commit is acknowledged only after its write-ahead log has been flushed to the disk", async () => {
   const storage = await emptyStorage();
-  const { pool, close } = await openEmbedded(storage.dataDir);
+  const { pool, close } = await openEmbedded(storage.dataDir, createLog("silent"));
   const { fsyncSync } = fs;
   const flushed: number[] = [];
   const spy = vi.spyOn(fs, "fsyncSync").mockImplementation((fd) => {

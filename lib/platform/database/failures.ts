@@ -1,4 +1,5 @@
 import { Problem } from "@/lib/platform/errors";
+import { StartupError } from "@/lib/platform/startup-error";
 
 type DatabaseError = Error & {
   code?: string;
@@ -12,6 +13,8 @@ const UNREACHABLE = /^(P100[1278]|P1017|P2024|P2028|P2037|E(CONN|PIPE|TIMEDOUT|N
 const GONE = /^(DatabaseNotReachable|ConnectionClosed|SocketTimeout)$/;
 /** The driver gives no code for these. */
 const LOST = /Connection terminated|not queryable|timeout exceeded when trying to connect|Query read timeout/;
+/** PostgreSQL's code, and the system's for a disk and for a quota. */
+const DISK_FULL = /^(53100|ENOSPC|EDQUOT)$/;
 const NUL_IN_TEXT = /^(22021|22P05)/;
 
 function hasCode(error: unknown, pattern: RegExp): boolean {
@@ -25,13 +28,27 @@ export function isUniqueViolation(error: unknown): boolean {
   return hasCode(error, /^(P2002|23505)/);
 }
 
+export function isDiskFull(error: unknown): boolean {
+  return hasCode(error, DISK_FULL);
+}
+
 export function isUnreachable(error: unknown): boolean {
   return hasCode(error, UNREACHABLE) || hasCode(error, GONE) || (error instanceof Error && LOST.test(error.message));
+}
+
+/** What a command says of an error. `dataDir` is null on PostgreSQL. */
+export function explainFullDisk(error: unknown, dataDir: string | null): unknown {
+  if (!isDiskFull(error)) return error;
+  return new StartupError(`The disk that holds ${dataDir ?? "the database"} is full. Make room on it, and try again.`);
 }
 
 /** What a caller is told of any error. */
 export function asProblem(error: unknown): Problem {
   if (error instanceof Problem) return error;
+  if (isDiskFull(error)) {
+    const detail = "The disk of the gateway's database is full. Try again once the operator has made room on it.";
+    return new Problem("service_unavailable", detail, { cause: error, retryAfterSeconds: 30 });
+  }
   if (isUnreachable(error)) {
     const detail = "The gateway cannot reach its database. Try again in a few seconds.";
     return new Problem("service_unavailable", detail, { cause: error, retryAfterSeconds: 2 });

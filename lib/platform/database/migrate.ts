@@ -68,7 +68,8 @@ export async function inTransaction<Result>(
     await client.query("COMMIT");
     return result;
   } catch (error) {
-    await client.query("ROLLBACK");
+    // If the connection is lost, `error` says why.
+    await client.query("ROLLBACK").catch(() => {});
     throw error;
   } finally {
     client.release();

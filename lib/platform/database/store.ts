@@ -15,17 +15,17 @@ export interface Store {
   close(): Promise<void>;
 }
 
-async function open({ databaseUrl, dataDir }: Pick<Config, "databaseUrl" | "dataDir">): Promise<Store> {
+async function open({ databaseUrl, dataDir }: Pick<Config, "databaseUrl" | "dataDir">, log: Log): Promise<Store> {
   if (databaseUrl) {
     const opened = await openPostgres(databaseUrl);
     return { ...opened, lookUpMs: 4_000, close: () => opened.pool.end() };
   }
-  const { openEmbedded } = await import("./embedded");
-  return { ...(await openEmbedded(dataDir)), schema: "public", isPooled: false, lookUpMs: null };
+  const { openEmbedded } = await import("./embedded/open");
+  return { ...(await openEmbedded(dataDir, log)), schema: "public", isPooled: false, lookUpMs: null };
 }
 
 export async function openStore(config: Pick<Config, "databaseUrl" | "dataDir">, log: Log): Promise<Store> {
-  const store = await open(config);
+  const store = await open(config, log);
   // A lost connection is an event as well as a failed query, and an event that nobody hears ends the process.
   store.pool.on("error", (error) => log.warn({ cause: error.message }, "A database connection was lost"));
   store.pool.on("connect", (client) => client.on("error", () => {}));
