@@ -1,5 +1,5 @@
-import { isLoopbackUrl } from "@/lib/platform/config";
 import { Problem } from "@/lib/platform/errors";
+import { isLoopbackUrl } from "@/lib/platform/loopback";
 import type { HttpRequest } from "./message";
 
 /** On a developer's machine, localhost and 127.0.0.1 are the same server. */

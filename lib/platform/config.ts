@@ -141,7 +141,3 @@ export function masterSecret(config: Config): string {
   }
   return readFileSync(file, "utf8").trim();
 }
-
-export function isLoopbackUrl(url: string): boolean {
-  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);
-}

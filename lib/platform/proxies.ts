@@ -1,4 +1,5 @@
 import ipaddr from "ipaddr.js";
+import { isLoopbackUrl } from "./loopback";
 import { StartupError } from "./startup-error";
 
 /** The forward proxies through which requests leave, by the scheme of their address. */
@@ -34,10 +35,6 @@ export function destinationOf(origin: string | URL): { host: string; port: numbe
   };
 }
 
-function isLoopback(host: string): boolean {
-  return host === "localhost" || (ipaddr.isValid(host) && ipaddr.process(host).range() === "loopback");
-}
-
 /** An entry is `*`, a CIDR, or a host or a domain with or without a port. */
 function covers(entry: string, { host, port }: ReturnType<typeof destinationOf>): boolean {
   if (entry === "*" || entry === host) return true;
@@ -54,5 +51,5 @@ export function proxyFor(proxies: ForwardProxies, origin: string | URL): string 
   const proxy = proxies[new URL(origin).protocol === "https:" ? "https:" : "http:"];
   const to = destinationOf(origin);
   if (!proxy || proxies.except.some((entry) => covers(entry, to))) return null;
-  return isLoopback(to.host) && !isLoopback(destinationOf(proxy).host) ? null : proxy;
+  return isLoopbackUrl(origin) && !isLoopbackUrl(proxy) ? null : proxy;
 }

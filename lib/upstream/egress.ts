@@ -1,5 +1,6 @@
 import ipaddr from "ipaddr.js";
-import { type Config, isLoopbackUrl } from "@/lib/platform/config";
+import type { Config } from "@/lib/platform/config";
+import { isLoopbackUrl } from "@/lib/platform/loopback";
 import { StartupError } from "@/lib/platform/startup-error";
 
 type Range = [ipaddr.IPv4 | ipaddr.IPv6, number];

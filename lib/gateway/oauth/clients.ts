@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
-import { isLoopbackUrl } from "@/lib/platform/config";
 import { Problem } from "@/lib/platform/errors";
+import { isLoopbackUrl } from "@/lib/platform/loopback";
 import { checkInput } from "@/lib/platform/parse-input";
 import { text } from "@/lib/platform/schemas";
 import type { Services } from "@/lib/services";

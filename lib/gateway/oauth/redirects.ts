@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { isLoopbackUrl } from "@/lib/platform/config";
+import { isLoopbackUrl } from "@/lib/platform/loopback";
 
 /** Schemes that a browser would run or show itself, where it should hand the address to a program. */
 const BROWSERS_OWN = /^(javascript|vbscript|data|blob|file|filesystem|about|view-source|ftp|wss?):$/;
