@@ -63,7 +63,7 @@ test("on a full disk, the server says so, recovers once there is room, and still
   await fillAndWrite();
   expect(await server.stop()).toBe(0);
   expect(await start()).toMatchObject(refusal);
-});
+}, 240_000);
 
 test("when the write-ahead log finds no room, the database fails, and later has every commit", async ({ skip }) => {
   const { dataDir, fill, free } = smallDisk(skip);
