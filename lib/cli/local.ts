@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Command } from "commander";
 import { copyLiveDatabase } from "@/lib/platform/database/embedded/live-copy";
-import { FilesLock, FolderInUse } from "@/lib/platform/database/embedded/locks";
+import { FolderInUse } from "@/lib/platform/database/embedded/locks";
 import { explainFullDisk, isDiskFull } from "@/lib/platform/database/failures";
 import type { Store } from "@/lib/platform/database/store";
 import { CommandError, EXIT } from "./exit";
@@ -48,7 +48,8 @@ async function withCopy<Result>(dataDir: string, read: (store: Store) => Promise
   // It holds all that the database does, so not even an interrupt may leave it behind.
   const remove = (): void => rmSync(copy, { recursive: true, force: true });
   const leave = (): never => process.exit(EXIT.refused);
-  process.on("exit", remove).on("SIGINT", leave).on("SIGTERM", leave);
+  process.on("exit", remove);
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, leave);
   await copyLiveDatabase(dataDir, copy).catch((error) => {
     if (!isDiskFull(error)) throw error;
     const cure = "Set TMPDIR to a folder with room for it.";
@@ -60,8 +61,6 @@ async function withCopy<Result>(dataDir: string, read: (store: Store) => Promise
 /** For reading only. One process alone can open the embedded database, so while a server has it, this opens a copy. */
 export function withStoreOrCopy<Result>(flags: LocalFlags, read: (store: Store) => Promise<Result>): Promise<Result> {
   return withStore(flags, read).catch((error) =>
-    error instanceof FolderInUse && FilesLock.isKeptIn(flags.dataDir)
-      ? withCopy(flags.dataDir, read)
-      : Promise.reject(error),
+    error instanceof FolderInUse && error.canBeCopied ? withCopy(flags.dataDir, read) : Promise.reject(error),
   );
 }

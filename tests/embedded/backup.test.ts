@@ -1,5 +1,6 @@
-import { cpSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
+import { closeSync, cpSync, existsSync, mkdirSync, openSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { tryLock } from "fs-native-extensions";
 import { expect, onTestFinished, test } from "vitest";
 import { readLines } from "@/lib/platform/backup/file";
 import { openEmbedded } from "@/lib/platform/database/embedded/open";
@@ -63,4 +64,22 @@ test("a backup of a running database holds one moment of it, which goes on writi
   expect(debits).toEqual(Array.from({ length: Math.max(1, debits.length) }, (_, index) => index + 1));
   expect(tables.get("credit").sort((a, b) => a - b)).toEqual(debits);
   expect(written).toBeGreaterThan(debits.length);
+});
+
+test("a database that version 0.1.0 is running is not copied, since that version would not hold still", async () => {
+  const { dataDir, remove } = await migratedStorage();
+  const lock = openSync(join(dataDir, "lock"), "a+");
+  onTestFinished(() => {
+    closeSync(lock);
+    return remove();
+  });
+  expect(tryLock(lock)).toBe(true);
+  // A later version has opened the folder before, as a backup ahead of an upgrade does.
+  for (const name of ["owner.lock", "files.lock"]) closeSync(openSync(join(dataDir, name), "a+"));
+
+  const file = join(dataDir, "backup.gz");
+  const result = await countersign(["backup", file, "--data-dir", dataDir]);
+
+  expect(result).toMatchObject({ code: 1, stderr: expect.stringContaining("Stop that process") });
+  expect(existsSync(file)).toBe(false);
 });

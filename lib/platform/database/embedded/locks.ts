@@ -1,4 +1,4 @@
-import { closeSync, existsSync, mkdirSync, openSync } from "node:fs";
+import { closeSync, mkdirSync, openSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { StartupError } from "@/lib/platform/startup-error";
@@ -13,21 +13,40 @@ function locks(): Locks {
 }
 
 export class FolderInUse extends StartupError {
-  constructor(folder: string) {
+  /** Whether that process takes the `FilesLock`, without which a copy would be torn. */
+  readonly canBeCopied: boolean;
+
+  constructor(folder: string, canBeCopied: boolean) {
     super(
       `The data folder ${folder} is in use by another Countersign process, which holds its lock. ` +
         "Stop that process, or choose another --data-dir. To run several instances, set DATABASE_URL.",
     );
+    this.canBeCopied = canBeCopied;
   }
+}
+
+function tryLockFile(file: string): number | null {
+  const fd = openSync(file, "a+");
+  if (locks().tryLock(fd)) return fd;
+  closeSync(fd);
+  return null;
 }
 
 /** Two processes on one embedded database corrupt it in silence. The result releases the lock. */
 export function lockFolder(folder: string): () => void {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  const fd = openSync(join(folder, "lock"), "a+");
-  if (locks().tryLock(fd)) return () => closeSync(fd);
-  closeSync(fd);
-  throw new FolderInUse(folder);
+  const owner = tryLockFile(join(folder, "owner.lock"));
+  if (owner === null) throw new FolderInUse(folder, true);
+  // Version 0.1.0 takes this lock and no other.
+  const released = tryLockFile(join(folder, "lock"));
+  if (released === null) {
+    closeSync(owner);
+    throw new FolderInUse(folder, false);
+  }
+  return () => {
+    closeSync(released);
+    closeSync(owner);
+  };
 }
 
 /** The database holds this whenever it runs. So while another process holds it, the files stand still. */
@@ -37,11 +56,6 @@ export class FilesLock {
 
   constructor(folder: string) {
     this.#fd = openSync(join(folder, "files.lock"), "a+");
-  }
-
-  /** Version 0.1.0 did not take it. */
-  static isKeptIn(folder: string): boolean {
-    return existsSync(join(folder, "files.lock"));
   }
 
   /** It keeps other processes out. Within one, callers must take turns themselves. */
