@@ -22,17 +22,9 @@ export async function stampOf({ db, tenant }: MemberContext, plan: Plan): Promis
     }));
   const isAhead = { id: { in: plan.afterPlanIds }, endedAt: null };
   const ahead = plan.afterPlanIds.length > 0 ? [await db.plan.count({ where: isAhead })] : [];
-  return hashOf([
-    plan.hash,
-    plan.approval,
-    plan.status,
-    plan.erasedAt,
-    votes,
-    noted,
-    followUps,
-    ...ahead,
-    tenant.version,
-  ]);
+  // What 0.1.0 did not have is left out where it does not apply, so that its Plans keep their stamps.
+  const erased = plan.erasedAt ? [plan.erasedAt] : [];
+  return hashOf([plan.hash, plan.approval, plan.status, ...erased, votes, noted, followUps, ...ahead, tenant.version]);
 }
 
 export async function progressOf(context: MemberContext, plan: Plan): Promise<Progress> {
