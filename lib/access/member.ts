@@ -44,7 +44,10 @@ export function permissionsOf(roles: Roles, names: readonly string[]): string[] 
   return [...new Set(names.flatMap((name) => roles.get(name) ?? []))];
 }
 
-function memberOf({ id, email, accountId, customers, lastSingleSignOnAt, ...row }: MemberRow, roles: Roles): Member {
+export function memberOf(
+  { id, email, accountId, customers, lastSingleSignOnAt, ...row }: MemberRow,
+  roles: Roles,
+): Member {
   const permissions = permissionsOf(roles, row.roles);
   const attributes = row.attributes as Attributes;
   return { id, email, accountId, roles: row.roles, permissions, customers, attributes, lastSingleSignOnAt };

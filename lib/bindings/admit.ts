@@ -9,7 +9,7 @@ import type { Platform } from "@/lib/platform/platform";
 import { secondsAfter } from "@/lib/platform/time";
 import { type Caller, namesOf } from "./caller";
 import { type Pins, resolvePins } from "./pins";
-import { loadRun, noSuchRun, problemOf, type Run, type Stop } from "./run";
+import { loadRun, noSuchRun, presentBindings, problemOf, type Run, type Stop } from "./run";
 
 export interface CallerContext extends Platform, TenantScope {
   readonly caller: Caller;
@@ -47,15 +47,21 @@ async function createRun(tx: Tx, context: CallerContext, pins: Pins, implicitKey
 /** Admits a Run of its own, which keeps its pins when Assignments, Connections and Deployments change. */
 export async function admitRun(context: CallerContext): Promise<Run> {
   requireEnabled(context.caller);
-  const pins = await resolvePins(context, context.caller);
+  const pins = resolvePins(context.caller);
   return loadRun(context, await context.db.transaction((tx) => createRun(tx, context, pins, null)));
 }
 
 /** The Run of the pins that hold now, so that a chat client needs to know nothing of Runs. */
 async function findImplicitRun(context: CallerContext): Promise<Run> {
   const { caller, db } = context;
-  const pins = await resolvePins(context, caller);
+  const pins = resolvePins(caller);
   const implicitKey = hashOf([caller.key, caller.deployment.number, pins]);
+  const last = caller.lastImplicitRun;
+  if (last?.implicitKey === implicitKey && last.expiresAt > new Date()) {
+    const { id, expiresAt } = last;
+    const bindings = await presentBindings(context, caller, pins);
+    return { id, callerKey: caller.key, expiresAt, manifest: caller.deployment.manifest, pins, bindings, ended: null };
+  }
   const id = await db.transaction(async (tx) => {
     await tx.lock(implicitKey);
     const known = await tx.run.findFirst({ where: { implicitKey } });

@@ -1,9 +1,10 @@
-import { type Attributes, loadMember, type Member, servesCustomer } from "@/lib/access/member";
+import { type Attributes, type Member, memberOf, servesCustomer } from "@/lib/access/member";
+import { BUILT_IN_ROLES } from "@/lib/access/permissions";
 import type { Statement } from "@/lib/access/policy";
-import type { TenantScope } from "@/lib/platform/database/database";
 import type { CustomerRow } from "@/lib/platform/database/rows";
 import type { Tables } from "@/lib/platform/database/tenant";
 import { Problem } from "@/lib/platform/errors";
+import { type CallerRows, type CallerScope, readCallerRows } from "./caller-rows";
 import type { ContractPins, Manifest } from "./manifest";
 
 export interface Customer {
@@ -25,6 +26,8 @@ export interface Caller {
   readonly statements: readonly Statement[];
   readonly principal: Member;
   readonly customer: Customer | null;
+  readonly bound: CallerRows["bound"];
+  readonly lastImplicitRun: CallerRows["run"];
 }
 
 export function callerKey({ agentId, principalId, customerId }: CallerIds): string {
@@ -49,33 +52,34 @@ export async function loadStatements(db: Tables, manifest: Manifest): Promise<St
   return policies.flatMap((policy) => policy.statements as Statement[]);
 }
 
-async function readCaller(db: Tables, ids: CallerIds): Promise<Caller> {
-  const agent = await db.agent.findFirst({ where: { id: ids.agentId, removedAt: null } });
+function callerOf(ids: CallerIds, { agent, deployment, bound, run, ...rows }: CallerRows): Caller {
   if (!agent) throw gone("agent");
-  const principal = await loadMember(db, { id: ids.principalId });
-  if (!principal) throw gone("principal");
-  const customer = ids.customerId === null ? null : await findCustomer(db, { id: ids.customerId });
-  if (ids.customerId !== null && !customer) throw gone("customer");
+  if (!rows.principal) throw gone("principal");
+  if (ids.customerId !== null && !rows.customer) throw gone("customer");
+  const principal = memberOf(rows.principal, new Map([...BUILT_IN_ROLES, ...Object.entries(rows.roles ?? {})]));
+  const customer = rows.customer && customerOf(rows.customer);
   if (!servesCustomer(principal, customer?.key ?? null)) {
     const limit = `${principal.email} may act only for ${principal.customers.join(", ")}`;
     throw new Problem("forbidden", `${limit}. Ask an owner for a token that is tied to such a customer.`);
   }
-  const deployment = await db.deployment.findFirstOrThrow({ where: { agentId: agent.id, number: agent.deployment } });
   const manifest = deployment.manifest as Manifest;
   return {
     ids,
     key: callerKey(ids),
     agent: { name: agent.name, disabled: agent.disabled },
     deployment: { number: deployment.number, manifest, contracts: deployment.contracts as ContractPins },
-    statements: await loadStatements(db, manifest),
+    statements: rows.statements.flat(),
     principal,
     customer,
+    bound,
+    lastImplicitRun: run,
   };
 }
 
-export function loadCaller(scope: TenantScope, { agentId, principalId, customerId }: CallerIds): Promise<Caller> {
+export function loadCaller(scope: CallerScope, { agentId, principalId, customerId }: CallerIds): Promise<Caller> {
   const ids = { agentId, principalId, customerId };
-  return scope.cached(`caller ${callerKey(ids)}`, () => readCaller(scope.db, ids));
+  const key = callerKey(ids);
+  return scope.cached(`caller ${key}`, async () => callerOf(ids, await readCallerRows(scope, key)));
 }
 
 /** How an audit event names a caller. */

@@ -1,26 +1,36 @@
 import { hashToken, isUseWorthNoting } from "@/lib/access/token";
 import type { TenantScope } from "@/lib/platform/database/database";
+import { rowFromJson } from "@/lib/platform/database/json-rows";
 import { extend } from "@/lib/platform/extend";
 import type { Platform } from "@/lib/platform/platform";
-import { type Caller, loadCaller } from "./caller";
+import { type Caller, type CallerIds, loadCaller } from "./caller";
 
 export type FoundToken = TenantScope & { caller: Caller; tokenId: string };
 
-type Live = { key: string; tenantId: string; version: number; hasOpenPlans: boolean };
+/** `rows` is JSON text, which only a first call parses. */
+type Live = { key: string; tenantId: string; version: number; hasOpenPlans: boolean; rows: string };
+type Rows = { tenant: TenantScope["tenant"]; token: CallerIds & { id: string; lastUsedAt: Date | null } };
 
 const LIVE_TOKENS = `
-  SELECT "hash" AS "key", "tenantId", (SELECT "version" FROM "Tenant" WHERE "id" = "tenantId"), EXISTS (
+  SELECT t."hash" AS "key", t."tenantId", tenant."version", EXISTS (
     SELECT FROM "Plan" p WHERE p."tenantId" = t."tenantId" AND p."agentId" = t."agentId" AND p."endedAt" IS NULL
       AND p."principalId" = t."principalId" AND p."customerId" IS NOT DISTINCT FROM t."customerId"
-  ) AS "hasOpenPlans"
-  FROM "AgentToken" t
-  WHERE "hash" = ANY($1) AND "revokedAt" IS NULL AND ("expiresAt" IS NULL OR "expiresAt" > now())`;
+  ) AS "hasOpenPlans", json_build_object('tenant', tenant, 'token', json_build_object('id', t."id", 'agentId', t."agentId",
+    'principalId', t."principalId", 'customerId', t."customerId", 'lastUsedAt', t."lastUsedAt"))::text AS "rows"
+  FROM "AgentToken" t JOIN "Tenant" tenant ON tenant."id" = t."tenantId"
+  WHERE t."hash" = ANY($1) AND t."revokedAt" IS NULL AND (t."expiresAt" IS NULL OR t."expiresAt" > now())`;
 
-async function load(scope: TenantScope, hash: string): Promise<FoundToken> {
-  const row = await scope.db.agentToken.findFirstOrThrow({ where: { hash } });
-  if (isUseWorthNoting(row))
-    await scope.db.agentToken.update({ where: { id: row.id }, data: { lastUsedAt: new Date() } });
-  return { ...scope, caller: await loadCaller(scope, row), tokenId: row.id };
+async function load({ database, log }: Platform, live: Live): Promise<FoundToken> {
+  const { tenant, token } = JSON.parse(live.rows) as Rows;
+  const scope = database.scopeOf(rowFromJson(tenant));
+  const caller = await loadCaller({ ...scope, database }, token);
+  if (isUseWorthNoting(rowFromJson(token))) {
+    const noted = scope.db.agentToken.update({ where: { id: token.id }, data: { lastUsedAt: new Date() } });
+    // "Never used" is what an owner revokes by, so only a later use may show a moment late.
+    if (token.lastUsedAt === null) await noted;
+    else noted.catch((err) => log.warn({ err }, "A token's use could not be noted"));
+  }
+  return { ...scope, caller, tokenId: token.id };
 }
 
 /**
@@ -28,12 +38,12 @@ async function load(scope: TenantScope, hash: string): Promise<FoundToken> {
  * Plan. The rest is cached under the version.
  */
 export async function findAgentToken(
-  { database }: Platform,
+  platform: Platform,
   token: string,
 ): Promise<(FoundToken & { hasOpenPlans: boolean }) | null> {
-  const hash = hashToken(token);
-  const live = await database.unsafeLookUp<Live>(LIVE_TOKENS, hash);
+  const { database } = platform;
+  const live = await database.unsafeLookUp<Live>(LIVE_TOKENS, hashToken(token));
   if (!live) return null;
-  const scope = await database.scopeAt(live.tenantId, live.version);
-  return extend(await scope.cached(hash, () => load(scope, hash)), { hasOpenPlans: live.hasOpenPlans });
+  const found = await database.cachedAt(live.tenantId, live.version, live.key, () => load(platform, live));
+  return extend(found, { hasOpenPlans: live.hasOpenPlans });
 }

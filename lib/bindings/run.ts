@@ -4,7 +4,8 @@ import type { AppRow, ConnectionRow, RunRow } from "@/lib/platform/database/rows
 import type { Tables } from "@/lib/platform/database/tenant";
 import { Problem } from "@/lib/platform/errors";
 import { parseJson } from "@/lib/platform/json";
-import { callerKey } from "./caller";
+import { type Caller, callerKey } from "./caller";
+import type { Bound } from "./caller-rows";
 import type { Connection, Settings } from "./connection";
 import { loadApp } from "./contracts";
 import { crnOf } from "./crn";
@@ -85,22 +86,33 @@ export function standingOf(row: ConnectionRow & { app: AppRow }): Standing | nul
   return row.app.disabled ? "app_disabled" : null;
 }
 
-export async function readBinding(
-  { db, tenant }: RunScope,
-  run: Pick<RunRow, "customerId">,
-  name: string,
-  pin: Pin,
-): Promise<[Binding, Stop | null]> {
-  const row = await db.connection.findFirstOrThrow({ where: { id: pin.connectionId }, include: { app: true } });
+type Pinned = { name: string; row: ConnectionRow & { app: AppRow }; settings: Settings; contract: string };
 
+function stopOf({ name, row }: Pinned, customerId: string | null): Stop | null {
   const standing = standingOf(row);
-  let stop: Stop | null = null;
-  if (standing === "connection_removed" || standing === "app_removed" || !isOpenTo(row, run.customerId)) {
-    stop = unavailable(`The Connection behind "${name}" has been taken away. An owner must bind another.`);
-  } else if (standing) {
-    const what = standing === "connection_disabled" ? `Connection "${row.name}"` : `App "${row.app.key}"`;
-    stop = unavailable(`${what} is disabled. An owner must enable it.`, true);
-  }
+  if (standing === "connection_removed" || standing === "app_removed" || !isOpenTo(row, customerId))
+    return unavailable(`The Connection behind "${name}" has been taken away. An owner must bind another.`);
+  if (!standing) return null;
+  const what = standing === "connection_disabled" ? `Connection "${row.name}"` : `App "${row.app.key}"`;
+  return unavailable(`${what} is disabled. An owner must enable it.`, true);
+}
+
+async function bindingOf({ db, tenant }: RunScope, pinned: Pinned, customerId: string | null): Promise<Binding> {
+  const { name, row, settings, contract } = pinned;
+  const isRefused = row.refusedAt !== null;
+  return {
+    name,
+    crn: crnOf(tenant.slug, row.name),
+    connection: { id: row.id, tenantId: tenant.id, name: row.name, settings, sealedSecret: row.secret, isRefused },
+    app: await loadApp(db, row.app, contract),
+    stop: stopOf(pinned, customerId),
+  };
+}
+
+/** With why the Run has ended, if it has. */
+async function readBinding(scope: RunScope, run: RunRow, name: string, pin: Pin): Promise<[Binding, Stop | null]> {
+  const { db } = scope;
+  const row = await db.connection.findFirstOrThrow({ where: { id: pin.connectionId }, include: { app: true } });
   let ended = pin.assignmentId === null ? null : await revocationOf(db, name, pin.assignmentId);
   if (pin.revision < row.originSince) {
     ended ??= unavailable(
@@ -108,10 +120,22 @@ export async function readBinding(
     );
   }
   const settings = await pinnedSettings(db, row, pin.revision);
-  const isRefused = row.refusedAt !== null;
-  const connection = { id: row.id, tenantId: tenant.id, name: row.name, settings, sealedSecret: row.secret, isRefused };
-  const app = await loadApp(db, row.app, pin.contract);
-  return [{ name, crn: crnOf(tenant.slug, row.name), connection, app, stop }, ended];
+  return [await bindingOf(scope, { name, row, settings, contract: pin.contract }, run.customerId), ended];
+}
+
+function byName(pins: Pins): [string, Pin][] {
+  return Object.entries(pins).sort(([a], [b]) => a.localeCompare(b));
+}
+
+/** The bindings of a Run that pins what holds now. The caller has brought all their rows. */
+export async function presentBindings(scope: RunScope, caller: Caller, pins: Pins): Promise<Map<string, Binding>> {
+  const bindings = new Map<string, Binding>();
+  for (const [name, { contract }] of byName(pins)) {
+    const { connection, app, settings } = caller.bound[name] as Bound;
+    const pinned = { name, row: { ...connection, app }, settings: parseJson(settings) as Settings, contract };
+    bindings.set(name, await bindingOf(scope, pinned, caller.ids.customerId));
+  }
+  return bindings;
 }
 
 export function noSuchRun(): Problem {
@@ -125,7 +149,7 @@ export function loadRun(scope: RunScope, id: string): Promise<Run> {
     const pins = row.pins as Pins;
     const bindings = new Map<string, Binding>();
     let ended: Stop | null = null;
-    for (const [name, pin] of Object.entries(pins).sort(([a], [b]) => a.localeCompare(b))) {
+    for (const [name, pin] of byName(pins)) {
       const [binding, end] = await readBinding(scope, row, name, pin);
       bindings.set(name, binding);
       ended ??= end;

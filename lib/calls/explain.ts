@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Requirement } from "@/lib/access/sso/requirement";
 import { callerStop } from "@/lib/bindings/admit";
 import { type Caller, type CallerIds, loadCaller } from "@/lib/bindings/caller";
+import type { CallerScope } from "@/lib/bindings/caller-rows";
 import { contextFor, endpointFor } from "@/lib/bindings/connection";
 import {
   connectionTroubles,
@@ -10,13 +11,12 @@ import {
   toolsPausedOn,
 } from "@/lib/bindings/connection-health";
 import { resolvePins } from "@/lib/bindings/pins";
-import { type Binding, problemOf, readBinding } from "@/lib/bindings/run";
+import { type Binding, presentBindings, problemOf } from "@/lib/bindings/run";
 import { isAppsToRefuse } from "@/lib/bindings/trouble";
 import type { Operation } from "@/lib/contract/catalog";
 import { adviseChoices, quote } from "@/lib/platform/choices";
 import type { TenantScope } from "@/lib/platform/database/database";
 import { invalidInput, Problem } from "@/lib/platform/errors";
-import { own } from "@/lib/platform/json";
 import { checksFor } from "./authorize";
 import { operationOf } from "./resolve";
 import { CHECKS } from "./subject";
@@ -58,7 +58,7 @@ async function attempt<Value>(
   }
 }
 
-async function enabledCaller(scope: TenantScope & Requirement, ids: CallerIds): Promise<Caller> {
+async function enabledCaller(scope: CallerScope & Requirement, ids: CallerIds): Promise<Caller> {
   const caller = await loadCaller(scope, ids);
   const stop = callerStop(scope, caller);
   if (stop) throw problemOf(stop);
@@ -71,10 +71,10 @@ function unknown(path: string, kind: string, name: string, choices: Iterable<str
 
 /** The binding as a Run that was admitted now would have it. Any binding that cannot be resolved refuses the Run. */
 async function admittedBinding(scope: TenantScope, caller: Caller, name: string): Promise<Binding> {
-  const pins = await resolvePins(scope, caller);
-  const pin = own(pins, name);
-  if (!pin) throw unknown("/binding", "binding", name, Object.keys(pins));
-  return (await readBinding(scope, caller.ids, name, pin))[0];
+  const bindings = await presentBindings(scope, caller, resolvePins(caller));
+  const binding = bindings.get(name);
+  if (!binding) throw unknown("/binding", "binding", name, bindings.keys());
+  return binding;
 }
 
 /** What is known of a binding's Connection: why the gateway would refuse, why the App would, and the paused tools. */

@@ -26,6 +26,8 @@ export async function widestCaller({ db, member }: MemberContext, agent: Deploye
     statements: await loadStatements(db, manifest),
     principal: { ...member, permissions: ["*"] },
     customer: null,
+    bound: {},
+    lastImplicitRun: null,
   };
 }
 

@@ -3,7 +3,7 @@ import { callerStop } from "@/lib/bindings/admit";
 import { type Caller, callerKey, loadCaller } from "@/lib/bindings/caller";
 import { type ConnectionState, loadConnectionStates } from "@/lib/bindings/connection-health";
 import type { DeclaredBinding } from "@/lib/bindings/manifest";
-import { ownerFor, resolvePin } from "@/lib/bindings/pins";
+import { ownerFor, type Pin, resolvePin } from "@/lib/bindings/pins";
 import { assignmentPage, distinct, searchPage, type Trouble } from "@/lib/bindings/trouble";
 import type { WITH_CALLER } from "@/lib/plans/plan";
 import type { Prisma } from "@/lib/platform/database/rows";
@@ -16,6 +16,14 @@ type StatesOf = (connectionId: string) => Promise<ConnectionState[]>;
 function asProblem(error: unknown): Problem {
   if (error instanceof Problem) return error;
   throw error;
+}
+
+function pinOrProblem(...args: Parameters<typeof resolvePin>): Pin | Problem {
+  try {
+    return resolvePin(...args);
+  } catch (error) {
+    return asProblem(error);
+  }
 }
 
 function unresolved(caller: Caller, { scope }: DeclaredBinding, { code, message }: Problem): Trouble {
@@ -42,7 +50,7 @@ async function callerTroubles(context: MemberContext, token: Token, statesOf: St
   const troubles: Trouble[] = [];
   let mayCallSome = false;
   for (const [name, declared] of bindings) {
-    const pin = await resolvePin(context, caller, name, declared).catch(asProblem);
+    const pin = pinOrProblem(caller, name, declared);
     if (pin instanceof Problem) {
       troubles.push(unresolved(caller, declared, pin));
       continue;

@@ -40,15 +40,8 @@ export class Database {
 
   /** `tenant` must have been read after the request arrived, or a revocation could be missed. */
   scopeOf(tenant: Tenant): TenantScope {
-    const prefix = `${tenant.id} ${tenant.version} `;
-    return { tenant, db: this.forTenant(tenant.id), cached: (name, load) => this.#cached(prefix + name, load) };
-  }
-
-  /** Like `scopeOf`, from the version alone. */
-  scopeAt(tenantId: string, version: number): Promise<TenantScope> {
-    return this.#cached(`${tenantId} ${version}`, async () =>
-      this.scopeOf(await this.unsafe.tenant.findUniqueOrThrow({ where: { id: tenantId } })),
-    );
+    const { id, version } = tenant;
+    return { tenant, db: this.forTenant(id), cached: (name, load) => this.cachedAt(id, version, name, load) };
   }
 
   async freshScope(tenantId: string): Promise<TenantScope> {
@@ -74,8 +67,14 @@ export class Database {
     return new Batch(async (keys) => (await pool.query({ name, text, values: [keys] })).rows, lookUpMs);
   }
 
-  /** Those who ask at once share one load. A failure is not kept. */
-  #cached<Value extends object>(key: string, load: () => Promise<Value>): Promise<Value> {
+  /** A scope's `cached`, from the version alone. Those who ask at once share one load. A failure is not kept. */
+  cachedAt<Value extends object>(
+    tenantId: string,
+    version: number,
+    name: string,
+    load: () => Promise<Value>,
+  ): Promise<Value> {
+    const key = `${tenantId} ${version} ${name}`;
     const known = this.#cache.get(key) as Promise<Value> | undefined;
     if (known) return known;
     const loading = load();
