@@ -1,5 +1,4 @@
 import { createReadStream, createWriteStream, renameSync, rmSync } from "node:fs";
-import { createInterface } from "node:readline";
 import { pipeline } from "node:stream/promises";
 import { createGunzip, createGzip } from "node:zlib";
 import { z } from "zod";
@@ -45,12 +44,24 @@ export function damaged(file: string): StartupError {
   );
 }
 
+/** Node 24's `readline` also ends a line at U+2028 and U+2029, which JSON leaves as they are inside a string. */
+async function* splitAtNewlines(chunks: AsyncIterable<string>): AsyncGenerator<string> {
+  let begun = "";
+  for await (const chunk of chunks) {
+    const texts = chunk.split("\n");
+    texts[0] = begun + texts[0];
+    begun = texts.pop() ?? "";
+    yield* texts;
+  }
+  if (begun) yield begun;
+}
+
 export async function* readLines(file: string): AsyncGenerator<Line> {
   const input = createGunzip();
   // A fault of either stream reaches the loop below through `input`.
   pipeline(createReadStream(file), input).catch(() => {});
   try {
-    for await (const text of createInterface({ input })) yield lineSchema.parse(JSON.parse(text));
+    for await (const text of splitAtNewlines(input.setEncoding("utf8"))) yield lineSchema.parse(JSON.parse(text));
   } catch (error) {
     const { code, syscall } = error as NodeJS.ErrnoException;
     throw syscall ? new StartupError(`${file}: Cannot read it (${code}). Check the path.`) : damaged(file);
