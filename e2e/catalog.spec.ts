@@ -85,6 +85,7 @@ test("an owner loads a Contract from its App, refreshes it, goes back and disabl
   await expect(page.getByText("Still on an earlier revision")).toBeVisible();
   expect(await label()).toBe("Minutes");
   await page.getByRole("button", { name: "Deploy agents" }).click();
+  await dialog.getByRole("button", { name: "Deploy" }).click();
   await expect.poll(label).toBe("Note");
 
   await page.getByRole("button", { name: "More", exact: true }).click();

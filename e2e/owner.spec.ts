@@ -182,6 +182,7 @@ test("an owner takes a file through a dry run, redeploys, and exports", async ({
   await expect(page.getByRole("row", { name: "assistant" })).toContainText("Newer Contract");
   await page.getByRole("link", { name: "assistant" }).click();
   await press(page, "Redeploy");
+  await submit(page, "Deploy");
   await page.getByRole("tab", { name: "Deployments 2" }).click();
   await expect(page.getByRole("row", { name: /^2 / })).toContainText("Contract of notes");
 

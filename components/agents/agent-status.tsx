@@ -1,12 +1,13 @@
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { useTenant } from "@/components/api/tenant";
+import { DeployDialog } from "@/components/catalog/deploy-dialog";
 import { HealthBadge } from "@/components/health/health";
+import { useDialogs } from "@/components/listing/use-dialogs";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { FormError, Notice } from "@/components/ui/notice";
+import { Notice } from "@/components/ui/notice";
 import type { AgentView } from "@/lib/admin/views/agents";
-import { useAmendAgent } from "./use-amend-agent";
 
 export function AgentStatus({ agent }: { agent: AgentView }): ReactNode {
   return (
@@ -19,29 +20,30 @@ export function AgentStatus({ agent }: { agent: AgentView }): ReactNode {
 
 export function RedeployNotice({ agent }: { agent: AgentView }): ReactNode {
   const { base } = useTenant();
-  const redeploy = useAmendAgent(agent.name, `Redeployed ${agent.name}.`);
-  if (agent.newer_contracts.length === 0) return null;
+  const [dialog, open] = useDialogs();
+  const redeploy = (app: string): void =>
+    open((onClose) => <DeployDialog app={app} agent={agent.name} onClose={onClose} />);
   return (
     <>
-      <Notice
-        tone="accent"
-        title="A newer Contract exists"
-        action={
-          <Button size="sm" busy={redeploy.isPending} onClick={() => redeploy.mutate({ keep_contracts: false })}>
-            Redeploy
-          </Button>
-        }
-      >
-        The agent uses the older one until you redeploy it. Its Policies may then allow new operations. See what changed
-        in
-        {agent.newer_contracts.map((app) => (
-          <Link key={app} href={`${base}/apps/${app}`} className="link ml-1">
+      {agent.newer_contracts.map((app) => (
+        <Notice
+          key={app}
+          tone="accent"
+          title="A newer Contract exists"
+          action={
+            <Button size="sm" onClick={() => redeploy(app)}>
+              Redeploy
+            </Button>
+          }
+        >
+          The agent stays on an earlier revision of{" "}
+          <Link href={`${base}/apps/${app}`} className="link">
             {app}
-          </Link>
-        ))}
-        .
-      </Notice>
-      <FormError error={redeploy.error} />
+          </Link>{" "}
+          until you redeploy it. You see the impact first.
+        </Notice>
+      ))}
+      {dialog}
     </>
   );
 }

@@ -2,7 +2,7 @@ import type { UseMutationResult } from "@tanstack/react-query";
 import { useTenant } from "@/components/api/tenant";
 import { applyDocument, useChange } from "@/components/forms/use-apply";
 
-/** Applies changes over the agent as it is at that moment. It stays on its Contract revisions unless they say not. */
+/** Applies changes over the agent as it is at that moment. It stays on its Contract revisions. */
 export function useAmendAgent(name: string, done: string): UseMutationResult<unknown, Error, object> {
   const tenant = useTenant();
   return useChange(async (changes: object) => {

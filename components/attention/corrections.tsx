@@ -4,12 +4,12 @@ import { type ReactNode, useState } from "react";
 import { useTenant } from "@/components/api/tenant";
 import { useApi } from "@/components/api/use-api";
 import { RevisionImpact } from "@/components/connect/revision-impact";
+import { useRollout } from "@/components/connect/use-rollout";
 import { FaultSummary } from "@/components/forms/faults";
 import { useChange } from "@/components/forms/use-apply";
 import { Button } from "@/components/ui/button";
 import { Card, CardHeader } from "@/components/ui/card";
 import { Dialog, DialogFooter } from "@/components/ui/dialog";
-import { Checkbox } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { plural } from "@/components/ui/format";
 import { QueryState } from "@/components/ui/query-state";
@@ -20,7 +20,6 @@ type DialogProps = { correction: CorrectionView; onClose: () => void };
 function CorrectionDialog({ correction, onClose }: DialogProps): ReactNode {
   const { id, app_name, message } = correction;
   const { api } = useTenant();
-  const [deploy, setDeploy] = useState(true);
   // Fetched once, so that what is saved is what the impact was shown for.
   const preview = useQuery({
     queryKey: ["correction", id],
@@ -28,31 +27,29 @@ function CorrectionDialog({ correction, onClose }: DialogProps): ReactNode {
     staleTime: Number.POSITIVE_INFINITY,
     gcTime: 0,
   });
+  const rollout = useRollout({ contractJson: preview.data?.contract_json });
+  const { deploy, grant } = rollout;
   const save = useChange(
-    (corrected: NonNullable<typeof preview.data>) => api("POST /apps").send({ ...corrected, deploy }),
+    (corrected: NonNullable<typeof preview.data>) => api("POST /apps").send({ ...corrected, deploy, grant }),
     `The Contract of ${app_name} is corrected.`,
   );
+  const isBusy = save.isPending || rollout.impact.isLoading;
   return (
     <Dialog open wide onOpenChange={onClose} title={`Correct the Contract of ${app_name}`} description={message}>
       <QueryState query={preview}>
         {(corrected) => (
-          <Form onSubmit={() => save.isPending || save.mutate(corrected, { onSuccess: onClose })}>
-            <RevisionImpact contractJson={corrected.contract_json} />
-            <Checkbox
-              label="Also deploy the agents that use this App"
-              checked={deploy}
-              onChange={(event) => setDeploy(event.target.checked)}
-            />
+          <Form onSubmit={() => isBusy || save.mutate(corrected, { onSuccess: onClose })}>
+            <RevisionImpact rollout={rollout} />
             <p className="text-muted">
-              {deploy
-                ? "New Runs use the correction. Plans that were already proposed stay as they are."
+              {deploy.length > 0
+                ? "New Runs of the deployed agents use the correction. Plans that were already proposed stay as they are."
                 : "Agents keep their present revision until you deploy them."}{" "}
               If you keep this Contract in a file, export it afterwards, or your next apply will undo this.
             </p>
             <FaultSummary error={save.error} />
             <DialogFooter>
               <Button onClick={onClose}>Cancel</Button>
-              <Button type="submit" variant="primary" busy={save.isPending}>
+              <Button type="submit" variant="primary" busy={isBusy}>
                 Save revision
               </Button>
             </DialogFooter>

@@ -5,10 +5,10 @@ import { Notes } from "@/components/connect/notes";
 import { RevisionImpact } from "@/components/connect/revision-impact";
 import { type Treatments, treatedAs } from "@/components/connect/tool-choices";
 import { TreatmentSelect } from "@/components/connect/tool-list";
+import { useRollout } from "@/components/connect/use-rollout";
 import { FormDialog } from "@/components/forms/form-dialog";
 import { useChange } from "@/components/forms/use-apply";
 import { Card } from "@/components/ui/card";
-import { Checkbox } from "@/components/ui/field";
 import { plural } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { QueryState } from "@/components/ui/query-state";
@@ -24,7 +24,6 @@ type Props = Seen & { app: AppView; onClose: () => void };
 export function AcceptTools({ app, pins, listing, onClose }: Props): ReactNode {
   const { api } = useTenant();
   const [treatments, setTreatments] = useState<Treatments>(new Map());
-  const [deploy, setDeploy] = useState(true);
   const request = {
     server_json: listing.server_json,
     into: app.key,
@@ -37,8 +36,10 @@ export function AcceptTools({ app, pins, listing, onClose }: Props): ReactNode {
     gcTime: 0,
     staleTime: Number.POSITIVE_INFINITY,
   });
+  const rollout = useRollout({ contractJson: revised.data?.contract_json });
+  const { deploy, grant } = rollout;
   const save = useChange(
-    (contract_json: string) => api("POST /apps").send({ contract_json, replaces: pins.revision, deploy }),
+    (contract_json: string) => api("POST /apps").send({ contract_json, replaces: pins.revision, deploy, grant }),
     `The tools of ${app.name} are pinned anew.`,
   );
   const others = pins.connections.filter(
@@ -60,7 +61,7 @@ export function AcceptTools({ app, pins, listing, onClose }: Props): ReactNode {
       title={`Accept the tools of ${app.name}`}
       description="A new revision pins them as they are shown here. Your edits are kept, and no write becomes a read."
       action="Save revision"
-      change={{ isPending: save.isPending || revised.isPending, error: save.error }}
+      change={{ isPending: save.isPending || revised.isPending || rollout.impact.isLoading, error: save.error }}
       onSubmit={() => revised.data && save.mutate(revised.data.contract_json, { onSuccess: onClose })}
       onClose={onClose}
     >
@@ -80,18 +81,13 @@ export function AcceptTools({ app, pins, listing, onClose }: Props): ReactNode {
         </Notice>
       )}
       <QueryState query={revised}>
-        {({ contract_json, notes }) => (
+        {({ notes }) => (
           <>
-            <RevisionImpact contractJson={contract_json} />
+            <RevisionImpact rollout={rollout} />
             <Notes notes={notes} />
           </>
         )}
       </QueryState>
-      <Checkbox
-        label="Also deploy the agents that use this App"
-        checked={deploy}
-        onChange={({ target }) => setDeploy(target.checked)}
-      />
     </FormDialog>
   );
 }

@@ -5,19 +5,20 @@ import type { ReactNode } from "react";
 import { useTenant } from "@/components/api/tenant";
 import { useApi } from "@/components/api/use-api";
 import { useUrlFilters } from "@/components/api/use-url-filters";
-import { useChange } from "@/components/forms/use-apply";
 import { AppConnections } from "@/components/health/app-connections";
+import { useDialogs } from "@/components/listing/use-dialogs";
 import { Badge } from "@/components/ui/badge";
 import { Button, ButtonLink } from "@/components/ui/button";
 import { Card, CardHeader } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Fact, Facts } from "@/components/ui/facts";
-import { FormError, Notice } from "@/components/ui/notice";
+import { Notice } from "@/components/ui/notice";
 import { Page, PageHeader } from "@/components/ui/page-header";
 import { QueryState } from "@/components/ui/query-state";
 import { Tab, TabList, TabPanel, Tabs } from "@/components/ui/tabs";
 import type { AppView } from "@/lib/catalog/apps";
 import { AppActions } from "./app-actions";
+import { DeployDialog } from "./deploy-dialog";
 import { Guides } from "./guides";
 import { Code, shortHash } from "./marks";
 import { OperationList, Reasons } from "./operation-list";
@@ -29,14 +30,11 @@ const TABS = ["resources", "tools", "guides", "revisions"];
 
 function OlderPins({ app }: { app: AppView }): ReactNode {
   const tenant = useTenant();
-  const deploy = useChange(
-    () => tenant.api("POST /apps/{key}/deploy", { key: app.key }).send({}),
-    "The agents are deployed.",
-  );
+  const [dialog, open] = useDialogs();
   const behind = app.agents.filter(({ revision }) => revision !== app.revision).map(({ name }) => name);
-  if (behind.length === 0) return null;
+  if (behind.length === 0) return dialog;
   const action = tenant.can("config.apply") && (
-    <Button size="sm" busy={deploy.isPending} onClick={() => deploy.mutate()}>
+    <Button size="sm" onClick={() => open((onClose) => <DeployDialog app={app.key} onClose={onClose} />)}>
       Deploy agents
     </Button>
   );
@@ -45,7 +43,7 @@ function OlderPins({ app }: { app: AppView }): ReactNode {
       <Notice tone="warning" title={`Still on an earlier revision: ${behind.join(", ")}`} action={action}>
         An agent keeps its revision until it is deployed again. New permissions and hidden fields already apply to it.
       </Notice>
-      <FormError error={deploy.error} />
+      {dialog}
     </>
   );
 }

@@ -1,13 +1,13 @@
 import { useRouter } from "next/navigation";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { useTenant } from "@/components/api/tenant";
 import { RevisionImpact } from "@/components/connect/revision-impact";
+import { useRollout } from "@/components/connect/use-rollout";
 import { FaultSummary } from "@/components/forms/faults";
 import { useChange } from "@/components/forms/use-apply";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Dialog, DialogFooter } from "@/components/ui/dialog";
-import { Checkbox } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import type { Candidate } from "@/lib/catalog/check-contract";
 import { Differences } from "./differences";
@@ -33,12 +33,14 @@ export function ReviewCandidate({ candidate, url, onBack, onClose }: Props): Rea
   const { key, contract_json, revision, replaces } = candidate;
   const tenant = useTenant();
   const router = useRouter();
-  const [deploy, setDeploy] = useState(true);
   const isChange = replaces !== null && replaces !== revision;
+  const rollout = useRollout({ contractJson: isChange ? contract_json : undefined });
+  const { deploy, grant } = rollout;
   const save = useChange(
-    () => tenant.api("POST /apps").send({ contract_json, replaces, source_url: url, deploy: isChange && deploy }),
+    () => tenant.api("POST /apps").send({ contract_json, replaces, source_url: url, deploy, grant }),
     replaces === revision ? undefined : `${candidate.name} is saved.`,
   );
+  const isBusy = save.isPending || rollout.impact.isLoading;
   const { action, ...words } = wordsFor(candidate);
   const supported = candidate.resources.map((each) => ({
     key: each.key,
@@ -53,7 +55,7 @@ export function ReviewCandidate({ candidate, url, onBack, onClose }: Props): Rea
 
   return (
     <Dialog open wide onOpenChange={onClose} {...words}>
-      <Form onSubmit={() => save.isPending || save.mutate(undefined, { onSuccess: finish })}>
+      <Form onSubmit={() => isBusy || save.mutate(undefined, { onSuccess: finish })}>
         {replaces === null && (
           <Card>
             <Reasons reasons={[...supported, ...leftOut]} />
@@ -61,21 +63,16 @@ export function ReviewCandidate({ candidate, url, onBack, onClose }: Props): Rea
         )}
         {isChange && (
           <>
-            <RevisionImpact contractJson={contract_json} />
+            <RevisionImpact rollout={rollout} />
             <Card>
               <Differences differences={candidate.differences} />
             </Card>
-            <Checkbox
-              label="Also deploy the agents that use this App"
-              checked={deploy}
-              onChange={(event) => setDeploy(event.target.checked)}
-            />
           </>
         )}
         <FaultSummary error={save.error} />
         <DialogFooter>
           <Button onClick={onBack}>Back</Button>
-          <Button type="submit" variant="primary" busy={save.isPending}>
+          <Button type="submit" variant="primary" busy={isBusy}>
             {action}
           </Button>
         </DialogFooter>

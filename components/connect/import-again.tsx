@@ -4,7 +4,6 @@ import { useTenant } from "@/components/api/tenant";
 import { FaultSummary } from "@/components/forms/faults";
 import { useChange } from "@/components/forms/use-apply";
 import { Button } from "@/components/ui/button";
-import { Checkbox } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { PageHeader } from "@/components/ui/page-header";
 import { choicesOf } from "@/lib/importer/outline";
@@ -18,6 +17,7 @@ import type { Imported } from "./imported";
 import { Notes } from "./notes";
 import { ResourcePicker } from "./resource-picker";
 import { RevisionImpact } from "./revision-impact";
+import { useRollout } from "./use-rollout";
 
 function Review({ imported, page, onBack }: { imported: Imported; page: string; onBack: () => void }): ReactNode {
   const { whole, replaces, notes } = imported;
@@ -35,30 +35,27 @@ function Review({ imported, page, onBack }: { imported: Imported; page: string; 
   const contract_json = useMemo(() => stringifyJson(contract as Json), [contract]);
   const tenant = useTenant();
   const router = useRouter();
-  const [deploy, setDeploy] = useState(true);
+  const rollout = useRollout({ contractJson: contract_json });
+  const { deploy, grant } = rollout;
   const save = useChange(
-    () => tenant.api("POST /apps").send({ contract_json, replaces, deploy }),
+    () => tenant.api("POST /apps").send({ contract_json, replaces, deploy, grant }),
     `${contract.name} is saved.`,
   );
+  const isBusy = save.isPending || rollout.impact.isLoading;
   return (
-    <Form onSubmit={() => save.isPending || save.mutate(undefined, { onSuccess: () => router.push(page) })}>
+    <Form onSubmit={() => isBusy || save.mutate(undefined, { onSuccess: () => router.push(page) })}>
       <ResourcePicker contract={whole} picked={picked} onChange={setPicked} />
       <ConfirmReads
         reads={postReadsOf(chosen).filter(({ route }) => !known.has(route))}
         confirmed={confirmed}
         onChange={setConfirmed}
       />
-      <RevisionImpact contractJson={contract_json} />
+      <RevisionImpact rollout={rollout} />
       <Notes notes={notes.filter(isAboutAny(whole, contract))} />
-      <Checkbox
-        label="Also deploy the agents that use this App"
-        checked={deploy}
-        onChange={({ target }) => setDeploy(target.checked)}
-      />
       <FaultSummary error={save.error} />
       <div className="flex justify-between gap-2">
         <Button onClick={onBack}>Back</Button>
-        <Button type="submit" variant="primary" busy={save.isPending}>
+        <Button type="submit" variant="primary" busy={isBusy}>
           Save revision
         </Button>
       </div>

@@ -1,4 +1,3 @@
-import { useQuery } from "@tanstack/react-query";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { useTenant } from "@/components/api/tenant";
@@ -7,14 +6,10 @@ import { Card, CardHeader } from "@/components/ui/card";
 import { plural } from "@/components/ui/format";
 import { QueryState } from "@/components/ui/query-state";
 import type { Impact } from "@/lib/catalog/impact";
+import { DeployChoices, GrantChoices, some } from "./rollout-choices";
+import type { Rollout } from "./use-rollout";
 
 const TONES = { gone: "danger", changed: "warning", added: "success" } as const;
-const MOST_NAMED = 6;
-
-function some(names: readonly string[]): string {
-  const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "";
-  return names.slice(0, MOST_NAMED).join(", ") + more;
-}
 
 function Row({ label, children }: { label: ReactNode; children: ReactNode }): ReactNode {
   return (
@@ -27,14 +22,18 @@ function Row({ label, children }: { label: ReactNode; children: ReactNode }): Re
 
 function Report({ impact }: { impact: Impact }): ReactNode {
   const { base } = useTenant();
-  const { operations, agents, rules, plans, plan_count } = impact;
+  const { operations, agents, roles, rules, plans, plan_count } = impact;
   const added = operations.filter(({ change }) => change === "added").map(({ name }) => name);
   const users = [
-    ...agents.map((each) => ({ ...each, kind: "Agent", path: `/agents/${each.name}` })),
     ...rules.map((each) => ({ ...each, kind: "Rule", path: `/rules#${each.name}` })),
     ...plans.map((each) => ({ ...each, kind: "Plan", name: `Proposed by ${each.agent}`, path: `/plans/${each.id}` })),
   ];
-  const totals = [plural(agents.length, "agent"), plural(rules.length, "rule"), plural(plan_count, "waiting Plan")];
+  const totals = [
+    plural(agents.length, "agent"),
+    plural(roles.length, "role"),
+    plural(rules.length, "rule"),
+    plural(plan_count, "waiting Plan"),
+  ];
   const isRepinned = operations.some(({ aspects }) => aspects.includes("pinned tool"));
   const waiting = isRepinned
     ? " A waiting Plan keeps the pins that it was proposed with, and calls no tool that differs from them."
@@ -55,11 +54,15 @@ function Report({ impact }: { impact: Impact }): ReactNode {
               </Row>
             ),
         )}
-        {added.length > 0 && (
-          <Row label={<Badge tone={TONES.added}>added</Badge>}>
-            {some(added)} <span className="text-muted">Agents need a Policy and a role that allow these.</span>
+        {added.length > 0 && <Row label={<Badge tone={TONES.added}>added</Badge>}>{some(added)}</Row>}
+        {roles.map(({ name, operations: lost, lacks }) => (
+          <Row key={`role ${name}`} label="Role">
+            {name}{" "}
+            <span className="text-muted">
+              is locked out of {some(lost)} as soon as this is saved, until it is given {some(lacks)}.
+            </span>
           </Row>
-        )}
+        ))}
         {users.map(({ kind, name, path, operations: used }) => (
           <Row key={path} label={kind}>
             <Link href={base + path} target="_blank" className="text-accent underline">
@@ -73,13 +76,17 @@ function Report({ impact }: { impact: Impact }): ReactNode {
   );
 }
 
-/** What saving this Contract would change for the agents, rules and waiting Plans that use its App. */
-export function RevisionImpact({ contractJson }: { contractJson: string }): ReactNode {
-  const endpoint = useTenant().api("POST /contracts/impact");
-  const query = useQuery({
-    queryKey: [endpoint.path, contractJson],
-    queryFn: () => endpoint.send({ contract_json: contractJson }),
-    gcTime: 0,
-  });
-  return <QueryState query={query}>{(impact) => <Report impact={impact} />}</QueryState>;
+/** What a revision changes for those who use its App, with the choice of whom to deploy and what to grant. */
+export function RevisionImpact({ rollout, verb = "Also deploy" }: { rollout: Rollout; verb?: string }): ReactNode {
+  return (
+    <QueryState query={rollout.impact}>
+      {(impact) => (
+        <>
+          <Report impact={impact} />
+          <DeployChoices impact={impact} rollout={rollout} verb={verb} />
+          <GrantChoices impact={impact} rollout={rollout} />
+        </>
+      )}
+    </QueryState>
+  );
 }

@@ -7,7 +7,7 @@ import { adviseChoices, quote } from "@/lib/platform/choices";
 import type { AppRow } from "@/lib/platform/database/rows";
 import { pointer } from "@/lib/platform/errors";
 import { own } from "@/lib/platform/json";
-import { type Applying, indexBy, isSame, lookUp, noteChange, noteFault, noteRemoval } from "./applying";
+import { type Applying, indexBy, isSame, lookUp, noteChange, noteFault, noteRemoval, noteWarning } from "./applying";
 import { notThisTenants, respellBindings } from "./connection-patterns";
 import type { Located } from "./schema";
 
@@ -59,6 +59,16 @@ async function checkTools(
   }
 }
 
+/** Whoever changes an agent for another reason may not know that it was held back. */
+function warnOfMovedPins(applying: Applying, path: string, old: ContractPins, pins: ContractPins): void {
+  for (const [key, revision] of Object.entries(old)) {
+    if ((own(pins, key) ?? revision) === revision) continue;
+    if (applying.changes.some(({ kind, name }) => kind === "app" && name === key)) continue;
+    const cure = `To hold it back, add keep_contracts: [${key}].`;
+    noteWarning(applying, path, `This also moves the agent to the newest revision of the App "${key}". ${cure}`);
+  }
+}
+
 /** Applying an agent deploys it against the present revisions of its Contracts, unless it says `keep_contracts`. */
 export async function applyAgents(applying: Applying, entries: readonly Located<"agents">[]): Promise<void> {
   const { tx, now, member } = applying;
@@ -88,11 +98,19 @@ export async function applyAgents(applying: Applying, entries: readonly Located<
       apps.set(binding, await appOf(checking, path + pointer("bindings", binding), declared));
     }
     const old = (isLive ? deployed?.contracts : {}) as ContractPins;
+    const keeps = (key: string): boolean =>
+      Array.isArray(keep_contracts) ? keep_contracts.includes(key) : keep_contracts === true;
     const pinned = [...apps.values()].flatMap((app) =>
-      app ? [[app.key, (keep_contracts && own(old, app.key)) || app.revision]] : [],
+      app ? [[app.key, (keeps(app.key) && own(old, app.key)) || app.revision]] : [],
     );
     const contracts: ContractPins = { ...(isUnchanged && old), ...Object.fromEntries(pinned) };
     await checkTools(checking, path, manifest, apps, contracts);
+    if (Array.isArray(keep_contracts)) {
+      const used = new Map(Object.entries({ ...old, ...contracts }));
+      for (const [at, key] of keep_contracts.entries())
+        lookUp(applying, `${path}/keep_contracts/${at}`, "bound App", used, key);
+    }
+    if (keep_contracts === undefined && !isUnchanged) warnOfMovedPins(applying, path, old, contracts);
 
     const isDeployed = isUnchanged && isSame(deployed?.contracts, contracts);
     if (isDeployed && row.disabled === disabled) continue;

@@ -51,7 +51,10 @@ export const NAMED_SECTIONS = {
     entry: manifestSchema.extend({
       name: nameSchema,
       disabled,
-      keep_contracts: z.boolean().optional().describe("True: stay on the Contract revisions that are deployed."),
+      keep_contracts: z
+        .union([z.boolean(), z.array(nameSchema)], { error: "Must be true, false, or a list of Apps' keys." })
+        .optional()
+        .describe("True: stay on the Contract revisions that are deployed. A list: only for these Apps."),
     }),
   },
   assignments: {

@@ -1,14 +1,15 @@
 import { z } from "zod";
 import type { MemberContext } from "@/lib/access/member";
 import { holds } from "@/lib/access/permissions";
+import { type Deployed, loadDeployed } from "@/lib/apply/deployed";
 import { stateOf, versionSchema } from "@/lib/apply/versions";
 import { loadApp } from "@/lib/bindings/contracts";
-import type { ContractPins } from "@/lib/bindings/manifest";
 import { type App, PROTOCOLS, TOOL_KEY } from "@/lib/contract/catalog";
 import { quote } from "@/lib/platform/choices";
 import type { AppRow } from "@/lib/platform/database/rows";
 import type { Tables } from "@/lib/platform/database/tenant";
 import { Problem } from "@/lib/platform/errors";
+import { own } from "@/lib/platform/json";
 import { pageOf } from "@/lib/platform/schemas";
 import { operationView, operationViewSchema } from "./resources";
 
@@ -51,17 +52,12 @@ export async function findApp(db: Tables, key: string): Promise<AppRow> {
   throw new Problem("not_found", `There is no App ${quote(key)}. The catalog lists those that there are.`);
 }
 
-/** The agents whose present Deployment uses an App. */
-export async function agentsUsing(db: Tables, key: string) {
-  const include = { deployments: { orderBy: { number: "desc" }, take: 1 } } as const;
-  const agents = await db.agent.findMany({ where: { removedAt: null }, include, orderBy: { name: "asc" } });
-  return agents.flatMap(({ name, disabled, deployments }) =>
-    deployments.flatMap(({ contracts, manifest }) =>
-      Object.entries(contracts as ContractPins).flatMap(([app, revision]) =>
-        app === key ? [{ name, disabled, manifest, revision }] : [],
-      ),
-    ),
-  );
+/** The agents whose present Deployment uses an App, each with the revision that it pins. */
+export async function agentsUsing(db: Tables, key: string): Promise<(Deployed & { revision: string })[]> {
+  return (await loadDeployed(db)).flatMap((agent) => {
+    const revision = own(agent.contracts, key);
+    return revision === undefined ? [] : { ...agent, revision };
+  });
 }
 
 export async function awaitsTools(db: Tables, { id, key }: AppRow, { protocol, pins }: App): Promise<boolean> {

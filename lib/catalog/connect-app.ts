@@ -4,6 +4,7 @@ import { loadMember, type MemberContext } from "@/lib/access/member";
 import { matchesAny } from "@/lib/access/pattern";
 import { applyWithin, validConfiguration } from "@/lib/apply/apply";
 import type { ConfigChange } from "@/lib/apply/applying";
+import { loadDeployed } from "@/lib/apply/deployed";
 import { crnOf } from "@/lib/bindings/crn";
 import type { Manifest } from "@/lib/bindings/manifest";
 import type { App } from "@/lib/contract/catalog";
@@ -59,12 +60,6 @@ export async function takenNames(db: Tables, key: string, hasConnection = false)
     : [];
 }
 
-async function presentAgent(db: Tables, name: string): Promise<Partial<Manifest> & { disabled?: boolean }> {
-  const include = { deployments: { orderBy: { number: "desc" }, take: 1 } } as const;
-  const agent = await db.agent.findFirst({ where: { name, removedAt: null }, include });
-  return agent ? { ...(agent.deployments[0]?.manifest as Manifest), disabled: agent.disabled } : {};
-}
-
 /** `draft` is null where the App and its Connection are there already. No rule is made, so every write needs review. */
 export async function grantWithin(
   tx: Tx,
@@ -78,7 +73,9 @@ export async function grantWithin(
   const app = loadContract(contract);
   const crn = crnOf(context.tenant.slug, key);
   const { operations, permissions } = grantsFor(app, writable, withheld);
-  const present = await presentAgent(tx, agent);
+  const [deployed] = await loadDeployed(tx, { name: agent });
+  const present: Partial<Manifest> = deployed?.manifest ?? {};
+  const pins = deployed?.contracts ?? {};
   const issues = await takenNames(tx, key, draft === null);
   for (const [at, name] of writable.entries()) {
     if (!app.resources.has(name))
@@ -109,7 +106,9 @@ export async function grantWithin(
     agents: [
       {
         ...present,
+        disabled: deployed?.disabled,
         name: agent,
+        keep_contracts: Object.keys(pins).filter((each) => each !== key),
         policies: [...(present.policies ?? []), `${key}-access`],
         bindings: { ...present.bindings, [key]: { crn } },
       },

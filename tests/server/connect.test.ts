@@ -202,6 +202,24 @@ test("a second import keeps an edit, and its impact names agents, rules and wait
 
   expect(JSON.parse(contract_json).resources[0].descriptor.fields.state).toEqual({ hidden: true });
   expect(await tenant.owner.post("/contracts/impact", { contract_json })).toEqual({
+    revision: (await tenant.owner.get("/apps/desk")).app.revision,
+    pins: [
+      {
+        agent: "assistant",
+        held_back: false,
+        operations: [
+          { name: "ticket.list", change: "changed", aspects: ["filters and sorts"] },
+          { name: "ticket.update", change: "gone", aspects: [] },
+        ],
+      },
+      { agent: "no-policy", held_back: false, operations: [] },
+    ],
+    roles: [],
+    grantable: {
+      resources: [{ key: "tag", reads: ["tag.list"], writes: [] }],
+      policies: ["desk-access"],
+      roles: ["desk-user"],
+    },
     operations: [
       { name: "ticket.list", change: "changed", aspects: ["filters and sorts"] },
       { name: "ticket.update", change: "gone", aspects: [] },

@@ -9,6 +9,11 @@ export const EDITOR = "editor@example.com";
 export const APPROVER = "approver@example.com";
 export const NOTES_TOKEN = "the-secret-of-the-notes-app";
 
+/** The same Contract as another App. */
+export function notesAs(key: string) {
+  return { ...JSON.parse(JSON.stringify(notesContract).replaceAll('"notes.', `"${key}.`)), key };
+}
+
 export function notesConfiguration(tenant: Tenant, url: string) {
   const crn = tenant.crn("notes");
   return {

@@ -2,9 +2,10 @@ import { z } from "zod";
 import { configChangeSchema } from "@/lib/apply/applying";
 import { loadApp } from "@/lib/bindings/contracts";
 import { appSummarySchema, appViewSchema, findApp, listApps, showApp } from "@/lib/catalog/apps";
-import { deployAgents, newRevisionSchema, saveRevision, setDisabled } from "@/lib/catalog/change-app";
+import { deployAgents, deploymentSchema, newRevisionSchema, saveRevision, setDisabled } from "@/lib/catalog/change-app";
 import { checkContract, contractCheckSchema, contractSourceSchema } from "@/lib/catalog/check-contract";
 import { FILE_SCHEMAS } from "@/lib/catalog/file-schemas";
+import { impactOfDeploying, impactSchema } from "@/lib/catalog/impact";
 import { playgroundSchema, showPlayground } from "@/lib/catalog/playground";
 import {
   catalogEntrySchema,
@@ -148,11 +149,20 @@ export const catalogRoutes = [
   route({
     method: "POST",
     path: `${TENANT}/apps/{key}/deploy`,
-    summary: "Deploy the agents that use an App against the present revisions of their Contracts",
+    summary: "Move agents to the revision of an App that is in use. Their other pins stay",
+    permission: "config.apply",
+    input: deploymentSchema,
+    output: changesSchema,
+    handle: async (context, input, { params }) => ({ changes: await deployAgents(context, params.key, input) }),
+  }),
+  route({
+    method: "GET",
+    path: `${TENANT}/apps/{key}/impact`,
+    summary: "What moving each agent from its pin to the revision in use would change for it",
     permission: "config.apply",
     input: noInput,
-    output: changesSchema,
-    handle: async (context, _, { params }) => ({ changes: await deployAgents(context, params.key) }),
+    output: impactSchema,
+    handle: (context, _, { params }) => impactOfDeploying(context, params.key),
   }),
   route({
     method: "GET",
