@@ -61,7 +61,7 @@ function changedItems(label: string, old: Json[], now: Json[]): Line[] {
 
 function changedLines(label: string, old: Json | undefined, now: Json | undefined, areNames = false): Line[] {
   if (isSame(old, now)) return [];
-  if (Array.isArray(old) && Array.isArray(now) && [...old, ...now].some(isObject)) return changedItems(label, old, now);
+  if (Array.isArray(old) && Array.isArray(now)) return changedItems(label, old, now);
   if (!isObject(old) || !isObject(now)) return [{ label, before: inWords(old), after: inWords(now) }];
   return unique([...Object.keys(old), ...Object.keys(now)]).flatMap((key) => {
     const name = areNames ? key : (own(LABELS, key) ?? humanize(key));
@@ -78,6 +78,10 @@ function Changes({ read, now }: { read: JsonObject; now: JsonObject }): ReactNod
   ));
 }
 
+function bringIntoView(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: "nearest" });
+}
+
 export function ConflictNotice({ conflict: { message, read, now } }: { conflict: Conflict }): ReactNode {
   return (
     <Notice tone="warning" role="alert" title={message}>
@@ -86,9 +90,9 @@ export function ConflictNotice({ conflict: { message, read, now } }: { conflict:
           <Changes read={read} now={now} />
         </div>
       )}
-      <p>
+      <p ref={bringIntoView}>
         {now
-          ? "Nothing was saved. What you entered is kept, and their other changes are taken in. Check it, and confirm again."
+          ? "Nothing was saved, and anything that you entered is kept. If you confirm again, their change stays, except where yours replaces it."
           : "Nothing was saved, so it stays removed."}
       </p>
     </Notice>

@@ -1,10 +1,14 @@
 import fc from "fast-check";
 import { expect } from "vitest";
 import { parse } from "yaml";
+import { notesContract } from "@/examples/notes/contract";
 import { NAMED_SECTIONS, WHOLE_SECTIONS } from "@/lib/apply/schema";
+import { operationsByName } from "@/lib/catalog/grant-operations";
+import { loadContract } from "@/lib/contract/compile/compile";
 import { test } from "@/tests/support/fixtures";
 import { NOTES_TOKEN, notesConfiguration, WRITER } from "@/tests/support/notes";
 import { Tenant } from "@/tests/support/tenant";
+import { anyConfiguration } from "./any-configuration";
 
 const UNCALLED = "http://127.0.0.1:4010";
 const SECRETS = { slack: "T0/B0/slack-path", hook: `whsec_${"c2VjcmV0".repeat(4)}`, client: "the-client-secret" };
@@ -94,51 +98,35 @@ test("an export sets up another tenant as it is, and the dry run lists the secre
   });
 });
 
-test('any export gives the same "Why?" in a new tenant', async ({ gateway }) => {
-  const names = ["notes", "notes-eu", "service"];
-  const pattern = fc.record({
-    spelling: fc.constantFrom("", "crn:countersign:SLUG:service/", "crn:*:service/", "*:SLUG:*", "*/"),
-    name: fc.constantFrom(...names, "*", "notes*", "*-eu", "*service*"),
-  });
-  const statement = (effect: string) =>
-    fc.record({
-      effect: fc.constant(effect),
-      connections: fc.array(
-        pattern.map(({ spelling, name }) => spelling + name),
-        { minLength: 1, maxLength: 2 },
-      ),
-      operations: fc.subarray(["note.*", "*.list", "*.update", "comment.create"], { minLength: 1 }),
-    });
-  const verdicts = new Set();
-  const answersOf = async (tenant: Tenant) => {
-    const questions = names.flatMap((binding) =>
-      ["note.list", "note.update", "comment.create"].map((operation) => ({ principal: WRITER, binding, operation })),
-    );
-    const answers = await Promise.all(
-      questions.map((question) => tenant.owner.get(`/agents/assistant/why?${new URLSearchParams(question)}`)),
-    );
-    for (const { allowed } of answers) verdicts.add(allowed);
-    return JSON.stringify(answers).replaceAll(tenant.slug, "SLUG");
-  };
+test('any export gives the same "Why?" for every operation in a new tenant', async ({ gateway }) => {
   const create = () => Tenant.create(gateway.url, gateway.operatorToken);
-  const first = await create();
-  const base = notesConfiguration(first, UNCALLED);
-  const connections = names.map((name) => ({ ...base.connections[0], name, secret: null }));
-  const bindings = Object.fromEntries(names.map((name, at) => [name, { crn: at ? name : first.crn(name) }]));
-  await first.apply({ ...base, connections, agents: [{ ...base.agents[0], bindings }] });
+  const operations = [...operationsByName(loadContract(notesContract)).keys()];
+  const outcomes = new Set();
+  const answersOf = async (tenant: Tenant, questions: Record<string, string>[]) => {
+    const answers = await Promise.all(
+      questions.map(async ({ agent, ...question }) => {
+        const { body } = await tenant.owner.send("GET", `/agents/${agent}/why?${new URLSearchParams(question)}`);
+        outcomes.add(body.allowed ?? body.code);
+        return body;
+      }),
+    );
+    return JSON.parse(JSON.stringify(answers).replaceAll(tenant.slug, "SLUG"));
+  };
 
-  const moves = fc.asyncProperty(statement("allow"), statement("allow"), statement("deny"), async (...drawn) => {
-    const statements = JSON.parse(JSON.stringify(drawn).replaceAll("SLUG", first.slug));
-    await first.apply({ policies: [{ name: "notes-access", statements }] });
+  const moves = fc.asyncProperty(anyConfiguration, async ({ document, removal, callers }) => {
+    const [first, second] = await Promise.all([create(), create()]);
+    await first.apply(JSON.parse(JSON.stringify(document).replaceAll("SLUG", first.slug)));
+    await first.apply(removal);
     const exported = await first.owner.get("/configuration");
-    const before = await answersOf(first);
     expect((await first.apply(exported)).changes).toEqual([]);
-    const second = await create();
-    await second.apply(exported);
-    expect(await answersOf(second)).toBe(before);
+    await second.apply(parse(await first.owner.get("/configuration?format=yaml")));
+    expect(await second.owner.get("/configuration")).toEqual(exported);
+
+    const questions = callers.flatMap((caller) => operations.map((operation) => ({ ...caller, operation })));
+    expect(await answersOf(second, questions)).toEqual(await answersOf(first, questions));
   });
-  await fc.assert(moves, { seed: 18, numRuns: 6, endOnFailure: true });
-  expect(verdicts).toEqual(new Set([true, false]));
+  await fc.assert(moves, { seed: 18, numRuns: 8, unbiased: true, endOnFailure: true });
+  expect([...outcomes]).toEqual(expect.arrayContaining([true, false]));
 });
 
 test("an export does not redeploy an agent that is on an older Contract", async ({ tenant }) => {
