@@ -22,3 +22,14 @@ export function Connected({ link, endsAt }: { link: LinkPreview; endsAt?: string
     </StandalonePage>
   );
 }
+
+export function Untested({ link }: { link: LinkPreview }): ReactNode {
+  return (
+    <StandalonePage title="Stored, but not tested">
+      <Notice tone="warning" role="status">
+        What you entered could not be tried with {link.app} from here. Ask {link.tenant.name} to test the Connection,
+        and to send a new link if it does not work.
+      </Notice>
+    </StandalonePage>
+  );
+}

@@ -10,7 +10,7 @@ import { Form } from "@/components/ui/form";
 import { StandalonePage } from "@/components/ui/standalone-page";
 import type { Blank } from "@/lib/connect-links/offer";
 import type { LinkPreview } from "@/lib/connect-links/open-link";
-import { Connected } from "./connected";
+import { Connected, Untested } from "./connected";
 import { remember, type UnderWay } from "./under-way";
 
 const FIELDS: Record<Blank, { label: string; isShown?: true; isOptional?: true }> = {
@@ -22,7 +22,7 @@ const FIELDS: Record<Blank, { label: string; isShown?: true; isOptional?: true }
   refresh_token: { label: "Refresh token" },
 };
 
-async function leaveToAuthorize(underWay: UnderWay): Promise<void> {
+async function leaveToAuthorize(underWay: UnderWay): Promise<undefined> {
   const { url } = await serverApi("POST /api/v1/connect-links/authorize").send({ link_token: underWay.token });
   remember(underWay);
   location.assign(url);
@@ -33,15 +33,14 @@ export function LinkForm({ token, link }: { token: string; link: LinkPreview }):
   const byOAuth = fields.length === 0;
   const submit = useMutation({
     async mutationFn(values: FormData) {
-      if (byOAuth) await leaveToAuthorize({ token, link });
-      else
-        await serverApi("POST /api/v1/connect-links/enter").send({
-          link_token: token,
-          values: Object.fromEntries(fields.map((name) => [name, String(values.get(name))])),
-        });
+      if (byOAuth) return leaveToAuthorize({ token, link });
+      return serverApi("POST /api/v1/connect-links/enter").send({
+        link_token: token,
+        values: Object.fromEntries(fields.map((name) => [name, String(values.get(name))])),
+      });
     },
   });
-  if (submit.isSuccess && !byOAuth) return <Connected link={link} />;
+  if (submit.data) return submit.data.tested ? <Connected link={link} /> : <Untested link={link} />;
   return (
     <StandalonePage
       title={`Connect ${app}`}

@@ -1,3 +1,4 @@
+import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { useTenant } from "@/components/api/tenant";
 import { faultsUnder } from "@/components/forms/faults";
@@ -8,12 +9,13 @@ import { useDraft } from "@/components/forms/use-draft";
 import { useAppOutlines, useConnectionMatches } from "@/components/forms/use-suggestions";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Field, Select } from "@/components/ui/field";
+import { hasPlaceholder } from "@/lib/bindings/template";
 import type { AssignedConnection } from "@/lib/connect-links/assigned-connection";
 import type { MadeLink } from "@/lib/connect-links/create-link";
 import { NEW_CREDENTIAL, secretFormOf } from "./credential";
 import { CredentialFields } from "./credential-fields";
 import { RedirectUri } from "./redirect-uri";
-import { draftOf, settingsOf } from "./settings-draft";
+import { draftOf, type SettingsDraft, settingsOf } from "./settings-draft";
 import { FurtherSettings, NeededSettings } from "./settings-fields";
 
 const ACTION = "Create link";
@@ -57,11 +59,16 @@ export function ConnectLinkDialog({ title, app, assignment, onClose }: Props): R
   });
   const faultAt = faultsUnder(create.error, "");
 
-  function startFrom(name: string): void {
-    setLike(name);
-    // Only the address: another Connection's context and headers may name another customer.
-    const model = models.find((each) => each.name === name);
-    if (model) settings.change({ base_url: model.base_url });
+  const startFrom = useMutation({
+    async mutationFn(name: string) {
+      setLike(name);
+      return name ? draftOf((await tenant.api("GET /connections/{name}", { name }).send()).connection.settings) : null;
+    },
+  });
+
+  function copy(model: SettingsDraft | null): void {
+    // A fixed value of the context says whose records are read, so it is not copied.
+    if (model) settings.change({ ...model, context: model.context.filter(({ value }) => hasPlaceholder(value)) });
   }
 
   if (create.data) return <LinkIsReady link={create.data} onClose={onClose} />;
@@ -70,17 +77,17 @@ export function ConnectLinkDialog({ title, app, assignment, onClose }: Props): R
       title={title}
       description="They enter their own credential on a one-time page. The Connection is then created and assigned."
       action={ACTION}
-      change={create}
-      onSubmit={create.mutate}
+      change={{ isPending: create.isPending || startFrom.isPending, error: startFrom.error ?? create.error }}
+      onSubmit={() => startFrom.isError || create.mutate()}
       onClose={onClose}
     >
       {models.length > 0 && (
         <Field
           label="Same sign-in method as"
-          hint="No key is copied, only an OAuth client."
+          hint="Copies its address, headers, limits and OAuth client, and no key. Check that no header names another customer."
           error={faultAt("secret_like")}
         >
-          <Select value={like} onChange={({ target }) => startFrom(target.value)}>
+          <Select value={like} onChange={({ target }) => startFrom.mutate(target.value, { onSuccess: copy })}>
             <option value="">No other Connection</option>
             {models.map(({ name }) => (
               <option key={name}>{name}</option>
@@ -104,7 +111,7 @@ export function ConnectLinkDialog({ title, app, assignment, onClose }: Props): R
           (outline?.protocol === "mcp" && credential.parts.client_id && !credential.parts.token_url)) && (
           <RedirectUri />
         )}
-      <details open={create.isError || undefined}>
+      <details open={create.isError || Boolean(like) || undefined}>
         <summary className="font-medium text-muted hover:text-ink">Headers and limits</summary>
         <div className="flex flex-col gap-4 pt-4">
           <FurtherSettings app={outline} settings={settings} faultAt={faultAt} />

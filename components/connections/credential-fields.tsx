@@ -11,10 +11,12 @@ type Props = {
   forLink?: boolean;
   /** Whether OAuth can be discovered. */
   discovers?: boolean;
+  /** Whether a part that is left empty stays as it is stored. */
+  keeps?: boolean;
 };
 
 /** How the gateway signs in to an App. `secretOf` turns the value into a Connection's `secret`. */
-export function CredentialFields({ value, onChange, faultAt, forLink, discovers }: Props): ReactNode {
+export function CredentialFields({ value, onChange, faultAt, forLink, discovers, keeps }: Props): ReactNode {
   const parts = drafting(value.parts, (changed) => onChange({ ...value, parts: changed }));
   const kinds = Object.entries(CREDENTIAL_KINDS).filter(([kind]) => !forLink || kind !== "none");
   const all = forLink ? linkParts(value.kind) : CREDENTIAL_KINDS[value.kind].parts;
@@ -37,6 +39,7 @@ export function CredentialFields({ value, onChange, faultAt, forLink, discovers 
         <Field key={key} label={label} hint={hint} error={faultAt(key)}>
           {choices ? (
             <Select {...parts.bind(key)}>
+              {keeps && <option value="">Unchanged</option>}
               {Object.entries(choices).map(([choice, words]) => (
                 <option key={choice} value={choice}>
                   {words}
@@ -49,8 +52,8 @@ export function CredentialFields({ value, onChange, faultAt, forLink, discovers 
               // Otherwise a browser fills in the member's own password for the console.
               autoComplete={secret ? "new-password" : "off"}
               spellCheck={false}
-              required={!optional}
-              placeholder={placeholder}
+              required={!optional && !keeps}
+              placeholder={keeps ? "Unchanged" : placeholder}
               {...parts.bind(key)}
             />
           )}

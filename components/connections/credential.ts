@@ -48,7 +48,7 @@ export const CREDENTIAL_KINDS: Record<CredentialKind, { label: string; parts: re
       {
         key: "client_auth",
         label: "Send the client secret",
-        choices: { "": "In a basic header", body: "In the body" },
+        choices: { basic: "In a basic header", body: "In the body" },
       },
       { key: "scope", label: "Scopes", hint: "With spaces between them. Optional.", optional: true },
       {
@@ -102,6 +102,11 @@ export function secretOf({ kind, parts }: CredentialDraft): TenantBody<"POST /co
   const given = CREDENTIAL_KINDS[kind].parts.map(({ key }) => [key, parts[key] ?? ""]);
   // Basic authentication takes an empty name or password, where the other kinds take none.
   return { type: kind, ...Object.fromEntries(given.filter(([, value]) => value || kind === "basic")) };
+}
+
+/** The parts that were typed, for a credential that keeps its others. */
+export function changesOf({ kind, parts }: CredentialDraft): Record<string, string> {
+  return Object.fromEntries(CREDENTIAL_KINDS[kind].parts.flatMap(({ key }) => (parts[key] ? [[key, parts[key]]] : [])));
 }
 
 const GIVEN_BY_HOLDER = ["token", "username", "password", "refresh_token"];

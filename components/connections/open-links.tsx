@@ -35,7 +35,7 @@ function RevokeDialog({ link, onClose }: { link: Link; onClose: () => void }): R
   );
 }
 
-/** The connect links that nobody has used yet. Without any, it shows nothing. */
+/** The connect links that can still be used. Without any, it shows nothing. */
 export function OpenLinks({ open }: { open: OpenDialog }): ReactNode {
   const list = usePages(useTenant().api("GET /connect-links"), "links");
   if (!list.data?.length) return null;

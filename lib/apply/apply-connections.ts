@@ -7,14 +7,16 @@ import { supportedOperations } from "@/lib/contract/compile/build-app";
 import { adviseChoices } from "@/lib/platform/choices";
 import type { ConnectionRow, Prisma } from "@/lib/platform/database/rows";
 import type { Tables } from "@/lib/platform/database/tenant";
-import { pointer } from "@/lib/platform/errors";
+import { type Issue, pointer, under } from "@/lib/platform/errors";
 import { isObject, parseJson, stringifyJson } from "@/lib/platform/json";
 import { offeredTo } from "@/lib/platform/stdio-servers";
 import { atMostMs } from "@/lib/platform/time";
 import { originOf, stdioNameOf } from "@/lib/upstream/address";
+import { trySecret } from "@/lib/upstream/sealed-secret";
+import { changeSecret, type Secret } from "@/lib/upstream/secret";
 import { NO_SECRET, secretColumns } from "@/lib/upstream/secret-columns";
 import { type Applying, indexBy, isSame, lookUp, noteChange, noteFault, noteRemoval, noteWarning } from "./applying";
-import type { Located } from "./schema";
+import type { EntryOf, Located } from "./schema";
 
 /** A Connection's row, with the settings of its present revision. */
 type Stored = { row: ConnectionRow; settings: Settings };
@@ -34,8 +36,10 @@ export async function removeConnections(
   }
 }
 
+type Checking = Pick<Applying, "config" | "slug" | "issues">;
+
 /** The message is the same for a server that is another tenant's and for one that does not exist. */
-function checkAddress(applying: Applying, path: string, app: App, { base_url, headers }: Settings): void {
+function checkAddress(applying: Checking, path: string, app: App, { base_url, headers }: Settings): void {
   const issue = addressIssue(app.protocol, base_url, headers);
   const name = stdioNameOf(base_url);
   const offered = offeredTo(applying.config.stdioServers, applying.slug);
@@ -48,7 +52,7 @@ function checkAddress(applying: Applying, path: string, app: App, { base_url, he
 }
 
 /** A misspelt key would leave a Connection less confined than its author believes. */
-function checkSettings(applying: Applying, path: string, app: App, { context, timeout_ms = 0 }: Settings): void {
+function checkSettings(applying: Checking, path: string, app: App, { context, timeout_ms = 0 }: Settings): void {
   const longest = applying.config.limits.answer_longest_ms;
   if (timeout_ms > longest) noteFault(applying, `${path}/timeout_ms`, atMostMs(longest));
   for (const name of app.context.filter((each) => !Object.hasOwn(context, each))) {
@@ -73,8 +77,32 @@ function checkSettings(applying: Applying, path: string, app: App, { context, ti
   }
 }
 
+/** What would keep a Connection with these settings from being made now. */
+export function faultsOfSettings(place: Omit<Checking, "issues">, path: string, app: App, settings: Settings): Issue[] {
+  const checking: Checking = { config: place.config, slug: place.slug, issues: [] };
+  checkAddress(checking, path, app, settings);
+  checkSettings(checking, path, app, settings);
+  return checking.issues;
+}
+
 function hasMoved(stored: Stored | undefined, settings: Settings): boolean {
   return stored !== undefined && originOf(stored.settings.base_url) !== originOf(settings.base_url);
+}
+
+function secretOf(
+  applying: Applying,
+  path: string,
+  stored: Stored | undefined,
+  { secret, secret_changes, base_url }: EntryOf<"connections">,
+): Secret | null | undefined {
+  if (!secret_changes) return secret;
+  const at = `${path}/secret_changes`;
+  if (secret !== undefined) return noteFault(applying, at, 'Give either this or "secret", not both.');
+  // It opens only for the origin that it was given for.
+  const old = stored && trySecret(applying.keyring, { id: stored.row.id, baseUrl: base_url }, stored.row.secret);
+  const changed = changeSecret(old ?? null, secret_changes);
+  if (changed.ok) return changed.value;
+  applying.issues.push(...under(at, changed.issues));
 }
 
 async function loadStored(db: Tables, names: string[]): Promise<Map<string, Stored>> {
@@ -103,7 +131,8 @@ export async function applyConnections(applying: Applying, entries: readonly Loc
       if (row?.removedAt === null) await removeConnections(applying, [row], path);
       continue;
     }
-    const { name, app: appKey, customer, secret, disabled, ...settings } = entry;
+    const { name, app: appKey, customer, secret: _, secret_changes: __, disabled, ...settings } = entry;
+    const secret = secretOf(applying, path, stored, entry);
     const app = lookUp(applying, `${path}/app`, "App", apps, appKey);
     const customerId = (customer && lookUp(applying, `${path}/customer`, "customer", customers, customer)?.id) || null;
     if (!app) continue;
@@ -111,11 +140,7 @@ export async function applyConnections(applying: Applying, entries: readonly Loc
     const returns = row?.removedWithApp === true && row.appId === app.id;
     const isRevised = !stored || returns || !isSame(stored.settings, settings);
     // Unchanged settings pass as they are, so that a Connection can always be disabled or given a new secret.
-    if (isRevised) {
-      const compiled = await loadApp(tx, app);
-      checkAddress(applying, path, compiled, settings);
-      checkSettings(applying, path, compiled, settings);
-    }
+    if (isRevised) applying.issues.push(...faultsOfSettings(applying, path, await loadApp(tx, app), settings));
     if (row?.removedAt && !returns)
       noteFault(
         applying,

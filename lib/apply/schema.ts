@@ -11,7 +11,7 @@ import { ruleSchema } from "@/lib/plans/rules/rule";
 import { Scope } from "@/lib/platform/database/rows";
 import { emailSchema, nameSchema, text } from "@/lib/platform/schemas";
 import { retentionSchema } from "@/lib/retention/setting";
-import { secretSchema } from "@/lib/upstream/secret";
+import { secretChangesSchema, secretSchema } from "@/lib/upstream/secret";
 
 const disabled = z.boolean().default(false);
 const permission = z
@@ -32,6 +32,7 @@ export const NAMED_SECTIONS = {
       app: z.string(),
       customer: nameSchema.nullish().describe("No other customer's Run can be admitted to it."),
       secret: secretSchema.nullish().describe("Left out: the stored one is kept. Null: there is none."),
+      secret_changes: secretChangesSchema.optional(),
       disabled,
     }),
   },

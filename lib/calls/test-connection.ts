@@ -5,14 +5,22 @@ import { type Customer, findCustomer } from "@/lib/bindings/caller";
 import type { Settings } from "@/lib/bindings/connection";
 import { healthOfConnections, loadConnectionStates } from "@/lib/bindings/connection-health";
 import { loadApp } from "@/lib/bindings/contracts";
-import { findConnection } from "@/lib/bindings/find-connection";
+import { type FoundConnection, findConnection } from "@/lib/bindings/find-connection";
 import { isPause, type Trouble, troublesSchema } from "@/lib/bindings/trouble";
-import { invalidInput, Problem } from "@/lib/platform/errors";
+import { invalidInput, Problem, under } from "@/lib/platform/errors";
 import { emailSchema, nameSchema, text } from "@/lib/platform/schemas";
 import type { Services } from "@/lib/services";
-import { sealSecret } from "@/lib/upstream/sealed-secret";
-import { type Secret, secretSchema } from "@/lib/upstream/secret";
+import { sealSecret, trySecret } from "@/lib/upstream/sealed-secret";
+import {
+  changeSecret,
+  type Secret,
+  type SecretChanges,
+  secretChangesSchema,
+  secretSchema,
+} from "@/lib/upstream/secret";
 import { trialRead } from "./trial-read";
+
+const NOT_OAUTH = "An OAuth secret cannot be tried without storing it. Apply it, then test.";
 
 export const testRequestSchema = z.strictObject({
   principal: emailSchema.nullish().describe("The member to read as. Left out: you."),
@@ -20,9 +28,10 @@ export const testRequestSchema = z.strictObject({
   resource: text(200).nullish().describe("The key of the Resource to list. Left out: the first that needs no parent."),
   parent: z.record(z.string(), z.string()).optional(),
   secret: secretSchema
-    .refine(({ type }) => type !== "oauth2", "An OAuth secret cannot be tried without storing it. Apply it, then test.")
+    .refine(({ type }) => type !== "oauth2", NOT_OAUTH)
     .optional()
     .describe("Tried in place of the stored one, and not kept."),
+  secret_changes: secretChangesSchema.optional(),
 });
 
 export const connectionTestSchema = z.object({
@@ -62,14 +71,22 @@ async function troublesOf(context: Context, id: string): Promise<Trouble[]> {
   return states.flatMap(await healthOfConnections(context, states));
 }
 
+function changedSecret({ keyring }: Context, { row, settings }: FoundConnection, changes: SecretChanges): Secret {
+  const changed = changeSecret(trySecret(keyring, { id: row.id, baseUrl: settings.base_url }, row.secret), changes);
+  if (!changed.ok) throw invalidInput(under("/secret_changes", changed.issues));
+  if (changed.value.type === "oauth2") throw invalidInput([{ path: "/secret_changes", message: NOT_OAUTH }]);
+  return changed.value;
+}
+
 /** Makes one real read through a Connection, as an agent of this principal and customer would. */
 export async function testConnection(
   context: Context,
   name: string,
-  request: z.output<typeof testRequestSchema>,
+  { secret_changes, ...request }: z.output<typeof testRequestSchema>,
 ): Promise<ConnectionTest> {
   const { db, member, actor, upstream } = context;
   const { row, settings } = await findConnection(db, member, name);
+  if (secret_changes) request.secret ??= changedSecret(context, { row, settings }, secret_changes);
   const customer = await customerFor(context, request.customer ?? null, row.customer?.key ?? null);
   const principal = await loadMember(db, { email: request.principal ?? member.email });
   if (!principal) throw invalidInput([{ path: "/principal", message: "No member has this address." }]);

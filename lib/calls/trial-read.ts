@@ -10,7 +10,8 @@ import { type Address, fixedParams, targetOf } from "./target";
 
 export type Trial = { ok: boolean; detail: string; operation: string | null; problem?: Problem };
 
-type Choice = Pick<Address, "parent"> & { resource?: string | null };
+/** With no `resource`, it is the first read that needs no further parent, after `skip` of them. */
+type Choice = Pick<Address, "parent"> & { resource?: string | null; skip?: number };
 type Read = { resource: Resource; operation: Operation };
 
 /** The lists, and after them the read-only actions that take neither an id nor input. */
@@ -27,11 +28,14 @@ function readsOf({ app }: Binding): Read[] {
   return [...lists, ...actions];
 }
 
+function possibleReads(binding: Binding, parent: Choice["parent"]): Read[] {
+  const filled = [...fixedParams(binding), ...Object.keys(parent ?? {})];
+  return readsOf(binding).filter(({ operation }) => operation.parentParams.every((name) => filled.includes(name)));
+}
+
 function choose(binding: Binding, choice: Choice): Read | undefined {
+  if (!choice.resource) return possibleReads(binding, choice.parent)[choice.skip ?? 0];
   const reads = readsOf(binding);
-  const filled = [...fixedParams(binding), ...Object.keys(choice.parent ?? {})];
-  if (!choice.resource)
-    return reads.find(({ operation }) => operation.parentParams.every((name) => filled.includes(name)));
   const named = reads.find(({ resource }) => resource.key === choice.resource);
   if (named) return named;
   const advice = adviseChoices(choice.resource, [...new Set(reads.map(({ resource }) => resource.key))]);

@@ -2,7 +2,12 @@ import { type Issue, pointer } from "@/lib/platform/errors";
 import { isObject, type Json, type JsonObject } from "@/lib/platform/json";
 
 /** For each section that holds secrets, the key of its entries under which they stand. Null: in the entry itself. */
-const PLACES = { connections: "secret", notifications: "webhook", single_sign_on: null };
+const PLACES = [
+  ["connections", "secret"],
+  ["connections", "secret_changes"],
+  ["notifications", "webhook"],
+  ["single_sign_on", null],
+] as const;
 
 /** Turns `token_env: NAME` into `token`, and so for every other key beside it. Files then hold no secret. */
 export function withSecretsFromEnv(
@@ -30,8 +35,8 @@ export function withSecretsFromEnv(
   }
 
   const resolved = { ...document };
-  for (const [section, key] of Object.entries(PLACES)) {
-    const entries = document[section];
+  for (const [section, key] of PLACES) {
+    const entries = resolved[section];
     if (!Array.isArray(entries)) continue;
     resolved[section] = entries.map((entry, index) => {
       if (!isObject(entry) || entry.removed === true) return entry;

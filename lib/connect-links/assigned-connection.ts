@@ -13,7 +13,7 @@ import { nameSchema } from "@/lib/platform/schemas";
 export type Slot = { key: string; scope: Scope; owner: string };
 
 export const assignedConnectionSchema = NAMED_SECTIONS.connections.entry
-  .omit({ customer: true, disabled: true })
+  .omit({ customer: true, disabled: true, secret_changes: true })
   .extend({
     name: nameSchema.optional().describe("Left out: made of the App and the owner, such as notes-globex."),
     assignment: NAMED_SECTIONS.assignments.entry

@@ -3,6 +3,7 @@ import { changeTenant } from "@/lib/access/change-tenant";
 import { type MemberContext, servesCustomer } from "@/lib/access/member";
 import { mintToken } from "@/lib/access/token";
 import { recordEvent } from "@/lib/audit/record-event";
+import { settingsSchema } from "@/lib/bindings/connection";
 import { loadApp } from "@/lib/bindings/contracts";
 import { type FoundConnection, findConnection } from "@/lib/bindings/find-connection";
 import { discoverOAuth } from "@/lib/connectors/protocols";
@@ -37,6 +38,8 @@ export const linkLifeSchema = z.strictObject({
 
 export const newLinkSchema = assignedConnectionSchema.extend({
   ...linkLifeSchema.shape,
+  headers: settingsSchema.shape.headers.unwrap().optional().describe("Left out: those of secret_like."),
+  reserved_params: settingsSchema.shape.reserved_params.unwrap().optional().describe("Left out: those of secret_like."),
   secret: secretFormSchema.optional().describe("A secret without the values that the person will give."),
   secret_like: nameSchema
     .optional()
@@ -125,13 +128,20 @@ export async function createLink(
   request: z.output<typeof newLinkSchema>,
 ): Promise<MadeLink> {
   const { db, member } = context;
-  const { secret, secret_like, expires_in, name, app, assignment, ...settings } = request;
+  const { secret, secret_like, expires_in, name, app, assignment, ...given } = request;
   if ((secret === undefined) === (secret_like === undefined)) {
     throw invalidInput([
       { path: "/secret", message: 'Give either "secret", such as {"type": "bearer"}, or "secret_like".' },
     ]);
   }
-  const like = secret ? null : storedForm(context, await findConnection(db, member, secret_like ?? ""));
+  const model = secret ? null : await findConnection(db, member, secret_like ?? "");
+  const like = model && storedForm(context, model);
+  // They are part of signing in: without its Sudo header, an administrator's key acts as the administrator.
+  const settings = {
+    ...given,
+    headers: given.headers ?? model?.settings.headers ?? {},
+    reserved_params: given.reserved_params ?? model?.settings.reserved_params ?? [],
+  };
   const connection = await rehearse(context, { ...settings, name, app, assignment });
   const row = await db.app.findFirstOrThrow({ where: { key: app } });
   const asked = like ?? (await givenForm(context, await loadApp(db, row), settings.base_url, secret as SecretForm));

@@ -4,6 +4,7 @@ import { recordEvent } from "@/lib/audit/record-event";
 import { type Prisma, Scope } from "@/lib/platform/database/rows";
 import { Problem } from "@/lib/platform/errors";
 import { idPageQuery, nameSchema, pageOf, text, timeSchema } from "@/lib/platform/schemas";
+import { type LinkRow, standingOf } from "./open-link";
 
 export const linkQuerySchema = z.strictObject({
   ...idPageQuery,
@@ -33,12 +34,17 @@ function withinReach({ id, customers }: MemberContext["member"]): Prisma.Connect
     : { OR: [{ creatorId: id }, { scope: "customer", owner: { in: [...customers] } }] };
 }
 
+/** Those that would work if they were used now. */
 export async function listLinks(
-  { db, member }: MemberContext,
+  context: MemberContext,
   { limit, cursor, ...filters }: z.output<typeof linkQuerySchema>,
 ): Promise<LinkPage> {
-  const where = { ...filters, ...withinReach(member), id: { lt: cursor }, expiresAt: { gt: new Date() } };
-  const found = await db.connectLink.findMany({ where, orderBy: { id: "desc" }, take: limit + 1 });
+  const where = { ...filters, ...withinReach(context.member), id: { lt: cursor }, expiresAt: { gt: new Date() } };
+  const found: LinkRow[] = [];
+  for (const row of await context.db.connectLink.findMany({ where, orderBy: { id: "desc" }, include: { app: true } })) {
+    if (found.length > limit) break;
+    if (await standingOf(context, row)) found.push(row);
+  }
   const { rows, next_cursor } = pageOf(found, limit, ({ id }) => id);
   const links = rows.map(({ id, connection, key, scope, owner, createdBy, expiresAt }) => ({
     id,

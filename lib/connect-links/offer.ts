@@ -33,8 +33,7 @@ export function sealOffer(keyring: Keyring, linkHash: string, offer: Offer): str
   return keyring.seal("credential", stringifyJson(offer), `offer ${linkHash}`);
 }
 
-export function openOffer(keyring: Keyring, link: { hash: string; offer: string }): Offer {
+export function openOffer(keyring: Keyring, link: { hash: string; offer: string }): Offer | null {
   const text = keyring.open("credential", link.offer, `offer ${link.hash}`);
-  if (text === null) throw spentLink();
-  return parseJson(text) as unknown as Offer;
+  return parseJson(text ?? "null") as unknown as Offer | null;
 }

@@ -1,7 +1,8 @@
 import { z } from "zod";
-import { loadMember, type MemberContext } from "@/lib/access/member";
+import { loadMember, type Member, type MemberContext, servesCustomer } from "@/lib/access/member";
 import { holds } from "@/lib/access/permissions";
 import { hashToken } from "@/lib/access/token";
+import { faultsOfSettings } from "@/lib/apply/apply-connections";
 import { findCustomer } from "@/lib/bindings/caller";
 import { loadApp } from "@/lib/bindings/contracts";
 import type { TemplateValues } from "@/lib/bindings/template";
@@ -44,27 +45,37 @@ export async function isOvertaken(db: Tables, { row, slot }: Pick<OpenLink, "row
   return changes + (await db.connection.count({ where: { name: row.connection } })) > 0;
 }
 
-export async function openLink(services: Services, token: string, requestId: string): Promise<OpenLink> {
-  const row = await services.database.unsafe.connectLink.findFirst({
-    where: { hash: hashToken(token), expiresAt: { gt: new Date() }, app: { removedAt: null } },
-    include: { app: true },
-  });
-  if (!row) throw spentLink();
-  const scope = await services.database.freshScope(row.tenantId);
-  const { db } = scope;
+export type LinkRow = Prisma.ConnectLinkGetPayload<{ include: { app: true } }>;
+
+/** What a link stands on, or null if it can no longer work. Using a link and listing it both ask this. */
+export async function standingOf(
+  { db, tenant, keyring, config }: Pick<MemberContext, "db" | "tenant" | "keyring" | "config">,
+  row: LinkRow,
+): Promise<(Omit<OpenLink, "context"> & { member: Member }) | null> {
+  const offer = openOffer(keyring, row);
+  if (!offer || row.expiresAt <= new Date() || row.app.removedAt) return null;
   const slot = row.key && row.scope ? { key: row.key, scope: row.scope, owner: row.owner ?? "" } : null;
   const member = await loadMember(db, { id: row.creatorId });
   const principal = slot?.scope === "principal" ? await loadMember(db, { email: slot.owner }) : member;
   const tied = slot ? null : (await db.connection.findFirst({ where: { name: row.connection } }))?.customerId;
   const whose = slot?.scope === "customer" ? { key: slot.owner } : tied ? { id: tied } : null;
   const customer = whose && (await findCustomer(db, whose));
-  if (!member || !holds(member, "config.apply") || !principal || (whose && !customer)) throw spentLink();
-  if (await isOvertaken(db, { row, slot })) throw spentLink();
+  if (!member || !holds(member, "config.apply") || !principal || (whose && !customer)) return null;
+  if (!servesCustomer(member, customer?.key ?? null) || (await isOvertaken(db, { row, slot }))) return null;
+  const app = await loadApp(db, row.app);
+  if (slot && faultsOfSettings({ config, slug: tenant.slug }, "", app, offer.settings).length > 0) return null;
+  return { row, offer, app, slot, values: { principal, customer }, member };
+}
 
-  const actor = { kind: "gateway", name: "connect link", requestId } as const;
-  const context = { ...services, ...scope, member, actor };
-  const offer = openOffer(services.keyring, row);
-  return { context, row, offer, app: await loadApp(db, row.app), slot, values: { principal, customer } };
+export async function openLink(services: Services, token: string, requestId: string): Promise<OpenLink> {
+  const where = { hash: hashToken(token) };
+  const row = await services.database.unsafe.connectLink.findFirst({ where, include: { app: true } });
+  if (!row) throw spentLink();
+  const scope = { ...services, ...(await services.database.freshScope(row.tenantId)) };
+  const standing = await standingOf(scope, row);
+  if (!standing) throw spentLink();
+  const { member, ...link } = standing;
+  return { ...link, context: { ...scope, member, actor: { kind: "gateway", name: "connect link", requestId } } };
 }
 
 export function previewOf({ context, row, offer, app, slot, values }: OpenLink): LinkPreview {

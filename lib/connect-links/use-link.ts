@@ -2,18 +2,17 @@ import { changeTenant } from "@/lib/access/change-tenant";
 import { applyWithin } from "@/lib/apply/apply";
 import { recordEvent } from "@/lib/audit/record-event";
 import { findConnection } from "@/lib/bindings/find-connection";
-import { trialRead } from "@/lib/calls/trial-read";
-import { CredentialRefused } from "@/lib/connectors/connector";
 import type { Tx } from "@/lib/platform/database/tenant";
 import { invalidInput, Problem } from "@/lib/platform/errors";
 import { checkInput } from "@/lib/platform/parse-input";
 import { clientCredentialsRequest } from "@/lib/upstream/refresh-grant";
 import { sealGrant, sealSecret } from "@/lib/upstream/sealed-secret";
-import { type Secret, secretSchema } from "@/lib/upstream/secret";
+import { type OAuthSecret, type Secret, secretSchema } from "@/lib/upstream/secret";
 import { type Grant, requestTokens } from "@/lib/upstream/token-endpoint";
 import { connectWithin } from "./assigned-connection";
 import { type Blank, spentLink } from "./offer";
 import { isOvertaken, type OpenLink } from "./open-link";
+import { refused, tryKey } from "./try-key";
 
 async function renewWithin(tx: Tx, { context, row: link }: OpenLink, secret: Secret): Promise<void> {
   const { row, settings } = await findConnection(tx, context.member, link.connection);
@@ -54,34 +53,40 @@ export async function spendLink(link: OpenLink, secret: Secret, grant: Grant | n
   });
 }
 
-function refused({ app }: OpenLink): Problem {
-  return new Problem("app_rejected", `${app.name} did not accept this. Check what you entered, and try again.`);
+/** Whether the link would take the place of a credential that may well work. */
+async function replacesKey({ context: { db }, row, slot }: OpenLink): Promise<boolean> {
+  const place = slot
+    ? { assignments: { some: { ...slot, current: true, revokedAt: null } } }
+    : { name: row.connection };
+  return (await db.connection.count({ where: { ...place, removedAt: null, secret: { not: null } } })) > 0;
 }
 
-/** Only a clear no from the App stops a key: one that cannot be tried just now may well be right. */
-async function tryOut(link: OpenLink, secret: Secret): Promise<Grant | null> {
-  const { context, row, offer, app, values } = link;
-  if (secret.type === "oauth2") {
-    const { refresh_token } = secret;
-    const request = refresh_token ? { grant_type: "refresh_token", refresh_token } : clientCredentialsRequest(secret);
-    const result = await requestTokens(context.upstream.transport, secret, request);
-    if ("grant" in result) return result.grant;
-    throw refused(link);
-  }
-  const { settings } = offer;
-  const sealedSecret = sealSecret(context.keyring, { id: row.id, baseUrl: settings.base_url }, secret);
-  const connection = { id: row.id, tenantId: row.tenantId, name: row.connection, settings, sealedSecret };
-  const { problem } = await trialRead(context, { connection, app }, values);
-  if (problem instanceof CredentialRefused) throw refused(link);
-  return null;
+async function grantFor(link: OpenLink, secret: OAuthSecret): Promise<Grant> {
+  const { refresh_token } = secret;
+  const request = refresh_token ? { grant_type: "refresh_token", refresh_token } : clientCredentialsRequest(secret);
+  const result = await requestTokens(link.context.upstream.transport, secret, request);
+  if ("grant" in result) return result.grant;
+  throw refused(link);
 }
 
-export async function enterCredential(link: OpenLink, values: Partial<Record<Blank, string>>): Promise<void> {
+/** Gives whether the App took the credential. One that could not be tried is stored only where it replaces none. */
+export async function enterCredential(link: OpenLink, values: Partial<Record<Blank, string>>): Promise<boolean> {
   const { form, blanks } = link.offer;
   if (blanks.length === 0)
     throw invalidInput([{ path: "/values", message: "This link takes none. Authorize instead." }]);
   const given = Object.fromEntries(blanks.map((blank) => [blank, values[blank] ?? ""]));
   const checked = checkInput(secretSchema, { ...form, ...given });
   if (!checked.ok) throw invalidInput(checked.issues.map(({ path, message }) => ({ path: `/values${path}`, message })));
-  await spendLink(link, checked.value, await tryOut(link, checked.value));
+  const secret = checked.value;
+  const grant = secret.type === "oauth2" ? await grantFor(link, secret) : null;
+  const isTested = grant !== null || (await tryKey(link, secret));
+  if (!isTested && (await replacesKey(link))) {
+    const cure = "Tell the link's sender, who can set it on the Connection's page.";
+    throw new Problem(
+      "unavailable",
+      `This cannot be tried with ${link.app.name}, so the present credential is kept. ${cure}`,
+    );
+  }
+  await spendLink(link, secret, grant);
+  return isTested;
 }

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { type Checked, checkInput } from "@/lib/platform/parse-input";
 
 /** Headers that frame the request, or that the gateway sets. */
 const OWN_HEADERS =
@@ -98,4 +99,21 @@ export type SecretForm = z.output<typeof secretFormSchema>;
 
 export function isClientCredentials(secret: OAuthSecret): boolean {
   return secret.refresh_token === undefined && secret.authorization_url === undefined;
+}
+
+export const secretChangesSchema = z
+  .record(z.string().max(100), z.string().max(8_192))
+  .describe("Parts of the stored secret to replace, such as its token. Its kind and its other parts are kept.");
+export type SecretChanges = z.output<typeof secretChangesSchema>;
+
+/** The stored secret with some parts replaced. What is kept never goes to another kind or another provider. */
+export function changeSecret(stored: Secret | null, changes: SecretChanges): Checked<Secret> {
+  const refuse = (path: string, message: string): Checked<Secret> => ({ ok: false, issues: [{ path, message }] });
+  const cure = "Enter the whole credential instead.";
+  if (!stored) return refuse("", `No credential is stored that could be kept. ${cure}`);
+  if ((changes.type ?? stored.type) !== stored.type) return refuse("/type", `Another kind keeps nothing. ${cure}`);
+  const changed = checkInput(secretSchema, { ...stored, ...changes });
+  if (!changed.ok || changed.value.type !== "oauth2" || stored.type !== "oauth2") return changed;
+  if (new URL(changed.value.token_url).origin === new URL(stored.token_url).origin) return changed;
+  return refuse("/token_url", `What is stored is never sent to another provider. ${cure}`);
 }

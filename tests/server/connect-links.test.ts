@@ -148,17 +148,102 @@ test("a link dies with anything that it would undo or outlive", async ({ tenant,
       await tenant.apply({ members: [{ email: EDITOR, roles: ["owner"] }] });
       sender = await tenant.join(EDITOR);
     },
+    "sender limited to another customer": () =>
+      tenant.apply({ members: [{ email: EDITOR, roles: ["owner"], customers: ["initech"] }] }),
     "sender demoted": () => tenant.apply({ members: [{ email: EDITOR, roles: [] }] }),
   };
 
   const brief = holderOf(await make({ expires_in: 1 }));
   await expect.poll(() => brief.post("preview").catch((error) => error)).toMatchObject(SPENT);
   for (const [ending, end] of Object.entries(endings)) {
+    await tenant.apply({ members: [{ email: EDITOR, roles: ["owner"] }] });
     const link = await make();
+    const isListed = async () => (await tenant.owner.get("/connect-links")).links.some(({ id }) => id === link.id);
     await holderOf(link).post("preview");
+    expect(await isListed(), ending).toBe(true);
     await end(link);
+    expect(await isListed(), ending).toBe(false);
     await expect(holderOf(link).enter(), ending).rejects.toMatchObject(SPENT);
   }
+});
+
+test("a key replaces a working one only once the App has taken it", async ({ tenant, notes }) => {
+  const renew = async () => holderOf(await tenant.owner.post("/connections/notes/connect-links"));
+  // The link's maker has no login for the Connection's header, and the App is asked all the same.
+  const holder = await renew();
+  await expect(holder.enter("mistyped")).rejects.toMatchObject({ code: "app_rejected" });
+  for (const [status, code] of Object.entries({
+    403: "app_rejected",
+    404: "app_error",
+    429: "app_error",
+    500: "app_error",
+  })) {
+    const restore = notes.app.intercept({}, ({ respond }) => respond({ status: Number(status) }));
+    await expect(holder.enter("mistyped"), status).rejects.toMatchObject({ code });
+    restore();
+  }
+  expect((await readNote(notes.agent)).record.id).toBe(1);
+  expect(await holder.enter()).toEqual({ tested: true });
+
+  const headers = { "X-Acting-User": "{principal.attributes.nobody_has}" };
+  await changeConnection(tenant, notes, { headers });
+  await expect((await renew()).enter("mistyped")).rejects.toMatchObject({ code: "unavailable" });
+  await changeConnection(tenant, notes, { secret: undefined });
+  expect((await readNote(notes.agent)).record.id).toBe(1);
+
+  const { connectionOf } = await addSupport(tenant, notes);
+  const first = async () =>
+    holderOf(await tenant.owner.post("/connect-links", connectionOf("globex", { ...BEARER, headers })));
+  expect(await (await first()).enter()).toEqual({ tested: false });
+  await expect((await first()).enter("mistyped")).rejects.toMatchObject({ code: "unavailable" });
+});
+
+test("a link that signs in like another Connection sends its headers too", async ({ tenant, notes }) => {
+  const { connectionOf, globex } = await addSupport(tenant, notes);
+  await changeConnection(tenant, notes, { reserved_params: ["sudo"] });
+  const request = connectionOf("globex", { secret: undefined, secret_like: "notes" });
+  await holderOf(await tenant.owner.post("/connect-links", request)).enter();
+  await readNote(globex, GLOBEX_NOTE);
+  expect(notes.app.requests.at(-1)?.headers["x-acting-user"]).toBe("writer");
+  expect((await tenant.owner.get("/connections/notes-globex")).connection.settings.reserved_params).toEqual(["sudo"]);
+});
+
+test("rotating one part of a credential keeps its other parts", async ({ tenant, notes }) => {
+  const rotate = (secret_changes, more = {}) =>
+    changeConnection(tenant, notes, { secret: undefined, secret_changes, ...more });
+  const sent = async () => {
+    await readNote(notes.agent).catch(() => {});
+    return notes.app.requests.at(-1)?.headers.authorization;
+  };
+  await changeConnection(tenant, notes, { secret: { type: "basic", username: "robot", password: "old" } });
+  await rotate({ password: "new" });
+  expect(await sent()).toBe(`Basic ${btoa("robot:new")}`);
+  await changeConnection(tenant, notes, {
+    secret: { type: "header", name: "Authorization", prefix: "Bearer ", token: "old" },
+  });
+  const trial = { principal: WRITER, secret_changes: { token: NOTES_TOKEN } };
+  expect(await tenant.owner.post("/connections/notes/test", trial)).toMatchObject({ ok: true });
+  expect(await sent()).toBe("Bearer old");
+  await rotate({ token: NOTES_TOKEN });
+  expect(await sent()).toBe(`Bearer ${NOTES_TOKEN}`);
+
+  const faultsOf = (...given) => rotate(...given).catch(({ issues }) => issues[0].path);
+  expect(await faultsOf({ tokn: "a" })).toBe("/connections/0/secret_changes/tokn");
+  expect(await faultsOf({ type: "bearer" })).toBe("/connections/0/secret_changes/type");
+  expect(await faultsOf({ prefix: "a" }, { base_url: notes.direct.url })).toBe("/connections/0/secret_changes");
+});
+
+test("rotating an OAuth client's secret keeps a person's consent", async ({ tenant, notes, oauth }) => {
+  const rotate = (secret_changes) => changeConnection(tenant, notes, { secret: undefined, secret_changes });
+  await changeConnection(tenant, notes, { secret: oauth.consentSecret });
+  const holder = holderOf(await tenant.owner.post("/connections/notes/connect-links"));
+  await holder.post("complete", await oauth.consent((await holder.post("authorize")).url));
+  await expect(rotate({ token_url: notes.direct.url })).rejects.toMatchObject({
+    issues: [{ path: "/connections/0/secret_changes/token_url" }],
+  });
+  for (const client_secret of ["between", CLIENT_SECRET]) await rotate({ client_secret });
+  await oauth.withdrawAccessTokens();
+  expect((await readNote(notes.agent)).record.id).toBe(1);
 });
 
 test("a link that renews a key dies when the Connection moves to another origin", async ({ tenant, notes }) => {

@@ -39,7 +39,7 @@ export const connectLinkRoutes = [
   route({
     method: "GET",
     path: `${TENANT}/connect-links`,
-    summary: "List the connect links that have not been used",
+    summary: "List the connect links that can still be used",
     permission: "config.apply",
     input: linkQuerySchema,
     output: linkPageSchema,
@@ -82,13 +82,14 @@ export const connectLinkRoutes = [
   route({
     method: "POST",
     path: "/api/v1/connect-links/enter",
-    summary: "Use a connect link by entering a key. One that the App refuses leaves the link open",
+    summary: "Use a connect link by entering a key. One that the App does not take leaves the link open",
     permission: "public",
     input: holder.extend({ values: z.partialRecord(z.enum(BLANKS), z.string()) }),
-    output: z.object({}),
+    output: z.object({
+      tested: z.boolean().describe("False: it is stored, but the App has no read by which to try it."),
+    }),
     async handle(services, input, { request }) {
-      await enterCredential(await openLink(services, input.link_token, request.id), input.values);
-      return {};
+      return { tested: await enterCredential(await openLink(services, input.link_token, request.id), input.values) };
     },
   }),
   route({
