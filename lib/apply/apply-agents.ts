@@ -59,13 +59,13 @@ async function checkTools(
   }
 }
 
-/** Whoever changes an agent for another reason may not know that it was held back. */
+/** Whoever applies a file for another reason may not know that an agent was held back. */
 function warnOfMovedPins(applying: Applying, path: string, old: ContractPins, pins: ContractPins): void {
   for (const [key, revision] of Object.entries(old)) {
     if ((own(pins, key) ?? revision) === revision) continue;
     if (applying.changes.some(({ kind, name }) => kind === "app" && name === key)) continue;
     const cure = `To hold it back, add keep_contracts: [${key}].`;
-    noteWarning(applying, path, `This also moves the agent to the newest revision of the App "${key}". ${cure}`);
+    noteWarning(applying, path, `This moves the agent to the newest revision of the App "${key}". ${cure}`);
   }
 }
 
@@ -110,7 +110,7 @@ export async function applyAgents(applying: Applying, entries: readonly Located<
       for (const [at, key] of keep_contracts.entries())
         lookUp(applying, `${path}/keep_contracts/${at}`, "bound App", used, key);
     }
-    if (keep_contracts === undefined && !isUnchanged) warnOfMovedPins(applying, path, old, contracts);
+    if (keep_contracts === undefined) warnOfMovedPins(applying, path, old, contracts);
 
     const isDeployed = isUnchanged && isSame(deployed?.contracts, contracts);
     if (isDeployed && row.disabled === disabled) continue;

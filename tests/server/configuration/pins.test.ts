@@ -45,7 +45,7 @@ test("an agent that is held back on one App stays there until that App is deploy
     expect(impact.agents[0]).toEqual({ name: "assistant", operations: expect.arrayContaining([gone.name]) });
     expect(impact.pins[0]).toEqual({ agent: "assistant", held_back: true, operations: expect.arrayContaining([gone]) });
   }
-  const edit = { agents: [{ ...base.agents[0], name: "second", description: "Edited" }] };
+  const edit = { agents: [{ ...base.agents[0], name: "second", disabled: true }] };
   expect((await owner.post("/apply?dry_run=true", edit)).warnings).toEqual([
     { path: "/agents/0", message: expect.stringContaining("keep_contracts: [notes]") },
   ]);
