@@ -30,8 +30,9 @@ export function RotateDialog({
   const test = useConnectionTest(connection.name);
   const caller = useTestCaller();
   const [afresh, setAfresh] = useState(false);
-  const hasSameKind = credential.kind === read.secret_type;
-  const keeps = hasSameKind && !afresh;
+  // A bearer token is all of its credential, so it replaces even one that can no longer be read.
+  const canKeep = credential.kind === read.secret_type && credential.kind !== "bearer";
+  const keeps = canKeep && !afresh;
   const changes = changesOf(credential);
   const isEmpty = keeps && Object.keys(changes).length === 0;
   const given = keeps ? { secret_changes: changes } : { secret: secretOf(credential) ?? undefined };
@@ -64,7 +65,7 @@ export function RotateDialog({
           test.reset();
         }}
       />
-      {hasSameKind && credential.kind !== "bearer" && (
+      {canKeep && (
         <Checkbox
           label="Keep the stored parts that I leave empty"
           checked={!afresh}
