@@ -22,6 +22,7 @@ import { applySingleSignOn } from "./apply-single-sign-on";
 import { type Applied, type Applying, type ConfigChange, indexBy } from "./applying";
 import { checkConfiguration } from "./check-configuration";
 import { requireVersions, versionsFor } from "./conflicts";
+import { withoutEarlierRemovals } from "./earlier-removals";
 import { followRemovals } from "./follow-removals";
 import { idleNamesInTenant } from "./idle-names";
 import { type Configuration, permissionFor } from "./schema";
@@ -44,19 +45,20 @@ function requireRights(member: Member, document: object): void {
 
 /** Each section comes after those that it can refer to. */
 async function applySections(applying: Applying, configuration: Configuration): Promise<void> {
-  const { apps, customers, connections, roles, members, policies, agents, assignments, rules } = configuration;
+  const { apps, customers, connections, roles, members, policies, assignments } = configuration;
   if (apps) await applyApps(applying, apps);
   if (customers) await applyCustomers(applying, customers);
   if (connections) await applyConnections(applying, connections);
   if (roles) await applyRoles(applying, roles);
   if (members) await applyMembers(applying, members);
   if (policies) await applyPolicies(applying, policies);
+  const { agents, rules, single_sign_on } = await withoutEarlierRemovals(applying, configuration);
   if (agents) await applyAgents(applying, agents);
   if (assignments) await applyAssignments(applying, assignments);
   if (rules) await applyRules(applying, rules);
   if (configuration.notifications) await applyNotifications(applying, configuration.notifications);
   if (configuration.retention) await applyRetention(applying, configuration.retention);
-  if (configuration.single_sign_on) await applySingleSignOn(applying, configuration.single_sign_on);
+  if (single_sign_on) await applySingleSignOn(applying, single_sign_on);
   await applySignOnRequirement(applying, configuration.require_single_sign_on);
   await followRemovals(applying);
 }

@@ -1,10 +1,10 @@
 import { matches } from "@/lib/access/pattern";
 import { PERMISSIONS } from "@/lib/access/permissions";
 import type { Statement } from "@/lib/access/policy";
-import { loadProviders } from "@/lib/access/sso/provider";
+import { loadProviders, type Provider } from "@/lib/access/sso/provider";
 import { loadApp } from "@/lib/bindings/contracts";
 import { connectionNameIn, namePatternIn } from "@/lib/bindings/crn";
-import type { DeclaredBinding } from "@/lib/bindings/manifest";
+import type { Manifest } from "@/lib/bindings/manifest";
 import { filterKeys, unique } from "@/lib/contract/values";
 import { forgetRole } from "@/lib/plans/lifecycle/restrict-plans";
 import { type RuleDefinition, ruleSchema } from "@/lib/plans/rules/rule";
@@ -91,27 +91,30 @@ async function mendPolicies(applying: Applying): Promise<void> {
   }
 }
 
+export function manifestWithoutGone(applying: Applying, name: string, old: Manifest): Manifest {
+  const loses = (what: string): string => `The agent "${name}" loses ${what}.`;
+  const policies = old.policies.filter((each) => !isGone(applying, "policy", each, loses(`the Policy "${each}"`)));
+  const bindings = filterKeys(old.bindings, (key) => {
+    const { crn, app = null } = old.bindings[key] ?? {};
+    const effect = loses(`its binding "${key}"`);
+    return !(crn
+      ? isGone(applying, "connection", connectionNameIn(crn, applying.slug), effect)
+      : isGone(applying, "app", app, effect));
+  });
+  const isLost = (key: string): boolean => Object.hasOwn(old.bindings, key) && !Object.hasOwn(bindings, key);
+  const tools = old.tools.map((tool) => ({ ...tool, needs: tool.needs.filter(({ binding }) => !isLost(binding)) }));
+  return { ...old, policies, bindings, tools };
+}
+
 /** Each agent that changes gets a Deployment on the revisions that it pins. */
 async function mendAgents(applying: Applying): Promise<void> {
   const { tx, slug, member, warnings } = applying;
   for (const { id, name, manifest: old, contracts: pins, disabled, deployment: last } of await loadDeployed(tx)) {
     const before = warnings.length;
-    const loses = (what: string): string => `The agent "${name}" loses ${what}.`;
-    const policies = old.policies.filter((each) => !isGone(applying, "policy", each, loses(`the Policy "${each}"`)));
-    const connectionOf = ({ crn = "" }: DeclaredBinding): string | null => connectionNameIn(crn, slug);
-    const bindings = filterKeys(old.bindings, (key) => {
-      const [binding = {}, effect] = [old.bindings[key], loses(`its binding "${key}"`)];
-      const { crn, app = null } = binding;
-      return !(crn
-        ? isGone(applying, "connection", connectionOf(binding), effect)
-        : isGone(applying, "app", app, effect));
-    });
+    const manifest = manifestWithoutGone(applying, name, old);
     if (warnings.length === before) continue;
-    const tools = old.tools.map((tool) => ({
-      ...tool,
-      needs: tool.needs.filter(({ binding }) => Object.hasOwn(bindings, binding)),
-    }));
-    const fixed = Object.values(bindings).flatMap((each) => connectionOf(each) ?? []);
+    const { bindings } = manifest;
+    const fixed = Object.values(bindings).flatMap(({ crn = "" }) => connectionNameIn(crn, slug) ?? []);
     const bound = await tx.connection.findMany({ where: { name: { in: fixed } }, include: { app: true } });
     const used = [...bound.map(({ app }) => app.key), ...Object.values(bindings).map(({ app }) => app)];
     const deployment = last + 1;
@@ -120,7 +123,7 @@ async function mendAgents(applying: Applying): Promise<void> {
       data: {
         agentId: id,
         number: deployment,
-        manifest: { ...old, policies, bindings, tools },
+        manifest,
         contracts: filterKeys(pins, (key) => used.includes(key)),
         createdBy: member.email,
       },
@@ -142,7 +145,7 @@ async function revokeAssignments(applying: Applying): Promise<void> {
 }
 
 /** A rule with no approvers would be open to all of them, so one that has too few left goes to the owners. */
-function withoutGoneRoles(applying: Applying, rule: RuleDefinition): RuleDefinition {
+export function withoutGoneRoles(applying: Applying, rule: RuleDefinition): RuleDefinition {
   const { name, approvers } = rule;
   const lost = approvers?.roles.find((role) => applying.removed.role.has(role));
   if (!approvers || lost === undefined) return rule;
@@ -178,18 +181,22 @@ async function mendRules(applying: Applying): Promise<void> {
   if (warnings.length > first) noteChange(applying, "rules", "rules", true, { rules });
 }
 
+export function groupsWithoutGone(applying: Applying, { name, groups }: Provider): Provider["groups"] {
+  const loses = (group: string, role: string): string =>
+    `The group "${group}" of the provider "${name}" loses the role "${role}".`;
+  return groups
+    .map(({ group, roles }) => ({
+      group,
+      roles: roles.filter((role) => !isGone(applying, "role", role, loses(group, role))),
+    }))
+    .filter(({ roles }) => roles.length > 0);
+}
+
 async function mendProviders(applying: Applying): Promise<void> {
   const { tx, warnings } = applying;
   for (const provider of await loadProviders(tx)) {
     const before = warnings.length;
-    const loses = (group: string, role: string): string =>
-      `The group "${group}" of the provider "${provider.name}" loses the role "${role}".`;
-    const groups = provider.groups
-      .map(({ group, roles }) => ({
-        group,
-        roles: roles.filter((role) => !isGone(applying, "role", role, loses(group, role))),
-      }))
-      .filter(({ roles }) => roles.length > 0);
+    const groups = groupsWithoutGone(applying, provider);
     if (warnings.length === before) continue;
     await tx.identityProvider.updateMany({
       where: { name: provider.name },

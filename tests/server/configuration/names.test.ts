@@ -86,6 +86,39 @@ test("a later role or Policy of the same name does not fall to the old one's use
   });
 });
 
+test("a document that was written before a removal still applies, and brings no name back", async ({ tenant }) => {
+  const base = notesConfiguration(tenant, UNCALLED);
+  const groups = [{ group: "leads", roles: ["lead"] }];
+  const agent = { ...base.agents[0], bindings: { ...base.agents[0].bindings, old: { crn: tenant.crn("old") } } };
+  const naming = {
+    agents: [agent],
+    rules: [{ name: "leads", outcome: "review", approvers: { roles: ["lead"] } }],
+    single_sign_on: [{ name: "company", issuer: UNCALLED, client_id: "id", client_secret: null, groups }],
+  };
+  const connections = [...base.connections, { ...base.connections[0], name: "old" }];
+  await tenant.apply({ ...base, connections, roles: [...base.roles, { name: "lead", permissions: [] }], ...naming });
+  const removal = {
+    connections: [{ name: "old", removed: true }],
+    roles: [{ name: "lead", removed: true }],
+    policies: [{ name: "notes-access", removed: true }],
+  };
+  await tenant.apply({ ...removal, ...naming });
+  for (const again of [{ ...removal, ...naming }, naming]) {
+    const { changes, warnings } = await tenant.apply(again);
+    expect(changes).toEqual([]);
+    for (const path of ["/agents/0", "/rules/0", "/single_sign_on/0"])
+      expect(warnings).toContainEqual(saying(path, "earlier removal"));
+  }
+  await tenant.apply({ agents: [{ ...agent, disabled: true }] });
+  expect((await tenant.owner.get("/configuration")).agents).toMatchObject([{ disabled: true, policies: [] }]);
+
+  // Neither a new agent nor a misspelt name is let through.
+  for (const other of [{ name: "new" }, { policies: ["notes-acess"] }])
+    await expect(tenant.apply({ agents: [{ ...agent, ...other }] })).rejects.toMatchObject({
+      issues: expect.arrayContaining([saying("/agents/0/policies/0", "There is no Policy")]),
+    });
+});
+
 test("a later role of the same name does not see the old one's private Plans", async ({ tenant, notes }) => {
   const roles = [{ name: "lead", permissions: ["approvals.decide", "*.read"] }];
   const lead = { roles, members: [{ email: APPROVER, roles: ["lead"] }] };
