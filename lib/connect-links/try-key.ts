@@ -1,6 +1,7 @@
 import { loadMembers, type Member } from "@/lib/access/member";
+import { findConnection } from "@/lib/bindings/find-connection";
 import { MissingValue } from "@/lib/bindings/template";
-import { trialRead } from "@/lib/calls/trial-read";
+import { type Trial, trialRead } from "@/lib/calls/trial-read";
 import { CredentialRefused, Throttled } from "@/lib/connectors/connector";
 import { Problem } from "@/lib/platform/errors";
 import { sealSecret } from "@/lib/upstream/sealed-secret";
@@ -31,23 +32,37 @@ async function* principalsFor({ context: { db }, row, slot, values }: OpenLink):
   if (slot?.scope !== "principal") yield* await loadMembers(db, { NOT: { attributes: { equals: {} } } });
 }
 
+type Read = (sealedSecret: string | null, skip: number) => Promise<Trial>;
+
+/** A read that the App answers to anyone, such as a public list, counts only if no other read has failed. */
+async function judgeByReads(link: OpenLink, sealedSecret: string, read: Read): Promise<boolean> {
+  let failure: Problem | undefined;
+  let isAnswered = false;
+  for (let skip = 0; skip < MOST_READS; skip++) {
+    const { ok, problem } = await read(sealedSecret, skip);
+    if (ok && !(await read(null, skip)).ok) return true;
+    isAnswered ||= ok;
+    if (ok) continue;
+    if (!problem || problem instanceof MissingValue) break;
+    if (problem instanceof CredentialRefused) throw refused(link);
+    if (problem instanceof Throttled || !["app_rejected", "app_error"].includes(problem.code)) throw unanswered(link);
+    failure ??= problem.code === "app_rejected" ? refused(link) : unanswered(link);
+  }
+  if (failure) throw failure;
+  return isAnswered;
+}
+
 /** Whether the App took the key. False if there is no read by which to ask it. Any other result is thrown. */
 export async function tryKey(link: OpenLink, secret: Secret): Promise<boolean> {
-  const { context, row, offer, app, values } = link;
-  const { settings } = offer;
-  const sealedSecret = sealSecret(context.keyring, { id: row.id, baseUrl: settings.base_url }, secret);
-  const connection = { id: row.id, tenantId: row.tenantId, name: row.connection, settings, sealedSecret };
+  const { context, row, offer, app, slot, values } = link;
+  // A Connection may have been edited since the link that renews it was made.
+  const { settings } = slot ? offer : await findConnection(context.db, context.member, row.connection);
+  const sealed = sealSecret(context.keyring, { id: row.id, baseUrl: offer.settings.base_url }, secret);
+  const connection = { id: row.id, tenantId: row.tenantId, name: row.connection, settings };
   for await (const principal of principalsFor(link)) {
-    let isBarred = false;
-    for (let skip = 0; skip < MOST_READS; skip++) {
-      const { ok, problem } = await trialRead(context, { connection, app }, { ...values, principal }, { skip });
-      if (ok) return true;
-      if (!problem || problem instanceof MissingValue) break;
-      if (problem instanceof CredentialRefused) throw refused(link);
-      if (problem instanceof Throttled || problem.code !== "app_rejected") throw unanswered(link);
-      isBarred = true;
-    }
-    if (isBarred) throw refused(link);
+    const read: Read = (sealedSecret, skip) =>
+      trialRead(context, { connection: { ...connection, sealedSecret }, app }, { ...values, principal }, { skip });
+    if (await judgeByReads(link, sealed, read)) return true;
   }
   return false;
 }

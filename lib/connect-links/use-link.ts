@@ -58,7 +58,9 @@ async function replacesKey({ context: { db }, row, slot }: OpenLink): Promise<bo
   const place = slot
     ? { assignments: { some: { ...slot, current: true, revokedAt: null } } }
     : { name: row.connection };
-  return (await db.connection.count({ where: { ...place, removedAt: null, secret: { not: null } } })) > 0;
+  return (
+    (await db.connection.count({ where: { ...place, removedAt: null, refusedAt: null, secret: { not: null } } })) > 0
+  );
 }
 
 async function grantFor(link: OpenLink, secret: OAuthSecret): Promise<Grant> {

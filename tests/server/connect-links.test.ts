@@ -183,7 +183,15 @@ test("a key replaces a working one only once the App has taken it", async ({ ten
     restore();
   }
   expect((await readNote(notes.agent)).record.id).toBe(1);
+  // The first list is public, and the App answers 403 to a wrong key anywhere else.
+  const publicList = notes.app.requests.find(({ headers }) => headers.authorization === "Bearer mistyped")?.path;
+  const restore = notes.app.intercept({}, ({ request, respond }) => {
+    if (request.path === publicList) request.headers.authorization = `Bearer ${NOTES_TOKEN}`;
+    else if (request.headers.authorization !== `Bearer ${NOTES_TOKEN}`) respond({ status: 403 });
+  });
+  await expect(holder.enter("mistyped")).rejects.toMatchObject({ code: "app_rejected" });
   expect(await holder.enter()).toEqual({ tested: true });
+  restore();
 
   const headers = { "X-Acting-User": "{principal.attributes.nobody_has}" };
   await changeConnection(tenant, notes, { headers });
