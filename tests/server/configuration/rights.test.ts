@@ -62,7 +62,7 @@ test("config.apply reaches neither members nor standing approvals, and exports w
   await tenant.apply({ rules: [standing] });
   const exported = await client.get("/configuration");
   expect(Object.keys(exported).join(" ")).toBe(
-    "apps customers connections policies agents assignments rules notifications",
+    "apps customers connections policies agents assignments rules notifications retention",
   );
   expect((await client.post("/apply", exported)).changes).toEqual([]);
 });
