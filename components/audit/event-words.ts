@@ -23,6 +23,8 @@ const TYPE_NAMES: Readonly<Record<string, string>> = {
   "token.reused": "Sign-in ended: an old token was used again",
   "token.revoked": "Token revoked",
   "member.signed_in": "Member signed in",
+  "slack.linked": "Slack account linked",
+  "slack.unlinked": "Slack account unlinked",
 };
 
 export const COMMON_TYPES: readonly string[] = Object.keys(TYPE_NAMES);
@@ -36,7 +38,7 @@ export function particularsOf({ type, operation, record_id, connection, data }: 
   if (type === "config.changed") return data.kind === data.name ? String(data.kind) : `${data.kind} ${data.name}`;
   const names = data.operations ?? data.tools;
   const what = operation ?? data.resource ?? data.email ?? (Array.isArray(names) && names.join(", "));
-  const where = [record_id && `#${record_id}`, connection && `in ${connection}`];
+  const where = [record_id && `#${record_id}`, connection && `in ${connection}`, data.via === "slack" && "from Slack"];
   return [data.tool, what, ...where, data.author && `by a rule of ${data.author}`].filter(Boolean).join(" ");
 }
 

@@ -33,6 +33,7 @@ const WHOLE_NAMES: Partial<Record<Section, string>> = {
   retention: "the retention",
   notifications: "the notifications",
   single_sign_on: "the providers",
+  slack: "the Slack app",
 };
 
 function isNamed(section: Section): section is NamedSection {

@@ -38,6 +38,7 @@ export const NAVIGATION: readonly NavigationItem[] = [
   { section: "Govern", label: "Roles", path: "/roles", icon: icons.IdCard, permission: "members.manage" },
   { section: "Govern", label: "Customers", path: "/customers", icon: icons.Building2, permission: "config.apply" },
   { section: "Govern", label: "Notifications", path: "/notifications", icon: icons.Bell, permission: "config.apply" },
+  { section: "Govern", label: "Slack", path: "/slack", icon: icons.MessageSquare },
   { section: "Govern", label: "Retention", path: "/retention", icon: icons.Eraser, permission: "config.apply" },
   { section: "Govern", label: "Audit log", path: "/audit", icon: icons.ScrollText, permission: "audit.read" },
   {

@@ -5,11 +5,12 @@ import { test as base, expect } from "@playwright/test";
 import { type ServerProcess, serve } from "@/tests/support/command";
 import { type Gitea, startGitea } from "@/tests/support/gitea";
 import { connectNotes, type Notes } from "@/tests/support/notes";
+import { type Slack, startSlack } from "@/tests/support/slack";
 import { quickestStorage } from "@/tests/support/storage";
 import { setUp, Tenant } from "@/tests/support/tenant";
 
 /** `files` is the folder that its stdio server "files" serves. */
-type Gateway = ServerProcess & { operatorToken: string; files: string };
+type Gateway = ServerProcess & { operatorToken: string; files: string; slack: Slack };
 
 function offerFiles(folder: string) {
   const [files, COUNTERSIGN_MCP_SERVERS] = [join(folder, "files"), join(folder, "servers.json")];
@@ -28,9 +29,11 @@ export const test = base.extend<{ tenant: Tenant; notes: Notes }, { gateway: Gat
       const storage = await quickestStorage();
       const folder = mkdtempSync(join(tmpdir(), "countersign-stdio-"));
       const { files, env } = offerFiles(folder);
-      const server = await serve(storage, { env });
-      await use({ ...server, files, operatorToken: await setUp(server.url) });
+      const slack = await startSlack();
+      const server = await serve(storage, { env: { ...env, COUNTERSIGN_SLACK_API_URL: slack.apiUrl } });
+      await use({ ...server, files, slack, operatorToken: await setUp(server.url) });
       await server.stop();
+      slack.close();
       storage.remove();
       rmSync(folder, { recursive: true });
     },

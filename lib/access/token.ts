@@ -11,6 +11,7 @@ export const PREFIXES = {
   code: "cs_code_",
   access: "cs_access_",
   refresh: "cs_refresh_",
+  slack: "cs_slack_",
 } as const;
 export type TokenKind = keyof typeof PREFIXES;
 

@@ -23,6 +23,7 @@ import { runLogRoutes } from "./routes/run-log";
 import { serverRoutes } from "./routes/server";
 import { signatureRoutes } from "./routes/signatures";
 import { singleSignOnRoutes } from "./routes/single-sign-on";
+import { slackRoutes } from "./routes/slack";
 import { tokenRoutes } from "./routes/tokens";
 
 // Each list is `as const`. An annotation such as `Route[]` would erase the types that the console's calls go by.
@@ -47,6 +48,7 @@ const DECLARED = [
   ...oauthRoutes,
   ...metricsRoutes,
   ...notificationRoutes,
+  ...slackRoutes,
   ...passwordRoutes,
   ...singleSignOnRoutes,
   ...credentialRoutes,

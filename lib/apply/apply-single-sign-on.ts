@@ -18,10 +18,10 @@ async function loadStored({ tx, keyring }: Applying): Promise<Map<string, Plain>
   return indexBy(all, ({ settings }) => settings.name);
 }
 
-/** Whoever chooses the provider can sign in as any member. */
-export function requireOwner({ member }: Applying): void {
+/** Whoever chooses the provider, or holds the Slack app's secrets, can act as other members. */
+export function requireOwner({ member }: Applying, what = "single sign-on"): void {
   if (beyondRights(member, { permissions: ["*"], customers: [] }))
-    throw new Problem("forbidden", "Only an owner can change single sign-on. Ask one to apply it.");
+    throw new Problem("forbidden", `Only an owner can change ${what}. Ask one to apply it.`);
 }
 
 export function namesIn(members: readonly { email: string }[]): string {

@@ -19,6 +19,7 @@ import { applyRetention } from "./apply-retention";
 import { applyRules } from "./apply-rules";
 import { applySignOnRequirement } from "./apply-sign-on-requirement";
 import { applySingleSignOn } from "./apply-single-sign-on";
+import { applySlack } from "./apply-slack";
 import { type Applied, type Applying, type ConfigChange, indexBy } from "./applying";
 import { checkConfiguration } from "./check-configuration";
 import { requireVersions, versionsFor } from "./conflicts";
@@ -58,6 +59,7 @@ async function applySections(applying: Applying, configuration: Configuration): 
   if (rules) await applyRules(applying, rules);
   if (configuration.notifications) await applyNotifications(applying, configuration.notifications);
   if (configuration.retention) await applyRetention(applying, configuration.retention);
+  if (configuration.slack) await applySlack(applying, configuration.slack);
   if (single_sign_on) await applySingleSignOn(applying, single_sign_on);
   await applySignOnRequirement(applying, configuration.require_single_sign_on);
   await followRemovals(applying);

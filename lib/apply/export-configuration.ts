@@ -5,6 +5,7 @@ import { loadProviders } from "@/lib/access/sso/provider";
 import { readContract } from "@/lib/bindings/contracts";
 import { connectionNameIn } from "@/lib/bindings/crn";
 import { manifestSchema } from "@/lib/bindings/manifest";
+import { loadSlackSection } from "@/lib/notify/slack/app";
 import { loadSubscriptions } from "@/lib/notify/stored-subscriptions";
 import { ruleSchema } from "@/lib/plans/rules/rule";
 import type { Tx } from "@/lib/platform/database/tenant";
@@ -98,6 +99,7 @@ const EXPORTS: Record<Section, (tx: Tx, slug: string) => Promise<unknown>> = {
     );
   },
   notifications: loadSubscriptions,
+  slack: loadSlackSection,
   single_sign_on: loadProviders,
   require_single_sign_on: async (tx) =>
     (await tx.unsafeShared.tenant.findUniqueOrThrow({ where: { id: tx.tenantId } })).requireSingleSignOn,
@@ -111,7 +113,8 @@ export function exportConfiguration({ db, member, tenant }: MemberContext): Prom
     await tx.unsafeSql('SELECT 1 FROM "Tenant" WHERE id = $1 FOR SHARE', tx.tenantId);
     const document: Record<string, unknown> = {};
     for (const [section, read] of Object.entries(EXPORTS)) {
-      if (holds(member, permissionFor(section))) document[section] = await read(tx, tenant.slug);
+      const value = holds(member, permissionFor(section)) ? await read(tx, tenant.slug) : undefined;
+      if (value !== undefined) document[section] = value;
     }
     return document as JsonObject;
   });

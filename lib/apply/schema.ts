@@ -6,6 +6,7 @@ import { providersSchema } from "@/lib/access/sso/provider";
 import { settingsSchema } from "@/lib/bindings/connection";
 import { manifestSchema } from "@/lib/bindings/manifest";
 import { contractSchema } from "@/lib/contract/schema/contract";
+import { slackSchema } from "@/lib/notify/slack/app";
 import { subscriptionsSchema } from "@/lib/notify/subscription";
 import { ruleSchema } from "@/lib/plans/rules/rule";
 import { Scope } from "@/lib/platform/database/rows";
@@ -74,6 +75,7 @@ export const NAMED_SECTIONS = {
 export const WHOLE_SECTIONS = {
   rules: z.array(ruleSchema),
   notifications: subscriptionsSchema,
+  slack: slackSchema,
   single_sign_on: providersSchema,
   require_single_sign_on: z.boolean().describe("True: no password opens the tenant, and idle members' tokens pause."),
   retention: retentionSchema,
@@ -116,7 +118,7 @@ export function nameOf(section: NamedSection, entry: Record<string, unknown>): s
 }
 
 export function permissionFor(section: string): Permission {
-  return ["members", "roles", "single_sign_on", "require_single_sign_on"].includes(section)
+  return ["members", "roles", "slack", "single_sign_on", "require_single_sign_on"].includes(section)
     ? "members.manage"
     : "config.apply";
 }

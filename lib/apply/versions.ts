@@ -101,4 +101,8 @@ export const loadSection = {
     );
     return versioned({ required: row?.required === true });
   },
+  async slack(db: Tables) {
+    const app = await db.slackApp.findFirst();
+    return versioned({ values: app?.showsValues ?? null }, [app?.secret ?? null]);
+  },
 } satisfies Record<WholeSection, (db: Tables) => Promise<Versioned>>;

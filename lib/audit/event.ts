@@ -8,6 +8,8 @@ export interface Actor {
   readonly kind: "member" | "agent" | "rule" | "gateway";
   readonly name: string;
   readonly requestId?: string;
+  /** Set where a member acted outside the console and the API. */
+  readonly via?: "slack";
 }
 
 export const GATEWAY: Actor = { kind: "gateway", name: "countersign" };
@@ -38,6 +40,8 @@ export type EventType =
   | "plan.proposed"
   | "plan.revised"
   | "run.admitted"
+  | "slack.linked"
+  | "slack.unlinked"
   | "step.checked"
   | "step.dismissed"
   | "step.ended"
@@ -91,7 +95,7 @@ export function rowOf(tenantId: string, event: AuditEvent): UnchainedRow {
     operation: event.operation ?? null,
     recordId: event.recordId ? storable(event.recordId) : null,
     outcome: event.outcome ?? null,
-    data: stringifyForClient(event.data ?? {}),
+    data: stringifyForClient(event.actor.via ? { ...event.data, via: event.actor.via } : (event.data ?? {})),
   };
 }
 

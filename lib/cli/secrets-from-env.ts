@@ -45,5 +45,6 @@ export function withSecretsFromEnv(
       return isObject(holder) ? { ...entry, [key]: resolve(holder, pointer(section, index, key)) } : entry;
     });
   }
+  if (isObject(document.slack) && document.slack.removed !== true) resolved.slack = resolve(document.slack, "/slack");
   return { document: resolved, issues };
 }

@@ -60,6 +60,8 @@ interface Declaration<
   readonly output: Out;
   /** Whether the body is held to the limits of a document, which are wider than those of a request. */
   readonly takesDocument?: boolean;
+  /** The handler reads the body itself, as it must to check a signature over its bytes. `input` is then the query. */
+  readonly readsOwnBody?: boolean;
   handle(
     context: ContextFor<Who>,
     input: z.output<In>,
@@ -133,7 +135,7 @@ export function route<
     async serve(services, request, params) {
       const context = (await admit(declared.permission, services, request, params.slug)) as ContextFor<Who>;
       const inUrl = Object.fromEntries(request.query);
-      const isPost = declared.method === "POST";
+      const isPost = declared.method === "POST" && !declared.readsOwnBody;
       // A misspelt "dry_run" must not be ignored, so a POST's query is strict too.
       const query = parseInput(declared.query ?? noInput, isPost ? inUrl : {}) as z.output<Query>;
       const limits = bodyLimits(services.config.limits, declared);

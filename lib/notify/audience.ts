@@ -44,10 +44,16 @@ export function concerns(member: Member, topic: Topic): boolean {
 export async function recipientsOf(scope: TenantScope, members: readonly Member[], topic: Topic): Promise<Member[]> {
   const { item, plan } = topic;
   const concerned = members.filter((member) => concerns(member, topic));
-  if (!plan || item.event !== "plan.awaiting" || item.audience !== "approvers" || !concerned[0]) return concerned;
+  if (!plan || item.event !== "plan.awaiting" || item.audience !== "approvers") return concerned;
+  return votersOf(scope, concerned, plan);
+}
+
+/** Those of `members` whose vote on a Plan would count now. */
+export async function votersOf(scope: TenantScope, members: readonly Member[], plan: Plan): Promise<Member[]> {
+  if (!isAwaiting(plan) || members.length === 0) return [];
   const steps = await loadSteps(scope.db, plan.id);
   const facts = planFactsOf(plan, await loadRun(scope, plan.runId), steps);
   const assessment = assess(facts, await loadRules(scope.db), steps);
   const voted = new Set((await loadApprovers(scope.db, plan)).map(({ id }) => id));
-  return concerned.filter((member) => !voted.has(member.id) && !barToVoting(member, facts, assessment));
+  return members.filter((member) => !voted.has(member.id) && !barToVoting(member, facts, assessment));
 }

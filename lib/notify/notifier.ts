@@ -3,9 +3,13 @@ import type { Services } from "@/lib/services";
 import { deliverNext } from "./deliver";
 import { burstEnds, gather } from "./gather";
 import { queueNotices } from "./queue";
+import { followPlans, spreadChanges } from "./slack/changes";
+import { deliverToUser, SLACK_WORK } from "./slack/deliver";
+import { followPasswords } from "./slack/links";
 
 const MAILS_AT_ONCE = 4;
 const WEBHOOKS_AT_ONCE = 64;
+const SLACK_AT_ONCE = 32;
 
 /**
  * Queues and sends notices. Each recipient has a worker of its own, so that one which is slow holds up no other. The
@@ -18,6 +22,7 @@ export async function startNotifier(services: Services): Promise<() => Promise<v
   const gathering = new Map<string, Promise<void>>();
   const mailing = new Map<string, Promise<void>>();
   const calling = new Map<string, Promise<void>>();
+  const messaging = new Map<string, Promise<void>>();
 
   function startOnce(running: Map<string, Promise<void>>, most: number, key: string, work: () => Promise<void>): void {
     if (stopping.aborted || running.has(key) || running.size >= most) return;
@@ -27,6 +32,19 @@ export async function startNotifier(services: Services): Promise<() => Promise<v
         .catch(onError)
         .finally(() => running.delete(key)),
     );
+  }
+
+  async function dispatchSlack(tenantId: string): Promise<void> {
+    const due = `SELECT DISTINCT "userId" FROM (${SLACK_WORK}) AS work
+      WHERE "tenantId" = $1 AND ("userId" IS NULL OR "dueAt" <= $2)`;
+    const rows = await database.forTenant(tenantId).unsafeSql<{ userId: string | null }>(due, tenantId, new Date());
+    for (const { userId } of rows) {
+      const next = (): Promise<boolean> =>
+        userId ? deliverToUser(services, tenantId, userId) : spreadChanges(services, tenantId);
+      startOnce(messaging, SLACK_AT_ONCE, `${tenantId} ${userId}`, async () => {
+        while (!stopping.aborted && (await next()));
+      });
+    }
   }
 
   async function dispatch(tenantId: string): Promise<void> {
@@ -45,12 +63,14 @@ export async function startNotifier(services: Services): Promise<() => Promise<v
         while (!stopping.aborted && (await deliverNext(services, tenantId, recipient)));
       });
     }
+    await dispatchSlack(tenantId);
   }
 
-  followEvents(queueNotices);
-  const pending = `SELECT "tenantId", "dueAt" FROM "Notice" WHERE "dueAt" IS NOT NULL UNION ALL ${bursts}`;
+  for (const follower of [queueNotices, followPasswords, followPlans]) followEvents(follower);
+  const pending = `SELECT "tenantId", "dueAt" FROM "Notice" WHERE "dueAt" IS NOT NULL UNION ALL ${bursts}
+    UNION ALL SELECT "tenantId", "dueAt" FROM (${SLACK_WORK}) AS slack`;
   await jobs.work("notify", config.limits.sweep_seconds, { pending, dispatch });
   return async () => {
-    await Promise.all([gathering, mailing, calling].flatMap((running) => [...running.values()]));
+    await Promise.all([gathering, mailing, calling, messaging].flatMap((running) => [...running.values()]));
   };
 }

@@ -5,6 +5,7 @@ import { iso } from "@/lib/platform/time";
 import type { Transport, WireResult } from "@/lib/upstream/transport";
 import { isOutdated, type Topic, topicsOf } from "./audience";
 import { itemsOf, type NoticeRow, type Outcome } from "./notice";
+import { escapeForSlack } from "./slack/blocks";
 import { openEndpoint } from "./stored-subscriptions";
 import { headline, linkTo, oneLine, outline, type Telling } from "./words";
 
@@ -26,10 +27,6 @@ async function standardBody(telling: Telling, topic: Topic): Promise<object> {
   const { step, connection, rule, app, tools } = item;
   const data = { tenant: telling.tenant.slug, url, plan: about, step, connection, rule, app, tools };
   return { type: item.event, timestamp: item.at, data };
-}
-
-function escapeForSlack(text: string): string {
-  return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 }
 
 async function slackBody(telling: Telling, topic: Topic): Promise<object> {

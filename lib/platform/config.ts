@@ -28,6 +28,8 @@ export interface Config {
   readonly proxies: number;
   readonly smtpUrl: string | null;
   readonly mailFrom: string | null;
+  /** Slack's Web API, with no trailing slash. */
+  readonly slackApiUrl: string;
   /** Whether an MCP client may name itself by the address of a document, which the server then fetches. */
   readonly clientDocuments: boolean;
   readonly logLevel: string;
@@ -60,6 +62,9 @@ const environmentSchema = z
       .url({ protocol: /^smtps?$/, error: "Must be an address such as smtp://user:password@mail.example.com:587" })
       .optional(),
     COUNTERSIGN_MAIL_FROM: z.string().optional(),
+    COUNTERSIGN_SLACK_API_URL: z
+      .url({ protocol: /^https?$/, error: "Must be an address such as https://slack.com/api" })
+      .default("https://slack.com/api"),
     COUNTERSIGN_CLIENT_DOCUMENTS: z.stringbool("Must be true or false.").default(true),
     COUNTERSIGN_METRICS_TOKEN: z.string().trim().optional(),
     OTEL_EXPORTER_OTLP_ENDPOINT: collector.transform((url) => `${url.replace(/\/$/, "")}/v1/traces`).optional(),
@@ -122,6 +127,7 @@ export function readConfig(env: Environment, flags: { host: string; port: number
     proxies: set.COUNTERSIGN_PROXIES,
     smtpUrl: set.SMTP_URL ?? null,
     mailFrom: set.COUNTERSIGN_MAIL_FROM ?? null,
+    slackApiUrl: set.COUNTERSIGN_SLACK_API_URL.replace(/\/+$/, ""),
     clientDocuments: set.COUNTERSIGN_CLIENT_DOCUMENTS,
     logLevel: set.COUNTERSIGN_LOG_LEVEL,
     metricsToken: set.COUNTERSIGN_METRICS_TOKEN || null,

@@ -54,6 +54,8 @@ export const DEFAULT_LIMITS = {
   oauth_reuse_seconds: DAY,
   mail_quiet_seconds: 10,
   notice_retry_seconds: 5,
+  slack_burst_messages: 5,
+  slack_burst_seconds: 300,
 };
 
 export type Limits = Readonly<typeof DEFAULT_LIMITS>;

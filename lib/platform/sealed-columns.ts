@@ -9,5 +9,6 @@ export const SEALED_COLUMNS: readonly SealedColumn[] = [
   { table: "ConnectLink", column: "offer" },
   { table: "IdentityProvider", column: "secret" },
   { table: "Notice", column: "secret" },
+  { table: "SlackApp", column: "secret" },
   { table: "Subscription", column: "secret" },
 ];

@@ -15,6 +15,9 @@ const EXPIRING: Partial<Record<Prisma.ModelName, string>> = {
   GrantSecret: "expiresAt",
   Notice: "expiresAt",
   PasswordReset: "expiresAt",
+  SlackCode: "expiresAt",
+  SlackMessage: "expiresAt",
+  SlackRequest: "expiresAt",
   Throttle: "expire",
 };
 

@@ -4,6 +4,7 @@ import { vi } from "vitest";
 import { test as base } from "./fixtures";
 import { startGateway } from "./gateway";
 import { listen } from "./listen";
+import { type Slack, startSlack } from "./slack";
 import { type Smtp, startSmtp } from "./smtp";
 import { setUp, type Tenant } from "./tenant";
 
@@ -13,8 +14,8 @@ type Call = { path: string; headers: IncomingHttpHeaders & Record<string, string
 /** A webhook's receiver. It answers with each of `statuses` in turn, and then with 200. */
 type Hook = { url: string; calls: Call[]; statuses: number[] };
 
-/** The usual fixtures, on a server that has mail and waits for little. */
-export const test = base.extend<{ smtp: Smtp; gateway; hook: Hook }>({
+/** The usual fixtures, on a server that has mail and a Slack, and waits for little. */
+export const test = base.extend<{ smtp: Smtp; slack: Slack; gateway; hook: Hook }>({
   smtp: [
     // biome-ignore lint/correctness/noEmptyPattern: Vitest reads a fixture's needs from this pattern
     async ({}, use) => {
@@ -24,10 +25,21 @@ export const test = base.extend<{ smtp: Smtp; gateway; hook: Hook }>({
     },
     { scope: "worker" },
   ],
+  slack: [
+    // biome-ignore lint/correctness/noEmptyPattern: as above
+    async ({}, use) => {
+      const slack = await startSlack();
+      await use(slack);
+      slack.close();
+    },
+    { scope: "worker" },
+  ],
   gateway: [
-    async ({ smtp }, use) => {
+    async ({ smtp, slack }, use) => {
       const waits = { COUNTERSIGN_LIMIT_MAIL_QUIET_SECONDS: "1", COUNTERSIGN_LIMIT_NOTICE_RETRY_SECONDS: "1" };
-      const server = await startGateway({ env: { SMTP_URL: smtp.url, ...waits } });
+      const server = await startGateway({
+        env: { SMTP_URL: smtp.url, COUNTERSIGN_SLACK_API_URL: slack.apiUrl, ...waits },
+      });
       await use({ ...server, operatorToken: await setUp(server.url) });
       await server.close();
     },

@@ -98,7 +98,8 @@ function operationOf(route: Described): Operation {
   const words = path.replace(TENANT, "").replace(/^\/(api(\/v1)?|\.well-known)/, "");
   const topic = words.split("/")[1] ?? "";
   const bodyType = /^\/api\/oauth\/(token|revoke)$/.test(path) ? "x-www-form-urlencoded" : "json";
-  const body = method === "POST" && { [`application/${bodyType}`]: { schema: requestSchema(route.input) } };
+  const body = method === "POST" &&
+    !route.readsOwnBody && { [`application/${bodyType}`]: { schema: requestSchema(route.input) } };
   return {
     operationId: `${method}${isOfTenant ? "_tenant" : ""}${words.replaceAll("{", "by_")}`
       .toLowerCase()

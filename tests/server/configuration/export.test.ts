@@ -11,7 +11,13 @@ import { Tenant } from "@/tests/support/tenant";
 import { anyConfiguration } from "./any-configuration";
 
 const UNCALLED = "http://127.0.0.1:4010";
-const SECRETS = { slack: "T0/B0/slack-path", hook: `whsec_${"c2VjcmV0".repeat(4)}`, client: "the-client-secret" };
+const SECRETS = {
+  slack: "T0/B0/slack-path",
+  hook: `whsec_${"c2VjcmV0".repeat(4)}`,
+  client: "the-client-secret",
+  bot: "xoxb-the-token",
+  signing: "the-signing-secret",
+};
 /** Strings that YAML takes for something else unless they are quoted. */
 const AWKWARD = {
   country: "no",
@@ -51,6 +57,7 @@ function everything(tenant: Tenant) {
     ],
     single_sign_on: [{ name: "company", issuer: UNCALLED, client_id: "countersign", client_secret: SECRETS.client }],
     retention: { plan_values_days: 90 },
+    slack: { bot_token: SECRETS.bot, signing_secret: SECRETS.signing, values: false },
   };
 }
 
@@ -58,9 +65,13 @@ test("an export has every section and no secret, and applying it changes nothing
   await tenant.apply(everything(tenant));
   const json = await tenant.owner.get("/configuration");
   const yaml = await tenant.owner.get("/configuration?format=yaml");
-  const { require_single_sign_on: _, retention: __, ...lists } = { ...NAMED_SECTIONS, ...WHOLE_SECTIONS };
+  const { require_single_sign_on: _, retention: __, slack: ___, ...lists } = { ...NAMED_SECTIONS, ...WHOLE_SECTIONS };
   for (const section of Object.keys(lists)) expect(json[section].length, section).toBeGreaterThan(0);
-  expect(json).toMatchObject({ require_single_sign_on: false, retention: { plan_values_days: 90 } });
+  expect(json).toMatchObject({
+    require_single_sign_on: false,
+    retention: { plan_values_days: 90 },
+    slack: { values: false },
+  });
   expect(json.customers[0].attributes).toEqual(AWKWARD);
   for (const secret of [NOTES_TOKEN, ...Object.values(SECRETS)]) expect(yaml).not.toContain(secret);
   for (const version of ["1.1", "1.2"] as const) expect(parse(yaml, { version })).toEqual(json);
@@ -84,11 +95,12 @@ test("an export sets up another tenant as it is, and the dry run lists the secre
     "/connections/1/secret",
     "/notifications/0/webhook/secret",
     "/notifications/1/webhook/url",
+    "/slack",
     "/single_sign_on/0/client_secret",
   ]);
   await copy.apply(exported);
   const notifications = exported.notifications.slice(0, 1);
-  expect(await copy.owner.get("/configuration")).toEqual({ ...exported, notifications });
+  expect(await copy.owner.get("/configuration")).toEqual({ ...exported, notifications, slack: undefined });
 
   const { policies, rules, agents } = everything(tenant);
   await expect(copy.apply({ policies, agents: agents.slice(0, 1), rules })).rejects.toMatchObject({

@@ -17,6 +17,7 @@ const namesSomething = (route: Route) => /\{(?!slug|name}$)|connections\/\{/.tes
 const PUBLIC = [
   /^GET \/(\.well-known\/.*|api\/(health|metrics|v1\/(openapi\.json|schemas\/.*|sign-in-options)))$/,
   /^GET \/single-sign-on\/\{name}(\/callback)?$/,
+  /^POST \/api\/slack\/\{slug}$/,
   /^POST \/api\/oauth\/(register|token|revoke)$/,
   /^POST \/api\/v1\/(setup|password-resets|(invitations|password-resets)\/(preview|accept))$/,
   /^POST \/api\/v1\/connect-links\/(preview|enter|authorize|complete)$/,
@@ -32,6 +33,7 @@ const OPEN_TO_MEMBERS = [
   "GET /personal-tokens",
   "GET /plans",
   "GET /plans/counts",
+  "GET /slack/link",
   "GET /tokens",
   "POST /consent",
   "POST /personal-tokens",
@@ -111,7 +113,10 @@ describe("every route, with real ids", () => {
     const closed = [...OF_TENANT, ...GUARDED.filter(({ permission }) => permission === "operator")];
     const before = await stateOf(world);
 
-    const others = closed.filter((route) => !open.includes(route));
+    // Anyone may link and unlink their own Slack account.
+    const linking = OF_TENANT.filter((route) => /^(POST|DELETE) \/slack\/link$/.test(nameOf(route)));
+    expect(await breaches(world, world.nobody, linking, [204, 409])).toEqual([]);
+    const others = closed.filter((route) => !open.includes(route) && !linking.includes(route));
     expect(await breaches(world, world.nobody, others, [403, 404])).toEqual([]);
 
     expect(await stateOf(world)).toEqual(before);

@@ -22,7 +22,7 @@ type Answer = { status?: number; headers?: Record<string, string>; body?; bytes?
 type Handler = (request: Received) => Answer | undefined | Promise<Answer | undefined>;
 
 /** An App whose whole behaviour is one function. Where that gives nothing, it answers 404. */
-async function listen(handle: Handler) {
+export async function listen(handle: Handler) {
   const requests: Received[] = [];
   const server = createServer(async (incoming, response) => {
     const { method = "", url = "", headers } = incoming;
@@ -72,7 +72,7 @@ export function resource(key: string, { descriptor = {}, operations = {}, ...mor
   };
 }
 
-async function connect(tenant: Tenant, origin: string, contract: object, connection: object) {
+export async function connect(tenant: Tenant, origin: string, contract: object, connection: object) {
   const crn = tenant.crn("shop");
   const configuration = {
     apps: [{ contract: 1, key: "shop", name: "Shop", ...contract }],
