@@ -21,6 +21,7 @@ test("an owner sets Slack up and links an account, and one press writes", async 
   await account.getByRole("button", { name: "Link my account" }).click();
   await app.type("UOWNER", await account.locator("pre").innerText());
   await expect(account).toContainText("Linked to uowner in Example workspace");
+  await expect(page.getByRole("list", { name: "Linked members" })).toContainText("Linked to uowner");
   await expectAccessible(page);
 
   await notes.proposeUpdate(1, { title: "From Slack" });

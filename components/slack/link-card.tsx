@@ -1,4 +1,5 @@
-import { type ReactNode, useState } from "react";
+import { useQueryClient } from "@tanstack/react-query";
+import { type ReactNode, useEffect, useState } from "react";
 import type { TenantAnswer } from "@/components/api/routes";
 import { useTenant } from "@/components/api/tenant";
 import { useApi } from "@/components/api/use-api";
@@ -79,11 +80,18 @@ function Unlinked({ workspace, onAsked }: Pick<Own, "workspace"> & { onAsked: ()
 }
 
 export function LinkCard(): ReactNode {
+  const { api } = useTenant();
+  const client = useQueryClient();
   const [hasAsked, setAsked] = useState(false);
   // The link is made in Slack, so the page has to look for it.
-  const query = useApi(useTenant().api("GET /slack/link"), {
+  const query = useApi(api("GET /slack/link"), {
     refetchInterval: ({ state }) => (hasAsked && !state.data?.link ? 1_500 : 15_000),
   });
+  const isNewlyLinked = hasAsked && Boolean(query.data?.link);
+  const linkedMembers = api("GET /slack").url;
+  useEffect(() => {
+    if (isNewlyLinked) void client.invalidateQueries({ queryKey: [linkedMembers] });
+  }, [isNewlyLinked, client, linkedMembers]);
   const sends = query.data?.sends;
   return (
     <Card role="region" aria-label="Your account">

@@ -101,6 +101,21 @@ describe.concurrent("Slack", () => {
     expect((await notes.agent.ended(plan)).decisions).toMatchObject([{ comment: "Not <this> & not now" }]);
   });
 
+  test("a message follows a Plan that is cancelled or expires", async ({ gateway, notes, app }) => {
+    const plans = await Promise.all([1, 2].map((id) => notes.proposeUpdate(id, { title: "New" })));
+    const [cancelled, expired] = plans;
+    for (const plan of plans) await app.about(BOSS, plan, "→ New");
+    await notes.agent.call("plan_cancel", { plan_id: cancelled.id });
+    const { database } = gateway.services;
+    const { tenantId } = await database.unsafe.plan.update({
+      where: { id: expired.id },
+      data: { expiresAt: new Date() },
+    });
+    await database.forTenant(tenantId).transaction((tx) => tx.enqueue("expire"));
+    expect((await app.about(BOSS, cancelled, "Cancelled. Nothing was written.")).buttons).toEqual([]);
+    expect((await app.about(BOSS, expired, "Expired. Nothing was written.")).buttons).toEqual([]);
+  });
+
   test("a press that cannot be trusted decides nothing, and the person is told why", async ({
     tenant,
     notes,
@@ -120,7 +135,7 @@ describe.concurrent("Slack", () => {
     for (const ageSeconds of [330, -330])
       expect(await refusal(BOSS, own, { ageSeconds })).toMatch(/^401 .*five minutes/);
     expect(await refusal(BOSS, own, { team: "TOTHER" })).toContain("not the Slack workspace");
-    expect(await refusal("USTRANGER", own)).toContain("linked to no member");
+    expect(await refusal("USTRANGER", own)).toContain(`no member. Link it at <${tenant.url}/t/${tenant.slug}/slack>`);
     expect(await refusal(BOSS, other)).toContain("not sent to you");
     await app.press(BOSS, own, "Approve", { secret: "another secret", responseUrl: hook.url });
     expect(hook.calls).toEqual([]);
@@ -154,6 +169,35 @@ describe.concurrent("Slack", () => {
     expect(await toldOf(pressed)).toContain("Review it in the console.");
     expect((await app.about(BOSS, stale, "has changed since the proposal")).buttons).toEqual([]);
     expect((await reviewOf(tenant.owner, stale)).approval).toBe("awaiting");
+  });
+
+  test("a rule that could not check needs the console, and a write that differs says so", async ({
+    tenant,
+    notes,
+    app,
+  }) => {
+    const edit = (fields) => notes.direct.send("PATCH", "/notes/1", fields, { "x-acting-user": "writer" });
+    await edit({ body: "x".repeat(9_000) });
+    await tenant.apply({
+      rules: [
+        {
+          name: "short",
+          outcome: "approve",
+          connections: ["notes"],
+          operations: ["note.update"],
+          when: "size(record.body) < 100",
+        },
+      ],
+    });
+    const plan = await notes.proposeUpdate(1, { title: "New" });
+    expect((await app.about(BOSS, plan, "⚠ The rule “short” could not check every Step.")).buttons).toEqual([]);
+
+    notes.app.intercept({ method: "PATCH", times: 1 }, ({ forward }) => forward().then(() => edit({ title: "Ne" })));
+    await tenant.approve(plan);
+    await app.about(BOSS, plan, "It completed. ⚠ After 1 Step, the App differs from the diff.");
+    await edit({ title: "New" });
+    await tenant.owner.post(`/plans/${plan.id}/steps/0/check`);
+    await app.about(BOSS, plan, "It completed.\n");
   });
 
   test("values stay out of Slack when they are off or private, or single sign-on is required", async ({

@@ -131,7 +131,7 @@ class Workspace {
     return { ok: true, channel: body.channel, ts: body.ts };
   }
 
-  /** `told` collects what the app says to that person alone, and `again` repeats the request byte for byte. */
+  /** `told` collects what the app says to that person alone, with links in <>. `again` repeats the request. */
   async #send(to: string, formOf: (response_url: string) => Record<string, string>, forgery: Forgery) {
     const { url, told } = this.responder();
     const body = new URLSearchParams(formOf(forgery.responseUrl ?? url)).toString();
@@ -188,7 +188,8 @@ export async function startSlack() {
     }
     const isPrivate = body.response_type === "ephemeral" && body.replace_original === false;
     if (faultOf(body) || !isPrivate || told.length >= 5) return { status: 400, body: "invalid_payload" };
-    told.push(shown(body).words);
+    const { words, links } = shown(body);
+    told.push(links.reduce((line, link) => line.replace(link, `<${link}>`), words));
     return { body: { ok: true } };
   }
 

@@ -14,6 +14,9 @@ const KEPT_SECONDS = 30 * 24 * 60 * 60;
 /** These can change who may decide any waiting Plan, or what they may see of it. */
 const OF_ALL_PLANS: readonly EventType[] = ["config.changed", "slack.linked", "slack.unlinked"];
 
+/** These can change the outcome of a Plan that has ended. */
+const AFTER_THE_END: readonly EventType[] = ["step.settled", "step.checked"];
+
 /** One statement, since every tenant's writes pay for it, with or without Slack. */
 const NOTE_CHANGES = `INSERT INTO "SlackChange" ("id", "tenantId", "planId", "createdAt")
   SELECT gen_random_uuid()::text, $1, "id", now() FROM (
@@ -28,7 +31,7 @@ export async function noteChanges(tx: Tx, planIds: readonly string[], allWaiting
 /** Follows the audit log, so that no change of a Plan commits without a note that its messages are out of date. */
 export async function followPlans(tx: Tx, events: readonly AuditEvent[]): Promise<void> {
   const planIds = events.flatMap(({ type, planId }) =>
-    planId && (type.startsWith("plan.") || type === "step.settled") ? planId : [],
+    planId && (type.startsWith("plan.") || AFTER_THE_END.includes(type)) ? planId : [],
   );
   const allWaiting = events.some(({ type }) => OF_ALL_PLANS.includes(type));
   if (planIds.length > 0 || allWaiting) await noteChanges(tx, planIds, allWaiting);

@@ -82,7 +82,9 @@ async function endOf({ db, member }: ReviewerContext, plan: Plan): Promise<strin
     expired: "Expired.",
     cancelled: plan.replacedById ? "Its agent replaced it." : "Cancelled.",
   }[plan.approval];
-  return `${review} ${OUTCOMES[plan.status]}`;
+  const differing = await db.step.count({ where: { planId: plan.id, mismatches: { not: "[]" } } });
+  const alarm = differing > 0 ? ` ⚠ After ${plural(differing, "Step")}, the App differs from the diff.` : "";
+  return `${review} ${OUTCOMES[plan.status]}${alarm}`;
 }
 
 function standingLines(review: Review): Span[][] {

@@ -36,10 +36,11 @@ function warningsFrom(found: readonly [text: string | false | null | undefined, 
 }
 
 function planWarnings(review: Review): Warning[] {
-  const { rejecting_rule, over_budget, left_out, after_plan_ids, replaces, steps } = review;
+  const { rejecting_rule, unchecked_rules, over_budget, left_out, after_plan_ids, replaces, steps } = review;
   const undoesEdits = replaces?.amendments?.some(({ kind, was_edited }) => kind === "put_back" || was_edited) ?? true;
   return warningsFrom([
     [rejecting_rule && `The rule “${rejecting_rule}” now rejects this Plan.`, true],
+    ...unchecked_rules.map((rule): [string, true] => [`The rule “${rule}” could not check every Step.`, true]),
     [steps.every(({ status }) => status === "excluded") && "Every Step is left out.", true],
     [left_out.length > 0 && `It does not cover ${plural(left_out.length, "part")} of the Plan that it follows.`, true],
     [replaces && undoesEdits && "It replaces an earlier Plan, and may undo what a reviewer changed there.", true],

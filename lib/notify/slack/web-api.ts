@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Services } from "@/lib/services";
 import type { WireResult } from "@/lib/upstream/transport";
 import { openSecrets, type SlackAppRow } from "./app";
-import { escapeForSlack, paragraph, richText, span } from "./blocks";
+import { escapeForSlack, paragraph, richText, type Span, span } from "./blocks";
 
 const name = z.string().regex(/^[\w.]{1,100}$/);
 
@@ -87,6 +87,13 @@ export async function callSlack<Name extends Method>(
   return error ? refusal(error) : { ok: false, fault: `Slack answered ${status}, and not as its API does.` };
 }
 
+/** Slack makes no link of a bare address in rich text. Only a page of the console, at the end, becomes one. */
+function withLink({ config }: Services, sentence: string): Span[] {
+  const url = sentence.slice(sentence.lastIndexOf(" ") + 1);
+  if (!url.startsWith(`${config.publicUrl}/t/`)) return [span(sentence)];
+  return [span(sentence.slice(0, -url.length)), { type: "link", url, text: url }];
+}
+
 /** Answers a press or a command, for that person's eyes alone. Anyone can claim an address, so it must be Slack's. */
 export async function respond(services: Services, responseUrl: string | undefined, sentence: string): Promise<void> {
   const { protocol, host } = new URL(services.config.slackApiUrl);
@@ -96,7 +103,7 @@ export async function respond(services: Services, responseUrl: string | undefine
     response_type: "ephemeral",
     replace_original: false,
     text: escapeForSlack(sentence),
-    blocks: richText(paragraph([[span(sentence)]])),
+    blocks: richText(paragraph([withLink(services, sentence)])),
   });
   if (!sent.ok || sent.answer.status !== 200) services.log.warn("A person could not be answered in Slack");
 }

@@ -42,9 +42,9 @@ test("of two saves over one version, the second is refused and is told what is s
       "/single-sign-on",
     ],
   };
-  // The two settings are no lists, and are tried with single sign-on and with retention.
-  expect([...Object.keys(sections), "require_single_sign_on", "retention"]).toEqual(
-    Object.keys({ ...NAMED_SECTIONS, ...WHOLE_SECTIONS }),
+  // These three are no lists, and are tried with Slack, single sign-on and retention.
+  expect([...Object.keys(sections), "slack", "require_single_sign_on", "retention"].sort()).toEqual(
+    Object.keys({ ...NAMED_SECTIONS, ...WHOLE_SECTIONS }).sort(),
   );
 
   for (const [section, [entry, route, viewOf]] of Object.entries(sections)) {
