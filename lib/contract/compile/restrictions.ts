@@ -41,8 +41,12 @@ export function restrictionsOf(revisions: readonly Contract[]): Restrictions {
   // A field that one revision hides is hidden wherever any revision reads it.
   const hidden = new Map<string, Place[]>();
   for (const resource of resources) {
-    const places = hiddenPlaces(resource, hiddenNames.get(resource.key) ?? []);
-    hidden.set(resource.key, [...(hidden.get(resource.key) ?? []), ...places]);
+    const places = [
+      ...(hidden.get(resource.key) ?? []),
+      ...hiddenPlaces(resource, hiddenNames.get(resource.key) ?? []),
+    ];
+    // Each place once, or a pinned revision would seem to differ from one that hides the same.
+    hidden.set(resource.key, [...new Map(places.map((place) => [JSON.stringify(place), place])).values()]);
   }
   return { permissions, hidden };
 }

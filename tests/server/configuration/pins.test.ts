@@ -42,6 +42,7 @@ test("an agent that is held back on one App stays there until that App is deploy
     await owner.get("/apps/notes/impact"),
   ]) {
     expect(impact.operations).toContainEqual(gone);
+    expect(impact.operations.filter(({ change }) => change !== "gone")).toEqual([]);
     expect(impact.agents[0]).toEqual({ name: "assistant", operations: expect.arrayContaining([gone.name]) });
     expect(impact.pins[0]).toEqual({ agent: "assistant", held_back: true, operations: expect.arrayContaining([gone]) });
   }
