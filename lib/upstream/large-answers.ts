@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
-import { Lanes } from "./lanes";
+import { Lanes } from "@/lib/platform/lanes";
 
 /** An answer up to this size is never held against its tenant, so ordinary reads go on beside large ones. */
 export const SMALL_ANSWER_BYTES = 256 * 1024;

@@ -1,12 +1,12 @@
 import { LRUCache } from "lru-cache";
 import { Problem } from "@/lib/platform/errors";
+import { Lanes } from "@/lib/platform/lanes";
 import { VERSION } from "@/lib/platform/package-root";
 import type { Platform } from "@/lib/platform/platform";
 import { type Credential, credentialOf, NO_CREDENTIAL } from "./credential";
 import { egressRules } from "./egress";
 import { CROWDED, type Fault, faultOfBody, problemOfFault } from "./faults";
 import { Grants } from "./grants";
-import { Lanes } from "./lanes";
 import { LargeAnswers, type Room, SMALL_ANSWER_BYTES } from "./large-answers";
 import type { AppAnswer, AppRequest } from "./messages";
 import { sendObserved } from "./observe";

@@ -3,6 +3,7 @@ import { chainReportSchema, linkSchema, verifyChain } from "@/lib/audit/verify-c
 import { correctedSchema, correctionViewSchema, listCorrections, previewCorrection } from "@/lib/catalog/corrections";
 import { checkAgain, findingSchema } from "@/lib/executor/check-again";
 import { noInput, route, TENANT } from "@/lib/http/route";
+import { inTurn, inTurnWithApp } from "@/lib/plans/large-plans";
 import { dismiss, stepIndexOf } from "@/lib/plans/review/settle";
 import { attentionQuerySchema, attentionStepSchema, listAttention } from "@/lib/plans/views/attention";
 import { attemptsOf, attemptsSchema, recordNow, recordNowSchema } from "@/lib/plans/views/evidence";
@@ -62,7 +63,8 @@ export const attentionRoutes = [
     permission: "member",
     input: noInput,
     output: findingSchema,
-    handle: (context, _, { params }) => checkAgain(context, params.id, stepIndexOf(params)),
+    handle: (context, _, { params }) =>
+      inTurnWithApp(context, params.id, () => checkAgain(context, params.id, stepIndexOf(params))),
   }),
   route({
     method: "POST",
@@ -71,7 +73,8 @@ export const attentionRoutes = [
     permission: "member",
     input: noInput,
     output: z.object({}),
-    handle: (context, _, { params }) => dismiss(context, params.id, stepIndexOf(params)).then(() => ({})),
+    handle: (context, _, { params }) =>
+      inTurn(context, params.id, () => dismiss(context, params.id, stepIndexOf(params))).then(() => ({})),
   }),
   route({
     method: "GET",

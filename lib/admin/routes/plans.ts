@@ -4,6 +4,7 @@ import type { HttpRequest } from "@/lib/http/message";
 import { noInput, route, TENANT } from "@/lib/http/route";
 import { repropose } from "@/lib/plans/follow-up/repropose";
 import { undo } from "@/lib/plans/follow-up/undo";
+import { inTurn, inTurnWithApp } from "@/lib/plans/large-plans";
 import { cancelAsMember } from "@/lib/plans/lifecycle/cancel";
 import type { Plan } from "@/lib/plans/plan";
 import { decide, decisionSchema } from "@/lib/plans/review/decide";
@@ -41,7 +42,7 @@ type Asked = { request: HttpRequest; query: z.output<typeof briefSchema> };
 /** Labels come in the first language that the browser asks for. */
 async function answer(context: MemberContext, { request, query }: Asked, plan: Plan): Promise<{ plan: Review }> {
   const locale = request.headers["accept-language"]?.match(/[\w-]+/)?.[0];
-  return { plan: await reviewOf(context, plan, { locale, ...query }) };
+  return { plan: await inTurn(context, plan.id, () => reviewOf(context, plan, { locale, ...query })) };
 }
 
 export const planRoutes = [
@@ -103,7 +104,9 @@ export const planRoutes = [
     }),
     output: z.object({ warnings: z.array(stepWarningSchema) }),
     handle: async (context, { odd }, { params }) => ({
-      warnings: await warningsOf(context, await findVisiblePlan(context, params.id), odd),
+      warnings: await inTurnWithApp(context, params.id, async () =>
+        warningsOf(context, await findVisiblePlan(context, params.id), odd),
+      ),
     }),
   }),
   route({
@@ -114,7 +117,9 @@ export const planRoutes = [
     input: noInput,
     output: z.object({ steps: z.array(referencedNamesSchema) }),
     handle: async (context, _, { params }) => ({
-      steps: await referencedNamesOf(context, await findVisiblePlan(context, params.id)),
+      steps: await inTurnWithApp(context, params.id, async () =>
+        referencedNamesOf(context, await findVisiblePlan(context, params.id)),
+      ),
     }),
   }),
   route({
@@ -126,7 +131,7 @@ export const planRoutes = [
     query: briefSchema,
     output: answerSchema,
     handle: async (context, vote, { params, ...asked }) =>
-      answer(context, asked, await decide(context, params.id, vote)),
+      answer(context, asked, await inTurn(context, params.id, () => decide(context, params.id, vote))),
   }),
   route({
     method: "POST",
@@ -137,7 +142,7 @@ export const planRoutes = [
     query: briefSchema,
     output: answerSchema,
     handle: async (context, revision, { params, ...asked }) =>
-      answer(context, asked, await revise(context, params.id, revision)),
+      answer(context, asked, await inTurnWithApp(context, params.id, () => revise(context, params.id, revision))),
   }),
   route({
     method: "POST",
@@ -159,7 +164,7 @@ export const planRoutes = [
     query: briefSchema,
     output: answerSchema.extend({ left_out: leftOutSchema }),
     async handle(context, _, { params, ...asked }) {
-      const { plan, leftOut } = await repropose(context, params.id);
+      const { plan, leftOut } = await inTurnWithApp(context, params.id, () => repropose(context, params.id));
       return { ...(await answer(context, asked, plan)), left_out: leftOut };
     },
   }),
@@ -182,7 +187,9 @@ export const planRoutes = [
         .describe("What stays as it was written, of the Steps that are otherwise undone."),
     }),
     async handle(context, { with_later_plans }, { params, ...asked }) {
-      const { plan, leftOut } = await undo(context, params.id, { isOneOfAll: with_later_plans });
+      const { plan, leftOut } = await inTurnWithApp(context, params.id, () =>
+        undo(context, params.id, { isOneOfAll: with_later_plans }),
+      );
       return {
         ...(await answer(context, asked, plan)),
         not_undone: leftOut.filter(({ field }) => field === undefined),
@@ -199,6 +206,10 @@ export const planRoutes = [
     query: briefSchema,
     output: answerSchema,
     handle: async (context, found, { params, ...asked }) =>
-      answer(context, asked, await settle(context, params.id, Number(params.index), found)),
+      answer(
+        context,
+        asked,
+        await inTurn(context, params.id, () => settle(context, params.id, Number(params.index), found)),
+      ),
   }),
 ] as const;

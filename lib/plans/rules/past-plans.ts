@@ -1,12 +1,14 @@
 import type { MemberContext } from "@/lib/access/member";
 import { loadRun, type Run } from "@/lib/bindings/run";
 import { dropHidden } from "@/lib/contract/hidden";
+import { areLarge } from "@/lib/plans/large-plans";
 import { WITH_CALLER } from "@/lib/plans/plan";
 import { resourceOfStep } from "@/lib/plans/step";
 import { loadStepsAt } from "@/lib/plans/step-revisions";
 import { encode, stored } from "@/lib/plans/stored-step";
 import { readablePlans } from "@/lib/plans/visibility";
 import type { Prisma, StepRow } from "@/lib/platform/database/rows";
+import type { Tables } from "@/lib/platform/database/tenant";
 import type { Fate } from "./replay-schemas";
 
 const MOST_PLANS = 1000;
@@ -49,6 +51,17 @@ function asProposed(run: Run, step: StepRow): StepRow {
   };
 }
 
+/** The next Plans with their Steps: one at a time where a page of them would be large. */
+async function nextPlans(db: Tables, where: Prisma.PlanWhereInput): Promise<PlanWithHistory[]> {
+  const orderBy = { id: "desc" } as const;
+  const ids = (await db.plan.findMany({ where, select: { id: true }, orderBy, take: PLANS_AT_ONCE })).map(
+    ({ id }) => id,
+  );
+  if (ids.length === 0) return [];
+  const id = { in: (await areLarge(db, ids)) ? ids.slice(0, 1) : ids };
+  return db.plan.findMany({ where: { id }, include: WITH_HISTORY, orderBy });
+}
+
 /**
  * Visits agents' decided Plans, newest first. Even a count would give a value away to someone who writes a condition,
  * so a Plan whose values the member may not read takes no part. If it stops at its limit, it gives how far back it got.
@@ -64,12 +77,8 @@ export async function visitPastPlans(context: MemberContext, visit: (past: PastP
   let [visited, steps] = [0, 0];
   let last: PlanWithHistory | undefined;
   for (;;) {
-    const plans = await db.plan.findMany({
-      where: { ...where, id: { lt: last?.id } },
-      include: WITH_HISTORY,
-      orderBy: { id: "desc" },
-      take: PLANS_AT_ONCE,
-    });
+    const plans = await nextPlans(db, { ...where, id: { lt: last?.id } });
+    if (plans.length === 0) return null;
     for (const plan of plans) {
       if (last && (visited === MOST_PLANS || steps >= MOST_STEPS)) return last.createdAt;
       const run = await loadRun(context, plan.runId);
@@ -77,6 +86,5 @@ export async function visitPastPlans(context: MemberContext, visit: (past: PastP
       visit({ plan, run, fate: fateOf(plan), proposed: first.map((step) => asProposed(run, step)) });
       [visited, steps, last] = [visited + 1, steps + plan.steps.length, plan];
     }
-    if (plans.length < PLANS_AT_ONCE) return null;
   }
 }

@@ -155,6 +155,15 @@ test("one number changes in many large records, and the Plan stays small for any
   close();
 });
 
+test("readers of a Plan that replaces large values take turns", async () => {
+  const { products, update, propose, close } = await connectPriceList(tenant, 50);
+  for (const product of products) product.name = "n".repeat(MB / 5);
+  const plan = await propose(products.map(({ id }) => update(id, { name: "Short" })));
+  for (const { steps } of await Promise.all(Array.from({ length: 10 }, () => reviewOf(tenant.owner, plan))))
+    expect(steps[49].changes[0].before).toHaveLength(products[49].name.length);
+  close();
+});
+
 test("a body that comes a byte at a time is read", async () => {
   const dripping = beginCall(notes.agent);
   dripping.socket.write(`${chunk(" ").repeat(MB)}${chunk(JSON.stringify(NOTE))}0\r\n\r\n`);

@@ -1,7 +1,7 @@
 import { afterEach, expect, test, vi } from "vitest";
 import { Batch } from "@/lib/platform/database/batch";
+import { Lanes } from "@/lib/platform/lanes";
 import { Rate } from "@/lib/platform/rate";
-import { Lanes } from "@/lib/upstream/lanes";
 
 afterEach(() => vi.useRealTimers());
 
