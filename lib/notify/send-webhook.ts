@@ -1,6 +1,6 @@
 import { Webhook } from "standardwebhooks";
 import { countSteps } from "@/lib/plans/lifecycle/transitions";
-import { certificateFault } from "@/lib/platform/certificates";
+import { cureFor } from "@/lib/platform/certificates";
 import { iso } from "@/lib/platform/time";
 import type { Transport, WireResult } from "@/lib/upstream/transport";
 import { isOutdated, type Topic, topicsOf } from "./audience";
@@ -62,7 +62,7 @@ function outcomeOf(sent: WireResult): Outcome {
     result:
       sent.fault === "timeout"
         ? "It gave no answer in time."
-        : (certificateFault(sent.code) ?? `It could not be reached (${sent.code}).`),
+        : cureFor(sent.code, `It could not be reached (${sent.code}).`),
   };
 }
 

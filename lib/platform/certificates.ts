@@ -1,3 +1,5 @@
+import { proxyFault } from "./proxies";
+
 const NODE_TRUST = "The operator must add that authority's certificate to NODE_EXTRA_CA_CERTS.";
 
 /** What is wrong with a certificate, if that is what an error's code says. `trust` is how to add an authority. */
@@ -11,7 +13,7 @@ export function certificateFault(code: string, trust = NODE_TRUST): string | nul
     : null;
 }
 
-/** What to do about a server that could not be reached: `usual`, unless its certificate is the cause. */
+/** What to do about a server that could not be reached: `usual`, unless its certificate or the proxy is the cause. */
 export function cureFor(code: string, usual: string): string {
-  return certificateFault(code) ?? usual;
+  return certificateFault(code) ?? proxyFault(code) ?? usual;
 }

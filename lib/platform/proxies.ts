@@ -53,3 +53,22 @@ export function proxyFor(proxies: ForwardProxies, origin: string | URL): string 
   if (!proxy || proxies.except.some((entry) => covers(entry, to))) return null;
   return isLoopbackUrl(origin) && !isLoopbackUrl(proxy) ? null : proxy;
 }
+
+/** The code of a request's error where the proxy caused it, so that nobody looks for the fault in the App. */
+export function proxyCodeOf({ message, code, syscall }: NodeJS.ErrnoException): string | null {
+  const status = /^Proxy .*\((\d{3})\)/.exec(message)?.[1];
+  if (status) return `PROXY_${status}`;
+  // The only connection that the gateway makes itself is the one to the proxy. With several addresses, no call is named.
+  return syscall === "connect" || syscall === "getaddrinfo" || code === "ECONNREFUSED" ? `PROXY_${code}` : null;
+}
+
+/** What is wrong with the proxy, if that is what an error's code says. */
+export function proxyFault(code: string): string | null {
+  const [, cause] = /^PROXY_(.+)/.exec(code) ?? [];
+  if (cause === undefined) return null;
+  if (cause === "401" || cause === "407")
+    return "The forward proxy wants a sign-in. The operator must put its user and password in HTTPS_PROXY and HTTP_PROXY.";
+  return /^\d/.test(cause)
+    ? `The forward proxy answered ${cause} and made no tunnel. Check the address, or have the operator allow it at the proxy or list it in NO_PROXY.`
+    : `The forward proxy cannot be reached (${cause}). The operator must check HTTPS_PROXY and HTTP_PROXY.`;
+}

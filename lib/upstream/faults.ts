@@ -1,4 +1,4 @@
-import { certificateFault } from "@/lib/platform/certificates";
+import { cureFor } from "@/lib/platform/certificates";
 import { Problem } from "@/lib/platform/errors";
 import type { Limits } from "@/lib/platform/limits";
 import { Undecodable } from "./read-answer";
@@ -50,8 +50,8 @@ export function problemOfFault(
         `The App behind "${name}" did not answer as its protocol demands. If that goes on, an owner must check the Connection's address.`,
       );
     case "network": {
-      const certificate = certificateFault(code);
-      if (certificate) return new Problem("app_error", `The App behind "${name}" was not called. ${certificate}`);
+      const cure = cureFor(code, "");
+      if (cure) return new Problem("app_error", `The App behind "${name}" was not called. ${cure}`);
       return new Problem("app_error", `The App behind "${name}" is down or broke off (${code}). Try again later.`);
     }
   }

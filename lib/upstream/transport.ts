@@ -3,7 +3,7 @@ import { isIP, type LookupFunction } from "node:net";
 import { LRUCache } from "lru-cache";
 import { Agent, type Dispatcher, Pool, ProxyAgent } from "undici";
 import { ByteSink } from "@/lib/platform/byte-sink";
-import { destinationOf, type ForwardProxies, proxyFor } from "@/lib/platform/proxies";
+import { destinationOf, type ForwardProxies, proxyCodeOf, proxyFor } from "@/lib/platform/proxies";
 import { type EgressRules, mayReach } from "./egress";
 import { SMALL_ANSWER_BYTES } from "./large-answers";
 
@@ -100,7 +100,10 @@ export class Transport {
       return { ok: false, left: false, fault: "blocked", code: BLOCKED };
     return new Promise((resolve) => {
       const dispatcher = write ? this.#writes : this.#reads;
-      dispatcher.dispatch({ origin, path, method, headers, body, idempotent: !write }, collector(request, resolve));
+      dispatcher.dispatch(
+        { origin, path, method, headers, body, idempotent: !write },
+        collector(request, proxy !== null, resolve),
+      );
     });
   }
 
@@ -119,7 +122,11 @@ function inUtf8(headers: WireRequest["headers"]): WireRequest["headers"] {
   );
 }
 
-function collector(request: WireRequest, resolve: (result: WireResult) => void): Dispatcher.DispatchHandler {
+function collector(
+  request: WireRequest,
+  isProxied: boolean,
+  resolve: (result: WireResult) => void,
+): Dispatcher.DispatchHandler {
   const body = new ByteSink();
   let head: Omit<WireAnswer, "body"> = { status: 0, headers: {} };
   let started: Dispatcher.DispatchController | null = null;
@@ -168,7 +175,7 @@ function collector(request: WireRequest, resolve: (result: WireResult) => void):
     },
     onResponseError(_controller, error) {
       const { code = error.name } = error as NodeJS.ErrnoException;
-      fail(code === BLOCKED ? "blocked" : "network", code);
+      fail(code === BLOCKED ? "blocked" : "network", (isProxied && proxyCodeOf(error)) || code);
     },
   };
 }

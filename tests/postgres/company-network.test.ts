@@ -3,12 +3,15 @@ import pg from "pg";
 import { expect, onTestFinished, test } from "vitest";
 import { openTelemetry } from "@/lib/platform/open-telemetry";
 import { readProxies } from "@/lib/platform/proxies";
+import { egressRules } from "@/lib/upstream/egress";
+import { problemOfFault } from "@/lib/upstream/faults";
+import { Transport } from "@/lib/upstream/transport";
 import { startGateway } from "@/tests/support/gateway";
 import { listen } from "@/tests/support/listen";
 import { noticesOf } from "@/tests/support/mail-fixtures";
 import { startPgBouncer, startProxy } from "@/tests/support/middlemen";
 import { connectNotes, WRITER } from "@/tests/support/notes";
-import { findPgBouncer, findTinyproxy } from "@/tests/support/programs";
+import { findPgBouncer, findTinyproxy, freePort } from "@/tests/support/programs";
 import { startSmtp } from "@/tests/support/smtp";
 import { emptyStorage, migratedStorage } from "@/tests/support/storage";
 import { setUp, Tenant } from "@/tests/support/tenant";
@@ -101,6 +104,33 @@ test.runIf(findTinyproxy())("traces go through the proxy too", async () => {
   await tracing.close();
   expect(proxy.requests()).toEqual([`POST ${url}`]);
   expect(received).toEqual([expect.stringContaining('"a span"')]);
+});
+
+test.runIf(findTinyproxy())("a fault of the proxy is not blamed on the App", async () => {
+  const proxy = await startProxy();
+  onTestFinished(proxy.stop);
+  const closed = `127.0.0.1:${await freePort()}`;
+  const rules = egressRules({ egressAllow: ["127.0.0.1"], publicUrl: "http://127.0.0.1", port: 0 });
+  async function faultOf(scheme: string, through: string) {
+    const transport = new Transport(rules, readProxies({ HTTP_PROXY: through, HTTPS_PROXY: through }));
+    onTestFinished(() => transport.close());
+    const request = {
+      path: "/",
+      method: "GET",
+      headers: {},
+      body: null,
+      write: false,
+      timeoutMs: 10_000,
+      maxBytes: 9999,
+    };
+    const { fault, code } = await transport.send({ ...request, origin: `${scheme}://${closed}` });
+    return problemOfFault({}, { name: "notes" }, fault, code).message;
+  }
+  for (const scheme of ["http", "https"]) {
+    expect(await faultOf(scheme, new URL(proxy.url).origin)).toContain("proxy wants a sign-in");
+    expect(await faultOf(scheme, closed)).toContain("proxy cannot be reached (ECONNREFUSED)");
+  }
+  expect(await faultOf("https", proxy.url)).toContain("made no tunnel");
 });
 
 test("DATABASE_URL can name the schema, unless the tables are elsewhere already", async () => {
