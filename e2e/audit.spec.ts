@@ -15,14 +15,15 @@ test("the audit log leads from a Plan to its record and back, and exports what i
   await page.getByRole("link", { name: "Events" }).click();
   await page.getByLabel("Type of event").selectOption("All but calls");
   const events = page.getByRole("list", { name: "Events" }).getByRole("listitem");
-  await expect(events).toHaveText([
+  const story = [
     /Plan ended/,
-    /Step ended/,
+    /Step ended.*Succeeded/,
     /Step sent/,
     /Plan approved/,
-    /Vote cast/,
+    new RegExp(`Vote cast note.update.*${plan.id.slice(-6)}.*owner@example.com`),
     /Plan proposed/,
-  ]);
+  ];
+  await expect(events).toHaveText(story);
 
   await page.getByRole("button", { name: "Step ended" }).click();
   await expect(page.getByRole("link", { name: "Open the Plan" })).toHaveAttribute(
@@ -34,13 +35,21 @@ test("the audit log leads from a Plan to its record and back, and exports what i
   await page.getByRole("button", { name: "Remove the filter by Plan" }).click();
   await page.getByLabel("Type of event").selectOption("All events");
   await page.reload();
-  await expect(events).toHaveText([/Step ended/, /Step sent/, /note.detail #1/]);
+  await expect(events).toHaveText([...story, /note.detail #1/]);
 
   const download = page.waitForEvent("download");
   await page.getByRole("button", { name: "Export" }).click();
   await page.getByRole("menuitem", { name: "JSON Lines" }).click();
   const lines = (await text(await (await download).createReadStream())).trim().split("\n");
-  expect(lines.map((line) => JSON.parse(line).type)).toEqual(["step.ended", "step.marked", "call"]);
+  expect(lines.map((line) => JSON.parse(line).type)).toEqual([
+    "plan.ended",
+    "step.ended",
+    "step.marked",
+    "plan.approved",
+    "plan.decided",
+    "plan.proposed",
+    "call",
+  ]);
 
   await page.getByLabel("To", { exact: true }).fill("2020-01-01");
   await expect(page.getByText("No event matches")).toBeVisible();

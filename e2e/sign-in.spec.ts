@@ -1,12 +1,15 @@
 import { serve } from "@/tests/support/command";
+import { startSmtp } from "@/tests/support/smtp";
 import { emptyStorage } from "@/tests/support/storage";
 import { OWNER, PASSWORD, Tenant } from "@/tests/support/tenant";
 import { expectAccessible, openAs } from "./support/browser";
 import { expect, test } from "./support/fixtures";
 
-test("the link that a new server prints sets it up, once", async ({ page }) => {
-  const storage = await emptyStorage();
-  const server = await serve({ dataDir: storage.dataDir, env: {} });
+test("the link that a new server prints sets it up once, and its owner sees what became of each mail", async ({
+  page,
+}) => {
+  const [storage, smtp] = [await emptyStorage(), await startSmtp()];
+  const server = await serve({ dataDir: storage.dataDir, env: { SMTP_URL: smtp.url } });
   try {
     const link = /http\S+\/setup#\S+/.exec(server.output())[0];
     await page.goto(link);
@@ -21,7 +24,21 @@ test("the link that a new server prints sets it up, once", async ({ page }) => {
     expect(await tokens.json()).toEqual({ tokens: [] });
     await page.goto(link);
     await expect(page.getByRole("heading", { name: "Already set up" })).toBeVisible();
+
+    await page.goto(`${server.url}/t/acme-works/members`);
+    const dialog = page.getByRole("dialog");
+    smtp.refusals.set(OWNER, [550]);
+    for (const outcome of [/It has not been mailed.*answered 550/, /It has been mailed/]) {
+      await page.getByRole("row", { name: OWNER }).getByRole("button").click();
+      await page.getByRole("menuitem", { name: "Reset password" }).click();
+      await dialog.getByRole("button", { name: "Create reset link" }).click();
+      await expect(dialog).toContainText(outcome);
+      await expect(dialog).not.toContainText("Copy it now");
+      await dialog.getByRole("button", { name: "Done" }).click();
+    }
+    expect(smtp.to(OWNER)).toHaveLength(1);
   } finally {
+    await smtp.close();
     await server.stop();
     storage.remove();
   }
@@ -30,7 +47,8 @@ test("the link that a new server prints sets it up, once", async ({ page }) => {
 test("an invited member joins by the link, and signing out ends the cookie for good", async ({ page, tenant }) => {
   const email = `invited-${tenant.slug}@example.com`;
   await tenant.apply({ members: [{ email, roles: ["approver"] }] });
-  await page.goto((await tenant.owner.post("/invitations", { email })).url);
+  const { url } = await tenant.owner.post("/invitations", { email });
+  await page.goto(url);
   await page.getByLabel("Password").fill(PASSWORD);
   await expectAccessible(page);
   await page.getByRole("button", { name: "Join" }).click();
@@ -43,6 +61,9 @@ test("an invited member joins by the link, and signing out ends the cookie for g
 
   await page.context().addCookies(cookies);
   expect((await page.request.get("/api/v1/me")).status()).toBe(401);
+
+  await page.goto(url);
+  await expect(page.getByRole("heading", { name: "This invitation cannot be used" })).toBeVisible();
 });
 
 test("wrong passwords keep what was typed, and are limited", async ({ page }) => {

@@ -28,7 +28,17 @@ test("an owner adds a provider, and a person in a mapped group signs in by it", 
   await openAs(page, `/t/${tenant.slug}/members`);
   await page.getByRole("button", { name: "Add provider" }).click();
   const dialog = page.getByRole("dialog");
+  const preset = dialog.getByLabel("Preset");
+  const claim = dialog.getByLabel("Claim that says an address is verified");
+  await expect(preset.getByRole("option")).toHaveText([/^Any/, "Google", "Entra", "Okta", "Keycloak", "Authentik"]);
+  await preset.selectOption("Google");
+  await expect(dialog.getByLabel("Issuer")).toHaveValue("https://accounts.google.com");
+  await preset.selectOption("Entra");
+  await expect(dialog.getByLabel("Issuer")).toBeEmpty();
+  await expect(claim).toHaveValue("xms_edov");
   await dialog.getByLabel("Label").fill("<i>Company</i>");
+  await preset.selectOption("");
+  await expect(claim).toHaveValue("email_verified");
   await dialog.getByLabel("Issuer").fill(issuer);
   await dialog.getByLabel("Client id").fill(CLIENT.client_id);
   await dialog.getByLabel("Client secret").fill(CLIENT.client_secret);

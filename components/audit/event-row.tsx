@@ -7,7 +7,7 @@ import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Fact, Facts } from "@/components/ui/facts";
-import { formatTime, humanize } from "@/components/ui/format";
+import { formatTime, humanize, shortPlanName } from "@/components/ui/format";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { EventView } from "@/lib/audit/event-view";
 import { CallFacts } from "./call-facts";
@@ -80,13 +80,17 @@ export function EventRow({ event, onFilter }: Props): ReactNode {
         <time dateTime={event.at} className="shrink-0 text-muted text-xs tabular-nums max-lg:order-1 lg:w-44">
           {formatTime(event.at)}
         </time>
-        <span className="min-w-0 truncate max-lg:basis-full lg:flex-1">
+        <span className="wrap-anywhere min-w-0 max-lg:basis-full lg:flex-1 lg:truncate">
           <span className="mr-2 font-medium">{typeName(event.type)}</span>{" "}
           <span className="text-muted">
             <VisibleText text={particularsOf(event)} />
           </span>
         </span>
-        <span className="min-w-0 truncate text-muted text-xs max-lg:order-2 max-lg:flex-1 lg:w-40">
+        {/* The events of several Plans come mixed, and a vote must not be taken for another Plan's. */}
+        <span className="shrink-0 text-muted text-xs max-lg:order-1 max-lg:empty:hidden lg:w-24">
+          {event.plan_id && shortPlanName(event.plan_id)}
+        </span>
+        <span className="min-w-0 truncate text-muted text-xs max-lg:order-2 max-lg:grow lg:w-40">
           {event.actor.kind === "rule" && "rule "}
           <VisibleText text={event.actor.name} />
         </span>

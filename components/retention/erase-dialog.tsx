@@ -6,7 +6,7 @@ import { FaultSummary } from "@/components/forms/faults";
 import { useChange } from "@/components/forms/use-apply";
 import { Button } from "@/components/ui/button";
 import { Dialog, DialogFooter } from "@/components/ui/dialog";
-import { plural } from "@/components/ui/format";
+import { plural, shortPlanName } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { Skeleton } from "@/components/ui/skeleton";
 import { visible } from "@/components/ui/visible-text";
@@ -30,7 +30,7 @@ function Kept({ kept }: Pick<Erased, "kept">): ReactNode {
           <li key={plan_id ?? at}>
             {plan_id ? (
               <Link href={`${base}/plans/${plan_id}`} prefetch={false} className="link">
-                Plan …{plan_id.slice(-6)}
+                {shortPlanName(plan_id)}
               </Link>
             ) : (
               "A Plan that you may not read"

@@ -2,7 +2,7 @@ import type { Provider } from "@/lib/access/sso/provider";
 
 export type Preset = { issuer: string; advice: string; settings: Partial<Provider> };
 
-const USUAL = { scopes: ["email", "profile"], verified_claim: "email_verified", groups_claim: "groups" };
+export const USUAL = { scopes: ["email", "profile"], verified_claim: "email_verified", groups_claim: "groups" };
 
 /** By the provider's name. `issuer` shows the form of its address. */
 export const PRESETS: Readonly<Record<string, Preset>> = {

@@ -10,17 +10,9 @@ import { useEditing } from "@/components/forms/use-save";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Field, Input, Select } from "@/components/ui/field";
 import { type Provider, providerPath } from "@/lib/access/sso/provider";
-import { PRESETS } from "./presets";
+import { PRESETS, USUAL } from "./presets";
 
-const BLANK: Provider = {
-  name: "company",
-  issuer: "",
-  client_id: "",
-  scopes: ["email", "profile"],
-  verified_claim: "email_verified",
-  groups_claim: "groups",
-  groups: [],
-};
+const BLANK: Provider = { name: "company", issuer: "", client_id: "", ...USUAL, groups: [] };
 
 export type Providers = TenantAnswer<"GET /single-sign-on">;
 
@@ -42,6 +34,14 @@ export function ProviderDialog({ opened, old, onClose }: Props): ReactNode {
   const index = read.providers.some(isThis) ? read.providers.findIndex(isThis) : read.providers.length;
   const entry = { ...draft, label: draft.label || undefined, client_secret: draft.client_secret || undefined };
   const faultAt = faultsUnder(save.error, `/single_sign_on/${index}`);
+
+  /** What the last preset filled in goes, and an issuer or a label that was typed stays. */
+  function choosePreset(name: string): void {
+    const issuer = draft.issuer === preset?.settings.issuer ? "" : draft.issuer;
+    change({ issuer, ...(PRESETS[name]?.settings ?? USUAL), label: draft.label === kind ? name : draft.label });
+    setKind(name);
+  }
+
   return (
     <FormDialog
       title={old ? "Edit provider" : "Add provider"}
@@ -54,13 +54,7 @@ export function ProviderDialog({ opened, old, onClose }: Props): ReactNode {
       <div className="grid gap-4 sm:grid-cols-2">
         {!old && (
           <Field label="Preset" className="sm:col-span-2" hint={preset?.advice}>
-            <Select
-              value={kind}
-              onChange={({ target: { value } }) => {
-                setKind(value);
-                change({ ...PRESETS[value]?.settings, label: value });
-              }}
-            >
+            <Select value={kind} onChange={({ target }) => choosePreset(target.value)}>
               <option value="">Any OpenID Connect provider</option>
               {Object.keys(PRESETS).map((name) => (
                 <option key={name}>{name}</option>

@@ -25,3 +25,8 @@ const dateTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeS
 export function formatTime(time: string): string {
   return dateTime.format(new Date(time));
 }
+
+/** An id begins with its time, so its end tells Plans apart. */
+export function shortPlanName(id: string): string {
+  return `Plan …${id.slice(-6)}`;
+}
