@@ -38,6 +38,10 @@ async function authorize({ tenant, notes }, tokens: object, settings = {}) {
 }
 
 test("a token with no lifetime is renewed before a write that comes much later", async ({ tenant, notes }) => {
+  // The clock is put back and not forward: ids never run backwards, so those of later tests would lie in the future.
+  const now = Date.now;
+  const clock = vi.spyOn(Date, "now").mockImplementation(() => now() - 11 * 60_000);
+  onTestFinished(() => clock.mockRestore());
   const { app, asked } = await authorize({ tenant, notes }, { refresh_token: "lasting" });
   const { plan } = await notes.agent.call("data_mutate", {
     resource: "notes.note",
@@ -45,9 +49,7 @@ test("a token with no lifetime is renewed before a write that comes much later",
     input: { title: "Next morning" },
   });
   app.dead.add("Bearer access-1");
-  const now = Date.now;
-  const clock = vi.spyOn(Date, "now").mockImplementation(() => now() + 11 * 60_000);
-  onTestFinished(() => clock.mockRestore());
+  clock.mockRestore();
   expect(await notes.agent.ended(await tenant.approve(plan))).toMatchObject({ status: "completed" });
   expect(asked.map(({ grant_type }) => grant_type)).toEqual(["authorization_code", "refresh_token"]);
   expect(notes.app.writes()).toHaveLength(1);

@@ -63,12 +63,10 @@ test("after its retention a planted value is in no table and no backup, and the 
   await tenant.owner.post(`/plans/${ended.id}/steps/3/settle`, { outcome: "applied", comment: "planted finding" });
   await expect.poll(() => found(gateway, PLANTED)).toEqual([]);
   const { dataDir, databaseUrl } = gateway.services.config;
-  if (databaseUrl) {
-    const file = join(dataDir, "backup.gz");
-    await countersign(["backup", file], { env: { DATABASE_URL: databaseUrl } });
-    const backup = gunzipSync(readFileSync(file)).toString();
-    expect([backup.includes(ended.hash), backup.match(PLANTED)]).toEqual([true, null]);
-  }
+  const file = join(dataDir, "backup.gz");
+  await countersign(["backup", file, "--data-dir", dataDir], { env: { DATABASE_URL: databaseUrl ?? "" } });
+  const backup = gunzipSync(readFileSync(file)).toString();
+  expect([backup.includes(ended.hash), backup.match(PLANTED)]).toEqual([true, null]);
   expect(await tenant.owner.get("/audit/verify")).toMatchObject({ broken: null });
 
   const plan = await reviewOf(tenant.owner, ended);
