@@ -80,7 +80,7 @@ export function EventRow({ event, onFilter }: Props): ReactNode {
         <time dateTime={event.at} className="shrink-0 text-muted text-xs tabular-nums max-lg:order-1 lg:w-44">
           {formatTime(event.at)}
         </time>
-        <span className="wrap-anywhere min-w-0 max-lg:basis-full lg:flex-1 lg:truncate">
+        <span className="wrap-anywhere min-w-0 max-lg:basis-full lg:line-clamp-2 lg:flex-1">
           <span className="mr-2 font-medium">{typeName(event.type)}</span>{" "}
           <span className="text-muted">
             <VisibleText text={particularsOf(event)} />
