@@ -1,6 +1,7 @@
 import { loadMember } from "@/lib/access/member";
 import { GATEWAY } from "@/lib/audit/event";
 import { isAwaiting } from "@/lib/notify/audience";
+import { inTurnWithApp } from "@/lib/plans/large-plans";
 import { findPlan } from "@/lib/plans/plan";
 import { mayDecide } from "@/lib/plans/visibility";
 import type { TenantScope } from "@/lib/platform/database/database";
@@ -57,7 +58,9 @@ async function compose(context: Context, due: Due, brief: boolean): Promise<Mess
   const member = user.memberId ? await loadMember(db, { id: user.memberId }) : undefined;
   if (!ts && !(member && isAwaiting(plan) && mayDecide(member, plan))) return null;
   if (!member) return closedMessage(context, plan);
-  return planMessage({ ...context, member, actor: GATEWAY }, plan, { app: user.app, messageId: id, brief });
+  return inTurnWithApp(context, plan.id, () =>
+    planMessage({ ...context, member, actor: GATEWAY }, plan, { app: user.app, messageId: id, brief }),
+  );
 }
 
 async function send(context: Context, due: Due, brief = false): Promise<Outcome> {

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { loadMember } from "@/lib/access/member";
 import { isAwaiting } from "@/lib/notify/audience";
+import { inTurnWithApp } from "@/lib/plans/large-plans";
 import type { Plan } from "@/lib/plans/plan";
 import type { ReviewerContext } from "@/lib/plans/review/as-caller";
 import { decide, decisionSchema } from "@/lib/plans/review/decide";
@@ -70,9 +71,11 @@ export async function press(
       throw new Problem("plan_changed", "This Plan has been edited since you saw it. Review it as it is now.");
     if (verdict === "approve") {
       // The message may be days old, and nothing tells the gateway when a record changes.
-      const review = await reviewOf(context, plan, { brief: true });
-      if (review.viewer.why_not) throw new Problem("forbidden", review.viewer.why_not);
-      const { bar } = await offerOf(context, plan, review);
+      const { bar } = await inTurnWithApp(context, plan.id, async () => {
+        const review = await reviewOf(context, plan, { brief: true });
+        if (review.viewer.why_not) throw new Problem("forbidden", review.viewer.why_not);
+        return offerOf(context, plan, review);
+      });
       if (bar) throw needsConsole(bar);
     }
     // Reading the App takes time, in which the link may have ended.

@@ -155,6 +155,17 @@ test("one number changes in many large records, and the Plan stays small for any
   close();
 });
 
+test("120 updates of a 5 MB field are refused with the limit's name", async () => {
+  const { products, update, propose, close } = await connectPriceList(tenant, 120);
+  const name = "n".repeat(5 * MB);
+  for (const product of products) product.name = name;
+  await expect(propose(products.map(({ id }) => update(id, { name: "Short" })))).rejects.toMatchObject({
+    status: 413,
+    detail: expect.stringContaining("plan_bytes"),
+  });
+  close();
+});
+
 test("readers of a Plan that replaces large values take turns", async () => {
   const { products, update, propose, close } = await connectPriceList(tenant, 50);
   for (const product of products) product.name = "n".repeat(MB / 5);
