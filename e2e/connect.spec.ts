@@ -191,6 +191,34 @@ test("importing again makes a POST a read only if the person confirms it", async
   });
 });
 
+test("an App that refused its key is not called ready, and can be removed and begun again", async ({
+  page,
+  tenant,
+}) => {
+  const described = document(pathsWith({}));
+  const app = await startStyledApp({ ...STYLES.FastAPI, document: described });
+  const press = (name) => page.getByRole("button", { name, exact: true }).click();
+  await openAs(page, `/t/${tenant.slug}/connect`);
+  await upload(page, described);
+  await press("Import");
+  await press("Continue");
+  await page.getByLabel("Address of the API").fill(app.url);
+  await page.getByLabel("Token", { exact: true }).fill("wrong");
+  await press("Test");
+  await press("Connect anyway");
+  await expect(page.getByRole("heading", { name: "Desk is saved, but its test failed" })).toBeVisible();
+  await expect(page.getByText('The App refused the credential of Connection "desk"')).toBeVisible();
+
+  await page.getByRole("link", { name: "desk", exact: true }).first().click();
+  await press("More");
+  await page.getByRole("menuitem", { name: "Remove" }).click();
+  await page.getByRole("checkbox", { name: /^Also remove/ }).check();
+  await press("Remove");
+  await page.waitForURL("**/catalog");
+  expect(await tenant.owner.get("/connect/key?key=desk")).toEqual({ taken: null });
+  app.close();
+});
+
 test("an App that was not tested is not called connected", async ({ page, tenant }) => {
   await openAs(page, `/t/${tenant.slug}/connect`);
   await page.getByRole("button", { name: "Use Redmine" }).waitFor();

@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import { issueAt } from "@/components/api/client";
 import { useTenant } from "@/components/api/tenant";
+import { useConnectionTest } from "@/components/connections/connection-test";
 import { CredentialFields } from "@/components/connections/credential-fields";
 import { isStdio, ServerAddress } from "@/components/connections/server-address";
 import { FaultSummary, faultsUnder } from "@/components/forms/faults";
@@ -19,7 +20,7 @@ import { type Json, own, stringifyJson } from "@/lib/platform/json";
 import { grantsOf } from "./access";
 import { attributeNames, type ConnectionDraft, connectionOf, correctedBy } from "./connection-draft";
 import { TrialResults } from "./trial-results";
-import { acceptedCorrections, correctionsAfter, type Done, declining, isDeclined, type Work } from "./work";
+import { acceptedCorrections, correctionsAfter, type Done, declining, isDeclined, verdictOf, type Work } from "./work";
 
 type Props = {
   work: Work;
@@ -77,7 +78,9 @@ export function ConnectionStep({ work, contract, saved, missing, onChange, onBac
     onError: () => onChange({ tested: undefined }),
   });
   const trial = tested?.of === subjectOf(draft, work) ? tested.trial : undefined;
-  const hasPassed = trial?.results.some(({ outcome }) => outcome === "read" || outcome === "empty") ?? false;
+  const verdict = verdictOf(trial);
+  const hasPassed = verdict === "passed";
+  const retest = useConnectionTest(contract.key);
   const connect = useChange(async () => {
     const edited = applyCorrections(contract, [...acceptedCorrections(work), ...(draft.putMerges ? puts : [])]);
     const agent = draft.agent.trim();
@@ -85,7 +88,9 @@ export function ConnectionStep({ work, contract, saved, missing, onChange, onBac
     const { changes } = await (saved
       ? tenant.api("POST /apps/{key}/setup/finish", { key: saved }).send(access)
       : tenant.api("POST /connect").send({ ...connection, ...access }));
-    onConnected({ name: contract.name, agent, changes, attributes: attributeNames(draft), isTested: hasPassed });
+    // The test was of a draft. Only one of the saved Connection shows a refused credential in its health.
+    if (verdict === "failed") retest.mutate({});
+    onConnected({ name: contract.name, agent, changes, attributes: attributeNames(draft), verdict });
   });
   const error = connect.submittedAt > test.submittedAt ? connect.error : test.error;
 

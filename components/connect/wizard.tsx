@@ -21,7 +21,7 @@ import { type Listed, ServerForm } from "./server-form";
 import { NO_CHOICES } from "./tool-choices";
 import { ToolsStep } from "./tools-step";
 import { type Step, useWizard } from "./use-wizard";
-import { firstState, type WizardState, type Work, workOn } from "./work";
+import { firstState, type Verdict, type WizardState, type Work, workOn } from "./work";
 
 const STEPS: Record<Step, string> = {
   App: "An App is an OpenAPI document or an MCP server. Some come ready-made.",
@@ -36,8 +36,17 @@ const SAVED_STEPS: Partial<Record<Step, string>> = {
   Connection: "Test the saved Connection on real records. The test only reads.",
 };
 
-const UNTESTED =
-  "No record has been read from it, so it is not known whether agents can. Test it on its Connection's page.";
+const ENDS: Record<Verdict, { state: string; advice: string }> = {
+  passed: { state: "connected", advice: STEPS.Client },
+  failed: {
+    state: "saved, but its test failed",
+    advice: "No record could be read from it. Correct its Connection and test it there, or remove the App on its page.",
+  },
+  untested: {
+    state: "saved, but not tested",
+    advice: "No record has been read from it, so it is not known whether agents can. Test it on its Connection's page.",
+  },
+};
 
 function Progress({ steps, current }: { steps: readonly Step[]; current: Step }): ReactNode {
   const step = steps.indexOf(current);
@@ -149,10 +158,10 @@ export function Wizard({ saved }: { saved?: string }): ReactNode {
       <PageHeader
         title={
           finished
-            ? `${finished.name} is ${finished.isTested ? "connected" : "saved, but not tested"}`
+            ? `${finished.name} is ${ENDS[finished.verdict].state}`
             : `Connect ${(isImported && begun) || saved || "an App"}`
         }
-        description={finished?.isTested === false ? UNTESTED : ((saved && SAVED_STEPS[step]) ?? STEPS[step])}
+        description={finished ? ENDS[finished.verdict].advice : ((saved && SAVED_STEPS[step]) ?? STEPS[step])}
       />
       <Progress steps={steps} current={step} />
       {!isKept && <Notice tone="warning">The browser cannot store this work, so a reload would lose it.</Notice>}

@@ -24,7 +24,15 @@ export type Work = {
   tested?: { of: string; trial: Trial } | undefined;
 };
 
-export type Done = { name: string; agent: string; changes: ConfigChange[]; attributes: string[]; isTested: boolean };
+export type Verdict = "passed" | "failed" | "untested";
+
+export type Done = { name: string; agent: string; changes: ConfigChange[]; attributes: string[]; verdict: Verdict };
+
+export function verdictOf(trial: Trial | undefined): Verdict {
+  const outcomes = trial?.results.map(({ outcome }) => outcome) ?? [];
+  if (outcomes.includes("read") || outcomes.includes("empty")) return "passed";
+  return outcomes.includes("failed") ? "failed" : "untested";
+}
 
 export type WizardState = {
   source: string;

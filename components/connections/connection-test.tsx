@@ -1,6 +1,6 @@
 import { type UseMutationResult, useMutation } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import type { TenantBody } from "@/components/api/routes";
+import { type TenantBody, tenantPath } from "@/components/api/routes";
 import { useTenant } from "@/components/api/tenant";
 import { useRefresh } from "@/components/api/use-api";
 import { faultsUnder } from "@/components/forms/faults";
@@ -17,12 +17,12 @@ import { CallerFields, callerOf, useTestCaller } from "./caller-fields";
 type TestRequest = TenantBody<"POST /connections/{name}/test">;
 
 export function useConnectionTest(name: string): UseMutationResult<ConnectionTest, Error, TestRequest> {
-  const { api } = useTenant();
+  const { api, slug } = useTenant();
   const refresh = useRefresh();
   return useMutation({
     mutationFn: (request: TestRequest) => api("POST /connections/{name}/test", { name }).send(request),
-    // A test can find a credential refused, or taken again.
-    onSuccess: () => void refresh(api("GET /connections/{name}", { name }).path),
+    // A test can find a credential refused, or taken again, which shows on all that uses it.
+    onSuccess: () => void refresh(`${tenantPath(slug)}/`),
   });
 }
 

@@ -42,6 +42,7 @@ const CURES: Readonly<Record<string, string>> = {
   customers: "Open the customer",
   policies: "Open the Policy",
   rules: "Open Rules",
+  roles: "Open Roles",
 };
 
 /** Beside a Connection's name in a list of suggestions. */
@@ -60,6 +61,15 @@ export function TroubleBadge({ troubles: [first, ...more] }: Props): ReactNode {
       {more.length > 0 && ` +${more.length}`}
     </Badge>
   );
+}
+
+/** For a row of a list, which holds its own cure. */
+export function TroubleLines({ troubles }: Props): ReactNode {
+  return troubles.map(({ detail }) => (
+    <p key={detail} className="wrap-anywhere py-0.5 text-warning text-xs">
+      <VisibleText text={detail} />
+    </p>
+  ));
 }
 
 export function HealthBadge({ troubles }: Props): ReactNode {

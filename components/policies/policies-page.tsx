@@ -6,6 +6,7 @@ import { useTenant } from "@/components/api/tenant";
 import { usePages } from "@/components/api/use-pages";
 import { shortCrn } from "@/components/connections/crn";
 import { RemoveDialog } from "@/components/forms/remove-dialog";
+import { TroubleLines } from "@/components/health/health";
 import { AddButton } from "@/components/listing/add-button";
 import { ActionsMenu, AgentLinks, Chips, Muted } from "@/components/listing/cells";
 import { ListCard, WIDE } from "@/components/listing/list-card";
@@ -46,6 +47,7 @@ function PolicyRow({ policy, open }: { policy: PolicyView; open: OpenDialog }): 
             <Chips values={connections.map((crn) => shortCrn(crn, slug))} />
           </p>
         ))}
+        <TroubleLines troubles={policy.troubles} />
       </Td>
       <Td className={WIDE}>
         <AgentLinks names={agents} />

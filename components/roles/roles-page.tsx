@@ -2,6 +2,7 @@
 
 import type { ReactNode } from "react";
 import { RemoveDialog } from "@/components/forms/remove-dialog";
+import { TroubleLines } from "@/components/health/health";
 import { AddButton } from "@/components/listing/add-button";
 import { ActionsMenu, Chips, NameLink } from "@/components/listing/cells";
 import { ListCard, WIDE } from "@/components/listing/list-card";
@@ -32,6 +33,7 @@ function RoleRow({ role, open }: { role: RoleView; open: OpenDialog }): ReactNod
       </Td>
       <Td className="min-w-40">
         <Chips values={role.permissions} />
+        <TroubleLines troubles={role.troubles} />
       </Td>
       <Td className={`${WIDE} whitespace-nowrap`}>
         <NameLink to={`/members?role=${name}`}>{members}</NameLink>

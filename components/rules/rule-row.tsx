@@ -1,11 +1,12 @@
 import { ArrowDown, ArrowUp, Pencil, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
+import type { TenantAnswer } from "@/components/api/routes";
+import { TroubleLines } from "@/components/health/health";
 import { approversOf } from "@/components/plans/approvers";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { formatDuration, formatNumber, formatPeriod, plural } from "@/components/ui/format";
 import { VisibleText } from "@/components/ui/visible-text";
-import type { RuleList } from "@/lib/plans/rules/list-rules";
 import type { Replay } from "@/lib/plans/rules/replay-schemas";
 import type { RuleDefinition } from "@/lib/plans/rules/rule";
 
@@ -13,7 +14,7 @@ type Props = {
   rule: RuleDefinition;
   position: number;
   /** Undefined for a rule that is new, or has been edited. */
-  saved: RuleList["rules"][number] | undefined;
+  saved: TenantAnswer<"GET /rules">["rules"][number] | undefined;
   replayed: Replay["rules"][number] | undefined;
   onMove: (by: 1 | -1) => void;
   onEdit: () => void;
@@ -59,6 +60,7 @@ export function RuleRow({ rule, position, saved, replayed, onMove, onEdit, onRem
             <VisibleText text={when} />
           </code>
         )}
+        {saved && <TroubleLines troubles={saved.troubles} />}
         {saved?.lapsed && (
           <p className="text-warning">
             This rule is skipped, because its author is no longer allowed to approve Plans. Save the rules to make it

@@ -30,16 +30,17 @@ export function AgentTokenDialog({ agent, onClose }: { agent: AgentView; onClose
     }),
   );
   const listed = useApi(tenant.api("GET /tokens", { agent: agent.name, limit: 5 }), { enabled: issue.isSuccess });
-  const troubles = listed.data?.tokens.find(({ id }) => id === issue.data?.id)?.troubles ?? [];
+  const troubles = listed.data?.tokens.find(({ id }) => id === issue.data?.id)?.troubles;
+  const known = troubles?.length ? "made, but there is more to do" : "ready";
   if (issue.data) {
     return (
       <ShownOnce
         wide
-        title={troubles.length > 0 ? "The token is made, but there is more to do" : "The token is ready"}
+        title={`The token is ${troubles ? known : "made"}`}
         description={`With it, ${agent.name} acts for ${draft.principal}.`}
         onClose={onClose}
       >
-        {troubles.map(({ detail }) => (
+        {troubles?.map(({ detail }) => (
           <Notice key={detail} tone="danger">
             {visible(detail)}
           </Notice>

@@ -2,16 +2,16 @@ import { z } from "zod";
 import type { MemberContext } from "@/lib/access/member";
 import type { Statement } from "@/lib/access/policy";
 import { loadDeployed } from "@/lib/apply/deployed";
-import { idleNamesInTenant } from "@/lib/apply/idle-names";
 import { healthOfConnections, loadConnectionStates } from "@/lib/bindings/connection-health";
 import { loadApp } from "@/lib/bindings/contracts";
-import { isPause, searchPage, type Trouble, troubleSchema } from "@/lib/bindings/trouble";
+import { isPause, type Trouble, troubleSchema } from "@/lib/bindings/trouble";
 import { awaitsTools } from "@/lib/catalog/apps";
 import { WITH_CALLER } from "@/lib/plans/plan";
 import { isVoid } from "@/lib/plans/rules/match-rules";
 import { loadRules } from "@/lib/plans/rules/rule";
 import { agentTroubles } from "./agent-health";
 import { healthOfAssignments } from "./assignment-health";
+import { healthOfNames } from "./name-health";
 import { widestCallers } from "./reach";
 import { healthOfTokens, type Token, tokensPage } from "./token-health";
 
@@ -51,16 +51,18 @@ async function unfinishedApps({ db }: MemberContext): Promise<Trouble[]> {
   return troubles;
 }
 
-async function idlePolicies({ db, tenant }: MemberContext): Promise<Trouble[]> {
-  const policies = (await db.policy.findMany({ orderBy: { name: "asc" } })).map(({ name, statements }) => ({
-    path: name,
-    removed: false as const,
-    entry: { name, statements: statements as Statement[] },
-  }));
-  return (await idleNamesInTenant(db, tenant.slug, { policies })).map(({ path, message }) => {
-    const [name = ""] = path.split("/");
-    return { code: "idle_name", detail: `In the Policy "${name}", ${message}`, page: searchPage("policies", name) };
-  });
+async function idleNames(context: MemberContext): Promise<Trouble[]> {
+  const { db } = context;
+  const byName = { orderBy: { name: "asc" } } as const;
+  const entries = {
+    policies: (await db.policy.findMany(byName)).map((row) => ({ ...row, statements: row.statements as Statement[] })),
+    roles: await db.role.findMany(byName),
+    rules: await loadRules(db),
+  };
+  const healthOf = await healthOfNames(context, entries);
+  return (["policies", "rules", "roles"] as const).flatMap((section) =>
+    entries[section].flatMap(({ name }) => healthOf(section, name)),
+  );
 }
 
 async function lapsedRules({ db }: MemberContext): Promise<Trouble[]> {
@@ -121,7 +123,7 @@ export async function tenantHealth(context: MemberContext): Promise<TenantHealth
       (health.get(token.id) ?? []).map((trouble) => causeOf(trouble, token, causes)),
       token.agent.name,
     );
-  for (const find of [unfinishedApps, lapsedRules, idlePolicies]) note(await find(context));
+  for (const find of [unfinishedApps, lapsedRules, idleNames]) note(await find(context));
 
   const troubles = [...found.values()].sort((a, b) => Math.sign(b.agents.length) - Math.sign(a.agents.length));
   return {

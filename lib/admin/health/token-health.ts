@@ -29,7 +29,10 @@ function pinOrProblem(...args: Parameters<typeof resolvePin>): Pin | Problem {
 function unresolved(caller: Caller, { scope }: DeclaredBinding, { code, message }: Problem): Trouble {
   const owner = scope && ownerFor(scope, caller);
   const page = scope && owner !== undefined ? assignmentPage({ scope, owner }) : tokensPage(caller);
-  return { code: code === "binding_unassigned" ? "unassigned" : "wrong_customer", detail: message, page };
+  if (code === "binding_unassigned") return { code: "unassigned", detail: message, page };
+  // No other token would help a customer whose own Assignment is wrong.
+  const misassigned = `The Connection that is assigned to ${owner} serves only another customer. An owner must assign another.`;
+  return { code: "wrong_customer", detail: scope === "customer" && owner ? misassigned : message, page };
 }
 
 export function tokensPage({ agent }: Caller | Token): string {

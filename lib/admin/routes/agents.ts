@@ -88,6 +88,6 @@ export const deploymentRoutes = [
     permission: "config.apply",
     input: z.strictObject(searchQuery),
     output: z.object({ policies: z.array(policyViewSchema), next_cursor: nextCursor }),
-    handle: ({ db }, query) => listPolicies(db, query),
+    handle: (context, query) => listPolicies(context, query),
   }),
 ] as const;

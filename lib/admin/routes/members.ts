@@ -22,7 +22,7 @@ export const memberRoutes = [
     permission: "members.manage",
     input: noInput,
     output: z.object({ roles: z.array(roleViewSchema) }),
-    handle: async ({ db }) => ({ roles: await listRoles(db) }),
+    handle: async (context) => ({ roles: await listRoles(context) }),
   }),
   route({
     method: "GET",

@@ -1,5 +1,7 @@
 import { z } from "zod";
+import { healthOfNames } from "@/lib/admin/health/name-health";
 import { stateOf, versionSchema } from "@/lib/apply/versions";
+import { troublesSchema } from "@/lib/bindings/trouble";
 import { noInput, route, TENANT } from "@/lib/http/route";
 import { checkRule, ruleCheckSchema } from "@/lib/plans/rules/check-rule";
 import { listRules, ruleListSchema } from "@/lib/plans/rules/list-rules";
@@ -16,10 +18,16 @@ export const ruleRoutes = [
     summary: "List the rules in order, each with its author. They are changed through apply",
     permission: "config.apply",
     input: noInput,
-    output: ruleListSchema.extend({ version: versionSchema }),
+    output: ruleListSchema.extend({
+      rules: z.array(ruleListSchema.shape.rules.element.extend({ troubles: troublesSchema })),
+      version: versionSchema,
+    }),
     async handle(context) {
       const list = await listRules(context);
-      return { ...list, version: stateOf.rules(list.rules.map(({ definition }) => definition)).version };
+      const definitions = list.rules.map(({ definition }) => definition);
+      const healthOf = await healthOfNames(context, { rules: definitions });
+      const rules = list.rules.map((rule) => ({ ...rule, troubles: healthOf("rules", rule.definition.name) }));
+      return { ...list, rules, version: stateOf.rules(definitions).version };
     },
   }),
   route({

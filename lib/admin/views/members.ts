@@ -3,9 +3,10 @@ import { invitationStands } from "@/lib/access/invitations";
 import { attributesSchema, loadMembers, loadRoles, type MemberContext } from "@/lib/access/member";
 import { BUILT_IN_ROLES } from "@/lib/access/permissions";
 import { areTokensPaused } from "@/lib/access/sso/requirement";
+import { healthOfNames } from "@/lib/admin/health/name-health";
 import { stateOf, versionSchema } from "@/lib/apply/versions";
+import { troublesSchema } from "@/lib/bindings/trouble";
 import type { MemberRow } from "@/lib/platform/database/rows";
-import type { Tables } from "@/lib/platform/database/tenant";
 import { nameSchema, pageOf } from "@/lib/platform/schemas";
 import { containing, names, searchQuery } from "./listing";
 
@@ -30,6 +31,7 @@ export const roleViewSchema = z.object({
   permissions: names,
   built_in: z.boolean(),
   members: z.int().describe("How many hold it."),
+  troubles: troublesSchema,
   version: versionSchema,
 });
 export type RoleView = z.output<typeof roleViewSchema>;
@@ -83,12 +85,15 @@ export async function listMembers(
   return { members, next_cursor };
 }
 
-export async function listRoles(db: Tables): Promise<RoleView[]> {
+export async function listRoles(context: MemberContext): Promise<RoleView[]> {
+  const { db } = context;
   const held = await db.member.groupBy({ by: ["roles"], where: { removedAt: null }, _count: true });
-  return [...(await loadRoles(db))].map(([name, permissions]) => ({
+  const roles = [...(await loadRoles(db))].map(([name, permissions]) => ({
     name,
     ...stateOf.role({ permissions }),
     built_in: BUILT_IN_ROLES.has(name),
     members: held.reduce((sum, { roles, _count }) => sum + (roles.includes(name) ? _count : 0), 0),
   }));
+  const healthOf = await healthOfNames(context, { roles });
+  return roles.map((role) => ({ ...role, troubles: healthOf("roles", role.name) }));
 }

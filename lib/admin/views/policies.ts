@@ -1,8 +1,10 @@
 import { z } from "zod";
 import { statementSchema } from "@/lib/access/policy";
+import { healthOfNames } from "@/lib/admin/health/name-health";
 import { loadDeployed } from "@/lib/apply/deployed";
 import { stateOf, versionSchema } from "@/lib/apply/versions";
-import type { Tables } from "@/lib/platform/database/tenant";
+import { troublesSchema } from "@/lib/bindings/trouble";
+import type { TenantScope } from "@/lib/platform/database/database";
 import { pageOf } from "@/lib/platform/schemas";
 import { containing, names, type SearchQuery } from "./listing";
 
@@ -11,13 +13,15 @@ export const policyViewSchema = z.object({
   statements: z.array(statementSchema),
   agents: names.describe("The agents whose manifest names it."),
   version: versionSchema,
+  troubles: troublesSchema,
 });
 export type PolicyView = z.output<typeof policyViewSchema>;
 
 export async function listPolicies(
-  db: Tables,
+  scope: TenantScope,
   { search, limit, cursor }: SearchQuery,
 ): Promise<{ policies: PolicyView[]; next_cursor: string | null }> {
+  const { db } = scope;
   const found = await db.policy.findMany({
     where: { name: { gt: cursor }, AND: { name: containing(search) } },
     orderBy: { name: "asc" },
@@ -30,5 +34,6 @@ export async function listPolicies(
     ...stateOf.policy({ statements }),
     agents: agents.filter(({ manifest }) => manifest.policies.includes(name)).map((agent) => agent.name),
   }));
-  return { policies, next_cursor };
+  const healthOf = await healthOfNames(scope, { policies });
+  return { policies: policies.map((each) => ({ ...each, troubles: healthOf("policies", each.name) })), next_cursor };
 }

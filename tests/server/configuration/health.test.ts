@@ -212,6 +212,22 @@ test("an Assignment to another customer shows on the Connection, and once on Ove
   expect(JSON.stringify(agent)).not.toContain("theirs");
 });
 
+test("a name that matches nothing shows on its Policy, rule or role, and on Overview", async ({ tenant, notes: _ }) => {
+  const rule = (name, operation) => ({ name, operations: [operation], outcome: "reject" });
+  const deny = { effect: "deny", connections: ["notes"], operations: ["notes.delete"] };
+  await tenant.apply({
+    policies: [{ name: "notes", statements: [deny] }],
+    roles: [{ name: "slip", permissions: ["aprovals.decide"] }],
+    rules: [rule("sound", "note.delete"), rule("idle", "note.remove")],
+  });
+  const listed = [];
+  for (const section of ["policies", "rules", "roles"])
+    listed.push(...(await tenant.owner.get(`/${section}`))[section].filter(({ troubles }) => troubles.length > 0));
+  expect(listed.map((each) => (each.definition ?? each).name)).toEqual(["notes", "idle", "slip"]);
+  expect(listed[2].troubles[0].detail).toMatch(/^In the role "slip", .* Did you mean "approvals.decide"/);
+  expect((await tenant.owner.get("/overview/health")).troubles).toMatchObject(listed.flatMap((each) => each.troubles));
+});
+
 test("a header takes a name that is not ASCII, in UTF-8", async ({ tenant, notes }) => {
   await tenant.apply({ customers: [{ key: "mueller", name: "Müller 株式会社" }] });
   await changeConnection(tenant, notes, { headers: { "X-Customer": "{customer.name}" } });
