@@ -59,7 +59,7 @@ export function TestDialog({ connection, onClose }: { connection: ConnectionDeta
   return (
     <FormDialog
       title={`Test ${connection.name}`}
-      description="Makes one real read, as an agent would. It changes nothing and shows no record."
+      description="Makes a real read, as an agent would. It changes nothing and shows no record."
       action="Run test"
       change={test}
       onSubmit={() => test.mutate(request)}

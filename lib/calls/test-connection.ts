@@ -2,11 +2,12 @@ import { z } from "zod";
 import { loadMember, type MemberContext, servesCustomer } from "@/lib/access/member";
 import { recordEvent } from "@/lib/audit/record-event";
 import { type Customer, findCustomer } from "@/lib/bindings/caller";
-import type { Settings } from "@/lib/bindings/connection";
+import { actsForCaller, type Settings } from "@/lib/bindings/connection";
 import { healthOfConnections, loadConnectionStates } from "@/lib/bindings/connection-health";
 import { loadApp } from "@/lib/bindings/contracts";
 import { type FoundConnection, findConnection } from "@/lib/bindings/find-connection";
 import { isPause, type Trouble, troublesSchema } from "@/lib/bindings/trouble";
+import { Barred } from "@/lib/connectors/connector";
 import { invalidInput, Problem, under } from "@/lib/platform/errors";
 import { emailSchema, nameSchema, text } from "@/lib/platform/schemas";
 import type { Services } from "@/lib/services";
@@ -18,7 +19,7 @@ import {
   secretChangesSchema,
   secretSchema,
 } from "@/lib/upstream/secret";
-import { trialRead } from "./trial-read";
+import { MOST_READS, type Trial, trialRead } from "./trial-read";
 
 const NOT_OAUTH = "An OAuth secret cannot be tried without storing it. Apply it, then test.";
 
@@ -66,6 +67,15 @@ function sealedFor({ keyring }: Context, id: string, settings: Settings, candida
   return sealSecret(keyring, { id, baseUrl: settings.base_url }, candidate);
 }
 
+async function isBarredFromRest(read: (skip: number) => Promise<Trial>): Promise<boolean> {
+  for (let skip = 1; skip < MOST_READS; skip++) {
+    const { operation, problem } = await read(skip);
+    if (operation === null) break;
+    if (!(problem instanceof Barred)) return false;
+  }
+  return true;
+}
+
 async function troublesOf(context: Context, id: string): Promise<Trouble[]> {
   const states = await loadConnectionStates(context.db, { id });
   return states.flatMap(await healthOfConnections(context, states));
@@ -78,7 +88,7 @@ function changedSecret({ keyring }: Context, { row, settings }: FoundConnection,
   return changed.value;
 }
 
-/** Makes one real read through a Connection, as an agent of this principal and customer would. */
+/** Makes a real read through a Connection, as an agent of this principal and customer would. */
 export async function testConnection(
   context: Context,
   name: string,
@@ -111,13 +121,14 @@ export async function testConnection(
     // If the grant is still dead, the read below says so.
     await upstream.grants.revive({ ...connection, baseUrl: settings.base_url }).catch(() => {});
   }
-  const { problem: _, ...trial } = await trialRead(
-    context,
-    { connection, app: await loadApp(db, row.app) },
-    { principal, customer },
-    request,
-  );
+  const binding = { connection, app: await loadApp(db, row.app) };
+  const read = (skip = 0): Promise<Trial> => trialRead(context, binding, { principal, customer }, { ...request, skip });
+  const { problem, ...trial } = await read();
   const ms = Math.round(performance.now() - started);
+  // Otherwise it may be this member, or what they chose to read, that is barred.
+  const isAboutCredential = !(request.secret || request.resource || request.parent || actsForCaller(settings));
+  if (problem instanceof Barred && isAboutCredential && (await isBarredFromRest(read)))
+    await upstream.refusals.note(connection, true);
   // A secret that is only being tried is judged by the read alone.
   const troubles = request.secret ? [] : await troublesOf(context, row.id);
   const ok = trial.ok && troubles.every(isPause);

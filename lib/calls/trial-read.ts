@@ -8,6 +8,9 @@ import type { Services } from "@/lib/services";
 import { AppReader } from "./app-reader";
 import { type Address, fixedParams, targetOf } from "./target";
 
+/** A key with few rights may be barred from one list and still be right. */
+export const MOST_READS = 3;
+
 export type Trial = { ok: boolean; detail: string; operation: string | null; problem?: Problem };
 
 /** With no `resource`, it is the first read that needs no further parent, after `skip` of them. */

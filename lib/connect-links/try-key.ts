@@ -1,15 +1,12 @@
 import { loadMembers, type Member } from "@/lib/access/member";
 import { findConnection } from "@/lib/bindings/find-connection";
 import { MissingValue } from "@/lib/bindings/template";
-import { type Trial, trialRead } from "@/lib/calls/trial-read";
+import { MOST_READS, type Trial, trialRead } from "@/lib/calls/trial-read";
 import { CredentialRefused, Throttled } from "@/lib/connectors/connector";
 import { Problem } from "@/lib/platform/errors";
 import { sealSecret } from "@/lib/upstream/sealed-secret";
 import type { Secret } from "@/lib/upstream/secret";
 import type { OpenLink } from "./open-link";
-
-/** A key with few rights may be barred from one list and still be right. */
-const MOST_READS = 3;
 
 export function refused({ app }: OpenLink): Problem {
   return new Problem("app_rejected", `${app.name} did not accept this. Check what you entered, and try again.`);

@@ -104,6 +104,9 @@ export type SendResult = Evidence & { outcome: Outcome };
 /** The App does not accept the Connection's credential at all. */
 export class CredentialRefused extends Problem {}
 
+/** The App does not let this user make the call. Some Apps say the same of a wrong credential. */
+export class Barred extends Problem {}
+
 /** The App asks for fewer requests, and will answer the same read later. */
 export class Throttled extends Problem {}
 

@@ -28,6 +28,11 @@ export class Refusals {
     if (!result.ok) return;
     const isRefused = result.answer.status === 401;
     if (!isRefused && result.answer.status >= 300) return;
+    return this.note(holder, isRefused);
+  }
+
+  /** As `hear`, for a caller who has judged the answers itself. */
+  note(holder: Holder, isRefused: boolean): Promise<unknown> | undefined {
     const { id, tenantId, sealedSecret: secret } = holder;
     const last = this.#noted.peek(secret ?? id);
     if (!isRefused && !holder.isRefused && !last?.isRefused) return;

@@ -20,7 +20,7 @@ export const credentialRoutes = [
   route({
     method: "POST",
     path: `${TENANT}/connections/{name}/test`,
-    summary: "Test a Connection with one real read, for a principal and a customer",
+    summary: "Test a Connection with a real read, for a principal and a customer",
     permission: "config.apply",
     input: testRequestSchema,
     output: connectionTestSchema,

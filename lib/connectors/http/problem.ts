@@ -1,4 +1,4 @@
-import { type Call, CredentialRefused, Throttled } from "@/lib/connectors/connector";
+import { Barred, type Call, CredentialRefused, Throttled } from "@/lib/connectors/connector";
 import { Problem } from "@/lib/platform/errors";
 import { type AppAnswer, isSuccess } from "@/lib/upstream/messages";
 import { retryAfterSeconds } from "@/lib/upstream/read-answer";
@@ -42,7 +42,7 @@ export function problemOfStatus(answer: AppAnswer, words: string, operation?: Ca
     return new Problem("not_found", `${said} Check ${operation?.kind === "list" ? "" : '"id" and '}"parent".`);
   if (status === 401)
     return new CredentialRefused("app_rejected", `${said} An owner must check the Connection's secret.`);
-  if (status === 403) return new Problem("app_rejected", `${said} The App does not let this user do that.`);
+  if (status === 403) return new Barred("app_rejected", `${said} The App does not let this user do that.`);
   if (status >= 500) return new Problem("app_error", `${said} Try again later.`, { retryAfterSeconds: seconds });
   if (status >= 400) return new Problem("app_rejected", `${said} Correct the request before you try again.`);
   const cure = "If the record was renamed or moved, find it again with data_query.";

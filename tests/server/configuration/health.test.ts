@@ -188,6 +188,24 @@ test('a Connection, its test, "Why?" and Overview agree on its credential', asyn
   expect((await tenant.apply({ connections: [open] })).warnings).toEqual([]);
 });
 
+test("a 403 marks the credential only where a test is barred from all that it tries", async ({ tenant, notes }) => {
+  async function whileBarred(match, request = {}) {
+    const stop = notes.app.intercept(match, ({ respond }) => respond({ status: 403 }));
+    const tried = await tenant.owner.post("/connections/notes/test", { principal: WRITER, ...request });
+    stop();
+    expect(tried.detail).toContain("403");
+    return codesOf(tried);
+  }
+  // The App is told who asks, and may be barring them.
+  expect(await whileBarred({})).toEqual([]);
+  await changeConnection(tenant, notes, { headers: {} });
+  expect(await whileBarred({}, { resource: "note" })).toEqual([]);
+  expect(await whileBarred({ times: 1 })).toEqual([]);
+  expect(await whileBarred({})).toEqual(["credential_refused"]);
+  await readNote(notes.agent);
+  expect((await tenant.owner.get("/connections/notes")).connection.troubles).toEqual([]);
+});
+
 test("an Assignment to another customer shows on the Connection, and once on Overview", async ({ tenant, notes }) => {
   const support = await addSupport(tenant, notes);
   const { assignment: _, ...settings } = support.connectionOf("globex");
