@@ -124,13 +124,13 @@ test("importing again shows what would break before anything is saved", async ({
   await upload(page, document(pathsWith({ delete: call(null) })));
   await page.getByRole("button", { name: "Import" }).click();
 
-  await expect(page.getByText("It affects 1 agent, 0 rules, 1 waiting Plan.")).toBeVisible();
+  await expect(page.getByText("It affects 1 agent, 0 roles, 0 rules, 1 waiting Plan.")).toBeVisible();
   await expect(page.getByRole("list", { name: "Impact" }).getByRole("listitem")).toHaveText([
     /gone\s*ticket.update/,
     /added\s*ticket.delete/,
-    /Agent\s*assistant/,
     /Plan\s*Proposed by assistant/,
   ]);
+  await expect(page.getByRole("list", { name: "Agents to deploy" })).toHaveText(/assistant\s*Loses ticket.update/);
   await expectAccessible(page);
   expect((await operations()).update.supported).toBe(true);
   await page.getByRole("button", { name: "Save revision" }).click();

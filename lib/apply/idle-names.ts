@@ -75,7 +75,7 @@ function aboutRoles({ slug, apps }: Known, { roles = [] }: Configuration): Quest
 }
 
 /** The patterns that match nothing. They are no faults, since what they name may be added later. */
-function idleNames(known: Known, configuration: Configuration): Issue[] {
+function idleNames(known: Known, configuration: Configuration, advise = adviseChoices): Issue[] {
   const { policies = [], rules = [] } = configuration;
   const questions = [
     ...aboutRoles(known, configuration),
@@ -91,7 +91,7 @@ function idleNames(known: Known, configuration: Configuration): Issue[] {
   for (const { path, patterns, kind, names } of questions) {
     for (const [at, pattern] of patterns.entries()) {
       if (pattern === null || pattern === "*" || names.some((name) => matches(pattern, name))) continue;
-      const advice = warnings.length < MOST_ADVISED ? ` ${adviseChoices(pattern, names)}` : "";
+      const advice = warnings.length < MOST_ADVISED ? ` ${advise(pattern, names)}` : "";
       warnings.push({ path: `${path}/${at}`, message: `${quote(pattern)} matches no ${kind}${where}.${advice}` });
     }
   }
@@ -104,12 +104,21 @@ export function idleNamesInFile(configuration: Configuration, apps: readonly App
 }
 
 /** For a configuration that has just been applied. */
-export async function idleNamesInTenant(db: Tables, slug: string, configuration: Configuration): Promise<Issue[]> {
+export async function idleNamesInTenant(
+  db: Tables,
+  slug: string,
+  configuration: Configuration,
+  advise = adviseChoices,
+): Promise<Issue[]> {
   if (!(configuration.roles || configuration.policies || configuration.rules)) return [];
   const where = { removedAt: null };
   const apps = new Map<string, App>();
   for (const row of await db.app.findMany({ where })) apps.set(row.key, await loadApp(db, row));
   const select = { name: true, app: { select: { key: true } } };
   const rows = await db.connection.findMany({ where, select, orderBy: { name: "asc" } });
-  return idleNames({ slug, apps, connections: rows.map(({ name, app }) => ({ name, app: app.key })) }, configuration);
+  return idleNames(
+    { slug, apps, connections: rows.map(({ name, app }) => ({ name, app: app.key })) },
+    configuration,
+    advise,
+  );
 }
