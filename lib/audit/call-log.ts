@@ -1,9 +1,10 @@
 import { v7 as uuidv7 } from "uuid";
 import type { CallRow } from "@/lib/platform/database/rows";
 import { Problem } from "@/lib/platform/errors";
+import { extend } from "@/lib/platform/extend";
 import { type JsonObject, stringifyForClient } from "@/lib/platform/json";
 import type { Platform } from "@/lib/platform/platform";
-import { repeat } from "@/lib/platform/time";
+import { isoAt, repeat } from "@/lib/platform/time";
 import { storable } from "./event";
 import { timeOf } from "./event-ids";
 
@@ -20,7 +21,7 @@ const INSERT_AGAIN = `${INSERT} ON CONFLICT DO NOTHING`;
 /** Like any event, it names records and never holds their values. */
 export type Call = Pick<CallRow, "tenantId" | "agent" | "principal" | "outcome"> &
   Partial<Omit<CallRow, "id" | "at" | "data">> & { data: JsonObject };
-type Row = Omit<Call, "data"> & Pick<CallRow, "id" | "at" | "data">;
+type Row = Omit<Call, "data"> & Pick<CallRow, "id" | "data"> & { at: string };
 
 /** Audits agents' calls in batches, outside the chain, so that a read does not wait for a commit. */
 export class CallLog {
@@ -48,7 +49,7 @@ export class CallLog {
   add(call: Call): void {
     const id = uuidv7();
     const recordId = call.recordId ? storable(call.recordId) : undefined;
-    this.#waiting.push({ ...call, id, at: new Date(timeOf(id)), recordId, data: stringifyForClient(call.data) });
+    this.#waiting.push(extend(call, { id, at: isoAt(timeOf(id)), recordId, data: stringifyForClient(call.data) }));
   }
 
   /** Resolves once everything added so far is stored. */
@@ -68,7 +69,7 @@ export class CallLog {
     if (rows.length === 0) return;
     this.#waiting = [];
     const { database } = this.#platform;
-    const idByDay = new Map(rows.map(({ id, at }) => [Math.floor(at.getTime() / DAY_MS), id]));
+    const idByDay = new Map(rows.map(({ id }) => [Math.floor(timeOf(id) / DAY_MS), id]));
     try {
       await database.unsafeSql("SELECT add_call_days($1)", [...idByDay.values()]);
       await database.unsafeSql(this.#behind ? INSERT_AGAIN : INSERT, JSON.stringify(rows));

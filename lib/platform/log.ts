@@ -1,6 +1,10 @@
 import { type Logger, pino } from "pino";
+import { isoAt } from "./time";
 
 export type Log = Logger;
+
+/** All that a crash of the machine, or SIGKILL, can lose. */
+const GATHER_MS = 20;
 
 const standardError = pino.destination(2);
 let unwritten = "";
@@ -12,16 +16,15 @@ function flush(): void {
 
 process.on("exit", flush);
 
-/** The lines of one turn of the event loop go out together, after its answers. */
 function write(line: string): void {
-  if (!unwritten) setImmediate(flush);
+  if (!unwritten) setTimeout(flush, GATHER_MS).unref();
   unwritten += line;
 }
 
 /** JSON lines on standard error, which leaves standard output to what the command says to a person. */
 export function createLog(level: string): Log {
   return pino(
-    { level, timestamp: pino.stdTimeFunctions.isoTime, formatters: { level: (label) => ({ level: label }) } },
+    { level, timestamp: () => `,"time":"${isoAt(Date.now())}"`, formatters: { level: (label) => ({ level: label }) } },
     { write },
   );
 }

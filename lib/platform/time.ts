@@ -32,3 +32,12 @@ export function repeat(ms: number, work: () => Promise<void>, onError: (error: u
 export function atMostMs(ms: number): string {
   return `Must be at most ${ms / 1000} seconds (${ms} ms).`;
 }
+
+let second = { at: Number.NaN, text: "" };
+
+/** `toISOString` for the path of every call, where it would be a twentieth of the cost. */
+export function isoAt(ms: number): string {
+  const at = ms - (ms % 1000);
+  if (at !== second.at) second = { at, text: new Date(at).toISOString().slice(0, -4) };
+  return `${second.text}${String(ms - at).padStart(3, "0")}Z`;
+}
