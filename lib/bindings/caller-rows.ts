@@ -1,6 +1,7 @@
 import type { Statement } from "@/lib/access/policy";
 import type { TenantScope } from "@/lib/platform/database/database";
 import { rowFromJson } from "@/lib/platform/database/json-rows";
+import { EACH_KEY } from "@/lib/platform/database/planned-once";
 import type {
   AgentRow,
   AppRow,
@@ -62,7 +63,7 @@ const CALLER_ROWS = `
   FROM (
     SELECT key, split_part(key, ' ', 1) AS tenant, split_part(key, ' ', 2) AS prefix, split_part(key, ' ', 3) AS agent,
       split_part(key, ' ', 4) AS principal, split_part(key, ' ', 5) AS customer
-    FROM unnest($1::text[]) key) k
+    FROM ${EACH_KEY} key) k
   LEFT JOIN "Agent" a ON (a."tenantId", a."id") = (k.tenant, k.agent) AND a."removedAt" IS NULL
   LEFT JOIN "Member" m ON (m."tenantId", m."id") = (k.tenant, k.principal) AND m."removedAt" IS NULL
   LEFT JOIN "Customer" c ON (c."tenantId", c."id") = (k.tenant, k.customer) AND c."removedAt" IS NULL

@@ -1,6 +1,7 @@
 import { hashToken, isUseWorthNoting } from "@/lib/access/token";
 import type { TenantScope } from "@/lib/platform/database/database";
 import { rowFromJson } from "@/lib/platform/database/json-rows";
+import { EACH_KEY } from "@/lib/platform/database/planned-once";
 import { extend } from "@/lib/platform/extend";
 import type { Platform } from "@/lib/platform/platform";
 import { type Caller, type CallerIds, loadCaller } from "./caller";
@@ -18,7 +19,7 @@ const LIVE_TOKENS = `
   ) AS "hasOpenPlans", json_build_object('tenant', tenant, 'token', json_build_object('id', t."id", 'agentId', t."agentId",
     'principalId', t."principalId", 'customerId', t."customerId", 'lastUsedAt', t."lastUsedAt"))::text AS "rows"
   FROM "AgentToken" t JOIN "Tenant" tenant ON tenant."id" = t."tenantId"
-  WHERE t."hash" = ANY($1) AND t."revokedAt" IS NULL AND (t."expiresAt" IS NULL OR t."expiresAt" > now())`;
+  WHERE t."hash" IN (SELECT ${EACH_KEY}) AND t."revokedAt" IS NULL AND (t."expiresAt" IS NULL OR t."expiresAt" > now())`;
 
 async function load({ database, log }: Platform, live: Live): Promise<FoundToken> {
   const { tenant, token } = JSON.parse(live.rows) as Rows;

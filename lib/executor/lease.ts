@@ -1,6 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { type QuietEvent, quietLink } from "@/lib/audit/record-event";
 import { type LockedPlan, type Plan, updatePlan } from "@/lib/plans/plan";
+import { isUniqueViolation } from "@/lib/platform/database/failures";
+import { plannedOnce } from "@/lib/platform/database/planned-once";
 import type { StepRow } from "@/lib/platform/database/rows";
 import type { Tables, TenantDb } from "@/lib/platform/database/tenant";
 import type { Platform } from "@/lib/platform/platform";
@@ -25,6 +27,10 @@ const NEXT_STEP = `SELECT p."approval", p."status" AS "planStatus", p."version",
     FROM "Step" s JOIN "Connection" c ON c."id" = s."connectionId"
     WHERE s."tenantId" = $1 AND s."planId" = $2 AND s."index" >= $4 AND s."status" IN ('pending', 'running')
     ORDER BY s."index" LIMIT 1) next ON true`;
+
+const HOLD_RECORD = plannedOnce(`UPDATE "Step" SET "holding" = $5
+  WHERE "tenantId" = $1 AND "planId" = $2 AND "index" = $4 AND "status" = 'pending' AND EXISTS (SELECT FROM "Plan" WHERE ${HELD})
+  RETURNING "index"`);
 
 /** Stored times are rounded to the millisecond, so one that was "now" may lie just ahead. */
 const CLAIM = `UPDATE "Plan" SET "leaseToken" = $3, "dueAt" = clock_timestamp() + make_interval(secs => $4)
@@ -94,6 +100,18 @@ export class Lease {
     return { standing: { approval, status: planStatus, version, now }, step: step.index === null ? null : step };
   }
 
+  /** One Step at a time holds a record, across Plans and instances. False if another has it. */
+  async holdRecord(index: number, recordKey: string): Promise<boolean> {
+    try {
+      return (
+        (await this.db.unsafeSql(HOLD_RECORD, this.db.tenantId, this.planId, this.token, index, recordKey)).length > 0
+      );
+    } catch (error) {
+      if (isUniqueViolation(error)) return false;
+      throw error;
+    }
+  }
+
   /**
    * A change and its event as one statement, for those that every Step makes. `changes` are WITH queries. They must
    * depend on `held`, which is the Plan's `Standing` once its row is locked, and the last must be named `changed`.
@@ -118,7 +136,7 @@ export class Lease {
   }
 
   async #whileHeld<Row>(db: Tables, sql: string, ...more: unknown[]): Promise<Row> {
-    const [row] = await db.unsafeSql<Row>(sql, db.tenantId, this.planId, this.token, ...more);
+    const [row] = await db.unsafeSql<Row>(plannedOnce(sql), db.tenantId, this.planId, this.token, ...more);
     if (!row) throw new LeaseLost();
     return row;
   }

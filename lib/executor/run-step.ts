@@ -1,6 +1,6 @@
 import { isBehindOthers } from "@/lib/plans/follow-up/undo-order";
 import { type StepError, stored } from "@/lib/plans/stored-step";
-import { asProblem, isUniqueViolation, isUnreachable } from "@/lib/platform/database/failures";
+import { asProblem, isUnreachable } from "@/lib/platform/database/failures";
 import { Problem } from "@/lib/platform/errors";
 import { boundResult } from "./bound-result";
 import { decideOutcome } from "./decide-outcome";
@@ -86,17 +86,8 @@ async function checkAndSend(context: StepContext, prepared: PreparedStep): Promi
   return { ...outcome, observed: [...(outcome.observed ?? []), ...(await sideEffects())] };
 }
 
-/** One Step at a time holds a record, across Plans and instances. False if another has it. */
-async function holdRecord({ db, lease, step }: StepContext, { recordKey }: PreparedStep): Promise<boolean> {
-  if (recordKey === null || step.holding === recordKey) return true;
-  const { planId, index } = step;
-  const where = { planId, index, status: "pending" as const, plan: { leaseToken: lease.token } };
-  try {
-    return (await db.step.updateMany({ where, data: { holding: recordKey } })).count > 0;
-  } catch (error) {
-    if (isUniqueViolation(error)) return false;
-    throw error;
-  }
+async function holdRecord({ lease, step }: StepContext, { recordKey }: PreparedStep): Promise<boolean> {
+  return recordKey === null || step.holding === recordKey || lease.holdRecord(step.index, recordKey);
 }
 
 /** The longer a Plan has waited, the less often it asks, so that a crowd around one record stays cheap. */

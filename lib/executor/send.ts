@@ -5,6 +5,7 @@ import { comparedValues, storedValues } from "@/lib/contract/records/diff";
 import { aboutPlan } from "@/lib/plans/plan";
 import { attemptColumns, encode, parseAttempt } from "@/lib/plans/stored-step";
 import { isUnreachable } from "@/lib/platform/database/failures";
+import { plannedOnce } from "@/lib/platform/database/planned-once";
 import type { AttemptRow } from "@/lib/platform/database/rows";
 import { boundResult } from "./bound-result";
 import type { PreparedStep } from "./prepare-step";
@@ -100,7 +101,7 @@ async function saveAttemptResult(context: StepContext, result: SendResult): Prom
   const values = [...key, columns.outcome, columns.answer, columns.result];
   for (let triesLeft = SAVE_TRIES_WHILE_STOPPING; ; triesLeft -= Number(stopping.aborted)) {
     try {
-      return (await db.unsafeSql<AttemptRow>(sql, ...values))[0] ?? null;
+      return (await db.unsafeSql<AttemptRow>(plannedOnce(sql), ...values))[0] ?? null;
     } catch (error) {
       if (triesLeft === 0 || !isUnreachable(error)) throw error;
       await sleep(SAVE_RETRY_MS);

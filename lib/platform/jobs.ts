@@ -3,6 +3,7 @@ import type { Pool } from "pg";
 import PgBoss from "pg-boss";
 import { isUniqueViolation } from "./database/failures";
 import { inTransaction, lockSchema } from "./database/migrate";
+import { plannedOnce } from "./database/planned-once";
 import type { Store } from "./database/store";
 import type { Enqueue, Queue } from "./database/tenant";
 import type { Log } from "./log";
@@ -115,7 +116,9 @@ export class Jobs {
   /** This instance dispatches as soon as the delay is over. The stored job is for what it has no room for, and for a crash. */
   readonly enqueue: Enqueue = async (tx, queue, seconds) => {
     const { tenantId } = tx;
-    const db: PgBoss.Db = { executeSql: async (sql, values) => ({ rows: await tx.unsafeSql(sql, ...values) }) };
+    const db: PgBoss.Db = {
+      executeSql: async (sql, values) => ({ rows: await tx.unsafeSql(plannedOnce(sql), ...values) }),
+    };
     const startAfter = Math.min(seconds, LONGEST_DELAY_SECONDS).toFixed(3);
     // A key of its own: a job that is waiting already could be handled before `tx` commits.
     await this.#boss.send(queue, { tenantId }, { db, startAfter, singletonKey: randomUUID() });

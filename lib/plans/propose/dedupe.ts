@@ -1,5 +1,6 @@
 import type { Caller } from "@/lib/bindings/caller";
 import { findPlan, type Plan, WITH_CALLER } from "@/lib/plans/plan";
+import { plannedOnce } from "@/lib/platform/database/planned-once";
 import type { Tables } from "@/lib/platform/database/tenant";
 import { Problem } from "@/lib/platform/errors";
 import { hashOf } from "@/lib/platform/hash";
@@ -60,7 +61,7 @@ const BY_CONTENT = `
 
 async function findByContent(db: Tables, { ids }: Caller, contentHash: string, except = ""): Promise<Plan | null> {
   const values = [db.tenantId, contentHash, except, ids.agentId, ids.principalId, ids.customerId];
-  const [found] = await db.unsafeSql<{ id: string }>(BY_CONTENT, ...values);
+  const [found] = await db.unsafeSql<{ id: string }>(plannedOnce(BY_CONTENT), ...values);
   return found ? findPlan(db, { id: found.id }) : null;
 }
 

@@ -24,6 +24,7 @@ import { assess } from "@/lib/plans/rules/requirements";
 import { loadRules } from "@/lib/plans/rules/rule";
 import { resourceOfStep } from "@/lib/plans/step";
 import { rowFromJson } from "@/lib/platform/database/json-rows";
+import { plannedOnce } from "@/lib/platform/database/planned-once";
 import type { OnError, PlanOrigin, StepRow } from "@/lib/platform/database/rows";
 import type { Tx } from "@/lib/platform/database/tenant";
 import { Problem } from "@/lib/platform/errors";
@@ -65,7 +66,12 @@ const CALLER_NOW = `SELECT clock_timestamp() AS "now",
 type CallerRows = Pick<Plan, keyof typeof WITH_CALLER>;
 
 async function readCallerNow(tx: Tx, { agentId, principalId, customerId }: CallerIds): Promise<[CallerRows, Date]> {
-  const [row] = await tx.unsafeSql<CallerRows & { now: Date }>(CALLER_NOW, agentId, principalId, customerId);
+  const [row] = await tx.unsafeSql<CallerRows & { now: Date }>(
+    plannedOnce(CALLER_NOW),
+    agentId,
+    principalId,
+    customerId,
+  );
   if (!row) throw new Error("A SELECT without FROM gave no row");
   const { agent, principal, customer, now } = row;
   return [{ agent: rowFromJson(agent), principal: rowFromJson(principal), customer: rowFromJson(customer) }, now];

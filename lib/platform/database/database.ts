@@ -1,8 +1,8 @@
 import { PrismaPg } from "@prisma/adapter-pg";
 import { LRUCache } from "lru-cache";
 import { PrismaClient, type Tenant } from "@/lib/platform/generated/client";
-import { sha256 } from "@/lib/platform/hash";
 import { Batch } from "./batch";
+import { nameOfPlan, plannedOnce } from "./planned-once";
 import type { Store } from "./store";
 import { type Enqueue, type TenantDb, tenantDb } from "./tenant";
 
@@ -29,7 +29,10 @@ export class Database {
     this.#enqueue = enqueue;
     this.#store = store;
     this.unsafe = new PrismaClient({
-      adapter: new PrismaPg(store.pool, { schema: store.schema }),
+      adapter: new PrismaPg(store.pool, {
+        schema: store.schema,
+        statementNameGenerator: ({ sql }) => nameOfPlan(store, sql),
+      }),
       errorFormat: "minimal",
     });
   }
@@ -53,17 +56,17 @@ export class Database {
     return (await this.#store.pool.query<Row>(sql, values)).rows;
   }
 
-  /** The row for one key. `sql` takes a list of keys as `$1`, so that requests which arrive together share a query. */
+  /** The row for one key. `sql` takes many by `EACH_KEY`, so that requests which arrive together share a query. */
   unsafeLookUp<Row extends { key: string }>(sql: string, key: string): Promise<Row | undefined> {
     const batch = this.#batches.get(sql) ?? this.#batchFor(sql);
     this.#batches.set(sql, batch);
     return batch.find(key) as Promise<Row | undefined>;
   }
 
-  /** With a name, the database plans a statement once, and planning takes longer than running it. Poolers mix names up. */
-  #batchFor(text: string): Batch<{ key: string }> {
-    const { pool, isPooled, lookUpMs } = this.#store;
-    const name = isPooled ? undefined : sha256(text).slice(0, 32);
+  #batchFor(sql: string): Batch<{ key: string }> {
+    const { pool, lookUpMs } = this.#store;
+    const text = plannedOnce(sql);
+    const name = nameOfPlan(this.#store, text);
     return new Batch(async (keys) => (await pool.query({ name, text, values: [keys] })).rows, lookUpMs);
   }
 
