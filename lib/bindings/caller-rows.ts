@@ -36,8 +36,8 @@ export interface CallerRows {
 
 /** An Assignment is looked for at exactly the declared scope: a fallback would hand one owner another's credential. */
 const BOUND = `
-  SELECT jsonb_object_agg(b.key, jsonb_build_object(
-    'connection', to_jsonb(conn), 'app', to_jsonb(app), 'settings', rev."settings", 'assignmentId', given."id"))
+  SELECT json_object_agg(b.key, json_build_object(
+    'connection', to_json(conn), 'app', to_json(app), 'settings', rev."settings", 'assignmentId', given."id"))
   FROM jsonb_each(d."manifest" -> 'bindings') b
   CROSS JOIN LATERAL (SELECT COALESCE(b.value ->> 'scope', 'tenant') AS scope, b.value ->> 'crn' AS crn) declared
   LEFT JOIN LATERAL (
@@ -52,12 +52,12 @@ const BOUND = `
   JOIN "ConnectionRevision" rev ON (rev."tenantId", rev."connectionId", rev."number") = (k.tenant, conn."id", conn."revision")`;
 
 const CALLER_ROWS = `
-  SELECT k.key, to_jsonb(a) AS "agent", to_jsonb(m) AS "principal", to_jsonb(c) AS "customer", to_jsonb(d) AS "deployment",
-    (SELECT jsonb_object_agg("name", "permissions") FROM "Role" WHERE "tenantId" = k.tenant AND "name" = ANY(m."roles")) AS "roles",
-    (SELECT COALESCE(jsonb_agg("statements" ORDER BY "name"), '[]') FROM "Policy"
+  SELECT k.key, to_json(a) AS "agent", to_json(m) AS "principal", to_json(c) AS "customer", to_json(d) AS "deployment",
+    (SELECT json_object_agg("name", "permissions") FROM "Role" WHERE "tenantId" = k.tenant AND "name" = ANY(m."roles")) AS "roles",
+    (SELECT COALESCE(json_agg("statements" ORDER BY "name"), '[]') FROM "Policy"
       WHERE "tenantId" = k.tenant AND "name" = ANY(ARRAY(SELECT jsonb_array_elements_text(d."manifest" -> 'policies')))) AS "statements",
     COALESCE((${BOUND}), '{}') AS "bound",
-    (SELECT jsonb_build_object('id', "id", 'implicitKey', "implicitKey", 'expiresAt', "expiresAt") FROM "Run"
+    (SELECT json_build_object('id', "id", 'implicitKey', "implicitKey", 'expiresAt', "expiresAt") FROM "Run"
       WHERE "tenantId" = k.tenant AND "agentId" = k.agent AND "principalId" = k.principal
         AND COALESCE("customerId", '') = k.customer AND "implicitKey" IS NOT NULL ORDER BY "id" DESC LIMIT 1) AS "run"
   FROM (

@@ -14,6 +14,9 @@ import type { StepContext } from "./step-context";
 const SAVE_RETRY_MS = 250;
 const SAVE_TRIES_WHILE_STOPPING = 40;
 
+/** The share of a lease that a mark leaves at least. To renew it each time would write to all of the Plan's indexes. */
+const LEASE_LEFT = 0.9;
+
 const HELD_BACK: SendResult = {
   outcome: "not_sent",
   error: { code: "service_unavailable", detail: "The gateway was interrupted, and did not send it." },
@@ -34,7 +37,7 @@ export async function markAndSend(
   const approved = prepared.payload ?? connector.prepare(prepared, prepared.input, current?.raw ?? null);
   const { payload, send } = await connector.sender(prepared, approved, current);
 
-  const leaseEnds = performance.now() + config.limits.lease_seconds * 1000;
+  const leaseEnds = performance.now() + config.limits.lease_seconds * LEASE_LEFT * 1000;
   const marked = await mark(context, prepared, { payload, current, notAfter }).catch(async (error) => {
     // The commit may have gone through unheard. Only this worker knows that nothing followed it.
     if (isUnreachable(error)) await saveAttemptResult(context, HELD_BACK);
@@ -43,7 +46,7 @@ export async function markAndSend(
   if (!marked) return null;
   await context.reach("marked", plan.id);
 
-  // After standing still for a whole lease, this worker may no longer be the Plan's.
+  // After standing still for that long, this worker may no longer be the Plan's.
   const result = performance.now() < leaseEnds ? await send() : HELD_BACK;
   await context.reach("sent", plan.id);
   const bounded = { ...result, result: await boundResult(context, prepared, result.result) };
@@ -61,8 +64,9 @@ const MARK = `
       AND held."version" = $7 AND held."approval"::text = $8 AND held."now" < COALESCE($9::timestamptz, 'infinity')
     RETURNING held."now"),
   plan AS (
-    UPDATE "Plan" SET "status" = 'running', "dueAt" = step."now" + make_interval(secs => $10) FROM step
-    WHERE "tenantId" = $1 AND "id" = $2),
+    UPDATE "Plan" SET "status" = 'running', "dueAt" = step."now" + make_interval(secs => $10::float8) FROM step
+    WHERE "tenantId" = $1 AND "id" = $2
+      AND ("status" <> 'running' OR "dueAt" < step."now" + make_interval(secs => $10 * ${LEASE_LEFT}))),
   changed AS (
     INSERT INTO "Attempt" ("tenantId", "planId", "stepIndex", "number", "leaseToken", "request", "before", "startedAt")
     SELECT $1, $2, $5, $11, $3, $12, $13, step."now" FROM step RETURNING *)`;
