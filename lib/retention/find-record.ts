@@ -10,6 +10,7 @@ import type { Tables } from "@/lib/platform/database/tenant";
 import { invalidInput } from "@/lib/platform/errors";
 import { own } from "@/lib/platform/json";
 import { nameSchema, text } from "@/lib/platform/schemas";
+import { type Reaching, reachingSameRecords, sharedOrOwnedLike } from "./same-records";
 
 export const recordSchema = z.strictObject({
   connection: nameSchema,
@@ -31,28 +32,29 @@ export function operationsOn(resource: string): Prisma.StringFilter {
   return { startsWith: literally(`${resource}.`) };
 }
 
-/** A Connection that was removed counts, and so does each that has had the name. */
+/** Those that lead to the record. A Connection that was removed counts, and so does each that has had the name. */
 export async function findConnections(
   db: Tables,
   { connection: name, resource, parent = {} }: RecordAddress,
   within: Prisma.ConnectionWhereInput,
-): Promise<{ id: string; customerId: string | null }[]> {
+): Promise<Reaching[]> {
   const fault = (key: string, message: string): Error => invalidInput([{ path: `/record/${key}`, message }]);
   const rows = await db.connection.findMany({ where: { name, ...within }, include: { app: true } });
   if (rows.length === 0) throw fault("connection", `There is no Connection ${quote(name)}, and never was.`);
+  const connections = await reachingSameRecords(db, rows);
   const apps = await Promise.all(rows.map(({ app }) => loadApp(db, app)));
   const resources = apps.flatMap((app) => [...app.resources.values()]);
   const described = resources.filter(({ key }) => key === resource);
   if (described.length === 0) {
     // The Contract may have lost the Resource since.
-    const where = { connectionId: { in: rows.map(({ id }) => id) }, operation: operationsOn(resource) };
-    if ((await db.step.count({ where, take: 1 })) > 0) return rows;
+    const where = { connectionId: { in: connections.map(({ id }) => id) }, operation: operationsOn(resource) };
+    if ((await db.step.count({ where, take: 1 })) > 0) return connections;
     const advice = adviseChoices(resource, unique(resources.map(({ key }) => key)));
     throw fault("resource", `Its App has no Resource ${quote(resource)}. ${advice}`);
   }
   const params = unique(described.flatMap(({ parentParams }) => parentParams));
   const stray = Object.keys(parent).find((param) => !params.includes(param));
-  if (stray === undefined) return rows;
+  if (stray === undefined) return connections;
   const advice = params.length > 0 ? adviseChoices(stray, params) : "Leave it out.";
   throw fault("parent", `That Resource has no parent parameter ${quote(stray)}. ${advice}`);
 }
@@ -85,14 +87,12 @@ async function findUsing(db: Tables, sources: readonly Found[]): Promise<Found[]
 export async function findStepsOfRecord(
   db: Tables,
   { resource, id, parent }: RecordAddress,
-  connections: readonly { id: string; customerId: string | null }[],
+  connections: readonly Reaching[],
 ): Promise<Map<string, number[]>> {
   const connectionId = { in: connections.map((connection) => connection.id) };
   const named = await findUnder(db, { connectionId, operation: operationsOn(resource), recordId: id }, parent);
   const keys = recordKeysOf(named);
-  // Another customer's account may have another record at the same address.
-  const owners = connections.map(({ customerId }) => ({ customerId }));
-  const connection = { OR: [{ customerId: null }, ...owners] };
+  const connection = sharedOrOwnedLike(connections);
   const writing = await db.step.findMany({ where: { recordKey: { in: keys }, connection }, select: FOUND });
   const observed = keys.map((key) => ({ observed: { contains: key } }));
   const observing = await db.step.findMany({ where: { OR: observed, connection }, select: FOUND });

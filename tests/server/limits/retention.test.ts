@@ -187,6 +187,28 @@ test("erasing a record takes its values from every Plan that has ended, and leav
     });
 });
 
+test("a record is erased through every Connection that leads to it, and through no other", async ({
+  tenant,
+  notes,
+  other,
+}) => {
+  const plan = await carryOut(tenant, notes, await notes.proposeUpdate(1, { title: "Personal" }));
+  const below = await carryOut(tenant, notes, await proposeBatch(notes, [comment("1", "Personal")]));
+  await keepRead(tenant, notes.agent, 1);
+  const [used] = notes.configuration.connections;
+  await tenant.apply({
+    connections: [
+      { ...used, name: "twin", base_url: `${used.base_url}/` },
+      { ...used, name: "elsewhere", base_url: other.notes.app.url },
+      { ...used, name: "subsidiary", context: { legalEntity: { public_id: "le_other" } } },
+    ],
+  });
+  const through = (connection: string) => erase(tenant, { record: { ...note(1).record, connection } });
+  for (const name of ["elsewhere", "subsidiary"]) expect(await through(name)).toMatchObject({ plans: 0, reads: 0 });
+  expect(await through("twin")).toMatchObject({ plans: 2, steps: 2, reads: 1 });
+  expect([await erasedOf(tenant, plan), await erasedOf(tenant, below)]).toEqual([[true], [true]]);
+});
+
 test("a record that a Plan created is erased with the Steps that named it before it had an id", async ({
   tenant,
   notes,
