@@ -2,6 +2,7 @@ import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Command } from "commander";
+import type { Database } from "@/lib/platform/database/database";
 import { copyLiveDatabase } from "@/lib/platform/database/embedded/live-copy";
 import { FolderInUse } from "@/lib/platform/database/embedded/locks";
 import { explainFullDisk, isDiskFull } from "@/lib/platform/database/failures";
@@ -41,6 +42,16 @@ export async function withStore<Result>(
   } finally {
     await store.close();
   }
+}
+
+/** For a command that works with tenants' rows. It adds no jobs: a server's sweep finds the work that it leaves. */
+export async function withDatabase<Result>(
+  flags: LocalFlags,
+  work: (database: Database) => Promise<Result>,
+): Promise<Result> {
+  const { Database } = await import("@/lib/platform/database/database");
+  (await import("./followers")).registerFollowers();
+  return withStore(flags, (store) => work(new Database(store, async () => {})));
 }
 
 async function withCopy<Result>(dataDir: string, read: (store: Store) => Promise<Result>): Promise<Result> {

@@ -1,12 +1,11 @@
 import { CallLog } from "@/lib/audit/call-log";
-import { followEvents } from "@/lib/audit/record-event";
 import { startPinChecks } from "@/lib/catalog/server-tools/check-pins";
 import { Connectors } from "@/lib/connectors/protocols";
 import { Dispatcher } from "@/lib/executor/dispatcher";
 import type { Reach } from "@/lib/executor/fault-points";
 import { startNotifier } from "@/lib/notify/notifier";
 import { startExpiry } from "@/lib/plans/lifecycle/expiry";
-import { assessUpgradedPlans, reassessOpenPlans } from "@/lib/plans/rules/applied-rules";
+import { assessUpgradedPlans } from "@/lib/plans/rules/applied-rules";
 import type { Config } from "@/lib/platform/config";
 import { createLog } from "@/lib/platform/log";
 import { openPlatform } from "@/lib/platform/platform";
@@ -14,6 +13,7 @@ import { requireMatchingSecret } from "@/lib/platform/reseal";
 import { startPurging } from "@/lib/retention/purge";
 import type { Services } from "@/lib/services";
 import { Upstream } from "@/lib/upstream/upstream";
+import { registerFollowers } from "./followers";
 
 export interface RunningServices {
   readonly services: Services;
@@ -37,7 +37,7 @@ export async function startServices(config: Config, reach: Reach = () => {}): Pr
       stopping: stopper.signal,
     };
     const dispatcher = new Dispatcher({ ...services, reach });
-    followEvents(reassessOpenPlans);
+    registerFollowers();
     await assessUpgradedPlans(platform.database);
     const stopNotifier = await startNotifier(services);
     const stopPinChecks = startPinChecks(services);

@@ -1,19 +1,16 @@
-import { followEvents } from "@/lib/audit/record-event";
 import type { Services } from "@/lib/services";
 import { deliverNext } from "./deliver";
 import { burstEnds, gather } from "./gather";
-import { queueNotices } from "./queue";
-import { followPlans, spreadChanges } from "./slack/changes";
+import { spreadChanges } from "./slack/changes";
 import { deliverToUser, SLACK_WORK } from "./slack/deliver";
-import { followPasswords } from "./slack/links";
 
 const MAILS_AT_ONCE = 4;
 const WEBHOOKS_AT_ONCE = 64;
 const SLACK_AT_ONCE = 32;
 
 /**
- * Queues and sends notices. Each recipient has a worker of its own, so that one which is slow holds up no other. The
- * result waits for the workers, once `stopping` has been aborted.
+ * Sends notices. Each recipient has a worker of its own, so that one which is slow holds up no other. The result
+ * waits for the workers, once `stopping` has been aborted.
  */
 export async function startNotifier(services: Services): Promise<() => Promise<void>> {
   const { config, database, jobs, log, stopping } = services;
@@ -66,7 +63,6 @@ export async function startNotifier(services: Services): Promise<() => Promise<v
     await dispatchSlack(tenantId);
   }
 
-  for (const follower of [queueNotices, followPasswords, followPlans]) followEvents(follower);
   const pending = `SELECT "tenantId", "dueAt" FROM "Notice" WHERE "dueAt" IS NOT NULL UNION ALL ${bursts}
     UNION ALL SELECT "tenantId", "dueAt" FROM (${SLACK_WORK}) AS slack`;
   await jobs.work("notify", config.limits.sweep_seconds, { pending, dispatch });

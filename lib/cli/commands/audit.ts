@@ -1,7 +1,7 @@
 import { Command, InvalidArgumentError } from "commander";
 import { type ChainReport, linkSchema, verifyChain } from "@/lib/audit/verify-chain";
 import { CommandError, EXIT, printable } from "@/lib/cli/exit";
-import { type LocalFlags, withLocalFlags, withStore } from "@/lib/cli/local";
+import { type LocalFlags, withDatabase, withLocalFlags } from "@/lib/cli/local";
 import { tenantClient } from "@/lib/cli/remote";
 
 type Flags = LocalFlags & { url?: string; tenant?: string; expect?: string };
@@ -18,10 +18,8 @@ async function askServer(url: string, { tenant, expect }: Flags): Promise<Report
   return [[tenant ?? "The tenant", await api("GET", `/audit/verify${expect ? `?expect=${expect}` : ""}`)]];
 }
 
-async function readDatabase(flags: Flags): Promise<Reports> {
-  const { Database } = await import("@/lib/platform/database/database");
-  return withStore(flags, async (store) => {
-    const database = new Database(store);
+function readDatabase(flags: Flags): Promise<Reports> {
+  return withDatabase(flags, async (database) => {
     const where = { slug: flags.tenant };
     const tenants = await database.unsafe.tenant.findMany({
       where,

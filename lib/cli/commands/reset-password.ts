@@ -1,6 +1,6 @@
 import { Command, InvalidArgumentError } from "commander";
 import { CommandError } from "@/lib/cli/exit";
-import { type LocalFlags, withLocalFlags, withStore } from "@/lib/cli/local";
+import { type LocalFlags, withDatabase, withLocalFlags } from "@/lib/cli/local";
 import { Problem } from "@/lib/platform/errors";
 import { emailSchema } from "@/lib/platform/schemas";
 
@@ -20,10 +20,9 @@ function parseEmail(text: string): string {
 
 async function printLink(email: string, { tenant: slug, ...flags }: Flags): Promise<void> {
   const { recoverAccount } = await import("@/lib/access/recover-account");
-  const { Database } = await import("@/lib/platform/database/database");
   const known = process.env.COUNTERSIGN_URL?.replace(/\/$/, "");
-  const { url, isRequirementLifted } = await withStore(flags, (store) =>
-    recoverAccount(new Database(store), { publicUrl: known || USUAL_URL, email, slug }),
+  const { url, isRequirementLifted } = await withDatabase(flags, (database) =>
+    recoverAccount(database, { publicUrl: known || USUAL_URL, email, slug }),
   ).catch((error) => {
     throw error instanceof Problem ? new CommandError(error.message) : error;
   });
