@@ -23,6 +23,17 @@ async function refuseLockOut(applying: Applying, required: Requirement, path: st
   );
 }
 
+/** The way back in, should the new providers not work. Where passwords are shut out, that is the operator's command. */
+async function requireOwnerWithPassword(applying: Applying): Promise<void> {
+  const where = { roles: { has: "owner" }, accountId: { not: null }, ssoOnly: false, removedAt: null };
+  if ((await applying.tx.member.count({ where })) > 0) return;
+  noteFault(
+    applying,
+    "/single_sign_on",
+    "A mistake here could lock everyone out. First invite an owner, who sets a password.",
+  );
+}
+
 async function warnOfPauses(applying: Applying, required: Requirement): Promise<void> {
   const { tx, now } = applying;
   const live = { revokedAt: null, OR: [{ expiresAt: null }, { expiresAt: { gt: now } }] };
@@ -51,6 +62,7 @@ export async function applySignOnRequirement(applying: Applying, wanted: boolean
   const where = { id: tx.tenantId };
   const { requireSingleSignOn: was } = await tx.unsafeShared.tenant.findUniqueOrThrow({ where });
   const required = { config, tenant: { slug, requireSingleSignOn: true } };
+  if (hasNewProviders && !(wanted ?? was)) await requireOwnerWithPassword(applying);
   if (wanted === undefined || wanted === was) {
     if (was && hasNewProviders) await refuseLockOut(applying, required, "/single_sign_on");
     return;

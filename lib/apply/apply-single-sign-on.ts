@@ -62,16 +62,6 @@ export async function applySingleSignOn(applying: Applying, entries: readonly Pr
       for (const role of group.roles)
         lookUp(applying, `/single_sign_on/${at}/groups/${row}/roles`, "role", roles, role);
   }
-  const wayBackIn = { roles: { has: "owner" }, accountId: { not: null }, ssoOnly: false, removedAt: null };
-  // Where passwords are shut out, the way back in is the operator's command.
-  const isClosed = (await tx.unsafeShared.tenant.count({ where: { id: tx.tenantId, requireSingleSignOn: true } })) > 0;
-  if ((!isClosed || providers.length === 0) && (await tx.member.count({ where: wayBackIn })) === 0)
-    noteFault(
-      applying,
-      "/single_sign_on",
-      "A mistake here could lock everyone out. First invite an owner, who sets a password.",
-    );
-
   if (providers.length === 0) await warnOfStranded(applying);
 
   const issuers = providers.map(({ settings }) => settings.issuer);

@@ -6,6 +6,7 @@ import { enterTenant, tenantsOf } from "@/lib/access/person";
 import { admitIdentity } from "@/lib/access/sso/admit-identity";
 import { discover } from "@/lib/access/sso/client";
 import { providerSchema } from "@/lib/access/sso/provider";
+import { apply } from "@/lib/apply/apply";
 import { Client } from "@/tests/support/client";
 import { dumpOf } from "@/tests/support/dump";
 import { test as base } from "@/tests/support/fixtures";
@@ -228,6 +229,25 @@ test("it is required only by an owner who has used it, and no later change locks
   await expect(tenant.apply({ single_sign_on: [elsewhere] })).rejects.toThrow(/lock you out/);
   await tenant.apply({ single_sign_on: [PROVIDER, elsewhere] });
   await tenant.apply({ single_sign_on: [], require_single_sign_on: false });
+});
+
+test("lifting the requirement does not let a change of providers lock everyone out", async ({
+  gateway: { services },
+  tenant,
+  email,
+  arrive,
+}) => {
+  await tenant.apply({ single_sign_on: [PROVIDER] });
+  const entered = await enterTenant(services, await arrive({ groups: ["admins"] }), tenant.slug);
+  const context = { ...services, ...entered, actor: { kind: "member", name: email } } as const;
+  const applyAsOwner = (document) => apply(context, document, { dry_run: false, versions: false });
+  await applyAsOwner({ ...REQUIRED, members: [{ email: OWNER, removed: true }] });
+
+  const mistyped = { ...PROVIDER, name: "next", issuer: "http://127.0.0.1:4031" };
+  const lifted = { require_single_sign_on: false };
+  await expect(applyAsOwner({ ...lifted, single_sign_on: [mistyped] })).rejects.toThrow(/lock everyone out/);
+  expect((await applyAsOwner({ single_sign_on: [PROVIDER, mistyped] })).changes).toHaveLength(1);
+  expect((await applyAsOwner(lifted)).changes).toHaveLength(1);
 });
 
 test("where it is required, no password and no invitation opens the tenant", async ({
