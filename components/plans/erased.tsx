@@ -10,13 +10,13 @@ export function ErasedNotice({ plan: { erased_at, steps } }: { plan: Review }): 
   if (!erased_at) return null;
   const { length } = steps.filter((step) => step.values_erased);
   const when = formatTime(erased_at);
-  if (length === 0) return <Notice title={`Any reason and comments of votes were erased on ${when}`} />;
+  if (length === 0) return <Notice title={`Any reasons and comments were erased on ${when}`} />;
   const isWhole = length === steps.length;
   const whose = isWhole ? "Its values" : `The values of ${formatNumber(length)} of its ${plural(steps.length, "Step")}`;
   return (
     <Notice title={`${whose} have been erased`}>
-      Any reason and comments of votes are gone too. {isWhole ? "It" : "What is erased"} can be neither undone nor
-      proposed again. The last erasure was on {when}.
+      Any reasons and comments are gone too. {isWhole ? "It" : "What is erased"} can be neither undone nor proposed
+      again. The last erasure was on {when}.
     </Notice>
   );
 }

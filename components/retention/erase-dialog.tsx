@@ -49,7 +49,7 @@ function Preview({ erasure, found }: { erasure: Erasure; found: Erased }): React
   return (
     <p>
       {amount
-        ? `This erases ${amount}, with each Plan's reason and the comments of its votes. It cannot be taken back, and those Steps can then be neither undone nor proposed again.`
+        ? `This erases ${amount}, with all of each Plan's reasons and comments. It cannot be taken back, and those Steps can then be neither undone nor proposed again.`
         : "Nothing was found that can be erased now."}
       {erasure.record && " Plans that are private to others are not counted here, and are erased too."}
     </p>

@@ -19,7 +19,7 @@ const IN_OWN_WORDS: readonly StepError["code"][] = ["skipped", "stale"];
 const ERASE_STEPS = `UPDATE "Step" AS step SET
     "content" = outline."content", "error" = outline."error", "mismatches" = outline."mismatches", "baseline" = '{}',
     "record" = NULL, "expected" = NULL, "result" = NULL, "drift" = NULL, "observed" = NULL, "names" = NULL,
-    "targetLabel" = NULL, "recordUrl" = NULL, "reason" = NULL, "comment" = NULL, "erasedAt" = $3
+    "targetLabel" = NULL, "recordUrl" = NULL, "erasedAt" = $3
   FROM json_to_recordset($4::json) AS outline("index" int, "content" text, "error" text, "mismatches" text)
   WHERE step."tenantId" = $1 AND step."planId" = $2 AND step."index" = outline."index"`;
 
@@ -59,15 +59,23 @@ async function eraseSteps({ tx, plan, now }: LockedPlan, indexes: number[]): Pro
   }
   const where = { planId, stepIndex: { in: indexes } };
   await tx.attempt.updateMany({ where, data: { request: "{}", before: null, answer: null, result: null } });
-  await tx.stepRevision.updateMany({
-    where,
-    data: { content: null, record: null, baseline: null, names: null, comment: null },
+  await tx.stepRevision.updateMany({ where, data: { content: null, record: null, baseline: null, names: null } });
+}
+
+/** One reason or comment is often copied to many Steps, and may quote any of them. */
+async function eraseRemarks({ tx, plan: { id: planId } }: LockedPlan): Promise<void> {
+  const given = { not: null };
+  await tx.step.updateMany({
+    where: { planId, OR: [{ reason: given }, { comment: given }] },
+    data: { reason: null, comment: null },
   });
+  await tx.stepRevision.updateMany({ where: { planId, comment: given }, data: { comment: null } });
+  await tx.decision.updateMany({ where: { planId, rule: "" }, data: { comment: null } });
 }
 
 /**
- * Erases the values of a Plan's Steps, or of `only` some. What was written about the Plan as a whole may quote any of
- * them, and goes too. Gives the number of Steps, or null if it had nothing to erase or must keep everything.
+ * Erases the values of a Plan's Steps, or of `only` some, and all of its reasons and comments. Gives the number of
+ * Steps, or null if it had nothing to erase or must keep everything.
  */
 export async function erasePlan(
   locked: LockedPlan,
@@ -83,7 +91,7 @@ export async function erasePlan(
   if (indexes.length === 0 && plan.erasedAt) return null;
 
   await eraseSteps(locked, indexes);
-  await tx.decision.updateMany({ where: { planId, rule: "" }, data: { comment: null } });
+  await eraseRemarks(locked);
   const leftOut = leftOutOf(plan).map((each) => ({ ...each, reason: "The reason has been erased." }));
   await updatePlan(locked, {
     reason: null,

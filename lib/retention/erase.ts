@@ -36,26 +36,29 @@ export const erasedSchema = z.object({
 });
 export type Erased = z.output<typeof erasedSchema>;
 
-/** What an erasure covers. Without `steps`, that is all of each Plan. */
+/** By Plan: the Steps to erase. With none, it loses only its reasons and comments. */
+type Parts = Map<string, number[]>;
+
+/** What an erasure covers. */
 interface Scope {
   readonly cause: Cause;
-  readonly plans: Prisma.PlanWhereInput;
-  readonly steps?: ReadonlyMap<string, readonly number[]>;
+  /** The Plans that lose everything. */
+  readonly whole?: Prisma.PlanWhereInput;
+  /** Adds the Plans that lose a part, as they are now. */
+  readonly addParts?: (parts: Parts) => Promise<void>;
   readonly reads?: Prisma.HandleWhereInput;
   readonly about: Partial<AuditEvent>;
 }
 
-/** A follow-up repeats its source's reason, and says in the App's words why it leaves Steps out. */
-async function addFollowUps(db: Tables, steps: Map<string, number[]>): Promise<void> {
-  const quoting = [{ reason: { not: null } }, { leftOut: { not: "[]" } }];
-  for (let sources = [...steps.keys()]; sources.length > 0; ) {
-    const later = await db.plan.findMany({
-      where: { sourcePlanId: { in: sources }, OR: quoting },
-      select: { id: true },
-    });
-    sources = later.map(({ id }) => id).filter((id) => !steps.has(id));
-    for (const id of sources) steps.set(id, []);
-  }
+/** A follow-up repeats its source's reasons, and says in the App's words why it leaves Steps out. */
+async function addFollowUps(db: Tables, planIds: string[], parts: Parts): Promise<void> {
+  const reason = { not: null };
+  const quoting = [{ reason }, { steps: { some: { reason } } }, { leftOut: { not: "[]" } }];
+  const find = async (where: Prisma.PlanWhereInput): Promise<string[]> =>
+    (await db.plan.findMany({ where, select: { id: true } })).map(({ id }) => id);
+  // One that has been erased quotes nothing, but its own follow-ups still may.
+  for (let sources = planIds; sources.length > 0; sources = await find({ sourcePlanId: { in: sources } }))
+    for (const id of await find({ sourcePlanId: { in: sources }, OR: quoting })) parts.set(id, parts.get(id) ?? []);
 }
 
 /** A kept read does not say which records it holds, so all go that were of this Resource on these Connections. */
@@ -81,28 +84,33 @@ async function scopeOf(context: MemberContext, { record, customer: key, plan_id 
       record,
       served.customer ? { OR: [{ customerId: null }, served] } : {},
     );
-    const steps = await findStepsOfRecord(db, record, connections);
-    await addFollowUps(db, steps);
     const { connection, resource, id } = record;
     const connectionIds = connections.map((each) => each.id);
     return {
       cause: "record",
-      plans: { id: { in: [...steps.keys()] } },
-      steps,
+      async addParts(parts) {
+        for (const [planId, steps] of await findStepsOfRecord(db, record, connections)) parts.set(planId, steps);
+        await addFollowUps(db, [...parts.keys()], parts);
+      },
       reads: await readsOfResource(db, resource, connectionIds),
       about: { connection, recordId: id, data: { resource } },
     };
   }
   if (key === undefined) {
     const { id, customer } = await findVisiblePlan(context, plan_id);
-    return { cause: "plan", plans: { id }, about: { planId: id, customer: customer?.key } };
+    return {
+      cause: "plan",
+      whole: { id },
+      addParts: (parts) => addFollowUps(db, [id], parts),
+      about: { planId: id, customer: customer?.key },
+    };
   }
   // A customer who has been removed counts.
   if ((await db.customer.count({ where: { AND: [{ key }, served.customer ?? {}] } })) === 0)
     throw invalidInput([{ path: "/customer", message: `There is no customer ${quote(key)} whom you serve.` }]);
   return {
     cause: "customer",
-    plans: { customer: { key } },
+    whole: { customer: { key } },
     reads: { run: { customer: { key } } },
     about: { customer: key },
   };
@@ -125,20 +133,21 @@ async function keptAmong(context: MemberContext, where: Prisma.PlanWhereInput): 
 
 async function countDue(
   db: Tables,
-  { steps }: Scope,
+  parts: Parts,
   due: Prisma.PlanWhereInput,
 ): Promise<Pick<Erased, "plans" | "steps">> {
-  if (!steps)
-    return {
-      plans: await db.plan.count({ where: due }),
-      steps: await db.step.count({ where: { erasedAt: null, plan: due } }),
-    };
+  const inPart = { id: { in: [...parts.keys()] } };
   const select = { id: true, erasedAt: true, steps: { where: { erasedAt: null }, select: { index: true } } };
-  const counts = (await db.plan.findMany({ where: due, select })).flatMap((plan) => {
-    const { length } = plan.steps.filter(({ index }) => steps.get(plan.id)?.includes(index));
+  const counts = (await db.plan.findMany({ where: { AND: [due, inPart] }, select })).flatMap((plan) => {
+    const { length } = plan.steps.filter(({ index }) => parts.get(plan.id)?.includes(index));
     return length > 0 || !plan.erasedAt ? length : [];
   });
-  return { plans: counts.length, steps: counts.reduce((sum, count) => sum + count, 0) };
+  const whole = { AND: [due], NOT: inPart };
+  const steps = await db.step.count({ where: { erasedAt: null, plan: whole } });
+  return {
+    plans: (await db.plan.count({ where: whole })) + counts.length,
+    steps: counts.reduce((sum, count) => sum + count, steps),
+  };
 }
 
 /** Erases the values of one record, one customer or one Plan, as far as they are in work that the member serves. */
@@ -147,14 +156,17 @@ export async function erase(context: MemberContext, erasure: Erasure, dryRun: bo
   const deadline = Date.now() + PATIENCE_MS;
   const scope = await scopeOf(context, erasure);
   // A dry run leaves no trace, so it must not tell which records a private Plan touches.
-  const unseen = dryRun && scope.steps ? [await plansClosedTo(context)] : [];
-  const covered = { AND: [scope.plans, workServedBy(member)], NOT: unseen, hasValues: true };
+  const unseen = dryRun && scope.cause === "record" ? [await plansClosedTo(context)] : [];
+  const parts: Parts = new Map();
+  await scope.addParts?.(parts);
+  const plans = { OR: [{ id: { in: [...parts.keys()] } }, ...(scope.whole ? [scope.whole] : [])] };
+  const covered = { AND: [plans, workServedBy(member)], NOT: unseen, hasValues: true };
   const due = { AND: [covered], NOT: KEEPS_EVERYTHING };
   const reads = { AND: [scope.reads ?? { id: { in: [] } }], run: workServedBy(member), result: { not: null } };
   const kept = await keptAmong(context, covered);
   if (dryRun)
     return {
-      ...(await countDue(db, scope, due)),
+      ...(await countDue(db, parts, due)),
       reads: await db.handle.count({ where: reads }),
       kept,
       complete: true,
@@ -167,7 +179,7 @@ export async function erase(context: MemberContext, erasure: Erasure, dryRun: bo
   const erased = { plans: 0, steps: 0, reads: count, kept, complete: true };
   for (const { id } of await db.plan.findMany({ where: due, select: { id: true } })) {
     if (erased.plans > 0 && Date.now() > deadline) return { ...erased, complete: false };
-    const only = scope.steps?.get(id);
+    const only = parts.get(id);
     const steps = await db.transaction(async (tx) => erasePlan(await lockPlan(tx, id), actor, scope.cause, only));
     if (steps === null) continue;
     erased.plans++;

@@ -62,7 +62,7 @@ export const planSummarySchema = z.object({
   erased_at: timeSchema
     .optional()
     .describe(
-      "When values were last erased. Its reason and comments are gone, and each Step says whether its own are.",
+      "When values were last erased. All reasons and comments are gone, and each Step says whether its values are.",
     ),
   replaced_by: z.string().optional().describe("The Plan for which its agent cancelled it."),
   next: z.string().describe("What the agent should do now."),

@@ -209,6 +209,32 @@ test("a record is erased through every Connection that leads to it, and through 
   expect([await erasedOf(tenant, plan), await erasedOf(tenant, below)]).toEqual([[true], [true]]);
 });
 
+test("a reason or comment goes from every Step and follow-up that it was copied to", async ({
+  gateway,
+  tenant,
+  notes,
+}) => {
+  const item = { resource: "notes.note", operation: "update", ids: ["1", "2"], input: { title: "New" } };
+  const batch = await proposeBatch(notes, [{ ...item, reason: "copied reason" }]);
+  const remarks = [0, 1].map((index) => ({ index, comment: "copied comment" }));
+  await tenant.owner.post(`/plans/${batch.id}/decision`, { verdict: "reject", hash: batch.hash, notes: remarks });
+  await erase(tenant, note(1));
+  expect(await found(gateway, /copied (reason|comment)/g)).toEqual([]);
+  expect(await erasedOf(tenant, batch)).toEqual([true, false]);
+
+  const first = await proposeBatch(notes, [update(3, { title: "New" }, { reason: "copied again" })]);
+  await tenant.decide("reject", first);
+  const second = (await follow(tenant, first, "repropose")).plan;
+  await tenant.decide("reject", second);
+  const third = (await follow(tenant, second, "repropose")).plan;
+  const amount = { plans: 2, steps: 1, kept: [{ plan_id: third.id }] };
+  for (const query of ["?dry_run=true", ""])
+    expect(await erase(tenant, { plan_id: first.id }, query)).toMatchObject(amount);
+  await tenant.decide("reject", third);
+  expect(await erase(tenant, { plan_id: first.id })).toMatchObject({ plans: 1, steps: 0, kept: [] });
+  expect(await found(gateway, /copied again/g)).toEqual([]);
+});
+
 test("a record that a Plan created is erased with the Steps that named it before it had an id", async ({
   tenant,
   notes,
