@@ -150,40 +150,61 @@ async function countDue(
   };
 }
 
+/** The Plans that the scope covers now. `parts` keeps those that were found earlier, by values that may be gone since. */
+async function findCovered({ member }: MemberContext, scope: Scope, parts: Parts): Promise<Prisma.PlanWhereInput> {
+  await scope.addParts?.(parts);
+  const plans = { OR: [{ id: { in: [...parts.keys()] } }, ...(scope.whole ? [scope.whole] : [])] };
+  return { AND: [plans, workServedBy(member)], hasValues: true };
+}
+
+function dueAmong(covered: Prisma.PlanWhereInput): Prisma.PlanWhereInput {
+  return { AND: [covered], NOT: KEEPS_EVERYTHING };
+}
+
+async function countPlans(context: MemberContext, scope: Scope): Promise<Omit<Erased, "reads">> {
+  const parts: Parts = new Map();
+  // A dry run leaves no trace, so it must not tell which records a private Plan touches.
+  const unseen = scope.cause === "record" ? [await plansClosedTo(context)] : [];
+  const covered = { AND: [await findCovered(context, scope, parts)], NOT: unseen };
+  const kept = await keptAmong(context, covered);
+  return { ...(await countDue(context.db, parts, dueAmong(covered))), kept, complete: true };
+}
+
+/** Meanwhile Plans end and are followed up, so it looks again until it finds nothing to erase. */
+async function erasePlans(context: MemberContext, scope: Scope, deadline: number): Promise<Omit<Erased, "reads">> {
+  const { db, actor } = context;
+  const parts: Parts = new Map();
+  const erased = { plans: 0, steps: 0 };
+  for (;;) {
+    const before = erased.plans;
+    const covered = await findCovered(context, scope, parts);
+    // In this order, a Plan that ends between the two queries is in both, and not in neither.
+    const kept = await keptAmong(context, covered);
+    // Follow-ups first: a later request finds them only through their source.
+    const due = await db.plan.findMany({ where: dueAmong(covered), select: { id: true }, orderBy: { id: "desc" } });
+    for (const { id } of due) {
+      if (erased.plans > 0 && Date.now() > deadline) return { ...erased, kept, complete: false };
+      const only = parts.get(id);
+      const steps = await db.transaction(async (tx) => erasePlan(await lockPlan(tx, id), actor, scope.cause, only));
+      if (steps === null) continue;
+      erased.plans++;
+      erased.steps += steps;
+    }
+    if (erased.plans === before) return { ...erased, kept, complete: true };
+  }
+}
+
 /** Erases the values of one record, one customer or one Plan, as far as they are in work that the member serves. */
 export async function erase(context: MemberContext, erasure: Erasure, dryRun: boolean): Promise<Erased> {
   const { db, member, actor } = context;
   const deadline = Date.now() + PATIENCE_MS;
   const scope = await scopeOf(context, erasure);
-  // A dry run leaves no trace, so it must not tell which records a private Plan touches.
-  const unseen = dryRun && scope.cause === "record" ? [await plansClosedTo(context)] : [];
-  const parts: Parts = new Map();
-  await scope.addParts?.(parts);
-  const plans = { OR: [{ id: { in: [...parts.keys()] } }, ...(scope.whole ? [scope.whole] : [])] };
-  const covered = { AND: [plans, workServedBy(member)], NOT: unseen, hasValues: true };
-  const due = { AND: [covered], NOT: KEEPS_EVERYTHING };
   const reads = { AND: [scope.reads ?? { id: { in: [] } }], run: workServedBy(member), result: { not: null } };
-  const kept = await keptAmong(context, covered);
-  if (dryRun)
-    return {
-      ...(await countDue(db, parts, due)),
-      reads: await db.handle.count({ where: reads }),
-      kept,
-      complete: true,
-    };
+  if (dryRun) return { ...(await countPlans(context, scope)), reads: await db.handle.count({ where: reads }) };
 
   const { count } = await db.transaction((tx) => {
     recordEvent(tx, { ...scope.about, type: "erasure.requested", actor, outcome: scope.cause });
     return tx.handle.updateMany({ where: reads, data: { result: null } });
   });
-  const erased = { plans: 0, steps: 0, reads: count, kept, complete: true };
-  for (const { id } of await db.plan.findMany({ where: due, select: { id: true } })) {
-    if (erased.plans > 0 && Date.now() > deadline) return { ...erased, complete: false };
-    const only = parts.get(id);
-    const steps = await db.transaction(async (tx) => erasePlan(await lockPlan(tx, id), actor, scope.cause, only));
-    if (steps === null) continue;
-    erased.plans++;
-    erased.steps += steps;
-  }
-  return erased;
+  return { ...(await erasePlans(context, scope, deadline)), reads: count };
 }

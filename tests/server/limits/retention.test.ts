@@ -2,6 +2,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { expect } from "vitest";
+import { loadMember } from "@/lib/access/member";
+import { erase as eraseAs } from "@/lib/retention/erase";
 import { purgeKeptReads, purgePlanValues } from "@/lib/retention/purge-values";
 import {
   carryOut,
@@ -19,6 +21,7 @@ import { countersign } from "@/tests/support/command";
 import { dumpOf } from "@/tests/support/dump";
 import { WRITER } from "@/tests/support/notes";
 import { testWith } from "@/tests/support/own-gateway";
+import { OWNER } from "@/tests/support/tenant";
 
 const test = testWith({ COUNTERSIGN_LIMIT_CLEARING_SECONDS: "1" });
 
@@ -233,6 +236,31 @@ test("a reason or comment goes from every Step and follow-up that it was copied 
   await tenant.decide("reject", third);
   expect(await erase(tenant, { plan_id: first.id })).toMatchObject({ plans: 1, steps: 0, kept: [] });
   expect(await found(gateway, /copied again/g)).toEqual([]);
+});
+
+test("an erasure covers the follow-ups that are made while it runs", async ({ gateway, tenant, notes }) => {
+  const plan = await notes.proposeUpdate(1, { title: "New" }, { reason: "late reason" });
+  await tenant.decide("reject", plan);
+  const { database } = gateway.services;
+  const scope = database.scopeOf(await database.unsafe.tenant.findFirstOrThrow({ where: { slug: tenant.slug } }));
+  const made = [];
+  let transactions = 0;
+  // The first records the request, and the second erases the Plan.
+  async function transaction(work) {
+    if (++transactions === 2) {
+      made.push((await follow(tenant, plan, "repropose")).plan);
+      await tenant.decide("reject", made[0]);
+      made.push((await follow(tenant, made[0], "repropose")).plan);
+    }
+    return scope.db.transaction(work);
+  }
+  const db = Object.create(scope.db, { transaction: { value: transaction } });
+  const member = await loadMember(db, { email: OWNER });
+  const context = { ...gateway.services, ...scope, db, member, actor: { kind: "member", name: OWNER } } as const;
+
+  const erased = await eraseAs(context, note(1), false);
+  expect(erased).toMatchObject({ plans: 2, kept: [{ plan_id: made[1].id, reason: "open" }], complete: true });
+  expect(await reviewOf(tenant.owner, made[0])).toMatchObject({ reason: null, steps: [{ values_erased: true }] });
 });
 
 test("a record that a Plan created is erased with the Steps that named it before it had an id", async ({
