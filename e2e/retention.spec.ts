@@ -15,6 +15,9 @@ test("an owner erases one record, and sets how long Plans keep values", async ({
   await press("Find its values");
   await expect(dialog).toContainText(/This erases 1 Step in 1 Plan.*Values remain in 1 Plan.*It has not ended/);
   await expectAccessible(page);
+  await page.route("**/erase", (route) => route.abort(), { times: 1 });
+  await press("Erase");
+  await expect(dialog).toContainText(/The erasure did not finish.*Erase again for the rest/);
   await press("Erase");
   await expect(dialog).toContainText("Erased 1 Step in 1 Plan.");
   await page.keyboard.press("Escape");

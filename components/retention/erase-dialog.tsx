@@ -1,7 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
 import Link from "next/link";
 import type { ReactNode } from "react";
+import { tenantPath } from "@/components/api/routes";
 import { useTenant } from "@/components/api/tenant";
+import { useRefresh } from "@/components/api/use-api";
 import { FaultSummary } from "@/components/forms/faults";
 import { useChange } from "@/components/forms/use-apply";
 import { Button } from "@/components/ui/button";
@@ -11,7 +13,7 @@ import { Notice } from "@/components/ui/notice";
 import { Skeleton } from "@/components/ui/skeleton";
 import { visible } from "@/components/ui/visible-text";
 import type { Erased, Erasure } from "@/lib/retention/erase";
-import { amountOf, eraseAll, WHY_KEPT } from "@/lib/retention/words";
+import { amountOf, eraseAll, UNFINISHED, WHY_KEPT } from "@/lib/retention/words";
 
 const MOST_LISTED = 20;
 
@@ -65,9 +67,11 @@ export function EraseDialog({ erasure, onClose }: { erasure: Erasure; onClose: (
     gcTime: 0,
   });
   const erase = useChange(() => eraseAll(() => api("POST /erase").send(erasure)));
+  const refresh = useRefresh();
+  const start = (): void => erase.mutate(undefined, { onError: () => refresh(`${tenantPath(slug)}/`) });
   const done = erase.data;
   const found = done ?? trial.data;
-  const mayErase = !done && found && (amountOf(found) !== null || erasure.record !== undefined);
+  const mayErase = !done && found && (erase.isError || amountOf(found) !== null || erasure.record !== undefined);
   return (
     <Dialog open onOpenChange={onClose} title={`Erase the values of ${subjectOf(erasure)}`}>
       <div className="flex flex-col gap-3">
@@ -79,13 +83,19 @@ export function EraseDialog({ erasure, onClose }: { erasure: Erasure; onClose: (
             title={`Erased ${amountOf(done) ?? "nothing"}.`}
           />
         )}
-        {!done && found && <Preview erasure={erasure} found={found} />}
+        {!done && !erase.isError && found && <Preview erasure={erasure} found={found} />}
         {found && <Kept kept={found.kept} />}
-        <FaultSummary error={erase.error ?? trial.error} title="Nothing was erased" />
+        {erase.isIdle && <FaultSummary error={trial.error} title="Nothing was erased" />}
+        {erase.isError && (
+          <Notice tone="danger" role="alert" title="The erasure did not finish">
+            <p>{erase.error.message}</p>
+            <p>{UNFINISHED}</p>
+          </Notice>
+        )}
         <DialogFooter>
-          <Button onClick={onClose}>{mayErase ? "Cancel" : "Close"}</Button>
+          <Button onClick={onClose}>{mayErase && erase.isIdle ? "Cancel" : "Close"}</Button>
           {mayErase && (
-            <Button variant="danger" busy={erase.isPending} onClick={() => erase.mutate()}>
+            <Button variant="danger" busy={erase.isPending} onClick={start}>
               Erase
             </Button>
           )}

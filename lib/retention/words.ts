@@ -8,6 +8,9 @@ export const WHY_KEPT: Record<Erased["kept"][number]["reason"], string> = {
   unsettled: "It has an unknown Step. Settle that first.",
 };
 
+/** Each Plan is erased in a transaction of its own, so a failure takes back none of those before it. */
+export const UNFINISHED = "Some values may be gone already. Erase again for the rest.";
+
 /** "3 Steps in 2 Plans, and 1 kept read". Null where there is nothing. */
 export function amountOf({ plans, steps, reads }: Erased): string | null {
   const ofPlans = `${steps > 0 ? `${plural(steps, "Step")} in` : "the remarks on"} ${plural(plans, "Plan")}`;

@@ -7,6 +7,7 @@ import { readNote } from "@/tests/support/bindings";
 import { countersign } from "@/tests/support/command";
 import { test } from "@/tests/support/fixtures";
 import { listen } from "@/tests/support/listen";
+import { startRecorder } from "@/tests/support/recorder";
 import type { Tenant } from "@/tests/support/tenant";
 
 const folder = mkdtempSync(join(tmpdir(), "countersign-apply-"));
@@ -37,6 +38,20 @@ test("erase asks first, and fails while a Plan keeps its values", async ({ tenan
     code: 1,
     stdout: expect.stringContaining(`Erased 1 Step in 1 Plan.\nPlan ${open.id} keeps its values.`),
   });
+});
+
+test("erase says so when it may have erased a part, and not when it was refused", async ({
+  tenant,
+  onTestFinished,
+}) => {
+  const proxy = await startRecorder(tenant.url);
+  onTestFinished(proxy.close);
+  const env = { COUNTERSIGN_URL: proxy.url, COUNTERSIGN_TOKEN: tenant.owner.token };
+  const erase = () => countersign(["erase", "customer", "globex", "--tenant", tenant.slug, "--yes"], { env });
+  expect(await erase()).toMatchObject({ code: 1, stderr: expect.not.stringContaining("did not finish") });
+  await tenant.apply({ customers: [{ key: "globex" }] });
+  proxy.intercept({ method: "POST" }, ({ forward, reset }) => forward().then(reset));
+  expect(await erase()).toMatchObject({ code: 3, stderr: expect.stringContaining("did not finish") });
 });
 
 test("--dry-run lists the changes that the command then makes", async ({ tenant }) => {

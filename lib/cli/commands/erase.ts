@@ -1,10 +1,11 @@
 import { Command, InvalidArgumentError } from "commander";
+import { type Api, Refusal } from "@/lib/cli/api-client";
 import { CommandError, EXIT } from "@/lib/cli/exit";
 import { ask } from "@/lib/cli/prompt";
 import { type RemoteFlags, tenantClient, withRemoteFlags } from "@/lib/cli/remote";
 import { plural } from "@/lib/platform/words";
 import type { Erased, Erasure } from "@/lib/retention/erase";
-import { amountOf, eraseAll, WHY_KEPT } from "@/lib/retention/words";
+import { amountOf, eraseAll, UNFINISHED, WHY_KEPT } from "@/lib/retention/words";
 
 type Flags = RemoteFlags & { dryRun?: boolean; yes?: boolean };
 type Parent = Record<string, string>;
@@ -23,6 +24,20 @@ function report(verb: string, erased: Erased): void {
     );
 }
 
+async function carryOut(api: Api, erasure: Erasure): Promise<Erased> {
+  let requests = 0;
+  try {
+    return await eraseAll(() => {
+      requests++;
+      return api<Erased>("POST", "/erase", erasure);
+    });
+  } catch (error) {
+    const wasRefusedAtOnce = requests === 1 && error instanceof Refusal && error.problem.status < 500;
+    if (!wasRefusedAtOnce) console.error(`The erasure did not finish. ${UNFINISHED}`);
+    throw error;
+  }
+}
+
 async function run(erasure: Erasure, flags: Flags): Promise<void> {
   const api = await tenantClient(flags);
   if (flags.dryRun || !flags.yes) {
@@ -33,7 +48,7 @@ async function run(erasure: Erasure, flags: Flags): Promise<void> {
     if (answer === null) throw new CommandError("Nothing was erased. To erase, add --yes.", EXIT.usage);
     if (!/^y(es)?$/i.test(answer)) throw new CommandError("Nothing was erased.");
   }
-  const erased = await eraseAll(() => api<Erased>("POST", "/erase", erasure));
+  const erased = await carryOut(api, erasure);
   report("Erased", erased);
   if (erased.kept.length > 0)
     throw new CommandError(`Values remain in ${plural(erased.kept.length, "Plan")}. Deal with that, and erase again.`);
