@@ -1,10 +1,13 @@
 import type { ReactNode } from "react";
 import type { TenantAnswer } from "@/components/api/routes";
+import { useTenant } from "@/components/api/tenant";
+import { useApi } from "@/components/api/use-api";
 import { faultsUnder } from "@/components/forms/faults";
 import { FormDialog } from "@/components/forms/form-dialog";
 import { useEditing, useSave } from "@/components/forms/use-save";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Checkbox, Field, Input } from "@/components/ui/field";
+import { plural } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 
 export type Setup = TenantAnswer<"GET /slack">;
@@ -85,6 +88,17 @@ export function AppDialog({ opened, onSaved, onClose }: Props & { onSaved: () =>
   );
 }
 
+/** It follows the count while it is shown, so that an owner can wait for the last update. */
+function DueMessages(): ReactNode {
+  const { data } = useApi(useTenant().api("GET /slack"), { refetchInterval: 2_000, staleTime: 0 });
+  if (!data?.messages_due) return null;
+  return (
+    <Notice tone="warning" role="status" title={`${plural(data.messages_due, "message")} still to be updated`}>
+      If you remove the app now, values may stay in Slack for good. This warning goes once all are up to date.
+    </Notice>
+  );
+}
+
 export function RemovalDialog({ opened, onClose }: Props): ReactNode {
   const { save } = useSave("slack", opened, "Removed");
   return (
@@ -96,6 +110,8 @@ export function RemovalDialog({ opened, onClose }: Props): ReactNode {
       change={save}
       onSubmit={() => save.mutate({ removed: true }, { onSuccess: onClose })}
       onClose={onClose}
-    />
+    >
+      <DueMessages />
+    </FormDialog>
   );
 }

@@ -1,11 +1,16 @@
 import { openSecrets, type SlackSection, sealSecrets } from "@/lib/notify/slack/app";
+import { countDueMessages } from "@/lib/notify/slack/changes";
 import { forgetUsers } from "@/lib/notify/slack/links";
+import { plural } from "@/lib/platform/words";
 import { requireOwner } from "./apply-single-sign-on";
 import { type Applying, isSame, noteChange, noteFault, noteRemoval, noteWarning } from "./applying";
 
 async function removeSlack(applying: Applying): Promise<void> {
   const { tx, member } = applying;
   requireOwner(applying, "the Slack app");
+  const due = await countDueMessages(tx);
+  if (due > 0)
+    noteWarning(applying, "/slack", `Values may stay in ${plural(due, "message")} that Slack has yet to update.`);
   await forgetUsers(tx, { kind: "member", name: member.email });
   await tx.slackCode.deleteMany();
   await tx.slackApp.deleteMany();

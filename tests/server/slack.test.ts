@@ -46,6 +46,9 @@ async function setUpSlack({ services, url }, slack, tenant) {
 
 const toldOf = ({ told }, count = 1) => vi.waitUntil(() => told[count - 1], PATIENCE);
 
+const dueIn = async (tenant) => (await tenant.owner.get("/slack")).messages_due;
+const upToDate = (tenant) => vi.waitUntil(async () => (await dueIn(tenant)) === 0, PATIENCE);
+
 const test = base.extend<{ app: Awaited<ReturnType<typeof setUpSlack>> }>({
   async app({ gateway, slack, tenant }, use) {
     const app = await setUpSlack(gateway, slack, tenant);
@@ -227,6 +230,21 @@ describe.concurrent("Slack", () => {
     await unsafe.tenant.update({ where, data: { requireSingleSignOn: true, version: { increment: 1 } } });
     await app.about(BOSS, await notes.proposeUpdate(2, { title: "Hush" }), alone);
     expect(await refusal()).toContain("requires single sign-on");
+  });
+
+  test("an owner is told of messages that a removal would leave with their values", async ({ tenant, notes, app }) => {
+    const plan = await notes.proposeUpdate(1, { title: "Hush" });
+    await app.about(BOSS, plan, "→ Hush");
+    await upToDate(tenant);
+    app.interfere = () => ({ status: 503, body: "Down" });
+    await tenant.apply({ slack: { values: false } });
+    await vi.waitUntil(async () => (await tenant.owner.get("/slack/link")).link.fault, PATIENCE);
+    expect(await dueIn(tenant)).toBe(1);
+    const { warnings } = await tenant.owner.post("/apply?dry_run=true", { slack: { removed: true } });
+    expect(warnings).toEqual([{ path: "/slack", message: expect.stringContaining("1 message") }]);
+    app.interfere = () => undefined;
+    await upToDate(tenant);
+    expect((await app.about(BOSS, plan)).words).not.toContain("Hush");
   });
 
   test("the diff has names in place of ids", async ({ tenant, app, onTestFinished }) => {

@@ -2,7 +2,7 @@ import { loadMembers } from "@/lib/access/member";
 import type { AuditEvent, EventType } from "@/lib/audit/event";
 import { votersOf } from "@/lib/notify/audience";
 import { WITH_CALLER } from "@/lib/plans/plan";
-import type { Tx } from "@/lib/platform/database/tenant";
+import type { Tables, Tx } from "@/lib/platform/database/tenant";
 import type { Platform } from "@/lib/platform/platform";
 import { secondsAfter } from "@/lib/platform/time";
 import { SLACK_LOCK } from "./links";
@@ -35,6 +35,17 @@ export async function followPlans(tx: Tx, events: readonly AuditEvent[]): Promis
   );
   const allWaiting = events.some(({ type }) => OF_ALL_PLANS.includes(type));
   if (planIds.length > 0 || allWaiting) await noteChanges(tx, planIds, allWaiting);
+}
+
+/** One statement, so that a change is seen either before or after it is spread. */
+const COUNT_DUE = `SELECT count(*)::int AS "count" FROM "SlackMessage"
+  WHERE "tenantId" = $1 AND "ts" IS NOT NULL AND "planId" IS NOT NULL
+    AND ("dueAt" IS NOT NULL OR "planId" IN (SELECT "planId" FROM "SlackChange" WHERE "tenantId" = $1))`;
+
+/** The messages about Plans that are in Slack, and have yet to be brought up to date. */
+export async function countDueMessages(db: Tables): Promise<number> {
+  const [row] = await db.unsafeSql<{ count: number }>(COUNT_DUE, db.tenantId);
+  return row?.count ?? 0;
 }
 
 /** A digest waits a little, so that a burst costs few calls. */

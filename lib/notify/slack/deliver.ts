@@ -80,10 +80,11 @@ async function send(context: Context, due: Due, brief = false): Promise<Outcome>
     : await callSlack(context, user.app, "chat.postMessage", { ...message, ...NO_PREVIEWS, channel: user.id });
   if (called.ok) return save({ ...called.answer, shown, postedAt: ts ? undefined : new Date() });
   if (!brief && REFUSED_BLOCKS.includes(called.error ?? "")) return send(context, due, true);
+  if (!ts || !OUT_OF_REACH.includes(called.error ?? "")) return called;
+  if (called.error !== "message_not_found")
+    context.log.warn({ plan: due.planId, channel, ts, code: called.error }, "A Slack message stays as it is, for good");
   // It is sent anew, if it still matters.
-  if (ts && OUT_OF_REACH.includes(called.error ?? ""))
-    return save({ ts: null, shown: null, version: { increment: 1 } });
-  return called;
+  return save({ ts: null, shown: null, version: { increment: 1 } });
 }
 
 async function attempt(services: Services, tenantId: string, id: string): Promise<Outcome> {

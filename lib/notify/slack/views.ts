@@ -4,6 +4,7 @@ import type { Prisma } from "@/lib/platform/database/rows";
 import { jsonObjectSchema, timeSchema } from "@/lib/platform/schemas";
 import { iso } from "@/lib/platform/time";
 import { manifestOf } from "./app";
+import { countDueMessages } from "./changes";
 
 const linkSchema = z.object({
   slack_user: z.string(),
@@ -42,6 +43,7 @@ export const setupSchema = z.object({
   workspace: z.string().nullable().describe("Null until Slack has accepted the token."),
   fault: z.string().nullable().describe("Why the last check of the token failed."),
   links: z.array(linkSchema.extend({ email: z.string() })),
+  messages_due: z.int().describe("Sent messages that wait for an update. Until then they may hold values."),
 });
 
 export async function setupOf({ db, config, tenant }: MemberContext): Promise<z.output<typeof setupSchema>> {
@@ -57,5 +59,6 @@ export async function setupOf({ db, config, tenant }: MemberContext): Promise<z.
     workspace: app?.isChecked ? app.teamName || app.teamId : null,
     fault: app?.fault ?? null,
     links: members.flatMap(({ email, slackUser }) => (slackUser ? { email, ...linkOf(slackUser) } : [])),
+    messages_due: await countDueMessages(db),
   };
 }
