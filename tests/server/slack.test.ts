@@ -232,6 +232,26 @@ describe.concurrent("Slack", () => {
     expect(await refusal()).toContain("requires single sign-on");
   });
 
+  const endings = {
+    "values are turned off": [0, (tenant) => tenant.apply({ slack: { values: false } })],
+    "the link ends": [1, (tenant) => tenant.owner.delete("/slack/link")],
+    "the review ends": [1, (tenant, plan) => tenant.decide("reject", plan)],
+  } as const;
+  for (const [when, [updates, end]] of Object.entries(endings))
+    test(`no diff is sent if ${when} while the App is read for it`, async ({ tenant, notes, app }) => {
+      await tenant.apply({ slack: { values: false } });
+      const plan = await notes.proposeUpdate(1, { title: "Hush" });
+      await app.about(BOSS, plan);
+      const read = notes.app.hold({ method: "GET" });
+      await tenant.apply({ slack: { values: true } });
+      await read.arrived;
+      await end(tenant, plan);
+      read.release();
+      await upToDate(tenant);
+      expect(app.calls.filter(({ method }) => method === "chat.update")).toHaveLength(updates);
+      expect((await app.about(BOSS, plan)).words).not.toContain("Hush");
+    });
+
   test("an owner is told of messages that a removal would leave with their values", async ({ tenant, notes, app }) => {
     const plan = await notes.proposeUpdate(1, { title: "Hush" });
     await app.about(BOSS, plan, "→ Hush");

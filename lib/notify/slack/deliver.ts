@@ -2,7 +2,7 @@ import { loadMember } from "@/lib/access/member";
 import { GATEWAY } from "@/lib/audit/event";
 import { isAwaiting } from "@/lib/notify/audience";
 import { inTurnWithApp } from "@/lib/plans/large-plans";
-import { findPlan } from "@/lib/plans/plan";
+import { findPlan, type Plan } from "@/lib/plans/plan";
 import { mayDecide } from "@/lib/plans/visibility";
 import type { TenantScope } from "@/lib/platform/database/database";
 import type { Prisma } from "@/lib/platform/database/rows";
@@ -47,20 +47,29 @@ export const SLACK_WORK = `SELECT m."tenantId", m."userId",
   UNION ALL SELECT "tenantId", NULL, "createdAt" FROM "SlackChange"`;
 
 /** Null where no message was sent, and none is called for any more. */
-async function compose(context: Context, due: Due, brief: boolean): Promise<Message | null> {
+async function compose(context: Context, due: Due, plan: Plan | null, brief: boolean): Promise<Message | null> {
   const { db } = context;
-  const { id, planId, ts, user } = due;
-  if (!planId) {
+  const { id, ts, user } = due;
+  if (!plan) {
     const waiting = await db.slackMessage.count({ where: { digestId: id, awaits: true } });
     return ts || waiting > 0 ? digestMessage(context, waiting) : null;
   }
-  const plan = await findPlan(db, { id: planId });
   const member = user.memberId ? await loadMember(db, { id: user.memberId }) : undefined;
   if (!ts && !(member && isAwaiting(plan) && mayDecide(member, plan))) return null;
   if (!member) return closedMessage(context, plan);
   return inTurnWithApp(context, plan.id, () =>
     planMessage({ ...context, member, actor: GATEWAY }, plan, { app: user.app, messageId: id, brief }),
   );
+}
+
+/** Composing waits for the App, and meanwhile the reader's rights, their link or the review may have ended. */
+async function isStillAllowed({ database, db, tenant }: Context, { user }: Due, plan: Plan | null): Promise<boolean> {
+  const [fresh, links, plans] = await Promise.all([
+    database.freshScope(tenant.id),
+    db.slackUser.count({ where: { id: user.id, memberId: user.memberId } }),
+    plan && db.plan.count({ where: { id: plan.id, approval: plan.approval } }),
+  ]);
+  return fresh.tenant.version === tenant.version && links > 0 && plans !== 0;
 }
 
 async function send(context: Context, due: Due, brief = false): Promise<Outcome> {
@@ -71,9 +80,12 @@ async function send(context: Context, due: Due, brief = false): Promise<Outcome>
   };
   if (due.digestId || (!ts && !due.awaits)) return IDLE;
   if (!ts && due.planId && (await hasHadEnough(context, user))) return foldIntoDigest(context, user).then(() => IDLE);
-  const message = await compose(context, due, brief);
+  const plan = due.planId ? await findPlan(context.db, { id: due.planId }) : null;
+  const message = await compose(context, due, plan, brief);
   const shown = sha256(JSON.stringify(message));
   if (!message || shown === due.shown) return IDLE;
+  // It stays due, and is composed again.
+  if (!(await isStillAllowed(context, due, plan))) return save({ version: { increment: 1 } }).then(() => IDLE);
 
   const called = ts
     ? await callSlack(context, user.app, "chat.update", { ...message, channel, ts })
