@@ -80,7 +80,8 @@ test("an owner accepts a suggested correction, and the same write then raises no
   await expectNoOverflow(page);
 
   await corrections.getByRole("button", { name: "Review…" }).click();
-  await expect(page.getByRole("list", { name: "Impact" })).toContainText("bookkeeper");
+  await expect(page.getByRole("list", { name: "Impact" })).toContainText("account.detail fields");
+  await expect(page.getByRole("checkbox", { name: "Also deploy bookkeeper" })).toBeChecked();
   await expectAccessible(page);
   await page.getByRole("button", { name: "Save revision" }).click();
   await expect(page.getByRole("dialog")).toBeHidden();

@@ -60,7 +60,7 @@ test("--dry-run lists the changes that the command then makes", async ({ tenant 
   );
   expect((await apply(tenant, CUSTOMERS)).stdout).toBe("+ customer globex\nApplied 1 change.\n");
   expect((await tenant.owner.get("/customers")).customers).toEqual([
-    { key: "globex", name: "Société Globex", attributes: { country: "NO" } },
+    { key: "globex", name: "Société Globex", attributes: { country: "NO" }, version: expect.any(String) },
   ]);
 });
 

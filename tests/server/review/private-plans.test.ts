@@ -103,7 +103,7 @@ test("nobody else learns which record a private Plan touches", async ({ tenant, 
     (await reviewOf(member, hidden)).steps.some(({ id, parent }) => id === "3" || parent.note === "3"),
     (await member.get("/plans?search=3")).plans.some(({ id }) => id === hidden.id),
     (await member.get(`/audit?plan_id=${hidden.id}`)).events.some(({ record_id }) => record_id),
-    (await member.get("/audit?record_id=3")).events.length > 0,
+    (await member.get("/audit?record_id=3")).events.some(({ plan_id }) => plan_id !== open.id),
     (await member.get("/audit/export")).includes('"record_id":"3"'),
   ];
   expect(await cluesFor(tenant.owner)).toEqual(Array(5).fill(false));

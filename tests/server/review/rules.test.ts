@@ -161,7 +161,7 @@ test("a standing approval names its Connections, needs the right to decide, and 
   await setRights(["config.apply", "*.read"]);
   expect((await notes.proposeUpdate(1, { title: "A" })).approval).toBe("awaiting");
   expect((await admin.get("/rules")).rules).toEqual([
-    { definition: rules[0], author: "admin@example.com", lapsed: true },
+    { definition: rules[0], author: "admin@example.com", lapsed: true, troubles: [] },
   ]);
 
   await tenant.apply({ rules });
