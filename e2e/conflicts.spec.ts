@@ -189,6 +189,19 @@ test("every form, opened twice and saved twice, shows the other change and loses
     });
   }
 
+  await test.step("two limits on a member do not merge to none", async () => {
+    const limit = (...customers: string[]) => tenant.apply({ members: [{ email: EDITOR, customers }] });
+    await tenant.apply({ customers: [{ key: "initech" }] });
+    await limit("globex", "initech");
+    await enter(page, "members", [choose(`Actions for ${EDITOR}`, "Edit"), press("Remove initech")]);
+    await limit("initech");
+    await press("Save")(page);
+    await expect(conflict).toContainText(/both changed the customers.*Yours replaces theirs/);
+    await press("Save")(page);
+    await expect(within(page)).toBeHidden();
+    expect((await exported()).members).toEqual(has({ email: EDITOR, customers: ["globex"] }));
+  });
+
   await test.step("a removed member does not return", async () => {
     await enter(page, "members", [choose(`Actions for ${APPROVER}`, "Edit")]);
     await tenant.apply({ members: [{ email: APPROVER, removed: true }] });

@@ -10,11 +10,14 @@ import { isSame, itemsOf } from "./merge";
 export class Conflict extends Error {
   readonly read: JsonObject;
   readonly now: JsonObject | null;
+  /** The lists of which the draft has taken in nothing of theirs. */
+  readonly uncombined: readonly string[];
 
-  constructor(what: string, read: object, now: object | null) {
+  constructor(what: string, read: object, now: object | null, uncombined: readonly string[] = []) {
     super(`Someone else has ${now ? "changed" : "removed"} ${what} meanwhile`);
     this.read = read as JsonObject;
     this.now = now as JsonObject | null;
+    this.uncombined = uncombined;
   }
 }
 
@@ -82,7 +85,7 @@ function bringIntoView(element: HTMLElement | null): void {
   element?.scrollIntoView({ block: "nearest" });
 }
 
-export function ConflictNotice({ conflict: { message, read, now } }: { conflict: Conflict }): ReactNode {
+export function ConflictNotice({ conflict: { message, read, now, uncombined } }: { conflict: Conflict }): ReactNode {
   return (
     <Notice tone="warning" role="alert" title={message}>
       {now && (
@@ -90,6 +93,11 @@ export function ConflictNotice({ conflict: { message, read, now } }: { conflict:
           <Changes read={read} now={now} />
         </div>
       )}
+      {uncombined.map((list) => (
+        <p key={list} className="font-medium">
+          You both changed {list}, and the two lists cannot be combined. Yours replaces theirs.
+        </p>
+      ))}
       <p ref={bringIntoView}>
         {now
           ? "Nothing was saved, and anything that you entered is kept. If you confirm again, their change stays, except where yours replaces it."

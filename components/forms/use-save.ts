@@ -6,7 +6,7 @@ import { useTenant } from "@/components/api/tenant";
 import { useRefresh } from "@/components/api/use-api";
 import type { NamedSection, Section } from "@/lib/apply/schema";
 import { Conflict } from "./conflict";
-import { merge } from "./merge";
+import { merge, uncombinedIn } from "./merge";
 import { applyDocument, useChange } from "./use-apply";
 import { type Drafting, drafting } from "./use-draft";
 
@@ -54,13 +54,14 @@ function taken(section: NamedSection): ApiError {
 
 /**
  * Saves over `read`, or adds an entry where that is undefined. If someone else came first, it fails with a Conflict,
- * and `onNewer` is given what is stored now. `alongside` holds other sections to apply with it.
+ * and `onNewer` is given what is stored now. That gives the lists which it could not combine.
+ * `alongside` holds other sections to apply with it.
  */
 export function useSaveOver<Shown extends Read | undefined>(
   section: Section,
   read: Shown,
   done: string,
-  onNewer: (newer: Shown) => void,
+  onNewer: (newer: Shown) => string[],
   alongside: object = {},
 ): Save {
   const { api, slug } = useTenant();
@@ -73,8 +74,8 @@ export function useSaveOver<Shown extends Read | undefined>(
       void refresh(`${tenantPath(slug)}/`);
       if (!read) throw isNamed(section) ? taken(section) : error;
       const [now = null] = Object.values(error.current) as (Read | null)[];
-      if (now) onNewer({ ...read, ...now });
-      throw new Conflict(isNamed(section) ? "this" : (WHOLE_NAMES[section] ?? "these settings"), read, now);
+      const what = isNamed(section) ? "this" : (WHOLE_NAMES[section] ?? "these settings");
+      throw new Conflict(what, read, now, now ? onNewer({ ...read, ...now }) : []);
     }
   }, done);
 }
@@ -87,7 +88,11 @@ export function useSave<Shown extends Read | undefined>(
   alongside?: object,
 ): { read: Shown; save: Save } {
   const [read, setRead] = useState(opened);
-  return { read, save: useSaveOver(section, read, done, setRead, alongside) };
+  function onNewer(newer: Shown): string[] {
+    setRead(newer);
+    return [];
+  }
+  return { read, save: useSaveOver(section, read, done, onNewer, alongside) };
 }
 
 /**
@@ -105,6 +110,7 @@ export function useEditing<Shown extends Read | undefined, Draft extends object>
   const save = useSaveOver(section, read, done(draft), (newer) => {
     setDraft((typed) => merge(draftOf(read), typed, draftOf(newer)));
     setRead(newer);
+    return uncombinedIn(draftOf(read), draft, draftOf(newer));
   });
   return { ...drafting(draft, setDraft), read, save };
 }

@@ -3,7 +3,7 @@ import { type ReactNode, useState } from "react";
 import type { TenantAnswer } from "@/components/api/routes";
 import { useTenant } from "@/components/api/tenant";
 import { FaultSummary } from "@/components/forms/faults";
-import { isSame, merge } from "@/components/forms/merge";
+import { isSame, merge, uncombinedIn } from "@/components/forms/merge";
 import { useSaveOver } from "@/components/forms/use-save";
 import { Button } from "@/components/ui/button";
 import { Card, CardHeader } from "@/components/ui/card";
@@ -32,9 +32,10 @@ export function RulesEditor({ saved, reload }: { saved: Saved; reload: () => Pro
   const [editing, setEditing] = useState<(Draft & { at: number }) | null>(null);
   const { base, rules } = editing ?? draft ?? draftOf(saved);
   const replay = useReplay(rules);
-  const save = useSaveOver("rules", base, "The rules are saved, and apply to open Plans too.", (newer) =>
-    setDraft({ base: newer, rules: merge(base.rules, rules, newer.rules) }),
-  );
+  const save = useSaveOver("rules", base, "The rules are saved, and apply to open Plans too.", (newer) => {
+    setDraft({ base: newer, rules: merge(base.rules, rules, newer.rules) });
+    return uncombinedIn(base.rules, rules, newer.rules);
+  });
 
   const change = (changed: RuleDefinition[]): void => setDraft({ base, rules: changed });
   const edit = (at: number): void => setEditing({ base, rules, at });

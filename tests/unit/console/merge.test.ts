@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { merge } from "@/components/forms/merge";
+import { merge, uncombinedIn } from "@/components/forms/merge";
 
 const named = (...items: string[]) => items.map(([name, value]) => ({ name, value }));
 
@@ -16,4 +16,25 @@ test.for([
   ["two blank rows", [], named("", ""), named("a1"), named("a1", "", "")],
 ])("a merge keeps both changes: %s", ([, base, mine, theirs, merged]) => {
   expect(merge(base, mine, theirs)).toEqual(merged);
+});
+
+const member = (customers: string) => ({ customers: [...customers] });
+const rules = (names: string) => [{ name: "rule", operations: [...names], approvers: { roles: [...names] } }];
+
+test.for([
+  ["each takes out what the other leaves", "ab", "a", "b"],
+  ["each sets a limit where there was none", "", "a", "b"],
+  ["they lift the limit", "a", "ab", ""],
+])("of a list in which nothing means everything, mine is kept and that is said: %s", ([, ...lists]) => {
+  const [members, drafts] = [lists.map(member), lists.map(rules)];
+  expect(merge(...members)).toEqual(members[1]);
+  expect(uncombinedIn(...members)).toEqual(["the customers"]);
+  expect(merge(...drafts)).toEqual(drafts[1]);
+  expect(uncombinedIn(...drafts)).toEqual(["a rule's operations", "a rule's approvers"]);
+});
+
+test("a limit that stays one is merged, and other lists may merge to nothing", () => {
+  const members = ["abc", "ab", "bc"].map(member);
+  expect([merge(...members), uncombinedIn(...members)]).toEqual([member("b"), []]);
+  expect(merge({ roles: ["owner", "writer"] }, { roles: ["owner"] }, { roles: ["writer"] })).toEqual({ roles: [] });
 });
