@@ -47,6 +47,8 @@ interface Form {
 
 const has = (...items: object[]) => expect.arrayContaining(items.map((item) => expect.objectContaining(item)));
 
+const TIDY = { effect: "allow", connections: ["*"], operations: ["note.list", "note.update", "note.delete"] };
+
 const FORMS: Form[] = [
   {
     path: "members",
@@ -82,7 +84,16 @@ const FORMS: Form[] = [
     mine: statement("note.list"),
     save: "Save",
     shows: /deny.*note\.delete/,
-    both: { policies: [{ statements: [{}, { effect: "deny" }, { operations: ["note.list"] }] }] },
+    both: { policies: [{ statements: [{}, { effect: "deny" }, { operations: ["note.list"] }] }, {}] },
+  },
+  {
+    path: "policies",
+    open: [choose("Actions for tidy", "Edit")],
+    theirs: [press("Remove note.delete")],
+    mine: [press("Remove note.update")],
+    save: "Save",
+    shows: "note.delete",
+    both: { policies: has({ name: "tidy", statements: [{ ...TIDY, operations: ["note.list"] }] }) },
   },
   {
     path: "connections/notes",
@@ -159,6 +170,7 @@ test("every form, opened twice and saved twice, shows the other change and loses
     customers: [{ key: "globex" }],
     connections: [{ ...notes.configuration.connections[0], name: "other" }],
     members: [{ email: EDITOR, roles: ["owner"] }],
+    policies: [{ name: "tidy", statements: [TIDY] }],
     agents: [{ name: "support", bindings: { notes: { app: "notes", scope: "customer", key: "theirs" } } }],
   });
   await openAs(page, `/t/${tenant.slug}/members`);

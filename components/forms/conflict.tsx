@@ -4,7 +4,7 @@ import { formatTime, humanize } from "@/components/ui/format";
 import { Notice } from "@/components/ui/notice";
 import { unique } from "@/lib/contract/values";
 import { isObject, type Json, type JsonObject, own } from "@/lib/platform/json";
-import { isSame, itemsOf } from "./merge";
+import { isSame, itemsOf, nameOf } from "./rows";
 
 /** A save that was refused because someone else came first. `now` is null where they removed the entry. */
 export class Conflict extends Error {
@@ -53,12 +53,11 @@ function inWords(value: Json | undefined): string {
 function changedItems(label: string, old: Json[], now: Json[]): Line[] {
   const [before, after] = [itemsOf(old), itemsOf(now)];
   const lines = unique([...before.keys(), ...after.keys()]).flatMap((id) => {
-    const item = after.get(id) ?? before.get(id);
-    const name = (isObject(item) && item.name) || (after.has(id) ? "added" : "removed");
+    const name = nameOf(after.get(id) ?? before.get(id)) ?? (after.has(id) ? "added" : "removed");
     return changedLines(`${label}, ${name}`, before.get(id), after.get(id));
   });
   if (lines.length > 0) return lines;
-  const order = (list: Json[]): string => inWords(list.map((item) => (isObject(item) && item.name) || item));
+  const order = (list: Json[]): string => inWords(list.map((item) => nameOf(item) ?? item));
   return [{ label: `${label}, order`, before: order(old), after: order(now) }];
 }
 

@@ -1,5 +1,6 @@
-import { canonicalText, unique } from "@/lib/contract/values";
+import { unique } from "@/lib/contract/values";
 import { isObject, type Json, own } from "@/lib/platform/json";
+import { isSame, itemsOf, itemsSince } from "./rows";
 
 /**
  * The lists in which nothing means everything, by their keys in a form's draft. To or from nothing, their items do not
@@ -13,25 +14,6 @@ const LIMITS: Record<string, string> = {
 };
 
 type Place = { path: string[]; uncombined: Set<string> };
-
-function textOf(value: unknown): string {
-  return canonicalText(JSON.parse(JSON.stringify(value ?? null)));
-}
-
-export function isSame(a: unknown, b: unknown): boolean {
-  return textOf(a) === textOf(b);
-}
-
-/** A list's items, each known by its name if it has one, and otherwise by its value. */
-export function itemsOf(list: readonly Json[]): Map<string, Json> {
-  const items = new Map<string, Json>();
-  for (const item of list) {
-    let id = textOf((isObject(item) && item.name) || item);
-    while (items.has(id)) id += " again";
-    items.set(id, item);
-  }
-  return items;
-}
 
 /** `order`, with each id that only `other` has put after the one that it follows there, and after what is new. */
 function interleave(order: readonly string[], other: readonly string[]): string[] {
@@ -48,7 +30,10 @@ function interleave(order: readonly string[], other: readonly string[]): string[
 }
 
 function mergeLists(place: Place, ...lists: [base: Json[], mine: Json[], theirs: Json[]]): Json[] {
-  const [base, mine, theirs] = [itemsOf(lists[0]), itemsOf(lists[1]), itemsOf(lists[2])];
+  const base = itemsOf(lists[0]);
+  const mine = itemsSince(base, lists[1]);
+  // A row that they added must not be taken for one that I removed, and go with it.
+  const theirs = itemsSince(base, lists[2], (id) => !mine.has(id));
   const [old, my, their] = [[...base.keys()], [...mine.keys()], [...theirs.keys()]];
   const hasMoved = !isSame(
     old.filter((id) => mine.has(id)),

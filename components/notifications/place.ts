@@ -1,5 +1,5 @@
 import type { TenantAnswer } from "@/components/api/routes";
-import { isSame } from "@/components/forms/merge";
+import { isSame } from "@/components/forms/rows";
 import type { Subscription } from "@/lib/notify/subscription";
 
 export type Subscriptions = TenantAnswer<"GET /notifications">;

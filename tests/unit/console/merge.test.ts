@@ -38,3 +38,36 @@ test("a limit that stays one is merged, and other lists may merge to nothing", (
   expect([merge(...members), uncombinedIn(...members)]).toEqual([member("b"), []]);
   expect(merge({ roles: ["owner", "writer"] }, { roles: ["owner"] }, { roles: ["writer"] })).toEqual({ roles: [] });
 });
+
+/** "allow n abc" allows the operations a, b and c on the Connection n. */
+function policy(text: string) {
+  const rows = text.split(", ").map((row) => row.split(" "));
+  return { statements: rows.map(([effect, on, what]) => ({ effect, connections: [...on], operations: [...what] })) };
+}
+
+test.for([
+  ["each takes out an operation", "allow n lud", "allow n ld", "allow n lu", "allow n l"],
+  ["they replace its only operation", "allow n d", "allow n dl", "allow n u", "allow n ul"],
+  ["the likest of two", "allow n abc", "allow n x, allow n ab", "allow n bc", "allow n x, allow n b"],
+  ["two rows", "allow n ab, allow m cd", "allow n a, allow m cdx", "allow m c, allow n aby", "allow m cx, allow n ay"],
+  ["they turn a deny into an allow", "deny n d", "deny n du", "allow n d", "allow n d, deny n du"],
+  [
+    "both remove it, and they add another",
+    "allow n l, deny n d",
+    "allow n l",
+    "allow n l, deny n u",
+    "allow n l, deny n u",
+  ],
+  ["I remove what they edit", "deny n x, allow n lu", "deny n x", "deny n x, allow n l", "deny n x"],
+])("two edits of a statement make one: %s", ([, ...texts]) => {
+  const [base, mine, theirs, merged] = texts.map(policy);
+  expect(merge(base, mine, theirs)).toEqual(merged);
+});
+
+test.for([
+  ["group", "roles"],
+  ["binding", "ops"],
+])("a row is known by its %s", ([name, list]) => {
+  const rows = (...items: string[]) => [{ [name]: "one", [list]: items }];
+  expect(merge(rows("owner"), rows("owner", "auditor"), rows("writer"))).toEqual(rows("writer", "auditor"));
+});
