@@ -231,6 +231,13 @@ test("every form, opened twice and saved twice, shows the other change and loses
     await tenant.apply({ members: [{ email: WRITER }] });
     await press("Apply 1 change")(page);
     await expect(page.getByRole("main").getByRole("alert")).toContainText(/Line 1.*has been changed since/);
+
+    await page.getByLabel("Configuration", { exact: true }).fill("policies: [{ name: tidy, removed: true }]");
+    await press("Dry run")(page);
+    await expect(page.getByText("Dry run: 1 to remove")).toBeVisible();
+    await tenant.apply({ agents: [{ name: "late", policies: ["tidy"] }] });
+    await press("Apply 1 change")(page);
+    await expect(page.getByRole("main").getByRole("alert")).toContainText("no longer do what its dry run showed");
   });
 
   await test.step("a removal lists what names it, and shows a change that came after that", async () => {
@@ -241,6 +248,12 @@ test("every form, opened twice and saved twice, shows the other change and loses
     await tenant.owner.post("/apps/notes/state", { disabled: true });
     await press("Remove")(page);
     await expect(conflict).toContainText("Disabled");
+    const remove = within(page).getByRole("button", { name: "Remove", exact: true });
+    await expect(remove).not.toHaveAttribute("aria-busy", "true");
+    await tenant.apply({ agents: [{ name: "late", bindings: { mine: { crn: "notes" } } }] });
+    await remove.click();
+    await expect(conflict).toContainText("changed what this affects");
+    await expect(within(page).getByRole("list")).toContainText('The agent "late" loses its binding "mine"');
     await press("Remove")(page);
     await expect(page.getByText("No App yet")).toBeVisible();
   });

@@ -11,7 +11,7 @@ import { Form } from "@/components/ui/form";
 import { plural } from "@/components/ui/format";
 import { FormError } from "@/components/ui/notice";
 import { Changes, Faults, Warnings } from "./outcome";
-import { readFile, submitText, type Versions } from "./submit-text";
+import { readFile, type Seen, submitText } from "./submit-text";
 
 const EXAMPLE = "customers:\n  - { key: globex, name: Globex }";
 
@@ -27,7 +27,7 @@ export function ApplyCard(): ReactNode {
   const { api } = useTenant();
   const [text, setText] = useState("");
   const [area, chooser] = [useRef<HTMLTextAreaElement>(null), useRef<HTMLInputElement>(null)];
-  const submit = useChange((request: { text: string; seen?: Versions }) => submitText(api, request.text, request.seen));
+  const submit = useChange((request: { text: string; seen?: Seen }) => submitText(api, request.text, request.seen));
   const upload = useMutation({
     mutationFn: readFile,
     onSuccess(read) {
@@ -100,7 +100,7 @@ export function ApplyCard(): ReactNode {
               {submit.isPending && applied ? "Applying" : "Dry run"}
             </Button>
             {waiting > 0 && (
-              <Button variant="primary" onClick={() => submit.mutate({ text, seen: dryRun?.versions })}>
+              <Button variant="primary" onClick={() => submit.mutate({ text, seen: dryRun?.seen })}>
                 Apply {plural(waiting, "change")}
               </Button>
             )}

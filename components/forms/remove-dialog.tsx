@@ -1,7 +1,9 @@
 import { type UseQueryResult, useQuery } from "@tanstack/react-query";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
+import { hasCode } from "@/components/api/client";
 import { useTenant } from "@/components/api/tenant";
 import { formatNumber } from "@/components/ui/format";
+import { Notice } from "@/components/ui/notice";
 import { SkeletonRows } from "@/components/ui/skeleton";
 import { visible } from "@/components/ui/visible-text";
 import type { Applied } from "@/lib/apply/applying";
@@ -16,10 +18,11 @@ export function removalOf(section: NamedSection, name: string): JsonObject {
   return { [NAME_KEYS[section]]: name, removed: true };
 }
 
-/** What applying a document would do now. */
+/** What applying a document would do. It is asked again only after a save, so it does not change under the pointer. */
 export function useDryRun(document: JsonObject, enabled = true): UseQueryResult<Applied> {
-  const endpoint = useTenant().api("POST /apply", { dry_run: "true" });
-  return useQuery({ queryKey: [endpoint.url, document], queryFn: () => endpoint.send(document), gcTime: 0, enabled });
+  const endpoint = useTenant().api("POST /apply", { dry_run: "true", versions: "true" });
+  const queryFn = (): Promise<Applied> => endpoint.send(document);
+  return useQuery({ queryKey: [endpoint.url, document], queryFn, gcTime: 0, staleTime: Infinity, enabled });
 }
 
 function Consequences({ warnings }: Applied): ReactNode {
@@ -46,24 +49,39 @@ type Props = {
   children: ReactNode;
 };
 
-/** It lists what names the entry by a dry run of the removal itself, so the list is what will happen. */
+/** It lists what names the entry by a dry run of the removal itself, and removes only while that list holds. */
 export function RemoveDialog({ section, name, entry, alongside, onClose, onRemoved, children }: Props): ReactNode {
   const removal = removalOf(section, name);
-  const { save } = useSave(section, entry, `Removed ${name}.`, alongside);
-  const dryRun = useDryRun({ ...alongside, [section]: [removal] }, !save.isSuccess);
+  const [isRemoved, setRemoved] = useState(false);
+  const dryRun = useDryRun({ ...alongside, [section]: [removal] }, !isRemoved);
+  const consequences = dryRun.data?.consequences;
+  const { save } = useSave(section, entry, `Removed ${name}.`, { alongside, consequences });
+  const isOvertaken = hasCode(save.error, "conflict");
+  const error = (isOvertaken ? null : save.error) ?? dryRun.error;
+
+  function onSuccess(): void {
+    setRemoved(true);
+    (onRemoved ?? onClose)();
+  }
+
   return (
     <FormDialog
       title={`Remove ${name}?`}
       action="Remove"
       danger
-      change={{ isPending: save.isPending || dryRun.isPending, error: save.error ?? dryRun.error }}
-      onSubmit={() => save.mutate(removal, { onSuccess: onRemoved ?? onClose })}
+      change={{ isPending: save.isPending || dryRun.isFetching, error }}
+      onSubmit={() => (consequences ? save.mutate(removal, { onSuccess }) : dryRun.refetch())}
       onClose={onClose}
     >
       <div className="wrap-anywhere flex flex-col gap-3">
         {children}
         {dryRun.isPending && <SkeletonRows />}
         {dryRun.data && <Consequences {...dryRun.data} />}
+        {isOvertaken && (
+          <Notice tone="warning" role="alert" title="Someone else has changed what this affects meanwhile">
+            Nothing was removed. Read again what follows from it before you confirm.
+          </Notice>
+        )}
       </div>
     </FormDialog>
   );

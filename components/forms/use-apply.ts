@@ -7,9 +7,9 @@ import { toast } from "@/components/ui/toast";
 import type { ConfigChange } from "@/lib/apply/applying";
 import type { JsonObject } from "@/lib/platform/json";
 
-/** Forms save through `use-save.ts`, which names the version that they read. */
-export async function applyDocument(api: TenantApi, document: unknown): Promise<ConfigChange[]> {
-  const { changes, warnings } = await api("POST /apply").send(document as JsonObject);
+/** The document must name the versions that were read, as `use-save.ts` does. `consequences` come from a dry run. */
+export async function applyDocument(api: TenantApi, document: unknown, consequences?: string): Promise<ConfigChange[]> {
+  const { changes, warnings } = await api("POST /apply", { consequences }).send(document as JsonObject);
   // A form has its own field for a secret, and shows whether one is stored.
   const [first, ...more] = warnings.filter(({ path }) => !path.endsWith("secret"));
   // What follows from a removal was listed before it.

@@ -16,6 +16,13 @@ export type Read = { version: string | null };
 /** Takes an entry, or all of a section that is replaced as a whole. */
 export type Save = UseMutationResult<unknown, Error, object | boolean>;
 
+type Options = {
+  /** Other sections to apply with it. */
+  alongside?: object;
+  /** Those of the dry run that is on the screen. If they differ by now, the save fails with the API's `conflict`. */
+  consequences?: string;
+};
+
 /** The key under which a form shows that a new entry's name is taken. */
 export const NAME_KEYS: Record<NamedSection, string> = {
   apps: "key",
@@ -55,25 +62,26 @@ function taken(section: NamedSection): ApiError {
 /**
  * Saves over `read`, or adds an entry where that is undefined. If someone else came first, it fails with a Conflict,
  * and `onNewer` is given what is stored now. That gives the lists which it could not combine.
- * `alongside` holds other sections to apply with it.
  */
 export function useSaveOver<Shown extends Read | undefined>(
   section: Section,
   read: Shown,
   done: string,
   onNewer: (newer: Shown) => string[],
-  alongside: object = {},
+  { alongside, consequences }: Options = {},
 ): Save {
   const { api, slug } = useTenant();
   const refresh = useRefresh();
   return useChange(async (value: object | boolean) => {
     try {
-      return await applyDocument(api, { ...alongside, ...documentOf(section, value, read?.version ?? null) });
+      const document = { ...alongside, ...documentOf(section, value, read?.version ?? null) };
+      return await applyDocument(api, document, consequences);
     } catch (error) {
       if (!(error instanceof ApiError && error.code === "conflict")) throw error;
       void refresh(`${tenantPath(slug)}/`);
       if (!read) throw isNamed(section) ? taken(section) : error;
-      const [now = null] = Object.values(error.current) as (Read | null)[];
+      const [now] = Object.values(error.current) as (Read | null)[];
+      if (now === undefined) throw error;
       const what = isNamed(section) ? "this" : (WHOLE_NAMES[section] ?? "these settings");
       throw new Conflict(what, read, now, now ? onNewer({ ...read, ...now }) : []);
     }
@@ -85,14 +93,14 @@ export function useSave<Shown extends Read | undefined>(
   section: Section,
   opened: Shown,
   done: string,
-  alongside?: object,
+  options?: Options,
 ): { read: Shown; save: Save } {
   const [read, setRead] = useState(opened);
   function onNewer(newer: Shown): string[] {
     setRead(newer);
     return [];
   }
-  return { read, save: useSaveOver(section, read, done, onNewer, alongside) };
+  return { read, save: useSaveOver(section, read, done, onNewer, options) };
 }
 
 /**

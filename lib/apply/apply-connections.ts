@@ -22,11 +22,7 @@ import type { EntryOf, Located } from "./schema";
 type Stored = { row: ConnectionRow; settings: Settings };
 
 /** The row stays, so that its name is never reused. Its credentials do not. */
-export async function removeConnections(
-  applying: Applying,
-  rows: readonly ConnectionRow[],
-  path: string,
-): Promise<void> {
+async function removeConnections(applying: Applying, rows: readonly ConnectionRow[], path: string): Promise<void> {
   const where = { id: { in: rows.map((row) => row.id) } };
   await applying.tx.connection.updateMany({ where, data: { ...NO_SECRET, removedAt: applying.now } });
   await applying.tx.connectLink.deleteMany({ where: { connection: { in: rows.map((row) => row.name) } } });
@@ -34,6 +30,17 @@ export async function removeConnections(
     noteRemoval(applying, "connection", name);
     applying.removed.connection.set(name, path);
   }
+}
+
+/** For those that go with their App or their customer, and so are not in the document. */
+export async function removeConnectionsAlong(
+  applying: Applying,
+  rows: readonly ConnectionRow[],
+  path: string,
+): Promise<void> {
+  await removeConnections(applying, rows, path);
+  for (const { name } of rows)
+    noteWarning(applying, path, `The Connection "${name}" is removed too, and its credential is erased.`);
 }
 
 type Checking = Pick<Applying, "config" | "slug" | "issues">;

@@ -1,12 +1,13 @@
 import type { CustomerRow, Prisma } from "@/lib/platform/database/rows";
-import { removeConnections } from "./apply-connections";
+import { removeConnectionsAlong } from "./apply-connections";
 import { type Applying, indexBy, isSame, noteChange, noteRemoval } from "./applying";
 import type { Located } from "./schema";
 
 /** Members who are limited to this customer stay limited: an empty list would mean all customers. */
 async function removeCustomer(applying: Applying, { id, key }: CustomerRow, path: string): Promise<void> {
   const { tx, now } = applying;
-  await removeConnections(applying, await tx.connection.findMany({ where: { customerId: id, removedAt: null } }), path);
+  const tied = await tx.connection.findMany({ where: { customerId: id, removedAt: null }, orderBy: { name: "asc" } });
+  await removeConnectionsAlong(applying, tied, path);
   await tx.assignment.updateMany({
     where: { scope: "customer", owner: key, revokedAt: null },
     data: { revokedAt: now },

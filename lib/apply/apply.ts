@@ -23,6 +23,7 @@ import { applySlack } from "./apply-slack";
 import { type Applied, type Applying, type ConfigChange, indexBy } from "./applying";
 import { checkConfiguration } from "./check-configuration";
 import { requireVersions, versionsFor } from "./conflicts";
+import { consequencesOf, requireConsequences } from "./consequences";
 import { withoutEarlierRemovals } from "./earlier-removals";
 import { followRemovals } from "./follow-removals";
 import { idleNamesInTenant } from "./idle-names";
@@ -135,16 +136,22 @@ export async function applyWithin(
 export async function apply(
   context: MemberContext,
   document: JsonObject,
-  options: { dry_run: boolean; versions: boolean },
+  options: { dry_run: boolean; versions: boolean; consequences?: string },
 ): Promise<Applied> {
   requireRights(context.member, document);
   const configuration = validConfiguration(document);
   try {
     return await changeTenant(context.db, async (tx) => {
-      const versions = options.versions ? await versionsFor(tx, configuration) : undefined;
-      const { changes, warnings } = await applyChecked(tx, context, configuration);
+      const seen = options.consequences;
+      const versions = options.versions || seen !== undefined ? await versionsFor(tx, configuration) : undefined;
+      const done = { ...(await applyChecked(tx, context, configuration)), versions };
+      if (seen !== undefined) requireConsequences(done, seen);
       const idle = await idleNamesInTenant(tx, context.tenant.slug, configuration);
-      const applied = { changes, warnings: [...warnings, ...idle], versions };
+      const applied = {
+        changes: done.changes,
+        warnings: [...done.warnings, ...idle],
+        ...(options.versions && { versions, consequences: consequencesOf(done) }),
+      };
       if (options.dry_run) throw new DryRun(applied);
       return applied;
     });

@@ -28,6 +28,7 @@ export const appliedSchema = z.object({
     .describe(
       "If asked for: the version of each thing that the document replaces, by the JSON Pointer at which to name it.",
     ),
+  consequences: z.string().optional().describe("With the versions: a hash of them, the changes and the warnings."),
 });
 export type Applied = z.output<typeof appliedSchema>;
 

@@ -8,7 +8,7 @@ import type { Manifest } from "@/lib/bindings/manifest";
 import { filterKeys, unique } from "@/lib/contract/values";
 import { forgetRole } from "@/lib/plans/lifecycle/restrict-plans";
 import { type RuleDefinition, ruleSchema } from "@/lib/plans/rules/rule";
-import { removeConnections } from "./apply-connections";
+import { removeConnectionsAlong } from "./apply-connections";
 import { type Applying, noteChange, noteFault, noteRemoval, noteWarning } from "./applying";
 import { loadDeployed } from "./deployed";
 import { operationsOf, permissionsOf } from "./idle-names";
@@ -32,11 +32,9 @@ async function removeConnectionsOfApps(applying: Applying): Promise<void> {
   const { tx } = applying;
   for (const [key, path] of applying.removed.app) {
     const rows = await tx.connection.findMany({ where: { removedAt: null, app: { key } }, orderBy: { name: "asc" } });
-    await removeConnections(applying, rows, path);
+    await removeConnectionsAlong(applying, rows, path);
     await tx.connection.updateMany({ where: { id: { in: rows.map(({ id }) => id) } }, data: { removedWithApp: true } });
     await tx.connectLink.deleteMany({ where: { app: { key } } });
-    for (const { name } of rows)
-      noteWarning(applying, path, `The Connection "${name}" is removed too, and its credential is erased.`);
   }
 }
 

@@ -4,7 +4,7 @@ import { appliedSchema } from "@/lib/apply/applying";
 import { exportConfiguration } from "@/lib/apply/export-configuration";
 import { route, TENANT } from "@/lib/http/route";
 import { type Json, stringifyJson } from "@/lib/platform/json";
-import { jsonObjectSchema } from "@/lib/platform/schemas";
+import { jsonObjectSchema, text } from "@/lib/platform/schemas";
 import { WorkerJobs } from "@/lib/platform/worker";
 
 /** Writing a large Contract as YAML takes seconds. */
@@ -21,7 +21,11 @@ export const configurationRoutes = [
     permission: "member",
     takesDocument: true,
     input: jsonObjectSchema,
-    query: z.strictObject({ dry_run: z.stringbool().default(false), versions: z.stringbool().default(false) }),
+    query: z.strictObject({
+      dry_run: z.stringbool().default(false),
+      versions: z.stringbool().default(false),
+      consequences: text(100).optional().describe("From a dry run. If they differ by now, nothing is applied."),
+    }),
     output: appliedSchema,
     handle: (context, document, { query }) => apply(context, document, query),
   }),

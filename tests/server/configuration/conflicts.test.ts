@@ -84,3 +84,39 @@ test("a version keeps a removed entry from returning, and null keeps a new one f
   await expect(tenant.apply(late)).rejects.toMatchObject({ code: "conflict", current: { "/members/0": null } });
   expect((await tenant.owner.get("/customers")).customers).toEqual([]);
 });
+
+test("a removal that names its dry run's consequences takes nothing that has come to name it since", async ({
+  tenant,
+}) => {
+  const base = notesConfiguration(tenant, UNCALLED);
+  const spare = { ...base.connections[0], name: "spare" };
+  await tenant.apply({
+    ...base,
+    customers: [{ key: "spare" }],
+    connections: [...base.connections, spare],
+    roles: [...base.roles, { name: "spare", permissions: [] }],
+    policies: [...base.policies, { name: "spare", statements: [] }],
+  });
+  const cases = [
+    ["connections", { name: "spare" }, { assignments: [{ key: "shared", scope: "tenant", crn: "spare" }] }],
+    ["roles", { name: "spare" }, { members: [{ email: WRITER, roles: ["spare"] }] }],
+    ["policies", { name: "spare" }, { agents: [{ name: "late", policies: ["spare"] }] }],
+    ["customers", { key: "spare" }, { connections: [{ ...spare, name: "tied", customer: "spare" }] }],
+    ["apps", { key: "notes" }, { connections: [{ ...spare, name: "late" }] }],
+  ] as const;
+
+  for (const [section, name, meanwhile] of cases) {
+    const removal = { [section]: [{ ...name, removed: true }] };
+    const dryRun = () => tenant.owner.post("/apply?dry_run=true&versions=true", removal);
+    const remove = ({ consequences }) => tenant.owner.post(`/apply?consequences=${consequences}`, removal);
+    const first = await dryRun();
+    await tenant.apply(meanwhile);
+    await expect(remove(first), section).rejects.toMatchObject({ status: 409, code: "conflict" });
+
+    const second = await dryRun();
+    expect(second.warnings.length, section).toBe(first.warnings.length + 1);
+    await tenant.apply({ customers: [{ key: `unrelated-to-${section}` }] });
+    expect((await remove(second)).changes, section).toEqual(second.changes);
+    expect((await remove(second)).changes).toEqual([]);
+  }
+});

@@ -155,6 +155,7 @@ test.for([
 
   const { warnings } = await tenant.owner.post("/apply?dry_run=true", removal);
   expect(warnings.map(({ message }) => message)).toEqual([
+    ...(removal.customers ? ['The Connection "theirs" is removed too, and its credential is erased.'] : []),
     'The Policy "notes-access" no longer names the Connection "theirs".',
     'The rule "only" no longer names the Connection "theirs".',
     'The rule "only" names no other, so it is removed.',
