@@ -223,6 +223,30 @@ test("every form, opened twice and saved twice, shows the other change and loses
     expect((await exported()).members).not.toEqual(has({ email: APPROVER }));
   });
 
+  await test.step("nor does an entry that has gone from a list, and nothing is called removed that is not", async () => {
+    const hook = (path: string) => ({
+      notifications: [{ events: ["budget.exceeded"], webhook: { url: `${notes.app.url}/${path}` } }],
+    });
+    const providers = page.getByRole("list", { name: "Providers" });
+    await tenant.apply(hook("first"));
+    for (const [path, open, save, theirs] of [
+      ["notifications", press("Remove"), "Remove", hook("second")],
+      ["notifications", press("Edit"), "Save", hook("third")],
+      ["members", () => providers.getByRole("button", { name: "Edit" }).first().click(), "Save", { single_sign_on: [] }],
+    ] as const) {
+      await enter(page, path, [open]);
+      await tenant.apply(theirs);
+      const stored = await exported();
+      for (const _ of ["first", "again"]) {
+        const answer = page.waitForResponse(/\/apply/);
+        await within(page).getByRole("button", { name: save, exact: true }).click();
+        expect((await answer).status()).toBe(409);
+        await expect(conflict).toContainText("stays removed");
+      }
+      expect(await exported()).toEqual(stored);
+    }
+  });
+
   await test.step("a file is applied only over what its dry run saw", async () => {
     await enter(page, "configuration", []);
     await page.getByLabel("Configuration", { exact: true }).fill(`members: [{ email: ${WRITER}, roles: [developer] }]`);

@@ -10,11 +10,11 @@ import { isSame, itemsOf, nameOf } from "./rows";
 export class Conflict extends Error {
   readonly read: JsonObject;
   readonly now: JsonObject | null;
-  /** The lists of which the draft has taken in nothing of theirs. */
-  readonly uncombined: readonly string[];
+  /** The lists of which the draft has taken in nothing of theirs. Null where there is nothing left to save over. */
+  readonly uncombined: readonly string[] | null;
 
-  constructor(what: string, read: object, now: object | null, uncombined: readonly string[] = []) {
-    super(`Someone else has ${now ? "changed" : "removed"} ${what} meanwhile`);
+  constructor(deed: string, read: object, now: object | null, uncombined: readonly string[] | null = null) {
+    super(`Someone else has ${deed} meanwhile`);
     this.read = read as JsonObject;
     this.now = now as JsonObject | null;
     this.uncombined = uncombined;
@@ -92,13 +92,13 @@ export function ConflictNotice({ conflict: { message, read, now, uncombined } }:
           <Changes read={read} now={now} />
         </div>
       )}
-      {uncombined.map((list) => (
+      {uncombined?.map((list) => (
         <p key={list} className="font-medium">
           You both changed {list}, and the two lists cannot be combined. Yours replaces theirs.
         </p>
       ))}
       <p ref={bringIntoView}>
-        {now
+        {uncombined
           ? "Nothing was saved, and anything that you entered is kept. If you confirm again, their change stays, except where yours replaces it."
           : "Nothing was saved, so it stays removed."}
       </p>

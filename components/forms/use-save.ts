@@ -16,11 +16,13 @@ export type Read = { version: string | null };
 /** Takes an entry, or all of a section that is replaced as a whole. */
 export type Save = UseMutationResult<unknown, Error, object | boolean>;
 
-type Options = {
+type Options<Shown> = {
   /** Other sections to apply with it. */
   alongside?: object;
   /** Those of the dry run that is on the screen. If they differ by now, the save fails with the API's `conflict`. */
   consequences?: string;
+  /** For a form about one entry of a list. Once that has gone, the form keeps its old version, so it never saves. */
+  hasEntry?: (newer: NonNullable<Shown>) => boolean;
 };
 
 /** The key under which a form shows that a new entry's name is taken. */
@@ -68,7 +70,7 @@ export function useSaveOver<Shown extends Read | undefined>(
   read: Shown,
   done: string,
   onNewer: (newer: Shown) => string[],
-  { alongside, consequences }: Options = {},
+  { alongside, consequences, hasEntry }: Options<Shown> = {},
 ): Save {
   const { api, slug } = useTenant();
   const refresh = useRefresh();
@@ -83,7 +85,10 @@ export function useSaveOver<Shown extends Read | undefined>(
       const [now] = Object.values(error.current) as (Read | null)[];
       if (now === undefined) throw error;
       const what = isNamed(section) ? "this" : (WHOLE_NAMES[section] ?? "these settings");
-      throw new Conflict(what, read, now, now ? onNewer({ ...read, ...now }) : []);
+      if (!now) throw new Conflict(`removed ${what}`, read, null);
+      const newer = { ...read, ...now };
+      if (hasEntry?.(newer) === false) throw new Conflict("removed or replaced this", read, now);
+      throw new Conflict(`changed ${what}`, read, now, onNewer(newer));
     }
   }, done);
 }
@@ -93,7 +98,7 @@ export function useSave<Shown extends Read | undefined>(
   section: Section,
   opened: Shown,
   done: string,
-  options?: Options,
+  options?: Options<Shown>,
 ): { read: Shown; save: Save } {
   const [read, setRead] = useState(opened);
   function onNewer(newer: Shown): string[] {
@@ -112,13 +117,15 @@ export function useEditing<Shown extends Read | undefined, Draft extends object>
   opened: Shown,
   draftOf: (read: Shown) => Draft,
   done: (draft: Draft) => string,
+  options?: Options<Shown>,
 ): Drafting<Draft> & { read: Shown; save: Save } {
   const [read, setRead] = useState(opened);
   const [draft, setDraft] = useState(() => draftOf(opened));
-  const save = useSaveOver(section, read, done(draft), (newer) => {
+  function onNewer(newer: Shown): string[] {
     setDraft((typed) => merge(draftOf(read), typed, draftOf(newer)));
     setRead(newer);
     return uncombinedIn(draftOf(read), draft, draftOf(newer));
-  });
+  }
+  const save = useSaveOver(section, read, done(draft), onNewer, options);
   return { ...drafting(draft, setDraft), read, save };
 }

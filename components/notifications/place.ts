@@ -4,7 +4,10 @@ import type { Subscription } from "@/lib/notify/subscription";
 
 export type Subscriptions = TenantAnswer<"GET /notifications">;
 
-/** An entry has no name, so in a list that has changed it is known by where it sends. Past the end if it is gone. */
+/**
+ * An entry has no name, so in a list that has changed it is known by where it sends. -1 if it is gone, and with no
+ * `entry` the place of a new one.
+ */
 export function placeOf(
   entry: Subscription | undefined,
   opened: Subscriptions,
@@ -17,5 +20,5 @@ export function placeOf(
     notifications.findIndex((each) => isSame(each, entry)),
     notifications.findIndex((each) => !isUntouched(each) && isSame({ ...each, events: entry.events }, entry)),
   ];
-  return places.find((at) => at >= 0) ?? notifications.length;
+  return places.find((at) => at >= 0) ?? -1;
 }

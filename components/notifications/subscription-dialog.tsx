@@ -36,8 +36,9 @@ export function SubscriptionDialog({ opened, entry, onClose }: Props): ReactNode
   const { draft, change, bind, read, save } = useEditing(
     "notifications",
     opened,
-    (read) => draftOf(read.notifications[placeOf(entry, opened, read)] ?? entry),
+    (read) => draftOf(read.notifications[placeOf(entry, opened, read)]),
     () => "Saved",
+    { hasEntry: (newer) => placeOf(entry, opened, newer) >= 0 },
   );
   const all = read.notifications;
   const index = placeOf(entry, opened, read);

@@ -18,7 +18,9 @@ const ICONS = { email: Mail, standard: Webhook, slack: Hash };
 type RemovalProps = { opened: Subscriptions; entry: Subscription; onClose: () => void };
 
 function RemovalDialog({ opened, entry, onClose }: RemovalProps): ReactNode {
-  const { read, save } = useSave("notifications", opened, "Removed");
+  const { read, save } = useSave("notifications", opened, "Removed", {
+    hasEntry: (newer) => placeOf(entry, opened, newer) >= 0,
+  });
   return (
     <FormDialog
       title="Remove this notification?"

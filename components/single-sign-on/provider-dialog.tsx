@@ -26,12 +26,13 @@ export function ProviderDialog({ opened, old, onClose }: Props): ReactNode {
   const { draft, change, bind, read, save } = useEditing(
     "single_sign_on",
     opened,
-    ({ providers }) => ({ label: "", ...(providers.find(isThis) ?? old ?? BLANK), client_secret: "" }),
+    ({ providers }) => ({ label: "", ...(providers.find(isThis) ?? BLANK), client_secret: "" }),
     () => "Saved",
+    { hasEntry: ({ providers }) => !old || providers.some(isThis) },
   );
   const [kind, setKind] = useState("");
   const preset = PRESETS[kind];
-  const index = read.providers.some(isThis) ? read.providers.findIndex(isThis) : read.providers.length;
+  const index = old ? read.providers.findIndex(isThis) : read.providers.length;
   const entry = { ...draft, label: draft.label || undefined, client_secret: draft.client_secret || undefined };
   const faultAt = faultsUnder(save.error, `/single_sign_on/${index}`);
 

@@ -16,7 +16,9 @@ import { ProviderDialog, type Providers } from "./provider-dialog";
 import { RequirementRow } from "./requirement-row";
 
 function RemovalDialog({ opened, name, onClose }: { opened: Providers; name: string; onClose: () => void }): ReactNode {
-  const { read, save } = useSave("single_sign_on", opened, "Removed");
+  const { read, save } = useSave("single_sign_on", opened, "Removed", {
+    hasEntry: ({ providers }) => providers.some((each) => each.name === name),
+  });
   const others = read.providers.filter((each) => each.name !== name);
   const issuer = read.providers.find((each) => each.name === name)?.issuer;
   const isIssuerKept = others.some((each) => each.issuer === issuer);
