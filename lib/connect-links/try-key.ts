@@ -2,7 +2,7 @@ import { loadMembers, type Member } from "@/lib/access/member";
 import { findConnection } from "@/lib/bindings/find-connection";
 import { MissingValue } from "@/lib/bindings/template";
 import { MOST_READS, type Trial, trialRead } from "@/lib/calls/trial-read";
-import { CredentialRefused, Throttled } from "@/lib/connectors/connector";
+import { CredentialRefused, NotThere, Throttled } from "@/lib/connectors/connector";
 import { Problem } from "@/lib/platform/errors";
 import { sealSecret } from "@/lib/upstream/sealed-secret";
 import type { Secret } from "@/lib/upstream/secret";
@@ -31,25 +31,34 @@ async function* principalsFor({ context: { db }, row, slot, values }: OpenLink):
 
 type Read = (sealedSecret: string | null, skip: number) => Promise<Trial>;
 
-/** A read that the App answers to anyone, such as a public list, counts only if no other read has failed. */
-async function judgeByReads(link: OpenLink, sealedSecret: string, read: Read): Promise<boolean> {
+function isRefusal({ problem }: Trial): boolean {
+  return problem instanceof NotThere || (problem?.code === "app_rejected" && !(problem instanceof Throttled));
+}
+
+/**
+ * The proof of a key is a read that the App answers with it and refuses without. Reads that it answers to anyone, such
+ * as a public list, count only if all are such. Null if no read could be made.
+ */
+async function judgeByReads(link: OpenLink, sealedSecret: string, read: Read): Promise<boolean | null> {
   let failure: Problem | undefined;
-  let isAnswered = false;
+  const keyless: Trial[] = [];
   for (let skip = 0; skip < MOST_READS; skip++) {
     const { ok, problem } = await read(sealedSecret, skip);
-    if (ok && !(await read(null, skip)).ok) return true;
-    isAnswered ||= ok;
-    if (ok) continue;
+    if (ok) {
+      keyless.push(await read(null, skip));
+      if (keyless.some(isRefusal)) return true;
+      continue;
+    }
     if (!problem || problem instanceof MissingValue) break;
     if (problem instanceof CredentialRefused) throw refused(link);
     if (problem instanceof Throttled || !["app_rejected", "app_error"].includes(problem.code)) throw unanswered(link);
     failure ??= problem.code === "app_rejected" ? refused(link) : unanswered(link);
   }
   if (failure) throw failure;
-  return isAnswered;
+  return keyless.length > 0 ? keyless.every(({ ok }) => ok) : null;
 }
 
-/** Whether the App took the key. False if there is no read by which to ask it. Any other result is thrown. */
+/** Whether the App took the key. False if there is no read that shows it. Any other result is thrown. */
 export async function tryKey(link: OpenLink, secret: Secret): Promise<boolean> {
   const { context, row, offer, app, slot, values } = link;
   // A Connection may have been edited since the link that renews it was made.
@@ -59,7 +68,8 @@ export async function tryKey(link: OpenLink, secret: Secret): Promise<boolean> {
   for await (const principal of principalsFor(link)) {
     const read: Read = (sealedSecret, skip) =>
       trialRead(context, { connection: { ...connection, sealedSecret }, app }, { ...values, principal }, { skip });
-    if (await judgeByReads(link, sealed, read)) return true;
+    const isTaken = await judgeByReads(link, sealed, read);
+    if (isTaken !== null) return isTaken;
   }
   return false;
 }

@@ -107,6 +107,9 @@ export class CredentialRefused extends Problem {}
 /** The App does not let this user make the call. Some Apps say the same of a wrong credential. */
 export class Barred extends Problem {}
 
+/** A test read got a 404 or a redirect. Some Apps answer so to a stranger, for what is private. */
+export class NotThere extends Problem {}
+
 /** The App asks for fewer requests, and will answer the same read later. */
 export class Throttled extends Problem {}
 

@@ -284,3 +284,26 @@ test("the faults of a link go to the member who makes it, and nothing is made be
 
   expect((await tenant.owner.get("/connections")).connections.map(({ name }) => name)).toEqual(["notes"]);
 });
+
+test("a read with no key proves a key by being refused, and not by failing", async ({ tenant, notes }) => {
+  const renew = async () => holderOf(await tenant.owner.post("/connections/notes/connect-links"));
+  /** The App takes any key, and answers a read that has none like this. */
+  const answerKeyless = (status: number) =>
+    notes.app.intercept({}, ({ request, respond }) => {
+      if (request.headers.authorization) request.headers.authorization = `Bearer ${NOTES_TOKEN}`;
+      else respond({ status });
+    });
+  const holder = await renew();
+  for (const status of [429, 500]) {
+    const restore = answerKeyless(status);
+    await expect(holder.enter("mistyped"), String(status)).rejects.toMatchObject({ code: "unavailable" });
+    restore();
+  }
+  expect((await readNote(notes.agent)).record.id).toBe(1);
+
+  for (const status of [302, 403, 404]) {
+    const restore = answerKeyless(status);
+    expect(await (await renew()).enter(), String(status)).toEqual({ tested: true });
+    restore();
+  }
+});

@@ -1,14 +1,15 @@
-import type {
-  Call,
-  Connector,
-  List,
-  Page,
-  Payload,
-  ProbeResult,
-  RawRecord,
-  RawRequest,
-  Sender,
-  Write,
+import {
+  type Call,
+  type Connector,
+  type List,
+  NotThere,
+  type Page,
+  type Payload,
+  type ProbeResult,
+  type RawRecord,
+  type RawRequest,
+  type Sender,
+  type Write,
 } from "@/lib/connectors/connector";
 import { findInList, requireSameId } from "@/lib/connectors/shared/find-record";
 import { declaredVerdict, usualVerdict } from "@/lib/connectors/shared/verdict";
@@ -109,7 +110,7 @@ export class HttpConnector implements Connector {
       if (isSuccess(answer)) return answer;
       if (answer.status !== 404 && answer.status >= 400) throw problemOf(call, answer);
       const cure = "An owner must check the Connection's address and context, and what this user may see.";
-      throw new Problem("app_error", `The App answered ${answer.status} at ${request.path}. ${cure}`);
+      throw new NotThere("app_error", `The App answered ${answer.status} at ${request.path}. ${cure}`);
     };
     if (operation.kind !== "list") return fetch(buildRequest(resource, operation, target)).then(() => null);
     const { baseUrl } = this.#endpoint;
