@@ -110,6 +110,20 @@ test("an export sets up another tenant as it is, and the dry run lists the secre
   });
 });
 
+test("an export that requires single sign-on moves once that is turned off in it", async ({ gateway, tenant }) => {
+  const { single_sign_on } = everything(tenant);
+  await tenant.apply({ single_sign_on });
+  const exported = { ...(await tenant.owner.get("/configuration")), require_single_sign_on: true };
+  const copy = await Tenant.create(gateway.url, gateway.operatorToken);
+  await expect(copy.apply(exported)).rejects.toMatchObject({
+    issues: [{ path: "/require_single_sign_on", message: expect.stringContaining("Add the provider first") }],
+  });
+
+  const open = { ...exported, require_single_sign_on: false };
+  expect((await copy.apply({ ...open, single_sign_on })).warnings).toEqual([]);
+  expect(await copy.owner.get("/configuration")).toEqual(open);
+});
+
 test('any export gives the same "Why?" for every operation in a new tenant', async ({ gateway }) => {
   const create = () => Tenant.create(gateway.url, gateway.operatorToken);
   const operations = [...operationsByName(loadContract(notesContract)).keys()];
