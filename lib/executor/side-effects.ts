@@ -76,23 +76,9 @@ async function formerlyLinked(context: StepContext, prepared: PreparedStep): Pro
   return keys.length > 0 ? recordsOf(context, prepared, { index: { gt: step.index }, recordKey: { in: keys } }) : [];
 }
 
-/** The Steps of a batch mostly share a parent, so they ask once, and again only after one of them has made a record. */
-function createdByAgent(
-  { db, plan, outline, step, cached }: StepContext,
-  keys: string[],
-): Promise<Pick<StepRow, "recordKey">[]> {
-  const lastCreate = outline.findLastIndex(({ index, kind }) => index < step.index && kind === "create");
-  return cached(`created ${plan.id} ${lastCreate} ${keys.join(" ")}`, () =>
-    db.step.findMany({
-      where: { recordKey: { in: keys }, kind: "create", plan: { agentId: plan.agentId } },
-      select: { recordKey: true },
-    }),
-  );
-}
-
 /** Those that later Steps aim at, and those that the agent created, which an Undo would compare whole. By key. */
 async function worthWatching(context: StepContext, prepared: PreparedStep): Promise<[string, Located][]> {
-  const { outline, step } = context;
+  const { db, plan, outline, step } = context;
   const around = [
     ...ancestorsOf(prepared.resource, prepared.target),
     ...linkedBy(step, prepared),
@@ -104,7 +90,11 @@ async function worthWatching(context: StepContext, prepared: PreparedStep): Prom
   );
   if (prepared.recordKey !== null) related.delete(prepared.recordKey);
   if (related.size === 0) return [];
-  const created = await createdByAgent(context, [...related.keys()]);
+  // Asked for each Step, since another Plan may have created one of them since the last.
+  const created = await db.step.findMany({
+    where: { recordKey: { in: [...related.keys()] }, kind: "create", plan: { agentId: plan.agentId } },
+    select: { recordKey: true },
+  });
   const known = [...created, ...outline.slice(step.index + 1)].map(({ recordKey }) => recordKey);
   return [...related].filter(
     ([key, { resource }]) =>

@@ -138,7 +138,7 @@ test("an Undo restores the rest of an update with a write_only field, and says w
 });
 
 /** Tasks that show their links, count their changes, and cannot be deleted while they are a parent. */
-async function taskApp(shop, { declared }) {
+async function taskApp(shop, { declared, beforeUpdate = async (_id: number) => {} }) {
   const to = declared ? { references: "task" } : {};
   const links = declared ? { merge_by: "id" } : {};
   const resources = [
@@ -154,8 +154,9 @@ async function taskApp(shop, { declared }) {
   let lastId = 0;
   const linksOf = (id) => [...records.values()].filter(({ from, to }) => from === id || to === id);
   const show = (record) => ({ body: "from" in record ? record : { ...record, links: linksOf(record.id) } });
-  const app = await shop({ resources }, ({ method, path, text }) => {
+  const app = await shop({ resources }, async ({ method, path, text }) => {
     const id = method === "POST" ? ++lastId : Number(path.split("/")[2]);
+    if (method === "PATCH") await beforeUpdate(id);
     if (method === "POST") records.set(id, { id, ...(path === "/tasks" && { parent: null, changes: 0 }) });
     const record = records.get(id);
     if (!record || method === "GET") return record && show(record);
@@ -204,4 +205,24 @@ test("records are undone with the later Plans that linked and changed them, but 
   for (const undo of undos) await tenant.approve(undo);
   expect(statusesOf(await app.agent.ended(undos[2]))).toEqual(["excluded", "succeeded", "succeeded"]);
   expect([...app.records.keys()]).toEqual([3]);
+});
+
+test("a Plan watches a parent that another Plan has created since its last Step", async ({ tenant, shop }) => {
+  const app = await taskApp(shop, {
+    declared: true,
+    async beforeUpdate(id) {
+      if (id === 1) await carryOut(tenant, app, creation);
+      else app.records.get(3).changes++;
+    },
+  });
+  await run(tenant, app, [task("A"), task("B")]);
+  const creation = await proposeBatch(app, [task("Parent")]);
+  const moves = await run(tenant, app, [change("1", { parent: 3 }), change("2", { parent: 3 })]);
+  expect(statusesOf(moves)).toEqual(["succeeded", "succeeded"]);
+  expect(app.records.get(3).changes).toBe(1);
+
+  await undoOf(tenant, moves);
+  const undo = await undoOf(tenant, creation);
+  expect(await warningsOf(tenant, undo)).toEqual([]);
+  expect(statusesOf(undo)).toEqual(["pending"]);
 });
