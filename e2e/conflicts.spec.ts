@@ -25,6 +25,10 @@ const provider = (name: string): Step[] => [
   fill("Issuer", `https://${name}.example.com`),
   fill("Client id", "id"),
 ];
+const slackSecrets = (word: string): Step[] => [
+  fill("Bot token", `xoxb-${word}`),
+  fill("Signing secret", word.repeat(4)),
+];
 const rule = (name: string): Step[] => [press("Add a rule"), fill("Name", name), press("Put in the draft")];
 const statement = (operation: string): Step[] => [
   press("Add statement"),
@@ -49,6 +53,7 @@ const has = (...items: object[]) => expect.arrayContaining(items.map((item) => e
 
 const TIDY = { effect: "allow", connections: ["*"], operations: ["note.list", "note.update", "note.delete"] };
 
+/** Requiring single sign-on needs a sign-in through a provider, so single-sign-on.spec.ts has its conflict. */
 const FORMS: Form[] = [
   {
     path: "members",
@@ -158,6 +163,15 @@ const FORMS: Form[] = [
     shows: "theirs.example.com",
     both: { single_sign_on: [{ name: "mine" }, { name: "theirs" }] },
   },
+  {
+    path: "slack",
+    open: [press("Set up Slack")],
+    theirs: [...slackSecrets("theirs"), tick("Show records' values")],
+    mine: slackSecrets("mine"),
+    save: "Save",
+    shows: /Values.*No/,
+    both: { slack: { values: false } },
+  },
 ];
 
 test("every form, opened twice and saved twice, shows the other change and loses neither", async ({
@@ -232,7 +246,12 @@ test("every form, opened twice and saved twice, shows the other change and loses
     for (const [path, open, save, theirs] of [
       ["notifications", press("Remove"), "Remove", hook("second")],
       ["notifications", press("Edit"), "Save", hook("third")],
-      ["members", () => providers.getByRole("button", { name: "Edit" }).first().click(), "Save", { single_sign_on: [] }],
+      [
+        "members",
+        () => providers.getByRole("button", { name: "Edit" }).first().click(),
+        "Save",
+        { single_sign_on: [] },
+      ],
     ] as const) {
       await enter(page, path, [open]);
       await tenant.apply(theirs);
@@ -273,7 +292,7 @@ test("every form, opened twice and saved twice, shows the other change and loses
     await press("Remove")(page);
     await expect(conflict).toContainText("Disabled");
     const remove = within(page).getByRole("button", { name: "Remove", exact: true });
-    await expect(remove).not.toHaveAttribute("aria-busy", "true");
+    await expect(remove).toBeEnabled();
     await tenant.apply({ agents: [{ name: "late", bindings: { mine: { crn: "notes" } } }] });
     await remove.click();
     await expect(conflict).toContainText("changed what this affects");

@@ -101,7 +101,14 @@ test("an owner requires single sign-on once it has worked for them, and a passwo
   await page.getByRole("button", { name: "Require single sign-on" }).click();
   await expect(page.getByRole("dialog")).toContainText("pause 30 days after");
   await expectAccessible(page);
-  await page.getByRole("dialog").getByRole("button", { name: "Require" }).click();
+  const confirm = page.getByRole("dialog").getByRole("button", { name: "Require" });
+  await tenant.apply({ require_single_sign_on: true });
+  await confirm.click();
+  await expect(page.getByRole("dialog")).toContainText(/Someone else has changed.*Required/);
+  await tenant.apply({ require_single_sign_on: false });
+  await confirm.click();
+  await expect(page.getByRole("dialog")).toContainText(/Required.*Yes.*No/);
+  await confirm.click();
   await expect(page.getByText("No password opens this tenant.")).toBeVisible();
 
   await page.context().addCookies(byPassword);
