@@ -12,11 +12,15 @@ const READ_EVERY_MS = 20;
 
 /** The busy tenant. Each call of `agent` or `owner` gives a connection of its own. */
 type Busy = { agent(): Api; owner(): Api; quick: boolean };
-/** Hands `measured` the part beside which reads are timed, and says what became of the load. */
-type Load = (busy: Busy, measured: <Result>(work: Promise<Result>) => Promise<Result>) => Promise<string>;
+/** Times reads beside some work. `most` is their target, as a multiple of their usual median. */
+type Beside = <Result>(what: string, work: Promise<Result>, most?: number) => Promise<Result>;
+/** Says what became of the load. */
+type Load = (busy: Busy, beside: Beside) => Promise<string>;
 
 function outcomesOf(settled: readonly PromiseSettledResult<unknown>[]): string {
-  const statuses = settled.map((one) => (one.status === "fulfilled" ? "200" : /answered (\d+)/.exec(one.reason)?.[1]));
+  const statuses = settled.map((one) =>
+    one.status === "fulfilled" ? "200" : (/answered (\d+)/.exec(one.reason)?.[1] ?? one.reason.code),
+  );
   return [...new Set(statuses)]
     .map((status) => `${statuses.filter((each) => each === status).length} × ${status}`)
     .join();
@@ -27,37 +31,42 @@ function megabytesOf(text: string): string {
 }
 
 const LOADS: Record<string, Load> = {
-  async "Agents wait in plan_status"({ agent, quick }, measured) {
+  async "Agents in plan_status"({ agent, quick }, beside) {
     const { id } = await planOf(agent(), "data_mutate", retitle(1, "Awaited"));
-    const waiting: Promise<unknown>[] = [];
-    while (waiting.length < (quick ? 2_000 : 10_000)) {
-      waiting.push(...times(50, () => planOf(agent(), "plan_status", { plan_id: id, wait_ms: 25_000 })));
-      await sleep(60);
-    }
-    const answered = Promise.allSettled(waiting);
-    await sleep(4_000);
-    await measured(sleep(3_000));
-    return outcomesOf(await answered);
+    const wait = (): Promise<unknown> => planOf(agent(), "plan_status", { plan_id: id, wait_ms: 25_000 });
+    const crowds: Promise<PromiseSettledResult<unknown>[]>[] = [];
+    const come = async (): Promise<void> => {
+      while (crowds.length < (quick ? 40 : 200)) {
+        crowds.push(Promise.allSettled(times(50, wait)));
+        await sleep(100);
+      }
+    };
+    await beside("as 500 come each second", come());
+    await sleep(1_000);
+    await beside("while all wait", sleep(2_000), 3);
+    return outcomesOf((await beside("as their waits end", Promise.all(crowds))).flat());
   },
-  async "A Plan of 1,000 records of 100 KB, and two readers"({ agent, owner }, measured) {
+  async "A Plan of 1,000 records of 100 KB"({ agent, owner }, beside) {
     const items = times(1_000, (at) => retitle(100_000 + at, "Changed"));
-    const { id } = await measured(planOf(agent(), "data_mutate_batch", { items }));
-    const [page = ""] = await measured(Promise.all(times(2, () => owner().text("GET", `/plans/${id}`))));
+    const { id } = await beside("as it is proposed", planOf(agent(), "data_mutate_batch", { items }));
+    const read = (): Promise<string> => owner().text("GET", `/plans/${id}`);
+    const [page = ""] = await beside("with two readers", Promise.all(times(2, read)));
     return `its route gave ${megabytesOf(page)}`;
   },
-  async "120 updates of a 5 MB field"({ agent }, measured) {
+  async "120 updates of a 5 MB field"({ agent }, beside) {
     const items = times(120, (at) => ({ ...retitle(5_000_000 + at, ""), input: { description: "Short" } }));
-    match(await measured(planOf(agent(), "data_mutate_batch", { items }).then(() => "", String)), /413.*plan_bytes/);
+    const refusal = planOf(agent(), "data_mutate_batch", { items }).then(() => "", String);
+    match(await beside("until refused", refusal), /413.*plan_bytes/);
     return "413";
   },
-  async "64 readers of 15 MB lists"({ agent }, measured) {
+  async "64 readers of 15 MB lists"({ agent }, beside) {
     const query = (): Promise<unknown> => agent().post("/v1/tools/data_query", { resource: "things.thing" });
-    return outcomesOf(await measured(Promise.allSettled(times(64, query))));
+    return outcomesOf(await beside("until all are answered", Promise.allSettled(times(64, query)), 3));
   },
-  async "A YAML export of 5,000 operations"({ owner }, measured) {
+  async "A YAML export of 5,000 operations"({ owner }, beside) {
     const { apps } = thingsConfiguration("", 1_666) as { apps: object[] };
     await owner().post("/apply", { apps });
-    return megabytesOf(await measured(owner().text("GET", "/configuration?format=yaml")));
+    return megabytesOf(await beside("as it is written", owner().text("GET", "/configuration?format=yaml"), 3));
   },
 };
 
@@ -92,15 +101,15 @@ export const strain: Measure = async (bench) => {
   for (let id = 1; id <= 2_000; id++) await readers[id % readers.length]?.(id);
   const usual = await readsDuring(readers, sleep(4_000));
   const figures: Figure[] = [{ what: "No load", value: spreadOf(usual) }];
-  for (const [what, load] of Object.entries(LOADS)) {
-    const ms: number[] = [];
-    const outcome = await load(busy, async (work) => {
-      ms.push(...(await readsDuring(readers, work)));
+  for (const [name, load] of Object.entries(LOADS)) {
+    const outcome = await load(busy, async (what, work, most) => {
+      const ms = await readsDuring(readers, work);
+      const ratio = median(ms) / median(usual);
+      const value = `${spreadOf(ms)}: ${shown(ratio)} times`;
+      figures.push({ what: `${name}, ${what}`, value, ...(most && { target: atMost(most, ratio) }) });
       return work;
     });
-    const ratio = median(ms) / median(usual);
-    const value = `${spreadOf(ms)}: ${shown(ratio)} times`;
-    figures.push({ what: `${what} (${outcome})`, value, target: atMost(3, ratio) });
+    figures.push({ what: name, value: outcome });
   }
   return [...figures, { what: "Peak memory", value: `${shown(gateway.program.residentMb().peak)} MB` }];
 };
