@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 import pLimit from "p-limit";
 import type { AppReader, ReaderFor } from "@/lib/calls/app-reader";
 import { embeddedNames, type RecordName } from "@/lib/calls/name-finder";
@@ -55,6 +56,11 @@ type Projection = {
   deleted: boolean;
 };
 
+/** Records arrive in bursts. Others get the thread between two of them, and twice as long as a large one kept it. */
+function giveWay(keptMs: number): Promise<void> {
+  return keptMs < 1 ? nextTurn() : sleep(keptMs * 2);
+}
+
 /** Turns checked items into Steps, in order, each seeing what the earlier ones will do. */
 export class Drafter {
   readonly #planId: string;
@@ -95,7 +101,9 @@ export class Drafter {
         }
         try {
           const found = (await reads.shift()) ?? null;
+          const started = performance.now();
           const draft = this.#draft(item, index, found);
+          if (reads.length > 0) await giveWay(performance.now() - started);
           if (lastUses.get(addressOf(item)) === index) this.#readerFor(item).release(item.resource, item.target, found);
           yield { index, draft, embedded: found ? embeddedNames(item.resource, found.raw) : [] };
         } catch (error) {

@@ -77,14 +77,21 @@ async function readCallerNow(tx: Tx, { agentId, principalId, customerId }: Calle
   return [{ agent: rowFromJson(agent), principal: rowFromJson(principal), customer: rowFromJson(customer) }, now];
 }
 
+/** Prisma keeps the thread for as long as it builds one statement. */
+const STEPS_IN_AN_INSERT = 50;
+
 /** Only what the database adds to a Step is read back. */
 async function insertSteps(tx: Tx, planId: string, drafts: readonly NewStep[]): Promise<StepRow[]> {
-  const rows = await tx.step.createManyAndReturn({
-    data: drafts.map((draft) => ({ ...draft, planId })),
-    omit: { content: true, record: true, baseline: true, names: true },
-  });
   const byIndex = new Map(drafts.map((draft) => [draft.index, draft]));
-  return rows.map((row) => ({ ...(byIndex.get(row.index) as NewStep), ...row })).sort((a, b) => a.index - b.index);
+  const steps: StepRow[] = [];
+  for (let at = 0; at < drafts.length; at += STEPS_IN_AN_INSERT) {
+    const rows = await tx.step.createManyAndReturn({
+      data: drafts.slice(at, at + STEPS_IN_AN_INSERT).map((draft) => ({ ...draft, planId })),
+      omit: { content: true, record: true, baseline: true, names: true },
+    });
+    steps.push(...rows.map((row) => ({ ...(byIndex.get(row.index) as NewStep), ...row })));
+  }
+  return steps.sort((a, b) => a.index - b.index);
 }
 
 export async function insertPlan(
