@@ -43,7 +43,8 @@ function notReady(_: IncomingMessage, response: ServerResponse): void {
 
 async function listen(server: Server, host: string, port: number): Promise<number> {
   try {
-    await once(server.listen(port, host), "listening");
+    // With Node's own backlog of 511, a crowd of new connections would shut out everyone else's.
+    await once(server.listen({ port, host, backlog: 4096 }), "listening");
     return (server.address() as AddressInfo).port;
   } catch (error) {
     throw new StartupError(

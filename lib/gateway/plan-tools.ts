@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { cancelAsAgent } from "@/lib/plans/lifecycle/cancel";
 import type { Plan } from "@/lib/plans/plan";
-import { awaitEnd, findOwnPlan, LONGEST_WAIT_MS, listOwnPlans, reportPlan } from "@/lib/plans/views/report";
+import { findOwnPlan, LONGEST_WAIT_MS, listOwnPlans, reportAtEnd, reportPlan } from "@/lib/plans/views/report";
 import { planSummarySchema } from "@/lib/plans/views/schemas";
 import { Approval, PlanStatus } from "@/lib/platform/database/rows";
 import { cursor, plan_id } from "./arguments";
@@ -27,8 +27,8 @@ export const planStatus = defineTool({
   }),
   output: planAnswerSchema,
   async run(context, args) {
-    const plan = await awaitEnd(context, await ownPlan(context, args.plan_id), args.wait_ms ?? 0);
-    return { plan: await reportPlan(context, plan, { cursor: args.cursor, bytes: context.resultBytes }) };
+    const options = { cursor: args.cursor, bytes: context.resultBytes };
+    return { plan: await reportAtEnd(context, args.plan_id, args.wait_ms ?? 0, options) };
   },
 });
 

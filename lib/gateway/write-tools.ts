@@ -5,7 +5,7 @@ import { inBatch } from "@/lib/plans/propose/prepare";
 import { type Proposal, propose } from "@/lib/plans/propose/propose";
 import { verifyBatch } from "@/lib/plans/propose/verify-batch";
 import { changeSchema } from "@/lib/plans/stored-step";
-import { awaitEnd, reportPlan } from "@/lib/plans/views/report";
+import { reportAtEnd, reportPlan } from "@/lib/plans/views/report";
 import { type PlanView, planViewSchema } from "@/lib/plans/views/schemas";
 import { issueSchema } from "@/lib/platform/schemas";
 import { action, dedupe_key, id, input, parent, reason, replaces, resource } from "./arguments";
@@ -27,10 +27,10 @@ export async function proposeAndReport(context: CallContext, proposal: Proposal,
   context.allowances.proposals.take(context.tokenId);
   const { plan, repeated, untouched } = await propose(context, proposal);
   context.subject.planId = plan.id;
-  const view = await reportPlan(context, await awaitEnd(context, plan, waitMs), {
-    bytes: context.resultBytes,
-    untouched: waitMs === 0 ? untouched : undefined,
-  });
+  const bytes = context.resultBytes;
+  const view = await (waitMs === 0
+    ? reportPlan(context, plan, { bytes, untouched })
+    : reportAtEnd(context, plan.id, waitMs, { bytes }));
   if (!repeated) return view;
   return {
     ...view,

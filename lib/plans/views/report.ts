@@ -1,5 +1,5 @@
 import { loadRun } from "@/lib/bindings/run";
-import type { AgentContext } from "@/lib/calls/context";
+import type { AgentContext, CallContext } from "@/lib/calls/context";
 import { cursorsFor } from "@/lib/calls/cursor";
 import { byteSize, roomFor } from "@/lib/calls/page-size";
 import { countSteps } from "@/lib/plans/lifecycle/transitions";
@@ -7,6 +7,7 @@ import { findPlan, type Plan, WITH_CALLER } from "@/lib/plans/plan";
 import { viewerOf } from "@/lib/plans/visibility";
 import type { Approval, PlanStatus, Prisma, StepRow } from "@/lib/platform/database/rows";
 import type { Tables } from "@/lib/platform/database/tenant";
+import { Lanes } from "@/lib/platform/lanes";
 import { pageOf } from "@/lib/platform/schemas";
 import { untilEnded } from "./end-watch";
 import type { PlanSummary, PlanView, StepView } from "./schemas";
@@ -27,13 +28,6 @@ const WAS_REVISED: Prisma.StepWhereInput[] = [{ status: "excluded" }, { edited: 
 
 export function findOwnPlan({ db, caller }: AgentContext, id: string): Promise<Plan> {
   return findPlan(db, { ...caller.ids, id });
-}
-
-/** Waits until the Plan ends or the time is up. */
-export async function awaitEnd(context: AgentContext, plan: Plan, waitMs: number): Promise<Plan> {
-  if (plan.endedAt || waitMs === 0) return plan;
-  await untilEnded(context, plan.id, Math.min(waitMs, LONGEST_WAIT_MS));
-  return findOwnPlan(context, plan.id);
 }
 
 /** A write must always get its answer, so a Step too large for a result is given without its values, and says so. */
@@ -106,6 +100,27 @@ export async function reportPlan(
   const next = head.next + (hasOutside ? OUTSIDE_DIFF : "") + (isCut ? MORE_NEED_ATTENTION : "");
   const end = isDigest ? 0 : start + steps.length;
   return { ...head, next, steps, next_cursor: end < total ? cursors.seal(end) : null };
+}
+
+/** Waiters come and go in crowds. Those of one tenant take turns, and so leave the database to the others. */
+const turns = new Lanes(3);
+
+/** Reports the caller's own Plan once it has ended, or the time is up. */
+export async function reportAtEnd(
+  context: AgentContext & Pick<CallContext, "subject">,
+  id: string,
+  waitMs: number,
+  options: Options,
+): Promise<PlanView> {
+  const { db, caller, tenant } = context;
+  const countOpen = (): Promise<number> => db.plan.count({ where: { ...caller.ids, id, endedAt: null } });
+  if (waitMs > 0 && (await turns.run(tenant.id, countOpen)) > 0)
+    await untilEnded(context, id, Math.min(waitMs, LONGEST_WAIT_MS));
+  return turns.run(tenant.id, async () => {
+    const plan = await findOwnPlan(context, id);
+    context.subject.planId = plan.id;
+    return reportPlan(context, plan, options);
+  });
 }
 
 export async function listOwnPlans(
