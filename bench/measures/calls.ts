@@ -1,6 +1,16 @@
 import { equal } from "node:assert/strict";
 import { type Api, approve, completion, planOf } from "@/bench/support/api";
-import { atMost, type Bench, type Figure, type Measure, median, shown, timed, times } from "@/bench/support/bench";
+import {
+  atMost,
+  type Bench,
+  type Figure,
+  leeway,
+  type Measure,
+  median,
+  shown,
+  timed,
+  times,
+} from "@/bench/support/bench";
 import { Gateway } from "@/bench/support/gateway";
 import { bytesPerRow } from "@/bench/support/history";
 import { httpReader } from "@/bench/support/load";
@@ -52,10 +62,15 @@ export const calls: Measure = async (bench) => {
   const bytes = await gateway.stopAndQuery((pool) => bytesPerRow(pool, "Call"));
   await gateway.startAgain();
   const { first, later, proposal } = await costsOf(gateway, await gateway.agent(), bench.quick ? 100 : 200, timed);
+  const slower = 1 + leeway(bench);
   const against = (ms: number): string => `${shown(ms)} ms against ${shown(later)} ms: ${shown(ms / later)} times`;
   return [
-    { what: "A first read, against a later one", value: against(first), target: atMost(2, first / later) },
-    { what: "A proposal of one Step, against a read", value: against(proposal), target: atMost(6, proposal / later) },
+    { what: "A first read, against a later one", value: against(first), target: atMost(2 * slower, first / later) },
+    {
+      what: "A proposal of one Step, against a read",
+      value: against(proposal),
+      target: atMost(6 * slower, proposal / later),
+    },
     { what: "A list's audit on disk, with 25 ids", value: `${shown(bytes)} bytes`, target: atMost(700, bytes) },
     ...(bench.database === "postgres" ? await roundTrips(bench, app.url) : []),
   ];

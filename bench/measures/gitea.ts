@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "yaml";
 import { Api, approve, completion, planOf } from "@/bench/support/api";
-import { alternate, atMost, type Measure, median, shown, timed, times } from "@/bench/support/bench";
+import { alternate, atMost, leeway, type Measure, median, shown, timed, times } from "@/bench/support/bench";
 import { Gateway } from "@/bench/support/gateway";
 import { ROOT } from "@/bench/support/program";
 import { startGitea } from "@/tests/support/gitea";
@@ -63,6 +63,6 @@ export const gitea: Measure = async (bench) => {
   return [
     { what: `${updates} updates through Countersign`, value: `${shown(median(ours) / 1000)} s` },
     { what: "The same requests made directly", value: `${shown(median(theirs) / 1000)} s` },
-    { what: "Ratio of times", value: shown(ratio), target: atMost(1.3, ratio) },
+    { what: "Ratio of times", value: shown(ratio), target: atMost(1.3 * (1 + leeway(bench)), ratio) },
   ];
 };

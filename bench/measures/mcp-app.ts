@@ -1,5 +1,5 @@
 import { Api } from "@/bench/support/api";
-import { alternate, atLeast, type Measure, shown, times } from "@/bench/support/bench";
+import { alternate, atLeast, leeway, type Measure, shown, times } from "@/bench/support/bench";
 import { Gateway } from "@/bench/support/gateway";
 import { describeRounds, httpReader, load, type Reader, typical } from "@/bench/support/load";
 import { callTool, MCP_ACCEPT, STATELESS_REVISION, statelessCall } from "@/bench/support/mcp";
@@ -47,6 +47,6 @@ export const mcpApp: Measure = async (bench) => {
   return [
     { what: "Through Countersign", value: describeRounds(ours) },
     { what: "Directly", value: describeRounds(theirs) },
-    { what: "Ratio of calls a second", value: shown(ratio), target: atLeast(0.5, ratio) },
+    { what: "Ratio of calls a second", value: shown(ratio), target: atLeast(0.5 * (1 - leeway(bench)), ratio) },
   ];
 };

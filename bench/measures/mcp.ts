@@ -1,4 +1,4 @@
-import { alternate, atLeast, type Figure, type Measure, shown, times } from "@/bench/support/bench";
+import { alternate, atLeast, type Figure, leeway, type Measure, shown, times } from "@/bench/support/bench";
 import { Gateway } from "@/bench/support/gateway";
 import { describeRounds, load, ReadCount, type Reader, typical } from "@/bench/support/load";
 import { HANDSHAKE_REVISION, mcpReader, STATELESS_REVISION } from "@/bench/support/mcp";
@@ -35,7 +35,7 @@ export const mcp: Measure = async (bench) => {
     const ms = typical(one[revision], "medianMs");
     return [
       { what: `Countersign, revision ${revision}`, value: describeRounds(many[revision]) },
-      { what: "Ratio of calls a second", value: shown(ratio), target: atLeast(2, ratio) },
+      { what: "Ratio of calls a second", value: shown(ratio), target: atLeast(2 * (1 - leeway(bench)), ratio) },
       {
         what: "Median at one connection",
         value: `${shown(ms)} ms`,

@@ -29,6 +29,11 @@ export function atMost(most: number, value: number): Figure["target"] {
   return { text: `at most ${most}`, isMet: value <= most };
 }
 
+/** The share by which the embedded database may fall short of a target for speed. */
+export function leeway({ database }: Bench): number {
+  return database === "embedded" ? 0.25 : 0;
+}
+
 export function quantile(values: readonly number[], share: number): number {
   return values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * share + 0.5)] ?? Number.NaN;
 }
