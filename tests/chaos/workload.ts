@@ -56,6 +56,7 @@ export class Users {
         .send(method, path, body)
         .catch(() => null);
       if (!reply || [429, 502, 503, 504].includes(reply.status)) continue;
+      if (reply.body.code === "app_rejected" && reply.body.detail.includes("The App answered 429")) continue;
       if (reply.status === 200 || reply.body.code === tolerated) return reply.body;
       throw new Error(`${method} ${path} answered ${JSON.stringify(reply.body)}`);
     }
