@@ -44,6 +44,7 @@ export function Sidebar({ onSearch, onNavigate }: { onSearch: () => void; onNavi
                 <Link
                   key={path}
                   href={base + path}
+                  prefetch={false}
                   onClick={onNavigate}
                   aria-current={
                     [path, ...covers].some((each) => here.startsWith(`${base}${each}/`)) ? "page" : undefined
@@ -59,7 +60,7 @@ export function Sidebar({ onSearch, onNavigate }: { onSearch: () => void; onNavi
               ))}
           </div>
         ))}
-        <Link href="/reference" className={ENTRY}>
+        <Link href="/reference" prefetch={false} className={ENTRY}>
           <BookOpen className="size-4" strokeWidth={1.75} />
           API reference
         </Link>
