@@ -1,7 +1,7 @@
 import { DEMO } from "@/lib/cli/demo/configuration";
 import { countersign, serve } from "@/tests/support/command";
 import { emptyStorage } from "@/tests/support/storage";
-import { openAs } from "./support/browser";
+import { signInTo } from "./support/browser";
 import { test as base, expect } from "./support/fixtures";
 
 // Each is a backup of that release's demo, under the tests' master secret. Add one for a release, and never change one.
@@ -21,7 +21,7 @@ for (const { version, plans, head } of RELEASES) {
     const server = await serve(storage);
     const ask = async (path) => (await page.request.get(`${server.url}/api/v1/tenants/${DEMO.tenant}${path}`)).json();
     try {
-      await openAs(page, server.url, DEMO.owner, DEMO.password);
+      await signInTo(page, server.url, DEMO.owner, DEMO.password);
 
       expect(await ask(`/audit/verify?expect=${head}`)).toMatchObject({ broken: null });
       const listed = (await ask("/plans")).plans;

@@ -2,7 +2,7 @@ import { serve } from "@/tests/support/command";
 import { startSmtp } from "@/tests/support/smtp";
 import { emptyStorage } from "@/tests/support/storage";
 import { OWNER, PASSWORD, Tenant } from "@/tests/support/tenant";
-import { expectAccessible, openAs } from "./support/browser";
+import { expectAccessible, signInTo } from "./support/browser";
 import { expect, test } from "./support/fixtures";
 
 test("the link that a new server prints sets it up once, and its owner sees what became of each mail", async ({
@@ -87,7 +87,7 @@ test("wrong passwords keep what was typed, and are limited", async ({ page }) =>
 
 test("a cookie decides nothing for a page of another origin", async ({ page, gateway, tenant, notes }) => {
   const plan = await notes.proposeUpdate(1, { title: "A new title" });
-  await openAs(page, plan.review_url);
+  await signInTo(page, plan.review_url);
   const approve = async (headers) => {
     const data = { verdict: "approve", hash: plan.hash };
     return (await page.request.post(`${tenant.owner.base}/plans/${plan.id}/decision`, { data, headers })).status();
@@ -102,7 +102,7 @@ test("a cookie decides nothing for a page of another origin", async ({ page, gat
 test("the switcher moves between tenants, each with its own queue", async ({ page, gateway, tenant, notes }) => {
   const other = await Tenant.create(gateway.url, gateway.operatorToken);
   const { steps } = await notes.proposeUpdate(1, { title: "A new title" });
-  await openAs(page, `/t/${tenant.slug}/plans`);
+  await signInTo(page, `/t/${tenant.slug}/plans`);
   await expect(page.getByText(steps[0].target_label).first()).toBeVisible();
 
   await page.getByRole("button", { name: /switch tenant/ }).click();

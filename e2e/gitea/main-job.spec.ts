@@ -1,5 +1,5 @@
 import { readFileSync, writeFileSync } from "node:fs";
-import { openAs } from "@/e2e/support/browser";
+import { signInTo } from "@/e2e/support/browser";
 import { expect, test } from "@/e2e/support/fixtures";
 import { countersign } from "@/tests/support/command";
 import { connectMcp } from "@/tests/support/mcp";
@@ -38,7 +38,7 @@ test("an agent retitles an issue in Gitea, once a person has approved", async ({
   expect(await titleInGitea()).toBe(OLD_TITLE);
   expect(recorder.writes()).toEqual([]);
 
-  await openAs(page, plan.review_url, "reviewer@example.com");
+  await signInTo(page, plan.review_url, "reviewer@example.com");
   await expect(page.locator("del").first()).toHaveText(OLD_TITLE);
   await expect(page.locator("ins").first()).toHaveText(NEW_TITLE);
   await page.screenshot({ path: about.outputPath("review.png") });

@@ -1,10 +1,19 @@
+import { readFileSync } from "node:fs";
 import AxeBuilder from "@axe-core/playwright";
 import { expect, type Page } from "@playwright/test";
-import axeCore from "axe-core";
 import { OWNER, PASSWORD } from "@/tests/support/tenant";
 
-/** Opens a page of the console, signing in on the way. */
+/** Opens a page of the console, signed in by the requests that the form makes. This spares a page load. */
 export async function openAs(page: Page, address: string, email = OWNER, password = PASSWORD): Promise<void> {
+  const auth = `${URL.canParse(address) ? new URL(address).origin : ""}/api/auth`;
+  const { csrfToken } = await (await page.request.get(`${auth}/csrf`)).json();
+  const form = { csrfToken, email, password, json: "true" };
+  await expect(await page.request.post(`${auth}/callback/credentials`, { form })).toBeOK();
+  await page.goto(address);
+}
+
+/** Opens a page of the console as a person does, through the sign-in form. */
+export async function signInTo(page: Page, address: string, email = OWNER, password = PASSWORD): Promise<void> {
   await page.goto(address);
   await page.getByLabel("Email").fill(email);
   await page.getByLabel("Password").fill(password);
@@ -12,13 +21,15 @@ export async function openAs(page: Page, address: string, email = OWNER, passwor
   await page.waitForURL(({ pathname }) => pathname !== "/sign-in");
 }
 
+const AXE = readFileSync("node_modules/axe-core/axe.min.js", "utf8");
+
 /** A theme changes only colours. */
 const COLOUR_RULES = ["color-contrast", "link-in-text-block"];
 
 /** The serious faults that axe finds in the page as it is now, dark and light. */
 export async function accessibilityFaults(page: Page): Promise<string[]> {
   // The builder would load all of axe again, twice for each analysis.
-  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axeCore.source);
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(AXE);
   const faults: string[] = [];
   for (const colorScheme of ["dark", "light"] as const) {
     await page.emulateMedia({ colorScheme });

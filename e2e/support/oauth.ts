@@ -1,7 +1,7 @@
 import type { Page } from "@playwright/test";
 import { listen } from "@/tests/support/listen";
 import { connectByOAuth, memoryProvider } from "@/tests/support/oauth";
-import { openAs } from "./browser";
+import { signInTo } from "./browser";
 
 interface Options {
   agent: string;
@@ -20,7 +20,7 @@ export async function signInMcp(page: Page, url: string, options: Options) {
   const callback = `${listener.url}/callback`;
   try {
     return await connectByOAuth(url, memoryProvider(callback, options.clientName), async ({ href }) => {
-      await (options.email ? openAs(page, href, options.email) : page.goto(href));
+      await (options.email ? signInTo(page, href, options.email) : page.goto(href));
       if (options.tenant) await page.getByLabel("Tenant").selectOption(options.tenant);
       await page.getByLabel("Agent").selectOption(options.agent);
       await options.beforeAllowing?.();
