@@ -4,7 +4,8 @@ import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "
 import { join } from "node:path";
 
 const FOLDERS = ["app", "components", "examples", "lib", "prisma", "schemas", "scripts"];
-const SETTINGS = /^(package(-lock)?\.json|tsconfig.*\.json|(next|postcss)\.config\.m?js|proxy\.ts)$/;
+const SETTINGS =
+  /^(package(-lock)?\.json|tsconfig.*\.json|(next|postcss)\.config\.m?js|(proxy|instrumentation-client)\.ts)$/;
 const STAMP = "sources.sha256";
 
 export const PRISMA_CLIENT = join("lib", "platform", "generated");

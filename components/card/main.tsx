@@ -1,5 +1,5 @@
 // The page that an MCP Apps host shows for a proposal. It holds no credential: all that it learns, it asks of the host.
-import "./without-eval";
+import "@/components/shell/without-eval";
 import { App, applyDocumentTheme, type McpUiHostContext } from "@modelcontextprotocol/ext-apps";
 import { createRoot } from "react-dom/client";
 import { Notice } from "@/components/ui/notice";

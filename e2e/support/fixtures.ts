@@ -60,6 +60,12 @@ export const test = base.extend<{ tenant: Tenant; notes: Notes }, { gateway: Gat
     const faults: string[] = [];
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("console", (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()));
+    // A breach that the page catches is not written to the console.
+    await page.addInitScript(() =>
+      addEventListener("securitypolicyviolation", ({ blockedURI }) =>
+        console.error(`Content Security Policy: ${blockedURI}`),
+      ),
+    );
     await use(page);
     expect(faults).toEqual([]);
   },

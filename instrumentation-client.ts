@@ -1,0 +1,2 @@
+// Next runs this in the browser before any page's code.
+import "@/components/shell/without-eval";
