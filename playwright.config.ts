@@ -11,9 +11,13 @@ const leftOut = [
 /** Hundreds of writes to a real Gitea take minutes, so this is run before a release. */
 const SLOW = "**/gitea/batch-review.spec.ts";
 
+const LONG = ["**/redmine/*.spec.ts", "**/demo.spec.ts"];
+
 export default defineConfig({
   projects: [
-    { name: "console", testDir: "e2e", testIgnore: ["**/package/**", SLOW, ...leftOut] },
+    // These start servers of their own. They go first, so that no worker is left with one at the end.
+    { name: "long", testDir: "e2e", testMatch: LONG, testIgnore: leftOut },
+    { name: "console", testDir: "e2e", testIgnore: ["**/package/**", SLOW, ...LONG, ...leftOut] },
     { name: "slow", testDir: "e2e", testMatch: SLOW },
     { name: "package", testDir: "e2e/package", fullyParallel: true, timeout: 600_000 },
   ],

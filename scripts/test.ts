@@ -34,5 +34,5 @@ if (missing.length > 0 && process.argv.includes("--skip-nothing")) {
 if (!findChromium()) run("playwright", "install", "chromium");
 process.env.TEST_SERVER_ONCE = "yes";
 run("vitest", "run");
-run("playwright", "test", "--project=console");
+run("playwright", "test", "--project=long", "--project=console");
 console.log(missing.length > 0 ? `\n${missing.join("\n")}` : "\nEvery suite ran, those on real programs included.");
