@@ -2,10 +2,11 @@ import type { Change } from "@/lib/contract/catalog";
 import { canonicalText } from "@/lib/contract/values";
 import type { StepRow } from "@/lib/platform/database/rows";
 import type { JsonObject } from "@/lib/platform/json";
+import { plural } from "@/lib/platform/words";
 import { areFew, findOutliers } from "./outliers";
 import { type Edit, type Found, findPatterns, type Pattern } from "./patterns";
 import { isEmpty, numberOf } from "./quantities";
-import { counted, patternWords } from "./words";
+import { patternWords } from "./words";
 
 export interface BatchStep {
   readonly index: number;
@@ -74,7 +75,7 @@ function mainPatterns(found: readonly Found[], all: number): Found[] {
 }
 
 function offPattern(label: string, { pattern, edits }: Found, { before, after }: Edit): string {
-  const others = counted(edits.length, "other Step");
+  const others = plural(edits.length, "other Step");
   const words = patternWords(pattern);
   if (pattern.kind === "value") return `${label} is not set to the value that ${others} set.`;
   if (words === null) return `${label} does not gain and lose the same items as in ${others}.`;
@@ -104,7 +105,7 @@ function oddEdits(
   return [
     ...emptied.map((edit): [Edit, string] => [
       edit,
-      `${label} is ${edit.before === undefined ? "empty" : "emptied"}, unlike in ${counted(kept, "other Step")}.`,
+      `${label} is ${edit.before === undefined ? "empty" : "emptied"}, unlike in ${plural(kept, "other Step")}.`,
     ]),
     ...(largest ? others.map((edit): [Edit, string] => [edit, offPattern(label, largest, edit)]) : []),
     ...far.map((edit): [Edit, string] => [edit, `${label} is far from its value in the other Steps.`]),
@@ -125,7 +126,7 @@ function oddOperations(steps: readonly BatchStep[], groups: readonly BatchStep[]
     .filter(({ kind, resource }) => kind === "delete" || resource === usual[0]?.resource)
     .map((step) => [
       step.index,
-      `It is “${nameOf(step)}”, where ${counted(usual.length, "other Step")} are “${nameOf(usual[0])}”.`,
+      `It is “${nameOf(step)}”, where ${plural(usual.length, "other Step")} are “${nameOf(usual[0])}”.`,
     ]);
 }
 
@@ -147,7 +148,7 @@ export function readBatch(steps: readonly BatchStep[], fieldOf: FieldOf): Batch 
     for (const [field, edits] of fields) {
       const about = fieldOf(first, field);
       const { found, rest } = findPatterns(edits, about.holdsIds);
-      const another = `It changes ${about.label}, unlike ${counted(group.length - edits.length, "other Step")}.`;
+      const another = `It changes ${about.label}, unlike ${plural(group.length - edits.length, "other Step")}.`;
       const reasons =
         hasUsualFields && isRare(edits) ? edits.map((edit) => [edit, another] as const) : oddEdits(edits, found, about);
       for (const [{ index }, reason] of reasons) if (!odd.has(index)) odd.set(index, reason);

@@ -1,11 +1,8 @@
+import { plural } from "@/lib/platform/words";
 import type { Pattern } from "./patterns";
 import { DAY_SECONDS, tidy } from "./quantities";
 
 const LONGEST_QUOTE = 60;
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-}
 
 function signed(value: number, maximumFractionDigits: number): string {
   return `${value < 0 ? "−" : "+"}${Math.abs(value).toLocaleString("en", { maximumFractionDigits })}`;
@@ -22,7 +19,7 @@ function quoted(text: string): string {
 }
 
 function moved(amount: number, unit: string): string {
-  return `${counted(Math.abs(amount), unit)} ${amount < 0 ? "earlier" : "later"}`;
+  return `${plural(Math.abs(amount), unit)} ${amount < 0 ? "earlier" : "later"}`;
 }
 
 const UNITS = { day: DAY_SECONDS, hour: 3600, minute: 60, second: 1 };
