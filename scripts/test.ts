@@ -1,4 +1,5 @@
-// Runs every suite that this machine can, and says which it cannot. With --skip-nothing, a missing program is a failure.
+// Runs the server's suites and the browser's tests of a review, and says what it left out. With --skip-nothing it runs all
+// of the browser's tests, and a missing program is a failure.
 import { spawnSync } from "node:child_process";
 import {
   findChromium,
@@ -27,12 +28,26 @@ const missing = [
     "The test of a company's network was NOT run. Install Debian's pgbouncer and tinyproxy-bin.",
 ].filter((line) => line !== false);
 
-if (missing.length > 0 && process.argv.includes("--skip-nothing")) {
+const skipsNothing = process.argv.includes("--skip-nothing");
+if (missing.length > 0 && skipsNothing) {
   console.error(missing.join("\n"));
   process.exit(1);
 }
 if (!findChromium()) run("playwright", "install", "chromium");
 process.env.TEST_SERVER_ONCE = "yes";
 run("vitest", "run");
-run("playwright", "test", "--project=long", "--project=console");
-console.log(missing.length > 0 ? `\n${missing.join("\n")}` : "\nEvery suite ran, those on real programs included.");
+if (skipsNothing) {
+  run("playwright", "test", "--project=long", "--project=console");
+  console.log("\nEvery suite ran, those on real programs included.");
+} else {
+  run(
+    "playwright",
+    "test",
+    "--project=console",
+    "e2e/review.spec.ts",
+    "e2e/queue.spec.ts",
+    "e2e/gitea/main-job.spec.ts",
+  );
+  const rest = "Of the browser's tests, only those of a review ran. `npm run test:browser` runs them all.";
+  console.log(`\n${[...missing, rest].join("\n")}`);
+}

@@ -11,12 +11,12 @@ import { listen } from "@/tests/support/listen";
 import { noticesOf } from "@/tests/support/mail-fixtures";
 import { connectNotes } from "@/tests/support/notes";
 import { startSmtp } from "@/tests/support/smtp";
-import { emptyStorage } from "@/tests/support/storage";
+import { migratedStorage } from "@/tests/support/storage";
 import { OWNER, setUp, Tenant } from "@/tests/support/tenant";
 
 /** Instances on one database. Unless a test says otherwise, they sweep only as they start. */
 async function cluster(limits: Record<string, number>, env = {}) {
-  const storage = await emptyStorage();
+  const storage = await migratedStorage();
   Object.assign(storage.env, env);
   for (const [name, value] of Object.entries({ sweep_seconds: 86_400, ...limits }))
     storage.env[`COUNTERSIGN_LIMIT_${name.toUpperCase()}`] = String(value);
