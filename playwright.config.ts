@@ -26,8 +26,9 @@ export default defineConfig({
     ...(findPostgres() ? ["./tests/support/provide-postgres.ts"] : []),
   ],
   forbidOnly: true,
-  workers: 2,
-  timeout: 120_000,
+  // Tests often wait, so three workers fill two cores.
+  workers: 3,
+  timeout: 300_000,
   expect: { timeout: 20_000 },
   reporter: "list",
   use: {

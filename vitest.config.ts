@@ -7,6 +7,7 @@ const root = import.meta.dirname;
 const onEmbedded = { env: { TEST_DATABASE: "embedded" }, globalSetup: "tests/support/provide-embedded.ts" };
 const onPostgres = { env: { TEST_DATABASE: "postgres" }, globalSetup: "tests/support/provide-postgres.ts" };
 const hasPostgres = findPostgres() !== null;
+const gitea = findGitea() ? ["gitea/**/*"] : [];
 
 /** What `npm test` repeats on the embedded database: the tests that tell the two apart, and the main promises. */
 const ON_BOTH = [
@@ -51,9 +52,8 @@ export default defineConfig({
     // `npm test` says which suites are left out for want of a program.
     projects: [
       suite("unit", ["unit/**/*"]),
-      suite("embedded", ["embedded/**/*", ...serverOnEmbedded], onEmbedded),
-      ...(hasPostgres ? [suite("postgres", ["postgres/**/*", "server/**/*"], onPostgres)] : []),
-      ...(findGitea() ? [suite("gitea", ["gitea/**/*"], hasPostgres ? onPostgres : onEmbedded)] : []),
+      suite("embedded", ["embedded/**/*", ...serverOnEmbedded, ...(hasPostgres ? [] : gitea)], onEmbedded),
+      ...(hasPostgres ? [suite("postgres", ["postgres/**/*", "server/**/*", ...gitea], onPostgres)] : []),
     ],
   },
 });

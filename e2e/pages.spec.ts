@@ -92,7 +92,6 @@ test("every page is accessible in both themes, and fits a phone", async ({ page,
 });
 
 base("every page of a tenant shows that it is loading, and why it could not", async ({ page, tenant }) => {
-  base.setTimeout(240_000);
   const detail = "The sample fault.";
   let answered: Promise<void>;
   let answer: () => void;

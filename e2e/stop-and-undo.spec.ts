@@ -8,7 +8,6 @@ test("an agent is stopped after 200 bad writes, and all are undone but for a rec
   tenant,
   notes,
 }) => {
-  test.setTimeout(180_000);
   const ids = [];
   for (let at = 0; at < 100; at++)
     ids.push((await notes.direct.post("/notes", { title: `Note ${at}` }, { "x-acting-user": "writer" })).data.id);

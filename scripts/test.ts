@@ -10,6 +10,7 @@ import {
   findTinyproxy,
   findToolbox,
 } from "@/tests/support/programs";
+import provideEmbedded from "@/tests/support/provide-embedded";
 
 function run(...command: string[]): void {
   const { status } = spawnSync("npx", command, { stdio: "inherit", shell: process.platform === "win32" });
@@ -35,19 +36,15 @@ if (missing.length > 0 && skipsNothing) {
 }
 if (!findChromium()) run("playwright", "install", "chromium");
 process.env.TEST_SERVER_ONCE = "yes";
+// Made here, the templates serve both runners.
+const removeTemplates = await provideEmbedded();
+process.on("exit", () => removeTemplates?.());
 run("vitest", "run");
 if (skipsNothing) {
   run("playwright", "test", "--project=long", "--project=console");
   console.log("\nEvery suite ran, those on real programs included.");
 } else {
-  run(
-    "playwright",
-    "test",
-    "--project=console",
-    "e2e/review.spec.ts",
-    "e2e/queue.spec.ts",
-    "e2e/gitea/main-job.spec.ts",
-  );
+  run("playwright", "test", "--project=console", "e2e/review.spec.ts", "e2e/gitea/main-job.spec.ts");
   const rest = "Of the browser's tests, only those of a review ran. `npm run test:browser` runs them all.";
   console.log(`\n${[...missing, rest].join("\n")}`);
 }

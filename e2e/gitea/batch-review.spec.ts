@@ -31,7 +31,6 @@ const test = base.extend({
     { scope: "worker", timeout: 240_000 },
   ],
 });
-test.setTimeout(300_000);
 
 /** The agent proposes a new label for every issue. */
 async function proposeLabel(tenant, gitea, name) {
