@@ -22,7 +22,6 @@ async function planOf(context: ToolContext, id: string): Promise<PlanView> {
   if ((await context.db.plan.count({ where: { ...context.caller.ids, id } })) === 0) {
     throw new Problem("not_found", "There is no such handle for this token. Check its id.");
   }
-  context.subject.planId = id;
   return reportPlan(context, await findOwnPlan(context, id), { bytes: context.resultBytes });
 }
 

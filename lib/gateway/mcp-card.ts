@@ -30,8 +30,7 @@ async function readCard(): Promise<Content> {
 /** A resource and not a tool, because a client without cards would show one more tool to its model. */
 function readWords(context: AgentContext, planId: string, indexes: number[]): Promise<Content> {
   return audited(context, "plan_card", {}, async ({ subject }) => {
-    const plan = await findOwnPlan(context, planId);
-    subject.planId = plan.id;
+    const plan = await findOwnPlan({ ...context, subject }, planId);
     return { mimeType: "application/json", text: JSON.stringify(await cardWordsOf(context, plan, indexes)) };
   });
 }

@@ -1,18 +1,11 @@
 import { z } from "zod";
 import { cancelAsAgent } from "@/lib/plans/lifecycle/cancel";
-import type { Plan } from "@/lib/plans/plan";
 import { findOwnPlan, LONGEST_WAIT_MS, listOwnPlans, reportAtEnd, reportPlan } from "@/lib/plans/views/report";
 import { planSummarySchema } from "@/lib/plans/views/schemas";
 import { Approval, PlanStatus } from "@/lib/platform/database/rows";
 import { cursor, plan_id } from "./arguments";
-import { defineTool, type ToolContext } from "./tool";
+import { defineTool } from "./tool";
 import { planAnswerSchema } from "./write-tools";
-
-async function ownPlan(context: ToolContext, id: string): Promise<Plan> {
-  const plan = await findOwnPlan(context, id);
-  context.subject.planId = plan.id;
-  return plan;
-}
 
 export const planStatus = defineTool({
   name: "plan_status",
@@ -55,7 +48,7 @@ export const planCancel = defineTool({
   input: z.strictObject({ plan_id }),
   output: planAnswerSchema,
   async run(context, args) {
-    const plan = await cancelAsAgent(context.db, await ownPlan(context, args.plan_id), context.actor);
+    const plan = await cancelAsAgent(context.db, await findOwnPlan(context, args.plan_id), context.actor);
     return { plan: await reportPlan(context, plan, { bytes: context.resultBytes }) };
   },
 });

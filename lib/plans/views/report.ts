@@ -26,8 +26,13 @@ const WENT_WRONG: Prisma.StepWhereInput[] = [
 ];
 const WAS_REVISED: Prisma.StepWhereInput[] = [{ status: "excluded" }, { edited: true }, { comment: { not: null } }];
 
-export function findOwnPlan({ db, caller }: AgentContext, id: string): Promise<Plan> {
-  return findPlan(db, { ...caller.ids, id });
+type AuditedContext = AgentContext & Pick<CallContext, "subject">;
+
+/** The call's audit event then names the Plan. */
+export async function findOwnPlan({ db, caller, subject }: AuditedContext, id: string): Promise<Plan> {
+  const plan = await findPlan(db, { ...caller.ids, id });
+  subject.planId = plan.id;
+  return plan;
 }
 
 /** A write must always get its answer, so a Step too large for a result is given without its values, and says so. */
@@ -107,7 +112,7 @@ const turns = new Lanes(3);
 
 /** Reports the caller's own Plan once it has ended, or the time is up. */
 export async function reportAtEnd(
-  context: AgentContext & Pick<CallContext, "subject">,
+  context: AuditedContext,
   id: string,
   waitMs: number,
   options: Options,
@@ -116,11 +121,7 @@ export async function reportAtEnd(
   const countOpen = (): Promise<number> => db.plan.count({ where: { ...caller.ids, id, endedAt: null } });
   if (waitMs > 0 && (await turns.run(tenant.id, countOpen)) > 0)
     await untilEnded(context, id, Math.min(waitMs, LONGEST_WAIT_MS));
-  return turns.run(tenant.id, async () => {
-    const plan = await findOwnPlan(context, id);
-    context.subject.planId = plan.id;
-    return reportPlan(context, plan, options);
-  });
+  return turns.run(tenant.id, async () => reportPlan(context, await findOwnPlan(context, id), options));
 }
 
 export async function listOwnPlans(
