@@ -60,6 +60,15 @@ test("the audit log leads from a Plan to its record and back, and exports what i
   await expect(page.getByRole("dialog")).toContainText(head);
 });
 
+test("a Plan's last event reads Failed only if a Step did", async ({ page, tenant, notes }) => {
+  notes.app.intercept({ method: "PATCH" }, ({ respond }) => respond({ status: 422, body: { error: "No" } }));
+  await carryOut(tenant, notes, await notes.proposeUpdate(1, { title: "A" }));
+  await tenant.decide("reject", await notes.proposeUpdate(2, { title: "B" }));
+  await openAs(page, `/t/${tenant.slug}/audit?type=plan.ended`);
+  const events = page.getByRole("list", { name: "Events" }).getByRole("listitem");
+  await expect(events).toHaveText([/Plan ended.*Nothing written/, /Plan ended.*Failed/]);
+});
+
 test("the overview charts outcomes, decisions and errors", async ({ page, tenant, notes }) => {
   await carryOut(tenant, notes, await notes.proposeUpdate(1, { title: "A" }));
   await tenant.decide("reject", await notes.proposeUpdate(2, { title: "B" }));

@@ -7,11 +7,11 @@ import { Button } from "@/components/ui/button";
 import { cn } from "@/components/ui/cn";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Fact, Facts } from "@/components/ui/facts";
-import { formatTime, humanize, shortPlanName } from "@/components/ui/format";
+import { formatTime, shortPlanName } from "@/components/ui/format";
 import { VisibleText } from "@/components/ui/visible-text";
 import type { EventView } from "@/lib/audit/event-view";
 import { CallFacts } from "./call-facts";
-import { particularsOf, toneOf, typeName } from "./event-words";
+import { lookOf, particularsOf, typeName } from "./event-words";
 import { type Filters, SUBJECTS, type Subject } from "./filters";
 
 type Props = { event: EventView; onFilter: (changes: Partial<Filters>) => void };
@@ -69,6 +69,7 @@ function Details({ event, onFilter }: Props): ReactNode {
 
 export function EventRow({ event, onFilter }: Props): ReactNode {
   const [open, setOpen] = useState(false);
+  const look = event.outcome ? lookOf(event, event.outcome) : null;
   return (
     <li className={cn(open && "bg-subtle")}>
       <button
@@ -95,9 +96,7 @@ export function EventRow({ event, onFilter }: Props): ReactNode {
           <VisibleText text={event.actor.name} />
         </span>
         <span className="flex justify-end max-lg:order-3 lg:w-32">
-          {event.outcome && (
-            <Badge tone={toneOf(event)}>{event.outcome === "ok" ? "OK" : humanize(event.outcome)}</Badge>
-          )}
+          {look && <Badge tone={look.tone}>{look.label}</Badge>}
         </span>
         <ChevronRight className={cn("size-3.5 text-muted max-lg:hidden", open && "rotate-90")} />
       </button>

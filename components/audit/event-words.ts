@@ -49,6 +49,11 @@ const TONES: Readonly<Record<string, Tone>> = {
   failed: "danger",
 };
 
-export function toneOf({ type, outcome }: EventView): Tone {
-  return own(TONES, outcome ?? "") ?? (type === "call" && outcome !== "ok" ? "danger" : "neutral");
+/** The badge of an event that has an outcome. */
+export function lookOf({ type, data }: EventView, outcome: string): { label: string; tone: Tone } {
+  // A Plan that was rejected, cancelled or expired has the status "failed" too, though none of its Steps did.
+  if (type === "plan.ended" && outcome === "failed" && !data.failed && !data.stale)
+    return { label: "Nothing written", tone: "neutral" };
+  const tone = own(TONES, outcome) ?? (type === "call" && outcome !== "ok" ? "danger" : "neutral");
+  return { label: outcome === "ok" ? "OK" : humanize(outcome), tone };
 }
