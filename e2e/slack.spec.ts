@@ -30,6 +30,16 @@ test("an owner sets Slack up and links an account, and one press writes", async 
   await expect.poll(() => app.messages[0].words).toContain("It completed.");
   expect(notes.app.writes()).toHaveLength(1);
 
+  await notes.proposeUpdate(2, { title: "Still in review" });
+  await expect.poll(() => app.messages).toHaveLength(2);
+  app.interfere = () => ({ status: 503, body: "Down" });
+  await tenant.apply({ slack: { values: false } });
+  await page.getByRole("button", { name: "Edit" }).click();
+  await dialog.getByLabel("Bot token").fill("xoxb-of-another-workspace");
+  await expect(dialog.getByRole("status")).toContainText(/1 message still to be updated.*another workspace/);
+  app.interfere = () => undefined;
+  await dialog.getByRole("button", { name: "Cancel" }).click();
+
   await account.getByRole("button", { name: "Unlink" }).click();
   await expect(account).toContainText("No Slack account is linked to you.");
   expect(app.faults).toEqual([]);

@@ -73,6 +73,7 @@ export function AppDialog({ opened, onSaved, onClose }: Props & { onSaved: () =>
       >
         <Input {...secret} {...bind("bot_token")} />
       </Field>
+      {!isNew && draft.bot_token !== "" && <DueMessages risk="If this token is for another workspace" />}
       <Field label="Signing secret" hint={`Under Basic Information.${keeps}`} error={faultAt("signing_secret")}>
         <Input {...secret} {...bind("signing_secret")} />
       </Field>
@@ -89,12 +90,12 @@ export function AppDialog({ opened, onSaved, onClose }: Props & { onSaved: () =>
 }
 
 /** It follows the count while it is shown, so that an owner can wait for the last update. */
-function DueMessages(): ReactNode {
+function DueMessages({ risk }: { risk: string }): ReactNode {
   const { data } = useApi(useTenant().api("GET /slack"), { refetchInterval: 2_000, staleTime: 0 });
   if (!data?.messages_due) return null;
   return (
     <Notice tone="warning" role="status" title={`${plural(data.messages_due, "message")} still to be updated`}>
-      If you remove the app now, values may stay in Slack for good. This warning goes once all are up to date.
+      {risk}, values may stay in Slack for good. This warning goes once all are up to date.
     </Notice>
   );
 }
@@ -111,7 +112,7 @@ export function RemovalDialog({ opened, onClose }: Props): ReactNode {
       onSubmit={() => save.mutate({ removed: true }, { onSuccess: onClose })}
       onClose={onClose}
     >
-      <DueMessages />
+      <DueMessages risk="If you remove the app now" />
     </FormDialog>
   );
 }
