@@ -1,4 +1,3 @@
-import { Throttled } from "@/lib/connectors/connector";
 import { readField, sameValue } from "@/lib/contract/records/fields";
 import type { Attempt, StepError } from "@/lib/plans/stored-step";
 import type { Problem } from "@/lib/platform/errors";
@@ -18,7 +17,7 @@ import {
 } from "./read-back";
 import { markAndSend } from "./send";
 import { driftSinceApproval } from "./stale-check";
-import { findAccepted, isAmbiguous, isPastDeadline, isRefusal, type StepContext } from "./step-context";
+import { findAccepted, isAmbiguous, isPastDeadline, isRefusal, mayWaitFor, type StepContext } from "./step-context";
 import {
   backOff,
   backoffSeconds,
@@ -80,12 +79,7 @@ async function readBack(context: StepContext, reading: Promise<ReadResult>): Pro
   return read;
 }
 
-/** A rate limit is no fault of the App, so it is waited out for as long as the Plan has time. */
-function mayWaitFor(context: StepContext, problem: Problem): boolean {
-  return (problem instanceof Throttled || problem.code === "rate_limited") && !isPastDeadline(context);
-}
-
-/** Any other read that failed is tried a few times. After that, nothing more can be found out. */
+/** A read that failed for no rate limit is tried a few times. After that, nothing more can be found out. */
 function afterFailedRead({ context, error }: AttemptHistory, problem: Problem): StepOutcome {
   const { step, config } = context;
   const mayRetry = isTransient(problem) && step.waits < config.limits.repeats && !isPastDeadline(context);

@@ -21,7 +21,7 @@ async function endAsUnknown(locked: LockedPlan): Promise<void> {
   if (plan.endedAt) return;
   const steps = await tx.step.updateManyAndReturn({
     where: { planId: plan.id, status: { in: [...OPEN] } },
-    data: { status: "unknown", attention: true, holding: null, error: encode(error), endedAt: now },
+    data: { status: "unknown", attention: true, holding: null, watched: null, error: encode(error), endedAt: now },
     select: { index: true, operation: true, recordId: true },
   });
   for (const { index, ...about } of steps) {

@@ -8,7 +8,7 @@ import { LeaseLost } from "./lease";
 import { Paused, type PreparedStep, prepareStep, reauthorize } from "./prepare-step";
 import { readRecord } from "./read-back";
 import { markAndSend } from "./send";
-import { watchRelated } from "./side-effects";
+import { findSideEffects, watchRelated } from "./side-effects";
 import { driftSinceApproval } from "./stale-check";
 import {
   findAccepted,
@@ -50,7 +50,7 @@ export async function runStep(context: StepContext): Promise<StepOutcome> {
     const content = stored.content(step);
     const prepared = await prepareStep(context, content, await reauthorize(context, content));
     isPrepared = true;
-    const outcome = await (isMarked ? decideOutcome(context, prepared) : checkAndSend(context, prepared));
+    const outcome = await (isMarked ? conclude(context, prepared) : checkAndSend(context, prepared));
     return outcome.kind === "end"
       ? { ...outcome, result: await boundResult(context, prepared, outcome.result) }
       : outcome;
@@ -68,7 +68,7 @@ export async function runStep(context: StepContext): Promise<StepOutcome> {
 async function checkAndSend(context: StepContext, prepared: PreparedStep): Promise<StepOutcome> {
   if (!(await holdRecord(context, prepared))) return waitForRecord(context);
   await context.reach("record_held", context.plan.id);
-  const sideEffects = await watchRelated(context, prepared);
+  const watched = await watchRelated(context, prepared);
 
   const read = await readRecord(prepared);
   if (read.kind === "error") throw read.problem;
@@ -79,11 +79,15 @@ async function checkAndSend(context: StepContext, prepared: PreparedStep): Promi
   if (drift.length > 0) return stale(`The record changed (${fields}) ${NOTHING_SENT}`, drift);
   await context.reach("stale_checked", context.plan.id);
 
-  const sent = await markAndSend(context, prepared, current);
-  if (!sent) return { kind: "reload" };
-  const outcome = await decideOutcome(sent, prepared);
+  const sent = await markAndSend({ ...context, step: { ...context.step, watched } }, prepared, current);
+  return sent ? conclude(sent, prepared) : { kind: "reload" };
+}
+
+/** For a marked Step: its outcome, and after a success what else it has changed. */
+async function conclude(context: StepContext, prepared: PreparedStep): Promise<StepOutcome> {
+  const outcome = await decideOutcome(context, prepared);
   if (outcome.kind !== "end" || outcome.status !== "succeeded") return outcome;
-  return { ...outcome, observed: [...(outcome.observed ?? []), ...(await sideEffects())] };
+  return { ...outcome, observed: [...(outcome.observed ?? []), ...(await findSideEffects(context, prepared))] };
 }
 
 async function holdRecord({ lease, step }: StepContext, { recordKey }: PreparedStep): Promise<boolean> {

@@ -30,6 +30,7 @@ export function columnsOf(step: StepRow, ending: Ending): Prisma.StepUpdateManyM
     mismatches: encode(ending.mismatches) ?? null,
     drift: encode(ending.drift) ?? null,
     observed: encode(ending.observed),
+    watched: null,
     recordId: storable(record?.id),
     recordKey: record?.key,
     targetLabel: step.targetLabel ?? storable(record?.label),
@@ -96,7 +97,7 @@ export async function saveWait(locked: LockedPlan, step: StepRow, wait: Wait): P
     data: {
       error: wait.why && encode(whileWaiting(wait.why)),
       waits: wait.counts ? { increment: 1 } : undefined,
-      status: wait.unmark ? "pending" : undefined,
+      ...(wait.unmark && { status: "pending", watched: null }),
     },
   });
   await tx.step.updateMany({ where: { ...where, status: "pending" }, data: { holding: null } });

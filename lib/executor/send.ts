@@ -59,7 +59,7 @@ export async function markAndSend(
 /** Each condition is what the Step was authorized under. */
 const MARK = `
   step AS (
-    UPDATE "Step" s SET "status" = 'running', "error" = NULL, "waits" = 0 FROM held
+    UPDATE "Step" s SET "status" = 'running', "error" = NULL, "waits" = 0, "watched" = $14 FROM held
     WHERE s."tenantId" = $1 AND s."planId" = $2 AND s."index" = $5 AND s."status"::text = $6
       AND held."version" = $7 AND held."approval"::text = $8 AND held."now" < COALESCE($9::timestamptz, 'infinity')
     RETURNING held."now"),
@@ -83,7 +83,7 @@ function mark(
   const before = current && storedValues(resource, comparedValues(resource, current.raw), Object.keys(written));
   const attempt = [number, encode(payload), before && encode(before)];
   const about = { connection: binding.connection.name, operation: step.operation, recordId: target.id };
-  return lease.change(MARK, [...conditions, config.limits.lease_seconds, ...attempt], {
+  return lease.change(MARK, [...conditions, config.limits.lease_seconds, ...attempt, step.watched], {
     ...aboutPlan(plan, GATEWAY),
     ...about,
     type: "step.marked",

@@ -1,15 +1,16 @@
 import type { Resource, Target } from "@/lib/contract/catalog";
-import { comparedValues, driftSince } from "@/lib/contract/records/diff";
+import { comparedValues, driftSince, storedValues } from "@/lib/contract/records/diff";
 import { parentTarget, pathValueFault } from "@/lib/contract/records/target";
 import { filterKeys } from "@/lib/contract/values";
 import { referencesIn } from "@/lib/plans/names/references";
 import { observing } from "@/lib/plans/observations";
 import { knownParentOf } from "@/lib/plans/step";
-import { type Observation, stored } from "@/lib/plans/stored-step";
+import { encode, type Observation, stored, type Watched } from "@/lib/plans/stored-step";
 import type { Prisma, StepRow } from "@/lib/platform/database/rows";
+import type { JsonObject } from "@/lib/platform/json";
 import type { PreparedStep } from "./prepare-step";
 import { readRecord } from "./read-back";
-import type { StepContext } from "./step-context";
+import { mayWaitFor, type StepContext } from "./step-context";
 
 type Located = { resource: Resource; target: Target };
 
@@ -109,32 +110,41 @@ async function worthWatching(context: StepContext, prepared: PreparedStep): Prom
   );
 }
 
+/** Null for a record that cannot be read. Its changes then count as someone else's. */
+async function readRelated(
+  context: StepContext,
+  { reader }: PreparedStep,
+  located: Located,
+): Promise<JsonObject | null> {
+  const read = await readRecord({ reader, ...located });
+  if (read.kind === "error" && mayWaitFor(context, read.problem)) throw read.problem;
+  return read.kind === "record" ? read.record.raw : null;
+}
+
 /**
  * A write can change the records around its own: a comment raises its issue's count, and a link shows at both its ends.
- * This reads those that matter, and its result reads them again and gives the difference. What a crash in between loses
- * counts as someone else's change.
+ * This reads those that matter, as the Step's `watched` column. The mark stores it, so it outlasts a wait or a crash.
  */
-export async function watchRelated(
-  context: StepContext,
-  prepared: PreparedStep,
-): Promise<() => Promise<Observation[]>> {
-  const { reader } = prepared;
-  const watches: (() => Promise<Observation[]>)[] = [];
+export async function watchRelated(context: StepContext, prepared: PreparedStep): Promise<string | null> {
+  const watched: Watched[] = [];
   for (const [record, { resource, target }] of await worthWatching(context, prepared)) {
-    const before = await readRecord({ reader, resource, target });
-    if (before.kind !== "record") continue;
-    watches.push(async () => {
-      const after = await readRecord({ reader, resource, target });
-      if (after.kind !== "record") return [];
-      const changes = driftSince(resource, comparedValues(resource, before.record.raw), after.record.raw);
-      return changes.map(({ field, before: was, after: value = null }) => ({
-        record,
-        field,
-        value,
-        was,
-        isOwn: false,
-      }));
-    });
+    const raw = await readRelated(context, prepared, { resource, target });
+    const values = raw && storedValues(resource, comparedValues(resource, raw), []);
+    if (values) watched.push({ record, resource: resource.key, parent: target.parent, id: target.id, values });
   }
-  return async () => (await Promise.all(watches.map((watch) => watch()))).flat();
+  return watched.length > 0 ? encode(watched) : null;
+}
+
+/** Reads the watched records again, and gives the difference. */
+export async function findSideEffects(context: StepContext, prepared: PreparedStep): Promise<Observation[]> {
+  const observed: Observation[] = [];
+  for (const { record, resource: key, parent, id, values } of stored.watched(context.step) ?? []) {
+    const resource = prepared.binding.app.resources.get(key);
+    const target = { context: prepared.target.context, parent, id };
+    const raw = resource && (await readRelated(context, prepared, { resource, target }));
+    if (!raw) continue;
+    for (const { field, before: was, after: value = null } of driftSince(resource, values, raw))
+      observed.push({ record, field, value, was, isOwn: false });
+  }
+  return observed;
 }

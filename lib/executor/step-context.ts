@@ -1,8 +1,10 @@
+import { Throttled } from "@/lib/connectors/connector";
 import type { Plan } from "@/lib/plans/plan";
 import { type Attempt, parseAttempt } from "@/lib/plans/stored-step";
 import type { TenantScope } from "@/lib/platform/database/database";
 import type { StepRow } from "@/lib/platform/database/rows";
 import type { Tables } from "@/lib/platform/database/tenant";
+import type { Problem } from "@/lib/platform/errors";
 import type { Services } from "@/lib/services";
 import type { Reach } from "./fault-points";
 import type { Lease } from "./lease";
@@ -51,6 +53,11 @@ export function findAccepted(attempts: readonly Attempt[]): Attempt | undefined 
 
 export function isPastDeadline({ plan, now }: StepContext): boolean {
   return plan.deadline !== null && plan.deadline <= now;
+}
+
+/** A rate limit is no fault of the App, so it is waited out for as long as the Plan has time. */
+export function mayWaitFor(context: StepContext, problem: Problem): boolean {
+  return (problem instanceof Throttled || problem.code === "rate_limited") && !isPastDeadline(context);
 }
 
 export function secondsSinceApproval({ plan, now }: StepContext): number {

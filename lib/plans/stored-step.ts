@@ -85,6 +85,16 @@ const observationSchema = z.object({
 });
 export type Observation = z.output<typeof observationSchema>;
 
+/** A record that a Step may change along with its own, with its values before the Step was sent. */
+const watchedSchema = z.object({
+  record: z.string(),
+  resource: z.string(),
+  parent: z.record(z.string(), z.string()),
+  id: z.string().nullable(),
+  values: jsonObjectSchema,
+});
+export type Watched = z.output<typeof watchedSchema>;
+
 export function encode(value: Json): string;
 export function encode(value: Json | undefined): string | undefined;
 export function encode(value: Json | undefined): string | undefined {
@@ -118,6 +128,7 @@ export const stored = {
   error: column("error", stepErrorSchema),
   mismatches: column("mismatches", z.array(mismatchSchema)),
   drift: column("drift", z.array(changeSchema)),
+  watched: column("watched", z.array(watchedSchema)),
   observed: column("observed", z.array(observationSchema)),
 };
 

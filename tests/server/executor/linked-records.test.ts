@@ -3,19 +3,25 @@ import { statusesOf } from "@/tests/server/review/helpers";
 import { resource, test } from "@/tests/server/tools/small-app";
 
 const link = resource("link", { descriptor: { fields: { id: {}, to: { references: "task" } } } });
+const TOO_MANY = { status: 429, headers: { "retry-after": "1" } };
 
-test.for([
-  ["by the Plan's own delete of a link does not count", false, "succeeded"],
-  ["by someone else before that counts", true, "stale"],
-])("a change of a record %s", async ([, isEdited, status], { tenant, shop }) => {
+/** Proposes to delete a link and then its task, whose count of links falls in between. `hinder` may answer first. */
+async function proposeDeletes(shop, hinder = (_request, _unlink) => undefined) {
   const records = new Map([
     ["/links/1", { id: 1, to: 7 }],
     ["/tasks/7", { id: 7, name: "Launch", links: 1 }],
   ]);
-  const { agent } = await shop({ resources: [resource("task"), link] }, ({ method, path }) => {
+  function unlink() {
+    records.delete("/links/1");
+    records.get("/tasks/7").links = 0;
+  }
+  let isProposed = false;
+  const { agent, writes } = await shop({ resources: [resource("task"), link] }, ({ method, path }) => {
+    const hindered = isProposed && hinder(`${method} ${path}`, unlink);
+    if (hindered) return hindered;
     if (method === "GET") return records.has(path) ? { body: records.get(path) } : undefined;
+    if (path === "/links/1") unlink();
     records.delete(path);
-    if (path === "/links/1") records.get("/tasks/7").links = 0;
     return { status: 204 };
   });
   const items = [
@@ -23,7 +29,39 @@ test.for([
     { resource: "shop.task", operation: "delete", id: "7" },
   ];
   const { plan } = await agent.call("data_mutate_batch", { items });
-  if (isEdited) records.get("/tasks/7").name = "Relaunch";
+  isProposed = true;
+  return { agent, plan, writes, task: records.get("/tasks/7") };
+}
+
+/** Gives `answer` in place of the App's own, the `nth` time that it gets this request. */
+function onRequest(wanted: string, nth: number, answer) {
+  let count = 0;
+  return (request, unlink) => request === wanted && ++count === nth && answer(unlink);
+}
+
+test.for([
+  ["by the Plan's own delete of a link does not count", false, "succeeded"],
+  ["by someone else before that counts", true, "stale"],
+])("a change of a record %s", async ([, isEdited, status], { tenant, shop }) => {
+  const { agent, plan, task } = await proposeDeletes(shop);
+  if (isEdited) task.name = "Relaunch";
   await tenant.approve(plan);
   expect(statusesOf(await agent.ended(plan))).toEqual(["succeeded", status]);
 });
+
+test.for([
+  ["does the write later", "DELETE /links/1", 1, (unlink) => setTimeout(unlink, 300) && { status: 202 }],
+  ["throttles the read back", "GET /links/1", 2, () => TOO_MANY],
+  ["throttles the read of the linked record before the write", "GET /tasks/7", 1, () => TOO_MANY],
+  ["throttles the read of the linked record after the write", "GET /tasks/7", 2, () => TOO_MANY],
+])(
+  "a side effect is still the Plan's own where the App %s",
+  async ([, request, nth, answer], { tenant, shop, gateway }) => {
+    const { agent, plan, writes } = await proposeDeletes(shop, onRequest(request, nth, answer));
+    await tenant.approve(plan);
+    expect(statusesOf(await agent.ended(plan))).toEqual(["succeeded", "succeeded"]);
+    expect(writes().map(({ path }) => path)).toEqual(["/links/1", "/tasks/7"]);
+    const keeping = { planId: plan.id, watched: { not: null } };
+    expect(await gateway.services.database.unsafe.step.count({ where: keeping })).toBe(0);
+  },
+);
