@@ -1,9 +1,10 @@
 import { v7 as uuidv7 } from "uuid";
 import type { Settings } from "@/lib/bindings/connection";
 import { loadApp } from "@/lib/bindings/contracts";
-import { addressIssue } from "@/lib/connectors/protocols";
+import { unusableSettings } from "@/lib/bindings/unusable-settings";
 import type { App } from "@/lib/contract/catalog";
 import { supportedOperations } from "@/lib/contract/compile/build-app";
+import { unique } from "@/lib/contract/values";
 import { adviseChoices } from "@/lib/platform/choices";
 import type { ConnectionRow, Prisma } from "@/lib/platform/database/rows";
 import type { Tables } from "@/lib/platform/database/tenant";
@@ -43,53 +44,32 @@ export async function removeConnectionsAlong(
     noteWarning(applying, path, `The Connection "${name}" is removed too, and its credential is erased.`);
 }
 
-type Checking = Pick<Applying, "config" | "slug" | "issues">;
-
-/** The message is the same for a server that is another tenant's and for one that does not exist. */
-function checkAddress(applying: Checking, path: string, app: App, { base_url, headers }: Settings): void {
-  const issue = addressIssue(app.protocol, base_url, headers);
-  const name = stdioNameOf(base_url);
-  const offered = offeredTo(applying.config.stdioServers, applying.slug);
-  if (issue) noteFault(applying, path + issue.path, issue.message);
-  else if (name !== null && !offered.includes(name)) {
-    const advice =
-      offered.length > 0 ? adviseChoices(name, offered) : "The operator lists them in COUNTERSIGN_MCP_SERVERS.";
-    noteFault(applying, `${path}/base_url`, `This tenant has no stdio server of that name. ${advice}`);
-  }
-}
-
 /** A misspelt key would leave a Connection less confined than its author believes. */
-function checkSettings(applying: Checking, path: string, app: App, { context, timeout_ms = 0 }: Settings): void {
-  const longest = applying.config.limits.answer_longest_ms;
-  if (timeout_ms > longest) noteFault(applying, `${path}/timeout_ms`, atMostMs(longest));
-  for (const name of app.context.filter((each) => !Object.hasOwn(context, each))) {
-    noteFault(
-      applying,
-      path + pointer("context", name),
-      `Missing. The App "${app.key}" needs this from each Connection.`,
-    );
-  }
-  for (const [name, value] of Object.entries(context).filter(([each]) => !app.context.includes(each))) {
-    const at = path + pointer("context", name);
-    const parents = [...app.resources.values()]
-      .flatMap(supportedOperations)
-      .flatMap((operation) => operation.parentParams);
-    if (!parents.includes(name)) {
-      noteFault(
-        applying,
-        at,
-        `No context or parent parameter has this name. ${adviseChoices(name, [...new Set([...app.context, ...parents])])}`,
-      );
-    } else if (isObject(value)) noteFault(applying, at, "A parent parameter takes one value, not an object.");
-  }
+function strayContext(app: App, { context }: Settings): Issue[] {
+  const others = Object.entries(context).filter(([name]) => !app.context.includes(name));
+  return others.flatMap(([name, value]) => {
+    const path = pointer("context", name);
+    const operations = [...app.resources.values()].flatMap(supportedOperations);
+    const parents = operations.flatMap((operation) => operation.parentParams);
+    if (parents.includes(name))
+      return isObject(value) ? { path, message: "A parent parameter takes one value, not an object." } : [];
+    const advice = adviseChoices(name, unique([...app.context, ...parents]));
+    return { path, message: `No context or parent parameter has this name. ${advice}` };
+  });
 }
 
 /** What would keep a Connection with these settings from being made now. */
-export function faultsOfSettings(place: Omit<Checking, "issues">, path: string, app: App, settings: Settings): Issue[] {
-  const checking: Checking = { config: place.config, slug: place.slug, issues: [] };
-  checkAddress(checking, path, app, settings);
-  checkSettings(checking, path, app, settings);
-  return checking.issues;
+export function faultsOfSettings(
+  { config, slug }: Pick<Applying, "config" | "slug">,
+  app: App,
+  settings: Settings,
+): Issue[] {
+  const longest = config.limits.answer_longest_ms;
+  return [
+    ...unusableSettings(app, settings, offeredTo(config.stdioServers, slug)),
+    ...((settings.timeout_ms ?? 0) > longest ? [{ path: "/timeout_ms", message: atMostMs(longest) }] : []),
+    ...strayContext(app, settings),
+  ];
 }
 
 function hasMoved(stored: Stored | undefined, settings: Settings): boolean {
@@ -122,6 +102,7 @@ async function loadStored(db: Tables, names: string[]): Promise<Map<string, Stor
 
 export async function applyConnections(applying: Applying, entries: readonly Located<"connections">[]): Promise<void> {
   const { tx, member } = applying;
+  const longestMs = applying.config.limits.answer_longest_ms;
   const known = await loadStored(
     tx,
     entries.map(({ entry }) => entry.name),
@@ -147,7 +128,7 @@ export async function applyConnections(applying: Applying, entries: readonly Loc
     const returns = row?.removedWithApp === true && row.appId === app.id;
     const isRevised = !stored || returns || !isSame(stored.settings, settings);
     // Unchanged settings pass as they are, so that a Connection can always be disabled or given a new secret.
-    if (isRevised) applying.issues.push(...faultsOfSettings(applying, path, await loadApp(tx, app), settings));
+    if (isRevised) applying.issues.push(...under(path, faultsOfSettings(applying, await loadApp(tx, app), settings)));
     if (row?.removedAt && !returns)
       noteFault(
         applying,
@@ -169,6 +150,12 @@ export async function applyConnections(applying: Applying, entries: readonly Loc
         applying,
         `${path}/secret`,
         `The Connection "${name}" has no credential. Give one, or null if its App needs none.`,
+      );
+    if (1000 / (settings.limits?.requests_per_second ?? Infinity) > longestMs)
+      noteWarning(
+        applying,
+        `${path}/limits/requests_per_second`,
+        `At this rate no record can be changed: a write waits at most ${longestMs} ms after the read that checks it. Raise the rate, or have the operator raise answer_longest_ms.`,
       );
 
     const id = row?.id ?? uuidv7();

@@ -1,4 +1,3 @@
-import { addressIssue } from "@/lib/connectors/protocols";
 import type { App } from "@/lib/contract/catalog";
 import { pausedTools } from "@/lib/contract/pins";
 import type { PinnedTool } from "@/lib/contract/schema/mcp";
@@ -15,6 +14,7 @@ import type { Settings } from "./connection";
 import { loadApp } from "./contracts";
 import { type Standing, standingOf } from "./run";
 import { assignmentPage, type Trouble } from "./trouble";
+import { unusableSettings } from "./unusable-settings";
 
 const include = {
   app: true,
@@ -82,15 +82,12 @@ function credentialTrouble({ keyring }: HealthContext, { row, settings }: Connec
   return trouble("no_credential", `${lack}. An owner must set one, or choose None if its App needs none.`);
 }
 
-/** Settings are checked when they are saved, but the Contract and the operator's servers can change afterwards. */
-function settingsFaults({ config, tenant }: HealthContext, settings: Settings, app: App): string[] {
-  const issue = addressIssue(app.protocol, settings.base_url, settings.headers);
-  const server = stdioNameOf(settings.base_url);
-  if (issue) return [`does not suit its App. An owner must correct ${issue.path.slice(1)}. ${issue.message}`];
-  if (server !== null && !offeredTo(config.stdioServers, tenant.slug).includes(server))
-    return [`names a stdio server that this tenant cannot use. The operator must list it in COUNTERSIGN_MCP_SERVERS.`];
-  const missing = app.context.filter((name) => !Object.hasOwn(settings.context, name));
-  return missing.map((name) => `lacks the context "${name}", which its App's Contract needs. An owner must set it.`);
+function settingsTroubles({ config, tenant }: HealthContext, { row, settings }: ConnectionState, app: App): Trouble[] {
+  return unusableSettings(app, settings, offeredTo(config.stdioServers, tenant.slug)).map(({ path, message }) => ({
+    code: "bad_settings",
+    detail: `An owner must correct ${path.slice(1)} of Connection "${row.name}". ${message}`,
+    page: `/connections/${row.name}`,
+  }));
 }
 
 /** By what the server last listed. A listing holds no tools where they were as the revision in use pins them. */
@@ -108,8 +105,7 @@ export function connectionTroubles(context: HealthContext, state: ConnectionStat
   if (standing === "connection_removed" || standing === "app_removed") return troubles;
   const credential = credentialTrouble(context, state);
   if (credential) troubles.push(credential);
-  for (const fault of settingsFaults(context, state.settings, app))
-    troubles.push({ code: "bad_settings", detail: `Connection "${name}" ${fault}`, page: `/connections/${name}` });
+  troubles.push(...settingsTroubles(context, state, app));
   const paused = toolsPausedOn(state, app);
   if (paused.length > 0) {
     const cure = "An owner must accept the change on the App's page, and deploy its agents with it.";

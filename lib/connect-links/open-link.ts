@@ -63,7 +63,7 @@ export async function standingOf(
   if (!member || !holds(member, "config.apply") || !principal || (whose && !customer)) return null;
   if (!servesCustomer(member, customer?.key ?? null) || (await isOvertaken(db, { row, slot }))) return null;
   const app = await loadApp(db, row.app);
-  if (slot && faultsOfSettings({ config, slug: tenant.slug }, "", app, offer.settings).length > 0) return null;
+  if (slot && faultsOfSettings({ config, slug: tenant.slug }, app, offer.settings).length > 0) return null;
   return { row, offer, app, slot, values: { principal, customer }, member };
 }
 

@@ -230,6 +230,30 @@ test("an Assignment to another customer shows on the Connection, and once on Ove
   expect(JSON.stringify(agent)).not.toContain("theirs");
 });
 
+test("a setting that a new revision of the Contract needs shows as a save would refuse it", async ({
+  tenant,
+  notes,
+}) => {
+  const [contract] = notes.configuration.apps;
+  const inRegions = JSON.parse(JSON.stringify(contract).replaceAll("/api/", "/api/{region}/"));
+  await tenant.apply({ apps: [{ ...inRegions, context: ["region", "legalEntity"] }] });
+
+  const message = 'Missing. The App "notes" needs this from each Connection.';
+  expect((await tenant.owner.get("/connections/notes")).connection.troubles).toEqual([
+    {
+      code: "bad_settings",
+      detail: `An owner must correct context/region of Connection "notes". ${message}`,
+      page: "/connections/notes",
+    },
+  ]);
+  await expect(changeConnection(tenant, notes, { timeout_ms: 5000 })).rejects.toMatchObject({
+    issues: [{ path: "/connections/0/context/region", message }],
+  });
+
+  await changeConnection(tenant, notes, { context: { region: "eu", legalEntity: { public_id: "le_main" } } });
+  expect((await tenant.owner.get("/connections/notes")).connection.troubles).toEqual([]);
+});
+
 test("a name that matches nothing shows on its Policy, rule or role, and on Overview", async ({ tenant, notes: _ }) => {
   const rule = (name, operation) => ({ name, operations: [operation], outcome: "reject" });
   const deny = { effect: "deny", connections: ["notes"], operations: ["notes.delete"] };

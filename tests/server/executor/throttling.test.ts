@@ -124,9 +124,13 @@ test("requests_per_second spaces reads and writes, and a wait that is too long i
   // Two reads for the proposal, and three requests for each Step.
   expect(performance.now() - started).toBeGreaterThanOrEqual(7 * 250);
 
-  await tenant.apply({
-    connections: [{ ...ledger.configuration.connections[0], limits: { requests_per_second: 0.001 } }],
-  });
+  const warningsAt = async (requests_per_second) =>
+    (await tenant.apply({ connections: [{ ...ledger.configuration.connections[0], limits: { requests_per_second } }] }))
+      .warnings;
+  expect(await warningsAt(0.01)).toEqual([]);
+  expect(await warningsAt(0.001)).toEqual([
+    { path: "/connections/0/limits/requests_per_second", message: expect.stringContaining("no record can be changed") },
+  ]);
   const read = () => ledger.agent.call("data_detail", { resource: "ledger.account", id: "1" });
   await read();
   await expect(read()).rejects.toMatchObject({ code: "rate_limited" });
