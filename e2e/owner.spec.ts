@@ -1,4 +1,5 @@
 import { readFile } from "node:fs/promises";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Page } from "@playwright/test";
 import { stringify } from "yaml";
 import { Agent, Client } from "@/tests/support/client";
@@ -138,6 +139,8 @@ test("an owner tests, rotates, edits, disables and removes a Connection", async 
   await fill(page, { Token: NOTES_TOKEN, "As member": WRITER });
   await press(page, "Try it first");
   await expect(dialog.getByRole("status")).toContainText("It works");
+  // However slowly the page reads it again, the next form does not take this save for someone else's.
+  await page.route("**/api/**/connections/notes", (route) => sleep(1_000).then(() => route.continue()), { times: 1 });
   await submit(page, "Replace credential");
 
   await press(page, "Edit");

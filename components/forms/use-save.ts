@@ -7,7 +7,7 @@ import { useRefresh } from "@/components/api/use-api";
 import type { NamedSection, Section } from "@/lib/apply/schema";
 import { Conflict } from "./conflict";
 import { merge, uncombinedIn } from "./merge";
-import { applyDocument, useChange } from "./use-apply";
+import { applyDocument, useApplying } from "./use-apply";
 import { type Drafting, drafting } from "./use-draft";
 
 /** An entry, or a section that is replaced as a whole, as a page read it. The version of what is absent is null. */
@@ -74,7 +74,7 @@ export function useSaveOver<Shown extends Read | undefined>(
 ): Save {
   const { api, slug } = useTenant();
   const refresh = useRefresh();
-  return useChange(async (value: object | boolean) => {
+  return useApplying(async (value: object | boolean) => {
     try {
       const document = { ...alongside, ...documentOf(section, value, read?.version ?? null) };
       return await applyDocument(api, document, consequences);
