@@ -1,5 +1,4 @@
 import { readFileSync } from "node:fs";
-import AxeBuilder from "@axe-core/playwright";
 import { expect, type Page } from "@playwright/test";
 import { OWNER, PASSWORD } from "@/tests/support/tenant";
 
@@ -26,24 +25,25 @@ const AXE = readFileSync("node_modules/axe-core/axe.min.js", "utf8");
 /** A theme changes only colours. */
 const COLOUR_RULES = ["color-contrast", "link-in-text-block"];
 
+/** Runs in the page, so that only the faults come back. Without `only`, all rules run. */
+async function findFaults(only?: string[]): Promise<string[]> {
+  // Colours that are still changing would be measured half way.
+  const isChanging = (one) => one.effect?.getComputedTiming().endTime !== Number.POSITIVE_INFINITY;
+  while (document.getAnimations().some(isChanging)) await new Promise(requestAnimationFrame);
+  const { violations } = await window.axe.run({ resultTypes: ["violations"], runOnly: only });
+  return violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+}
+
 /** The serious faults that axe finds in the page as it is now, dark and light. */
 export async function accessibilityFaults(page: Page): Promise<string[]> {
-  // The builder would load all of axe again, twice for each analysis.
   if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(AXE);
   const faults: string[] = [];
   for (const colorScheme of ["dark", "light"] as const) {
     await page.emulateMedia({ colorScheme });
-    // Colours that are still changing would be measured half way.
-    await page.waitForFunction(() =>
-      document.getAnimations().every((one) => one.effect?.getComputedTiming().endTime === Number.POSITIVE_INFINITY),
-    );
-    // No page has a frame, so axe needs no second tab in which to join the results of several.
-    const axe = new AxeBuilder({ page, axeSource: "// Loaded already." })
-      .setLegacyMode()
-      .options({ resultTypes: ["violations"] });
-    const { violations } = await (colorScheme === "dark" ? axe.withRules(COLOUR_RULES) : axe).analyze();
-    const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-    faults.push(...serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${colorScheme}, ${id}: ${html}`)));
+    const found = await page.evaluate(findFaults, colorScheme === "dark" ? COLOUR_RULES : undefined);
+    faults.push(...found.map((fault) => `${colorScheme}, ${fault}`));
   }
   return faults;
 }
