@@ -33,6 +33,7 @@ export default defineConfig({
   reporter: "list",
   use: {
     actionTimeout: 20_000,
+    reducedMotion: "reduce",
     viewport: { width: 1280, height: 800 },
     launchOptions: { executablePath: findChromium() ?? undefined },
     screenshot: "only-on-failure",

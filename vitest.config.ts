@@ -9,17 +9,20 @@ const onPostgres = { env: { TEST_DATABASE: "postgres" }, globalSetup: "tests/sup
 const hasPostgres = findPostgres() !== null;
 const gitea = findGitea() ? ["gitea/**/*"] : [];
 
-/** What `npm test` repeats on the embedded database: the tests that tell the two apart, and the main promises. */
-const ON_BOTH = [
-  "server/main-job",
-  "server/process",
-  "server/limits/clearing",
-  "server/executor/crash",
-  "server/executor/dedupe",
-  "server/executor/audit-chain",
-  "server/upgrade",
-];
-const serverOnEmbedded = hasPostgres && process.env.TEST_SERVER_ONCE ? ON_BOTH : ["server/**/*"];
+/** What `npm test` repeats on the embedded database. CI adds the main promises, and the tests that tell the two apart. */
+const ON_BOTH = {
+  "main-job": ["server/main-job"],
+  promises: [
+    "server/main-job",
+    "server/process",
+    "server/limits/clearing",
+    "server/executor/crash",
+    "server/executor/dedupe",
+    "server/executor/audit-chain",
+    "server/upgrade",
+  ],
+};
+const serverOnEmbedded = (hasPostgres && ON_BOTH[process.env.TEST_ON_BOTH]) || ["server/**/*"];
 
 function suite(name: string, files: string[], settings = {}) {
   const include = files.map((file) => `tests/${file}.test.ts`);

@@ -1,5 +1,5 @@
 // Runs the server's suites and the browser's tests of a review, and says what it left out. With --skip-nothing it runs all
-// of the browser's tests, and a missing program is a failure.
+// of the browser's tests and more on both databases, and a missing program is a failure.
 import { spawnSync } from "node:child_process";
 import {
   findChromium,
@@ -35,7 +35,7 @@ if (missing.length > 0 && skipsNothing) {
   process.exit(1);
 }
 if (!findChromium()) run("playwright", "install", "chromium");
-process.env.TEST_SERVER_ONCE = "yes";
+process.env.TEST_ON_BOTH = skipsNothing ? "promises" : "main-job";
 // Made here, the templates serve both runners.
 const removeTemplates = await provideEmbedded();
 process.on("exit", () => removeTemplates?.());

@@ -2,7 +2,7 @@ import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
-import { PGlite } from "@electric-sql/pglite";
+import { createEmptyDatabase } from "@/lib/platform/database/embedded/empty-database";
 import { migrateStorage } from "./migrate";
 import { V8_FLAGS } from "./node-flags";
 
@@ -11,7 +11,7 @@ export default async function provideEmbedded() {
   if (process.env.TEST_EMBEDDED_TEMPLATES) return;
   for (const flag of V8_FLAGS) setFlagsFromString(flag);
   const folder = mkdtempSync(join(tmpdir(), "countersign-templates-"));
-  await (await PGlite.create(join(folder, "empty"))).close();
+  await createEmptyDatabase(join(folder, "empty"));
   cpSync(join(folder, "empty"), join(folder, "database"), { recursive: true });
   await migrateStorage({ dataDir: folder, env: {} });
   process.env.TEST_EMBEDDED_TEMPLATES = folder;
