@@ -45,6 +45,7 @@ if (skipsNothing) {
   console.log("\nEvery suite ran, those on real programs included.");
 } else {
   run("playwright", "test", "--project=console", "e2e/review.spec.ts", "e2e/gitea/main-job.spec.ts");
-  const rest = "Of the browser's tests, only those of a review ran. `npm run test:browser` runs them all.";
+  const rest =
+    "Of the browser's tests, only those of a review ran. `npm run test:browser` runs them all, and `npm test -- --skip-nothing` all that CI does.";
   console.log(`\n${[...missing, rest].join("\n")}`);
 }
