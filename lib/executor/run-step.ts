@@ -32,6 +32,7 @@ import {
 } from "./step-outcome";
 
 const NOTHING_SENT = "after the proposal, so nothing was sent. Read it again, and propose anew what is still wanted.";
+const RELATED_NOT_READ = "The App applied this Step, but its related records are not read back yet.";
 const BEHIND_OTHERS = {
   code: "pending",
   detail: "It waits for the Undo of a later Plan, which must be decided and carried out first.",
@@ -87,7 +88,13 @@ async function checkAndSend(context: StepContext, prepared: PreparedStep): Promi
 async function conclude(context: StepContext, prepared: PreparedStep): Promise<StepOutcome> {
   const outcome = await decideOutcome(context, prepared);
   if (outcome.kind !== "end" || outcome.status !== "succeeded") return outcome;
-  return { ...outcome, observed: [...(outcome.observed ?? []), ...(await findSideEffects(context, prepared))] };
+  try {
+    return { ...outcome, observed: [...(outcome.observed ?? []), ...(await findSideEffects(context, prepared))] };
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    const why = { code: error.code, detail: `${RELATED_NOT_READ} ${error.message}` };
+    return backOff(context.step.waits, why, error.retryAfterSeconds);
+  }
 }
 
 async function holdRecord({ lease, step }: StepContext, { recordKey }: PreparedStep): Promise<boolean> {

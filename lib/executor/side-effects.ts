@@ -110,7 +110,7 @@ async function worthWatching(context: StepContext, prepared: PreparedStep): Prom
   );
 }
 
-/** Null for a record that cannot be read. Its changes then count as someone else's. */
+/** Throws a rate limit, to be waited out. Null for a record that cannot be read, whose changes count as someone else's. */
 async function readRelated(
   context: StepContext,
   { reader }: PreparedStep,

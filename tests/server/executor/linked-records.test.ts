@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { statusesOf } from "@/tests/server/review/helpers";
+import { reviewOf, statusesOf } from "@/tests/server/review/helpers";
 import { resource, test } from "@/tests/server/tools/small-app";
 
 const link = resource("link", { descriptor: { fields: { id: {}, to: { references: "task" } } } });
@@ -65,3 +65,12 @@ test.for([
     expect(await gateway.services.database.unsafe.step.count({ where: keeping })).toBe(0);
   },
 );
+
+test("a Step that waits to read a linked record again says that it was applied", async ({ tenant, shop }) => {
+  const forAnHour = () => ({ ...TOO_MANY, headers: { "retry-after": "3600" } });
+  const { plan } = await proposeDeletes(shop, onRequest("GET /tasks/7", 2, forAnHour));
+  await tenant.approve(plan);
+  await expect
+    .poll(async () => (await reviewOf(tenant.owner, plan)).steps[0])
+    .toMatchObject({ status: "running", error: { detail: expect.stringMatching(/^The App applied this Step.*429/) } });
+});
