@@ -17,7 +17,15 @@ import {
 } from "./read-back";
 import { markAndSend } from "./send";
 import { driftSinceApproval } from "./stale-check";
-import { findAccepted, isAmbiguous, isPastDeadline, isRefusal, mayWaitFor, type StepContext } from "./step-context";
+import {
+  findAccepted,
+  isAmbiguous,
+  isPastDeadline,
+  isRefusal,
+  mayWaitFor,
+  type StepContext,
+  secondsSince,
+} from "./step-context";
 import {
   backOff,
   backoffSeconds,
@@ -139,10 +147,6 @@ function waitOutThrottle({ context, last, error }: AttemptHistory, times = 1): W
 
 function countThrottled({ attempts }: StepContext): number {
   return attempts.filter(({ outcome }) => outcome === "throttled").length;
-}
-
-function secondsSince({ startedAt, endedAt }: Attempt, { now }: StepContext): number {
-  return (now.getTime() - (endedAt ?? startedAt).getTime()) / 1000;
 }
 
 /** The App will write later. The Step stays marked and keeps its record, so that no rival is sent over it. */

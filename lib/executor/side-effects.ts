@@ -10,7 +10,10 @@ import type { Prisma, StepRow } from "@/lib/platform/database/rows";
 import type { JsonObject } from "@/lib/platform/json";
 import type { PreparedStep } from "./prepare-step";
 import { readRecord } from "./read-back";
-import { mayWaitFor, type StepContext } from "./step-context";
+import { isAmbiguous, mayWaitFor, type StepContext, secondsSince } from "./step-context";
+
+/** Beyond the write's settle time: enough to wait out a limit of so many requests a minute. */
+const WATCH_SECONDS = 60;
 
 type Located = { resource: Resource; target: Target };
 
@@ -110,14 +113,19 @@ async function worthWatching(context: StepContext, prepared: PreparedStep): Prom
   );
 }
 
-/** Throws a rate limit, to be waited out. Null for a record that cannot be read, whose changes count as someone else's. */
+/**
+ * Throws a rate limit that ends within `seconds`, to be waited out. Null for a record that cannot be read, whose changes
+ * then count as someone else's.
+ */
 async function readRelated(
   context: StepContext,
   { reader }: PreparedStep,
   located: Located,
+  seconds = Number.POSITIVE_INFINITY,
 ): Promise<JsonObject | null> {
   const read = await readRecord({ reader, ...located });
-  if (read.kind === "error" && mayWaitFor(context, read.problem)) throw read.problem;
+  if (read.kind === "error" && mayWaitFor(context, read.problem) && (read.problem.retryAfterSeconds ?? 0) < seconds)
+    throw read.problem;
   return read.kind === "record" ? read.record.raw : null;
 }
 
@@ -135,13 +143,16 @@ export async function watchRelated(context: StepContext, prepared: PreparedStep)
   return watched.length > 0 ? encode(watched) : null;
 }
 
-/** Reads the watched records again, and gives the difference. */
+/** Reads the watched records again, and gives the difference. Long after the write, that is as likely a person's edit. */
 export async function findSideEffects(context: StepContext, prepared: PreparedStep): Promise<Observation[]> {
+  const sent = context.attempts.find(isAmbiguous) ?? context.attempts.at(-1);
+  const secondsLeft = sent ? prepared.operation.pending.settleSeconds + WATCH_SECONDS - secondsSince(sent, context) : 0;
+  if (secondsLeft <= 0) return [];
   const observed: Observation[] = [];
   for (const { record, resource: key, parent, id, values } of stored.watched(context.step) ?? []) {
     const resource = prepared.binding.app.resources.get(key);
     const target = { context: prepared.target.context, parent, id };
-    const raw = resource && (await readRelated(context, prepared, { resource, target }));
+    const raw = resource && (await readRelated(context, prepared, { resource, target }, secondsLeft));
     if (!raw) continue;
     for (const { field, before: was, after: value = null } of driftSince(resource, values, raw))
       observed.push({ record, field, value, was, isOwn: false });

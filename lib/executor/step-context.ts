@@ -60,6 +60,10 @@ export function mayWaitFor(context: StepContext, problem: Problem): boolean {
   return (problem instanceof Throttled || problem.code === "rate_limited") && !isPastDeadline(context);
 }
 
+export function secondsSince({ startedAt, endedAt }: Attempt, { now }: StepContext): number {
+  return (now.getTime() - (endedAt ?? startedAt).getTime()) / 1000;
+}
+
 export function secondsSinceApproval({ plan, now }: StepContext): number {
   return (now.getTime() - (plan.decidedAt ?? now).getTime()) / 1000;
 }

@@ -3,7 +3,7 @@ import { reviewOf, statusesOf } from "@/tests/server/review/helpers";
 import { resource, test } from "@/tests/server/tools/small-app";
 
 const link = resource("link", { descriptor: { fields: { id: {}, to: { references: "task" } } } });
-const TOO_MANY = { status: 429, headers: { "retry-after": "1" } };
+const throttleFor = (seconds: number) => () => ({ status: 429, headers: { "retry-after": String(seconds) } });
 
 /** Proposes to delete a link and then its task, whose count of links falls in between. `hinder` may answer first. */
 async function proposeDeletes(shop, hinder = (_request, _unlink) => undefined) {
@@ -51,9 +51,9 @@ test.for([
 
 test.for([
   ["does the write later", "DELETE /links/1", 1, (unlink) => setTimeout(unlink, 300) && { status: 202 }],
-  ["throttles the read back", "GET /links/1", 2, () => TOO_MANY],
-  ["throttles the read of the linked record before the write", "GET /tasks/7", 1, () => TOO_MANY],
-  ["throttles the read of the linked record after the write", "GET /tasks/7", 2, () => TOO_MANY],
+  ["throttles the read back", "GET /links/1", 2, throttleFor(1)],
+  ["throttles the read of the linked record before the write", "GET /tasks/7", 1, throttleFor(1)],
+  ["throttles the read of the linked record after the write", "GET /tasks/7", 2, throttleFor(1)],
 ])(
   "a side effect is still the Plan's own where the App %s",
   async ([, request, nth, answer], { tenant, shop, gateway }) => {
@@ -67,10 +67,31 @@ test.for([
 );
 
 test("a Step that waits to read a linked record again says that it was applied", async ({ tenant, shop }) => {
-  const forAnHour = () => ({ ...TOO_MANY, headers: { "retry-after": "3600" } });
-  const { plan } = await proposeDeletes(shop, onRequest("GET /tasks/7", 2, forAnHour));
+  const { plan } = await proposeDeletes(shop, onRequest("GET /tasks/7", 2, throttleFor(90)));
   await tenant.approve(plan);
   await expect
     .poll(async () => (await reviewOf(tenant.owner, plan)).steps[0])
     .toMatchObject({ status: "running", error: { detail: expect.stringMatching(/^The App applied this Step.*429/) } });
+});
+
+test("a linked record that cannot be read for an hour is not waited for, and its change counts", async ({
+  tenant,
+  shop,
+}) => {
+  const { agent, plan } = await proposeDeletes(shop, onRequest("GET /tasks/7", 2, throttleFor(3600)));
+  await tenant.approve(plan);
+  expect(statusesOf(await agent.ended(plan))).toEqual(["succeeded", "stale"]);
+});
+
+test("a person's edit during a long wait is not taken for a side effect", async ({ tenant, shop, gateway }) => {
+  async function anHourPasses() {
+    task.name = "Relaunch";
+    const endedAt = new Date(Date.now() - 3_600_000);
+    await gateway.services.database.unsafe.attempt.updateMany({ where: { planId: plan.id }, data: { endedAt } });
+    return throttleFor(1)();
+  }
+  const { agent, plan, task, writes } = await proposeDeletes(shop, onRequest("GET /links/1", 2, anHourPasses));
+  await tenant.approve(plan);
+  expect(statusesOf(await agent.ended(plan))).toEqual(["succeeded", "stale"]);
+  expect(writes()).toHaveLength(1);
 });
