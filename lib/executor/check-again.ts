@@ -24,7 +24,7 @@ import {
 } from "./read-back";
 import { wasRestored } from "./restored";
 import { columnsOf } from "./save-outcome";
-import { findAccepted, isAmbiguous, loadAttempts } from "./step-context";
+import { findAccepted, findFirstWrite, loadAttempts } from "./step-context";
 
 export const findingSchema = z.object({
   resolved: z
@@ -55,7 +55,7 @@ function notShown(prepared: PreparedStep): string {
 
 /** The record just before the Step was sent. After a restore there may be no attempt. */
 function recordBefore(attempts: readonly Attempt[]): JsonObject | undefined {
-  return (attempts.find(isAmbiguous) ?? attempts.at(-1))?.before;
+  return findFirstWrite(attempts)?.before;
 }
 
 async function checkUnknown(

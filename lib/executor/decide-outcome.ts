@@ -19,6 +19,7 @@ import { markAndSend } from "./send";
 import { driftSinceApproval } from "./stale-check";
 import {
   findAccepted,
+  findFirstWrite,
   isAmbiguous,
   isPastDeadline,
   isRefusal,
@@ -60,10 +61,9 @@ interface AttemptHistory {
 /** Decides what becomes of a marked Step from its stored attempts alone, so a crash does not change the answer. */
 export async function decideOutcome(context: StepContext, prepared: PreparedStep): Promise<StepOutcome> {
   const { attempts } = context;
-  const last = attempts.at(-1);
-  if (!last) throw new Error("A running Step has no attempt");
-  const ambiguous = attempts.find(isAmbiguous);
-  const history = { context, prepared, first: ambiguous ?? last, last, error: last.evidence.error ?? CUT_OFF };
+  const [first, last] = [findFirstWrite(attempts), attempts.at(-1)];
+  if (!first || !last) throw new Error("A running Step has no attempt");
+  const history = { context, prepared, first, last, error: last.evidence.error ?? CUT_OFF };
 
   const evidence = findAccepted(attempts)?.evidence;
   if (evidence) {
@@ -72,11 +72,11 @@ export async function decideOutcome(context: StepContext, prepared: PreparedStep
       const { code, message, retryAfterSeconds } = read.problem;
       return backOff(context.step.waits, { code, detail: `${NOT_READ_BACK} ${message}` }, retryAfterSeconds);
     }
-    return succeeded(prepared, history.first.before, evidence, read);
+    return succeeded(prepared, first.before, evidence, read);
   }
   const pending = attempts.findLast(({ outcome }) => outcome === "pending");
   if (pending) return afterPending(history, pending);
-  if (ambiguous) return afterAmbiguity(history);
+  if (isAmbiguous(first)) return afterAmbiguity(history);
   if (isRefusal(last)) return afterRefusal(history);
   return { ...backOff(attempts.length - 1, history.error), unmark: true };
 }

@@ -10,7 +10,7 @@ import type { Prisma, StepRow } from "@/lib/platform/database/rows";
 import type { JsonObject } from "@/lib/platform/json";
 import type { PreparedStep } from "./prepare-step";
 import { readRecord } from "./read-back";
-import { isAmbiguous, mayWaitFor, type StepContext, secondsSince } from "./step-context";
+import { findFirstWrite, mayWaitFor, type StepContext, secondsSince } from "./step-context";
 
 /** Beyond the write's settle time: enough to wait out a limit of so many requests a minute. */
 const WATCH_SECONDS = 60;
@@ -145,7 +145,7 @@ export async function watchRelated(context: StepContext, prepared: PreparedStep)
 
 /** Reads the watched records again, and gives the difference. Long after the write, that is as likely a person's edit. */
 export async function findSideEffects(context: StepContext, prepared: PreparedStep): Promise<Observation[]> {
-  const sent = context.attempts.find(isAmbiguous) ?? context.attempts.at(-1);
+  const sent = findFirstWrite(context.attempts);
   const secondsLeft = sent ? prepared.operation.pending.settleSeconds + WATCH_SECONDS - secondsSince(sent, context) : 0;
   if (secondsLeft <= 0) return [];
   const observed: Observation[] = [];

@@ -41,6 +41,11 @@ export function isAmbiguous({ outcome }: Attempt): boolean {
   return outcome === null || outcome === "ambiguous" || outcome === "pending";
 }
 
+/** The earliest attempt that may have written. What a Step has changed is counted from there. */
+export function findFirstWrite(attempts: readonly Attempt[]): Attempt | undefined {
+  return attempts.find(isAmbiguous) ?? attempts.at(-1);
+}
+
 /** Whether the App said no, for whichever reason. */
 export function isRefusal({ outcome }: Attempt): boolean {
   return outcome === "refused" || outcome === "conflict" || outcome === "throttled";
