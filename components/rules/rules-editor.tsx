@@ -26,7 +26,7 @@ function draftOf({ rules: saved, version }: Saved): Draft {
   return { base: { rules, version }, rules };
 }
 
-export function RulesEditor({ saved, reload }: { saved: Saved; reload: () => Promise<unknown> }): ReactNode {
+export function RulesEditor({ saved }: { saved: Saved }): ReactNode {
   const tenant = useTenant();
   const [draft, setDraft] = useKept<Draft>(`draft of rules ${tenant.me.email} ${tenant.slug}`);
   // The list stands still while a rule is open, since the form knows its rule by its place.
@@ -40,7 +40,7 @@ export function RulesEditor({ saved, reload }: { saved: Saved; reload: () => Pro
 
   const change = (changed: RuleDefinition[]): void => setDraft({ base, rules: changed });
   const edit = (at: number): void => setEditing({ base, rules, at });
-  const submit = (): void => save.mutate(rules, { onSuccess: () => reload().then(() => setDraft(null)) });
+  const submit = (): void => save.mutate(rules, { onSuccess: () => setDraft(null) });
   function discard(): void {
     setDraft(null);
     save.reset();

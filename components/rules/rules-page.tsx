@@ -15,7 +15,7 @@ export function RulesPage(): ReactNode {
         title="Rules"
         description="Which writes are approved automatically, which are rejected, and who must approve the rest."
       />
-      <QueryState query={list}>{(saved) => <RulesEditor saved={saved} reload={list.refetch} />}</QueryState>
+      <QueryState query={list}>{(saved) => <RulesEditor saved={saved} />}</QueryState>
     </Page>
   );
 }
